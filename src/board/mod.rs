@@ -1,0 +1,171 @@
+//! A board: its size, its given queens and its blocked squares.
+
+mod symmetry;
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::error::{Error, Result};
+use crate::square::Square;
+use crate::violation::Violation;
+
+pub(crate) use symmetry::Symmetry;
+
+/// A diagonal of an N x N board. Each direction has 2N - 1 of them, numbered from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Diagonal {
+    /// The squares with this value of row + column: `/`.
+    Rising(u64),
+    /// The squares with this value of row + N - 1 - column: `\`.
+    Falling(u64),
+}
+
+/// An N x N board, with the queens that a solution must contain and the squares that it must avoid.
+///
+/// A blocked square holds no queen and does not stop an attack. Every square of a `Board` is in range, and its
+/// memory follows the number of constraints, not N².
+///
+/// ```
+/// let board = n_queens::Board::new(8)?.with_queen(4, 1)?.with_blocked(0, 3)?;
+/// assert!(board.is_blocked(0, 3));
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Board {
+    n: u32,
+    queens: BTreeSet<Square>,
+    blocked: BTreeSet<Square>,
+    diagonals: BTreeSet<Diagonal>,
+}
+
+impl Board {
+    /// An empty board of `n` rows and columns.
+    ///
+    /// # Errors
+    /// [`Error::Argument`] if `n` is 0.
+    pub fn new(n: u32) -> Result<Self> {
+        if n == 0 {
+            return Err(Error::Argument("a board needs at least 1 row".into()));
+        }
+        Ok(Board { n, queens: BTreeSet::new(), blocked: BTreeSet::new(), diagonals: BTreeSet::new() })
+    }
+
+    /// Adds a given queen. It may attack another: such a board has no solution, and [`clash`](Self::clash) says why.
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`] if the square is beyond the edge.
+    pub fn with_queen(mut self, row: u32, column: u32) -> Result<Self> {
+        self.queens.insert(self.square(row, column)?);
+        Ok(self)
+    }
+
+    /// Blocks a square.
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`] if the square is beyond the edge.
+    pub fn with_blocked(mut self, row: u32, column: u32) -> Result<Self> {
+        self.blocked.insert(self.square(row, column)?);
+        Ok(self)
+    }
+
+    /// Blocks every square of a diagonal.
+    ///
+    /// # Errors
+    /// [`Error::Argument`] if the board has no such diagonal.
+    pub fn with_blocked_diagonal(mut self, diagonal: Diagonal) -> Result<Self> {
+        let (Diagonal::Rising(index) | Diagonal::Falling(index)) = diagonal;
+        let (n, last) = (self.n, 2 * u64::from(self.n - 1));
+        if index > last {
+            return Err(Error::Argument(format!("diagonal {index} is off the {n} x {n} board: the last is {last}")));
+        }
+        self.diagonals.insert(diagonal);
+        Ok(self)
+    }
+
+    /// The number of rows, and of columns.
+    pub fn n(&self) -> u32 {
+        self.n
+    }
+
+    /// The given queens, in row order.
+    pub fn queens(&self) -> impl ExactSizeIterator<Item = Square> + '_ {
+        self.queens.iter().copied()
+    }
+
+    /// The squares that were blocked one by one, in row order.
+    pub fn blocked(&self) -> impl ExactSizeIterator<Item = Square> + '_ {
+        self.blocked.iter().copied()
+    }
+
+    /// The diagonals that were blocked whole.
+    pub fn blocked_diagonals(&self) -> impl ExactSizeIterator<Item = Diagonal> + '_ {
+        self.diagonals.iter().copied()
+    }
+
+    /// Whether the board has no given queen and nothing blocked.
+    pub fn is_empty(&self) -> bool {
+        self.queens.is_empty() && self.blocked.is_empty() && self.diagonals.is_empty()
+    }
+
+    /// Whether a queen is given on this square.
+    pub fn is_given(&self, row: u32, column: u32) -> bool {
+        self.queens.contains(&Square::new(row, column))
+    }
+
+    /// Whether this square is blocked, alone or with its diagonal. A square beyond the edge is not.
+    pub fn is_blocked(&self, row: u32, column: u32) -> bool {
+        let square = Square::new(row, column);
+        row.max(column) < self.n
+            && (self.blocked.contains(&square)
+                || self.diagonals_through(square).iter().any(|diagonal| self.diagonals.contains(diagonal)))
+    }
+
+    /// A reason why the given queens alone rule out every solution: two attack each other, or one is blocked.
+    pub fn clash(&self) -> Option<Violation> {
+        let (mut rows, mut columns, mut diagonals) = (HashMap::new(), HashMap::new(), HashMap::new());
+        self.queens().find_map(|queen| {
+            if self.is_blocked(queen.row, queen.column) {
+                return Some(Violation::Blocked(queen));
+            }
+            let straight = rows.insert(queen.row, queen).or(columns.insert(queen.column, queen));
+            let [rising, falling] = self.diagonals_through(queen).map(|diagonal| diagonals.insert(diagonal, queen));
+            straight.or(rising).or(falling).map(|other| Violation::Attack(other, queen))
+        })
+    }
+
+    pub(crate) fn diagonals_through(&self, square: Square) -> [Diagonal; 2] {
+        let (row, column) = (u64::from(square.row), u64::from(square.column));
+        [Diagonal::Rising(row + column), Diagonal::Falling(row + u64::from(self.n - 1) - column)]
+    }
+
+    /// For each row of a board of at most 64, a bit for each square that is neither blocked nor attacked by a given
+    /// queen. A given queen's own square stays open, unless it is part of a clash.
+    pub(crate) fn open_rows(&self) -> Vec<u64> {
+        let mut rows = vec![u64::MAX >> (64 - self.n); self.n as usize];
+        self.blocked().for_each(|square| rows[square.row as usize] &= !(1 << square.column));
+        for (row, open) in (0..self.n).zip(&mut rows) {
+            for diagonal in self.blocked_diagonals() {
+                let column = match diagonal {
+                    Diagonal::Rising(index) => index.wrapping_sub(row.into()),
+                    Diagonal::Falling(index) => u64::from(row + self.n - 1).wrapping_sub(index),
+                };
+                *open &= !1u64.unbounded_shl(column as u32);
+            }
+        }
+        self.queens().for_each(|queen| close_attacked(&mut rows, queen));
+        rows
+    }
+
+    fn square(&self, row: u32, column: u32) -> Result<Square> {
+        let square = Square::new(row, column);
+        if row.max(column) < self.n { Ok(square) } else { Err(Error::OffBoard { square, n: self.n }) }
+    }
+}
+
+/// Takes the squares that `queen` attacks out of the rows' masks.
+pub(crate) fn close_attacked(rows: &mut [u64], queen: Square) {
+    let bit = 1u64 << queen.column;
+    for (row, open) in (0u32..).zip(rows) {
+        let distance = row.abs_diff(queen.row);
+        *open &= if distance == 0 { bit } else { !(bit | bit << distance | bit >> distance) };
+    }
+}

@@ -1,0 +1,61 @@
+//! The eight symmetries of the square, and which of them a board has.
+
+use super::Board;
+use crate::square::Square;
+
+/// A symmetry of the square: a transposition or none, then a reversal of the rows, the columns, both or neither.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Symmetry {
+    pub(crate) transposes: bool,
+    pub(crate) reverses_rows: bool,
+    pub(crate) reverses_columns: bool,
+}
+
+impl Symmetry {
+    pub(crate) const IDENTITY: Symmetry = Symmetry::numbered(0);
+    pub(crate) const FLIP: Symmetry = Symmetry::numbered(2);
+    pub(crate) const HALF_TURN: Symmetry = Symmetry::numbered(3);
+    pub(crate) const QUARTER_TURN: Symmetry = Symmetry::numbered(5);
+
+    const fn numbered(bits: u8) -> Self {
+        Symmetry { transposes: bits & 4 != 0, reverses_rows: bits & 2 != 0, reverses_columns: bits & 1 != 0 }
+    }
+
+    pub(crate) fn apply(self, n: u32, square: Square) -> Square {
+        let Square { row, column } = if self.transposes { Square::new(square.column, square.row) } else { square };
+        let reverse = |index: u32, wanted: bool| if wanted { n - 1 - index } else { index };
+        Square::new(reverse(row, self.reverses_rows), reverse(column, self.reverses_columns))
+    }
+}
+
+impl Board {
+    /// The symmetries that map given queens to given queens and blocked squares to blocked squares, with the
+    /// identity first. They form a group.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        (0..8).map(Symmetry::numbered).filter(|&symmetry| self.has(symmetry)).collect()
+    }
+
+    fn has(&self, symmetry: Symmetry) -> bool {
+        let lands_blocked = |square| {
+            let image = symmetry.apply(self.n, square);
+            self.is_blocked(image.row, image.column)
+        };
+        self.queens().all(|queen| self.queens.contains(&symmetry.apply(self.n, queen)))
+            && self.blocked().all(lands_blocked)
+            && self.blocked_diagonals().all(|diagonal| {
+                // The image may be blocked whole, or square by square.
+                let (index, falls) = match diagonal {
+                    super::Diagonal::Rising(index) => (index, false),
+                    super::Diagonal::Falling(index) => (index, true),
+                };
+                let last = u64::from(self.n - 1);
+                let square_in =
+                    |row: u64| Square::new(row as u32, if falls { row + last - index } else { index - row } as u32);
+                let rows = index.saturating_sub(last)..=index.min(last);
+                let [a, b] = [*rows.start(), *rows.end()]
+                    .map(|row| self.diagonals_through(symmetry.apply(self.n, square_in(row))));
+                a.iter().any(|image| b.contains(image) && self.diagonals.contains(image))
+                    || rows.map(square_in).all(lands_blocked)
+            })
+    }
+}

@@ -1,0 +1,66 @@
+//! What can go wrong. "No solution" and "gave up" are outcomes, not errors.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::square::Square;
+use crate::violation::Violation;
+
+/// The result of a call that can fail with an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call could not do its work.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is out of range, or asks for what the board or the processor cannot give.
+    #[error("{0}")]
+    Argument(String),
+    /// A given queen or a blocked square lies beyond the edge.
+    #[error("the square {square} is off the {n} x {n} board")]
+    OffBoard {
+        /// The square that was asked for.
+        square: Square,
+        /// The size of the board.
+        n: u32,
+    },
+    /// The placement is not a solution.
+    #[error("not a solution: {0}")]
+    Invalid(Violation),
+    /// The work needs more memory than the process can have.
+    #[error("too little memory: this needs {} MB{}", needed.div_ceil(MB), free_memory(*available))]
+    Memory {
+        /// The bytes that the work needs.
+        needed: u64,
+        /// The bytes that are free, where the system tells.
+        available: Option<u64>,
+    },
+    /// Text could not be read as a board or a solution.
+    #[error("line {line}: {message}")]
+    Parse {
+        /// The line at fault, from 1.
+        line: u64,
+        /// What is wrong, and what to do.
+        message: String,
+    },
+    /// A journal cannot be used or written.
+    #[error("{}: {message}", path.display())]
+    Journal {
+        /// The journal's file.
+        path: PathBuf,
+        /// What is wrong, and what to do.
+        message: String,
+    },
+    /// The system refused a read, a write or a thread.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Two methods disagree, or an answer failed its check: a fault in this library or in the hardware.
+    #[error("internal error: {0}")]
+    Internal(String),
+}
+
+const MB: u64 = 1_000_000;
+
+fn free_memory(available: Option<u64>) -> String {
+    available.map_or_else(|| ", which the system refused".into(), |bytes| format!(", and {} MB are free", bytes / MB))
+}
