@@ -1,0 +1,214 @@
+//! How a caller stops a call and watches it: a token, a deadline and a progress gauge.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use crate::error::{Error, Result};
+
+/// Lets one thread stop calls that run on others. Clones share one flag, which the library only reads.
+#[derive(Debug, Clone, Default)]
+pub struct CancelToken(Arc<AtomicBool>);
+
+impl CancelToken {
+    /// A token that is not cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every call that holds this token, now and later.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether the token has been cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// A token that follows a flag of the caller's own, such as one that a signal handler sets.
+impl From<Arc<AtomicBool>> for CancelToken {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        CancelToken(flag)
+    }
+}
+
+/// Why a call gave up before it had an answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The caller's token was cancelled.
+    Cancelled,
+    /// The timeout or the deadline passed.
+    TimedOut,
+    /// A search that cannot prove "no solution" spent its budget of work. A timeout replaces the budget.
+    OutOfBudget,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Stop::Cancelled => "cancelled",
+            Stop::TimedOut => "the time ran out",
+            Stop::OutOfBudget => "the search spent its budget of work",
+        })
+    }
+}
+
+/// A gauge that a running call updates and another thread reads. Clones share one gauge.
+#[derive(Debug, Clone, Default)]
+pub struct Progress(Arc<Gauge>);
+
+#[derive(Debug, Default)]
+struct Gauge {
+    done: AtomicU64,
+    total: AtomicU64,
+}
+
+impl Progress {
+    /// A gauge that shows no work yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The share of the work that is done, from 0 to 1; `None` while the call cannot tell how much there is.
+    pub fn fraction(&self) -> Option<f64> {
+        let (done, total) = (self.0.done.load(Relaxed), self.0.total.load(Relaxed));
+        (total > 0).then(|| done.min(total) as f64 / total as f64)
+    }
+
+    pub(crate) fn start(&self, done: u64, total: u64) {
+        self.0.done.store(done, Relaxed);
+        self.0.total.store(total, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, steps: u64) {
+        self.0.done.fetch_add(steps, Relaxed);
+    }
+}
+
+/// Why work ends early: an outcome or an error. One type, so that `?` carries both out of a search.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stop(Stop),
+    Error(Error),
+}
+
+impl Halt {
+    /// Splits a result into the errors, outside, and the stops, inside.
+    pub(crate) fn split<T>(result: Result<T, Halt>) -> Result<Result<T, Stop>> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Halt::Stop(stop)) => Ok(Err(stop)),
+            Err(Halt::Error(error)) => Err(error),
+        }
+    }
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Halt::Stop(stop)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Halt::Error(error)
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Self {
+        Halt::Error(error.into())
+    }
+}
+
+/// What a running search polls: the caller's token, the deadline, and the flag that its fellow workers raise.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Control {
+    pub(crate) token: Option<CancelToken>,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) flag: Option<CancelToken>,
+    pub(crate) progress: Progress,
+}
+
+impl Control {
+    pub(crate) fn check(&self) -> Result<(), Stop> {
+        if [&self.token, &self.flag].into_iter().flatten().any(CancelToken::is_cancelled) {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::TimedOut)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Checks on every 4,096th `step`: often enough for steps of up to a few microseconds.
+    #[inline]
+    pub(crate) fn check_at(&self, step: usize) -> Result<(), Stop> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+}
+
+/// The settings that every builder has.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Limits {
+    pub(crate) threads: Option<usize>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) token: Option<CancelToken>,
+    pub(crate) progress: Option<Progress>,
+}
+
+impl Limits {
+    /// Starts the clock of one call.
+    pub(crate) fn start(&self) -> Control {
+        let timed_out = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Control {
+            token: self.token.clone(),
+            deadline: timed_out.into_iter().chain(self.deadline).min(),
+            flag: None,
+            progress: self.progress.clone().unwrap_or_default(),
+        }
+    }
+}
+
+/// The setters of a builder that has a `limits` field.
+macro_rules! limit_setters {
+    () => {
+        /// Uses this many threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). By default a call inside a rayon
+        /// pool uses that pool, and any other call uses the cores that the process may use.
+        pub fn threads(mut self, threads: usize) -> Self {
+            self.limits.threads = Some(threads);
+            self
+        }
+
+        /// Gives up when a call has run this long.
+        pub fn timeout(mut self, timeout: std::time::Duration) -> Self {
+            self.limits.timeout = Some(timeout);
+            self
+        }
+
+        /// Gives up at this moment.
+        pub fn deadline(mut self, deadline: std::time::Instant) -> Self {
+            self.limits.deadline = Some(deadline);
+            self
+        }
+
+        /// Gives up when `token` is cancelled.
+        pub fn cancel(mut self, token: crate::CancelToken) -> Self {
+            self.limits.token = Some(token);
+            self
+        }
+
+        /// Shows how far a call has come on `progress`.
+        pub fn progress(mut self, progress: crate::Progress) -> Self {
+            self.limits.progress = Some(progress);
+            self
+        }
+    };
+}
+
+pub(crate) use limit_setters;

@@ -1,0 +1,296 @@
+//! Counting solutions: the [`Counter`], its methods, their work units, and journals of long counts.
+
+mod border;
+mod estimate;
+pub mod join;
+mod journal;
+mod journal_format;
+mod ledger;
+mod merge;
+mod plain;
+mod prefix;
+mod run;
+mod scheme;
+mod shard;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::board::Board;
+use crate::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::error::{Error, Result};
+use crate::names::named;
+use crate::simd::{Backend, Kernel};
+use crate::workers::Workers;
+
+use journal::Locked;
+use journal_format::Header;
+use scheme::{Scheme, Sums, Units};
+
+pub use estimate::Estimate;
+pub use merge::{MergeReport, merge};
+pub use plain::count_plainly;
+pub(crate) use scheme::{WIDEST, check_free_rows, is_loose};
+pub use shard::Shard;
+
+/// Counts the solutions of `n` rows, on all cores.
+///
+/// ```
+/// assert_eq!(n_queens::count(12)?, 14_200);
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Argument`] unless `n` is from 1 to 32.
+pub fn count(n: u32) -> Result<u128> {
+    match Counter::new().count(&Board::new(n)?)?.outcome {
+        CountOutcome::Counted(count) => Ok(count.total),
+        other => Err(Error::Internal(format!("a count without limits ended as {other:?}"))),
+    }
+}
+
+/// A way to count. The two share no search code, so each checks the other.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The faster one, judged from the board alone.
+    #[default]
+    Auto,
+    /// Backtracking on vectors, with all the board's symmetries; by domain reduction if the board is tight or wide.
+    Backtrack,
+    /// Joining lists of top and bottom half boards. It takes N up to 32.
+    Join,
+}
+
+named!(Method, "method", { Auto = "auto", Backtrack = "backtrack", Join = "join" });
+
+/// The number of solutions of a board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// All solutions.
+    pub total: u128,
+    /// If asked for: the classes of solutions under the rotations and reflections that leave the board unchanged.
+    pub fundamental: Option<u128>,
+}
+
+impl Count {
+    /// `symmetries` is 0 where classes are not asked for.
+    fn new(sums: Sums, n: u32, symmetries: u32) -> Result<Self> {
+        Ok(Count { total: sums.total, fundamental: (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()? })
+    }
+}
+
+/// How a count ended. Only [`Counted`](Self::Counted) holds a total.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CountOutcome {
+    /// The whole board was counted.
+    Counted(Count),
+    /// One [`Shard`] was counted: its part of all solutions.
+    Subtotal(u128),
+    /// The count stopped. With a checkpoint, its finished units are saved.
+    GaveUp(Stop),
+}
+
+/// The outcome of [`Counter::count`], and how it came about.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[must_use]
+pub struct CountReport {
+    /// How the count ended.
+    pub outcome: CountOutcome,
+    /// The method that was used: never `Auto`.
+    pub method: Method,
+    /// The kernel that was used: never `Auto`.
+    pub kernel: Kernel,
+    /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
+    pub threads: usize,
+    /// The time of this call.
+    pub elapsed: Duration,
+}
+
+/// Counts the solutions of a [`Board`], with a choice of method, kernel, threads, limits, checkpoint and shard.
+///
+/// ```
+/// use n_queens::{Board, CountOutcome, Counter};
+///
+/// let report = Counter::new().fundamental(true).threads(2).count(&Board::new(8)?)?;
+/// let CountOutcome::Counted(count) = report.outcome else { unreachable!("no limit was set") };
+/// assert_eq!((count.total, count.fundamental), (92, Some(12)));
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Counter {
+    method: Method,
+    kernel: Kernel,
+    fundamental: bool,
+    double_check: bool,
+    checkpoint: Option<PathBuf>,
+    shard: Option<Shard>,
+    limits: Limits,
+}
+
+impl Counter {
+    /// A counter that uses the fastest method and kernel on all cores, without limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this method.
+    pub fn method(mut self, method: Method) -> Self {
+        self.method = method;
+        self
+    }
+
+    /// Uses this kernel.
+    pub fn kernel(mut self, kernel: Kernel) -> Self {
+        self.kernel = kernel;
+        self
+    }
+
+    /// Also counts the classes of solutions under the board's symmetries.
+    pub fn fundamental(mut self, fundamental: bool) -> Self {
+        self.fundamental = fundamental;
+        self
+    }
+
+    /// Counts again by the other method, or past N = 32 by the plain counter, and fails if the two differ. With a
+    /// checkpoint, the second count keeps its journal beside the first, with `.check` added to the name.
+    pub fn double_check(mut self, double_check: bool) -> Self {
+        self.double_check = double_check;
+        self
+    }
+
+    /// Keeps a journal of finished units in this file, and resumes the one that is there.
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+        self.checkpoint = Some(path.into());
+        self
+    }
+
+    /// Counts only this share. [`merge`] adds up the shards' checkpoints.
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.shard = Some(shard);
+        self
+    }
+
+    limit_setters!();
+
+    /// Counts the solutions of `board`.
+    ///
+    /// # Errors
+    /// [`Error::Argument`] for a board past the limits or a kernel that the processor lacks; [`Error::Journal`];
+    /// [`Error::Memory`]; [`Error::Internal`] if a double check fails.
+    pub fn count(&self, board: &Board) -> Result<CountReport> {
+        let (start, call) = (Instant::now(), self.call(board)?);
+        let mut scheme = Scheme::pick(board, self.method)?;
+        let counted = call.sums(self.method, self.checkpoint.as_deref(), &mut scheme).and_then(|sums| {
+            if self.double_check {
+                call.check_again(sums, scheme.method())?;
+            }
+            Ok(sums)
+        });
+        let symmetries = if self.fundamental { board.symmetries().len() as u32 } else { 0 };
+        let outcome = match Halt::split(counted)? {
+            Ok(sums) if self.shard.is_some() => CountOutcome::Subtotal(sums.total),
+            Ok(sums) => CountOutcome::Counted(Count::new(sums, board.n(), symmetries)?),
+            Err(why) => CountOutcome::GaveUp(why),
+        };
+        let (kernel, threads) = (call.backend.kernel(), call.workers.threads_so_far());
+        Ok(CountReport { outcome, method: scheme.method(), kernel, threads, elapsed: start.elapsed() })
+    }
+
+    /// Samples units for some seconds, at most 45, and predicts one count of `board`, or of the shard. It ignores the
+    /// checkpoint. A time limit shortens the sample; the inner error says why there is none.
+    ///
+    /// # Errors
+    /// As [`count`](Self::count).
+    pub fn estimate(&self, board: &Board) -> Result<Result<Estimate, Stop>> {
+        let (call, scheme) = (self.call(board)?, Scheme::pick(board, self.method)?);
+        Halt::split(call.units(scheme).and_then(|units| {
+            let positions = call.shard().positions(units.len);
+            estimate::estimate(&units, positions, scheme.method(), call.backend.kernel(), &call.workers, &call.control)
+        }))
+    }
+
+    /// The seconds that each unit takes on one thread, in the order in which workers draw them.
+    #[cfg(feature = "bench")]
+    pub(crate) fn unit_seconds(&self, board: &Board) -> Result<Result<Vec<f64>, Stop>> {
+        let (call, scheme) = (self.call(board)?, Scheme::pick(board, self.method)?);
+        Halt::split(call.units(scheme).and_then(|units| {
+            let mut count = units.counter(&call.control)?;
+            let time = |position| {
+                let start = Instant::now();
+                count(position, &call.control).map(|_| start.elapsed().as_secs_f64())
+            };
+            (0..units.len).map(time).collect()
+        }))
+    }
+
+    fn call<'a>(&'a self, board: &'a Board) -> Result<Call<'a>> {
+        if self.double_check && self.shard.is_some() {
+            let message = "a shard cannot be double-checked, since each method cuts its own shards: count all shards \
+                           with each method, and compare the totals";
+            return Err(Error::Argument(message.into()));
+        }
+        let (backend, workers) = (self.kernel.backend()?, Workers::new(self.limits.threads)?);
+        Ok(Call { counter: self, board, backend, workers, control: self.limits.start() })
+    }
+}
+
+/// One call of a counter.
+struct Call<'a> {
+    counter: &'a Counter,
+    board: &'a Board,
+    backend: Backend,
+    workers: Workers,
+    control: Control,
+}
+
+impl Call<'_> {
+    fn shard(&self) -> Shard {
+        self.counter.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    fn units(&self, scheme: Scheme) -> Result<Units, Halt> {
+        Units::new(self.board, scheme, self.backend, self.counter.fundamental, &self.control)
+    }
+
+    /// Counts by `scheme`, unless the journal has this board under another scheme that `method` allows.
+    fn sums(&self, method: Method, checkpoint: Option<&Path>, scheme: &mut Scheme) -> Result<Sums, Halt> {
+        let locked = checkpoint.map(Locked::open).transpose()?;
+        if let Some((header, _)) = locked.as_ref().and_then(|locked| locked.contents.as_ref())
+            && header.is_for(self.board)
+            && [Method::Auto, header.scheme.method()].contains(&method)
+            && (header.scheme == Scheme::Prefix || header.n <= WIDEST)
+        {
+            *scheme = header.scheme;
+        }
+        let units = self.units(*scheme)?;
+        let header = || Header::new(self.board, *scheme, self.counter.fundamental, units.len, self.shard());
+        let journal = locked.map(|locked| locked.resume(header())).transpose()?;
+        run::run(&units, self.shard().positions(units.len), journal, &self.workers, &self.control)
+    }
+
+    fn check_again(&self, first: Sums, first_method: Method) -> Result<(), Halt> {
+        let (name, second) = if self.board.n() > WIDEST {
+            let total = plain::count_while(self.board, || self.control.check().is_ok());
+            let total = total.ok_or_else(|| self.control.check().err().unwrap_or(Stop::Cancelled))?;
+            ("the plain counter", Sums { total, ..first })
+        } else {
+            let method = if first_method == Method::Join { Method::Backtrack } else { Method::Join };
+            let checkpoint = self.counter.checkpoint.as_ref().map(|path| path.with_added_extension("check"));
+            (method.name(), self.sums(method, checkpoint.as_deref(), &mut Scheme::pick(self.board, method)?)?)
+        };
+        if first != second {
+            let show = |sums: Sums| format!("{} ({} and {} symmetric)", sums.total, sums.half_turn, sums.quarter_turn);
+            let message = format!("the methods disagree: {first_method} counts {}, and {name} {}", show(first), show(second));
+            return Err(Error::Internal(message).into());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! The construction of Hoffman, Loessi and Moore (1969): a solution in closed form, for N = 1 and from N = 4.
+//!
+//! On an even board the queens make two staircases of knight's moves. An odd board is the even board below it, with
+//! a queen in the last corner.
+
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+/// The constructed solution of `n` rows, as an iterator that needs no memory; `None` where there is no solution: for
+/// 0, 2 and 3.
+///
+/// ```
+/// let columns: Vec<u32> = n_queens::construct(6).unwrap().collect();
+/// assert_eq!(columns, [1, 3, 5, 0, 2, 4]);
+/// assert!(n_queens::construct(3).is_none());
+/// ```
+pub fn construct(n: u32) -> Option<Construction> {
+    (n == 1 || n >= 4).then_some(Construction { formula: Formula { n }, rows: 0..n })
+}
+
+/// The columns of the constructed solution, row by row. See [`construct`].
+#[derive(Debug, Clone)]
+pub struct Construction {
+    pub(crate) formula: Formula,
+    rows: Range<u32>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Formula {
+    pub(crate) n: u32,
+}
+
+impl Formula {
+    #[inline]
+    pub(crate) fn column(self, row: u32) -> u32 {
+        let (even, half) = (self.n & !1, self.n / 2);
+        // 2 * step + half - 1, modulo `even`, without passing 2^32.
+        let staircase = |step: u32| {
+            let climbed = step.wrapping_mul(2);
+            if climbed > half { climbed.wrapping_sub(half + 1) } else { climbed + half - 1 }
+        };
+        match (row == even, half % 3 == 1, row < half) {
+            (true, _, _) => row,
+            (_, false, true) => 2 * row + 1,
+            (_, false, false) => 2 * (row - half),
+            (_, true, true) => staircase(row),
+            (_, true, false) => even - 1 - staircase(even - 1 - row),
+        }
+    }
+}
+
+impl Iterator for Construction {
+    type Item = u32;
+
+    fn next(&mut self) -> Option<u32> {
+        self.nth(0)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<u32> {
+        self.rows.nth(skipped).map(|row| self.formula.column(row))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rows.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Construction {
+    fn next_back(&mut self) -> Option<u32> {
+        self.rows.next_back().map(|row| self.formula.column(row))
+    }
+}
+
+impl ExactSizeIterator for Construction {}
+
+impl FusedIterator for Construction {}

@@ -1,0 +1,83 @@
+//! Listing on a board that is tight, or wider than 32.
+//!
+//! Domain reduction finds solutions in its own order, which is far quicker on such a board than row order. So all the
+//! solutions below a prefix of rows are found and then sorted. Where they are too many to hold, the prefix is replaced
+//! by those that are one row longer.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Search, Source};
+use crate::board::Board;
+use crate::control::{Control, Halt};
+use crate::simd::Backend;
+use crate::tree::{Choice, Puzzle, Seedling, Walk};
+
+/// The columns that one prefix may yield. More repeat less work, and delay the first solution longer.
+const MOST_COLUMNS: usize = 1 << 15;
+
+enum Part {
+    Unsearched(Vec<Choice>),
+    /// The squares of the next row, after this prefix.
+    Crowded(Vec<Choice>, VecDeque<Choice>),
+    Sorted(Vec<u32>),
+}
+
+pub(super) struct Domains {
+    puzzle: Arc<Puzzle>,
+    seedling: Seedling,
+    /// All that is still to be listed, in order.
+    parts: VecDeque<Part>,
+}
+
+impl Domains {
+    pub(super) fn new(board: &Board, backend: Backend) -> Self {
+        let puzzle = Arc::new(Puzzle::new(board));
+        Domains { seedling: Seedling::new(&puzzle, backend), puzzle, parts: [Part::Unsearched(Vec::new())].into() }
+    }
+}
+
+fn explore(puzzle: &Puzzle, seedling: &Seedling, prefix: &[Choice], search: &Search, control: &Control) -> Result<Part, Halt> {
+    let (mut tree, mut walk, mut columns) = (seedling.tree(control)?, Walk::default(), puzzle.given_columns()?);
+    let (most, mut found) = ((MOST_COLUMNS / columns.len()).max(1), Vec::new());
+    walk.restart(&mut *tree, prefix, control)?;
+    let is_all = walk.each_solution(&mut *tree, control, |tree, path| {
+        tree.write(path, &mut columns);
+        found.push(columns.to_vec());
+        found.len() <= most
+    })?;
+    if is_all {
+        let mut image = Vec::new();
+        found.retain(|columns| search.is_wanted(columns, &mut image));
+        found.sort_unstable();
+        return Ok(Part::Sorted(found.concat()));
+    }
+    walk.restart(&mut *tree, prefix, control)?;
+    let squares = tree.open_in(puzzle.free_line(0, prefix.len() as u32));
+    Ok(Part::Crowded(prefix.to_vec(), squares.into_iter().map(|(_, choice)| choice).collect()))
+}
+
+impl Source for Domains {
+    fn advance(&mut self, search: &Search, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
+        // The first crowded prefix hands out one longer prefix for each worker.
+        if let Some(Part::Crowded(prefix, squares)) = self.parts.front_mut() {
+            let taken = squares.drain(..squares.len().min(search.workers.threads()));
+            let longer: Vec<_> = taken.map(|choice| Part::Unsearched([&prefix[..], &[choice]].concat())).collect();
+            if squares.is_empty() {
+                self.parts.pop_front();
+            }
+            longer.into_iter().rev().for_each(|part| self.parts.push_front(part));
+        }
+        let unsearched = self.parts.iter().take_while(|part| matches!(part, Part::Unsearched(_))).count();
+        search.workers.share(self.parts.range_mut(..unsearched), control, |part, control| {
+            if let Part::Unsearched(prefix) = part {
+                *part = explore(&self.puzzle, &self.seedling, prefix, search, control)?;
+            }
+            Ok(())
+        })?;
+        while let Some(Part::Sorted(run)) = self.parts.pop_front_if(|part| matches!(part, Part::Sorted(_))) {
+            ready.push_back(run);
+        }
+        Ok(!self.parts.is_empty())
+    }
+}

@@ -1,0 +1,115 @@
+//! Listing on a loose board of up to 32 rows.
+//!
+//! The first rows are filled one way after another, in order. Each such prefix is a task: the vector sweep finds all
+//! ways to fill the last twelve rows, and sorts them.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use super::{Search, Source};
+use crate::board::{Board, close_attacked};
+use crate::control::{Control, Halt, Stop};
+use crate::simd::{Backend, ones};
+use crate::square::Square;
+use crate::sweep::{LISTED_ROWS, Sweep};
+use crate::workers::lock;
+
+/// Workers take no new task once a stretch has this many columns for each of them.
+const STRETCH: usize = 1 << 18;
+
+pub(super) struct Rows {
+    backend: Backend,
+    n: usize,
+    /// For each row filled so far and one more, every row's open squares, less those of its own that it has tried.
+    levels: Vec<[u64; 32]>,
+    prefix: Vec<u32>,
+    /// Tasks in the next stretch. It starts small, so that the first solutions come at once.
+    tasks: usize,
+}
+
+/// The state of one stretch.
+struct Stretch<'a> {
+    rows: &'a mut Rows,
+    runs: Vec<Vec<u32>>,
+    columns: usize,
+}
+
+impl Rows {
+    pub(super) fn new(board: &Board, backend: Backend) -> Self {
+        let (n, mut open) = (board.n() as usize, [0; 32]);
+        open[..n].copy_from_slice(&board.open_rows());
+        Rows { backend, n, levels: vec![open], prefix: Vec::new(), tasks: 1 }
+    }
+
+    /// The next prefix, and the open squares of the rows below it.
+    fn next_task(&mut self, control: &Control) -> Result<Option<(Vec<u32>, Vec<u32>)>, Stop> {
+        for step in 0.. {
+            control.check_at(step)?;
+            let row = self.prefix.len();
+            let Some(open) = self.levels.last_mut() else { break };
+            let column = ones(open[row]).next().filter(|_| row + LISTED_ROWS < self.n);
+            let Some(column) = column else {
+                let is_task = row + LISTED_ROWS >= self.n;
+                let task = is_task.then(|| (self.prefix.clone(), open[row..self.n].iter().map(|&open| open as u32).collect()));
+                self.levels.pop();
+                self.prefix.pop();
+                if is_task {
+                    return Ok(task);
+                }
+                continue;
+            };
+            let mut below = *open;
+            open[row] ^= 1 << column;
+            close_attacked(&mut below[row..self.n], Square::new(0, column));
+            if !below[row..self.n].contains(&0) {
+                self.levels.push(below);
+                self.prefix.push(column);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The share of the prefixes that has been handed out, as if each had as many solutions, out of 2^40.
+    fn passed(&self) -> u64 {
+        let shares = self.prefix.iter().zip(1..).map(|(&column, row)| f64::from(column) / (self.n as f64).powi(row));
+        (if self.levels.is_empty() { 1.0 } else { shares.sum::<f64>() } * (1u64 << 40) as f64) as u64
+    }
+}
+
+impl Source for Rows {
+    fn advance(&mut self, search: &Search, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
+        let (backend, tasks) = (self.backend, self.tasks);
+        let threads = if tasks > 1 { search.workers.threads().min(tasks) } else { 1 };
+        let stretch = Mutex::new(Stretch { rows: self, runs: Vec::new(), columns: 0 });
+        search.workers.race(threads, control, |_, control| {
+            let (mut sweep, mut image) = (Sweep::new(backend), Vec::new());
+            loop {
+                control.check()?;
+                let mut held = lock(&stretch);
+                let (at, is_full) = (held.runs.len(), held.columns >= STRETCH * threads);
+                let task = if at < tasks && !is_full { held.rows.next_task(control)? } else { None };
+                let Some((prefix, open)) = task else { return Ok(None::<()>) };
+                held.runs.push(Vec::new());
+                drop(held);
+
+                let found = sweep.list(&open, control)?;
+                let mut run = Vec::with_capacity(found.len() * (prefix.len() + open.len()));
+                for packed in found {
+                    let start = run.len();
+                    run.extend(&prefix);
+                    run.extend((0..open.len()).rev().map(|place| (packed >> (5 * place) & 31) as u32));
+                    if !search.is_wanted(&run[start..], &mut image) {
+                        run.truncate(start);
+                    }
+                }
+                let mut held = lock(&stretch);
+                held.columns += run.len();
+                held.runs[at] = run;
+            }
+        })?;
+        ready.extend(std::mem::take(&mut lock(&stretch).runs));
+        self.tasks = (2 * tasks).min(4096 * threads);
+        control.progress.start(self.passed(), 1 << 40);
+        Ok(!self.levels.is_empty())
+    }
+}

@@ -1,0 +1,69 @@
+//! AVX-512 with the vector population count: Intel from Ice Lake, AMD from Zen 4.
+
+use std::arch::x86_64::*;
+
+use super::{Gather, Simd, intrinsics};
+
+type V = __m512i;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Avx512(());
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        let present = super::avx2::Avx2::detect().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        present.then_some(Avx512(()))
+    }
+}
+
+impl Simd for Avx512 {
+    type Vector = V;
+    const WORDS: usize = 8;
+    const TALLIES: usize = usize::MAX;
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` found each of these features.
+        unsafe { enabled(work) }
+    }
+
+    intrinsics! {
+        splat32(value: u32) -> V { _mm512_set1_epi32(value as i32) }
+        splat64(value: u64) -> V { _mm512_set1_epi64(value as i64) }
+        load32(from: &[u32]) -> V { _mm512_loadu_si512(from[..16].as_ptr().cast()) }
+        load64(from: &[u64]) -> V { _mm512_loadu_si512(from[..8].as_ptr().cast()) }
+        store64(to: &mut [u64], a: V) { _mm512_storeu_si512(to[..8].as_mut_ptr().cast(), a) }
+        // Packing in a register, then storing: Zen 4 runs the compressing store from microcode.
+        pack32(to: &mut [u32], a: V, lanes: u32) {
+            _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), _mm512_mask_compress_epi32(a, lanes as u16, a))
+        }
+        pack64(to: &mut [u64], a: V, lanes: u32) {
+            _mm512_storeu_si512(to[..8].as_mut_ptr().cast(), _mm512_mask_compress_epi64(a, lanes as u8, a))
+        }
+        and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
+        or(a: V, b: V) -> V { _mm512_or_si512(a, b) }
+        xor(a: V, b: V) -> V { _mm512_xor_si512(a, b) }
+        without(a: V, b: V) -> V { _mm512_andnot_si512(b, a) }
+        sub32(a: V, b: V) -> V { _mm512_sub_epi32(a, b) }
+        sub64(a: V, b: V) -> V { _mm512_sub_epi64(a, b) }
+        mul32(a: V, b: V) -> V { _mm512_mullo_epi32(a, b) }
+        shl32(a: V, by: u32) -> V { _mm512_sllv_epi32(a, _mm512_set1_epi32(by as i32)) }
+        shr32(a: V, by: u32) -> V { _mm512_srlv_epi32(a, _mm512_set1_epi32(by as i32)) }
+        shl64(a: V, by: u32) -> V { _mm512_sllv_epi64(a, _mm512_set1_epi64(by.into())) }
+        shr64(a: V, by: u32) -> V { _mm512_srlv_epi64(a, _mm512_set1_epi64(by.into())) }
+        meet32(a: V, b: V) -> u32 { _mm512_test_epi32_mask(a, b).into() }
+        meet64(a: V, b: V) -> u32 { _mm512_test_epi64_mask(a, b).into() }
+        tally(counters: V, a: V) -> V { _mm512_add_epi64(counters, _mm512_popcnt_epi64(a)) }
+        total(counters: V) -> u64 { _mm512_reduce_add_epi64(counters) as u64 }
+        gather(word: u64, bits: &Gather) -> u64 { _pext_u64(word, bits.mask) }
+    }
+}

@@ -1,0 +1,110 @@
+//! The choice of an instruction set, at run time.
+
+use super::portable::Portable;
+use crate::error::{Error, Result};
+use crate::names::named;
+
+/// The instruction set of the inner loops. Every kernel gives the same answers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The fastest that the processor has.
+    #[default]
+    Auto,
+    /// AVX-512 with VPOPCNTDQ: Intel from Ice Lake, AMD from Zen 4.
+    Avx512,
+    /// AVX2 with BMI2.
+    Avx2,
+    /// NEON, on 64-bit Arm.
+    Neon,
+    /// Plain code for any processor.
+    Scalar,
+}
+
+named!(Kernel, "kernel", { Auto = "auto", Avx512 = "avx512", Avx2 = "avx2", Neon = "neon", Scalar = "scalar" });
+
+impl Kernel {
+    /// Whether this processor can run the kernel.
+    pub fn is_available(self) -> bool {
+        self.detect().is_some()
+    }
+
+    pub(crate) fn backend(self) -> Result<Backend> {
+        self.detect().ok_or_else(|| {
+            let usable: Vec<_> = Self::ALL.iter().filter(|each| each.is_available()).map(|each| each.name()).collect();
+            Error::Argument(format!("this processor cannot run the {self} kernel: use one of {}", usable.join(", ")))
+        })
+    }
+
+    fn detect(self) -> Option<Backend> {
+        match self {
+            Kernel::Auto => Some(Backend::best()),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => super::avx512::Avx512::detect().map(Backend::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => super::avx2::Avx2::detect().map(Backend::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Kernel::Neon => super::neon::Neon::detect().map(Backend::Neon),
+            Kernel::Scalar => Some(Backend::Scalar(Portable)),
+            _ => None,
+        }
+    }
+}
+
+/// A kernel that this processor can run.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(super::avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(super::avx2::Avx2),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(super::neon::Neon),
+    Scalar(Portable<2>),
+    /// As many lanes as AVX-512, so that every machine tests the logic for them.
+    #[cfg(test)]
+    Wide(Portable<8>),
+}
+
+impl Backend {
+    pub(crate) fn best() -> Self {
+        let vector = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon].into_iter().find_map(Kernel::detect);
+        vector.unwrap_or(Backend::Scalar(Portable))
+    }
+
+    pub(crate) fn kernel(self) -> Kernel {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => Kernel::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => Kernel::Avx2,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Backend::Neon(_) => Kernel::Neon,
+            _ => Kernel::Scalar,
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn all() -> Vec<Self> {
+        Kernel::ALL[1..].iter().filter_map(|kernel| kernel.detect()).chain([Backend::Wide(Portable)]).collect()
+    }
+}
+
+/// Evaluates the body with `$simd` bound to the backend's [`Simd`](super::Simd), compiled for its instructions.
+macro_rules! with_simd {
+    ($backend:expr, |$simd:ident| $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx512($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx2($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            $crate::simd::Backend::Neon($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            $crate::simd::Backend::Scalar($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            #[cfg(test)]
+            $crate::simd::Backend::Wide($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+        }
+    };
+}
+
+pub(crate) use with_simd;

@@ -1,0 +1,105 @@
+//! Plain integers with any lane count: the `scalar` kernel, and the reference for the others.
+
+use std::array::from_fn;
+
+use super::Simd;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Portable<const WORDS: usize>;
+
+#[inline(always)]
+fn half<const W: usize>(a: &[u64; W], lane: usize) -> u32 {
+    (a[lane / 2] >> (lane % 2 * 32)) as u32
+}
+
+#[inline(always)]
+fn from_halves<const W: usize>(half: impl Fn(usize) -> u32) -> [u64; W] {
+    from_fn(|word| u64::from(half(2 * word)) | u64::from(half(2 * word + 1)) << 32)
+}
+
+#[inline(always)]
+fn pack<T>(to: &mut [T], lanes: u32, value: impl Fn(usize) -> T) {
+    let mut kept = 0;
+    for lane in 0..to.len() {
+        to[kept] = value(lane);
+        kept += lanes as usize >> lane & 1;
+    }
+}
+
+macro_rules! inlined {
+    ($($name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $kind),*) $(-> $result)? $body
+    )*};
+}
+
+impl<const W: usize> Simd for Portable<W> {
+    type Vector = [u64; W];
+    const WORDS: usize = W;
+    const TALLIES: usize = 255 / 8;
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    inlined! {
+        splat32(value: u32) -> [u64; W] { from_halves(|_| value) }
+        splat64(value: u64) -> [u64; W] { [value; W] }
+        load32(from: &[u32]) -> [u64; W] { from_halves(|lane| from[..2 * W][lane]) }
+        load64(from: &[u64]) -> [u64; W] { from_fn(|lane| from[..W][lane]) }
+        store64(to: &mut [u64], a: [u64; W]) { to[..W].copy_from_slice(&a) }
+        pack32(to: &mut [u32], a: [u64; W], lanes: u32) { pack(&mut to[..2 * W], lanes, |lane| half(&a, lane)) }
+        pack64(to: &mut [u64], a: [u64; W], lanes: u32) { pack(&mut to[..W], lanes, |lane| a[lane]) }
+        and(a: [u64; W], b: [u64; W]) -> [u64; W] { from_fn(|i| a[i] & b[i]) }
+        or(a: [u64; W], b: [u64; W]) -> [u64; W] { from_fn(|i| a[i] | b[i]) }
+        xor(a: [u64; W], b: [u64; W]) -> [u64; W] { from_fn(|i| a[i] ^ b[i]) }
+        without(a: [u64; W], b: [u64; W]) -> [u64; W] { from_fn(|i| a[i] & !b[i]) }
+        sub32(a: [u64; W], b: [u64; W]) -> [u64; W] { from_halves(|i| half(&a, i).wrapping_sub(half(&b, i))) }
+        sub64(a: [u64; W], b: [u64; W]) -> [u64; W] { from_fn(|i| a[i].wrapping_sub(b[i])) }
+        mul32(a: [u64; W], b: [u64; W]) -> [u64; W] { from_halves(|i| half(&a, i).wrapping_mul(half(&b, i))) }
+        shl32(a: [u64; W], by: u32) -> [u64; W] { from_halves(|i| half(&a, i) << by) }
+        shr32(a: [u64; W], by: u32) -> [u64; W] { from_halves(|i| half(&a, i) >> by) }
+        shl64(a: [u64; W], by: u32) -> [u64; W] { from_fn(|i| a[i] << by) }
+        shr64(a: [u64; W], by: u32) -> [u64; W] { from_fn(|i| a[i] >> by) }
+        meet32(a: [u64; W], b: [u64; W]) -> u32 {
+            (0..2 * W).fold(0, |lanes, i| lanes | u32::from(half(&a, i) & half(&b, i) != 0) << i)
+        }
+        meet64(a: [u64; W], b: [u64; W]) -> u32 { (0..W).fold(0, |lanes, i| lanes | u32::from(a[i] & b[i] != 0) << i) }
+        // A counter is a byte: the first steps of a population count, which the oldest processors lack.
+        tally(counters: [u64; W], a: [u64; W]) -> [u64; W] {
+            from_fn(|i| {
+                let pairs = a[i] - (a[i] >> 1 & (u64::MAX / 3));
+                let nibbles = (pairs & (u64::MAX / 5)) + (pairs >> 2 & (u64::MAX / 5));
+                counters[i] + ((nibbles + (nibbles >> 4)) & (u64::MAX / 17))
+            })
+        }
+        total(counters: [u64; W]) -> u64 { counters.iter().flat_map(|word| word.to_le_bytes()).map(u64::from).sum() }
+    }
+}
+
+/// A mask, prepared so that the bits under it can be packed at the low end in six shifts.
+pub(crate) struct Gather {
+    pub(super) mask: u64,
+    /// Entry `i`: where the bits stand, after the earlier shifts, that still move down by `2^i`.
+    moves: [u64; 6],
+}
+
+impl Gather {
+    #[inline(always)]
+    pub(crate) fn new(mask: u64) -> Self {
+        let mut moves = [0; 6];
+        for (rank, position) in (0..).zip(super::ones(mask)) {
+            let distance = position - rank;
+            for (step, moved) in moves.iter_mut().enumerate() {
+                *moved |= u64::from(distance >> step & 1) << (position - distance % (1 << step));
+            }
+        }
+        Gather { mask, moves }
+    }
+
+    #[inline(always)]
+    pub(super) fn by_shifts(&self, word: u64) -> u64 {
+        (0..6).fold(word & self.mask, |word, step| word & !self.moves[step] | (word & self.moves[step]) >> (1 << step))
+    }
+}

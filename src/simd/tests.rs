@@ -1,0 +1,70 @@
+//! Every back end against the portable one of the same width.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::portable::Portable;
+use super::*;
+
+fn results<S: Simd>(simd: S, x: &[u64], y: &[u64], lanes: u32, by: u32) -> Vec<u64> {
+    let (a, b) = (simd.load64(x), simd.load64(y));
+    let halves: Vec<u32> = x.iter().map(|&word| word as u32).collect();
+    let vectors = [
+        simd.splat32(lanes),
+        simd.splat64(x[0]),
+        simd.load32(&halves),
+        simd.and(a, b),
+        simd.or(a, b),
+        simd.xor(a, b),
+        simd.without(a, b),
+        simd.sub32(a, b),
+        simd.sub64(a, b),
+        simd.mul32(a, b),
+        simd.shl32(a, by % 32),
+        simd.shr32(a, by % 32),
+        simd.shl64(a, by),
+        simd.shr64(a, by),
+    ];
+    let (mut all, mut words, mut halves) = (vec![], [0; 8], [0; 16]);
+    for vector in vectors {
+        simd.store64(&mut words, vector);
+        all.extend(words);
+    }
+    let (lanes32, lanes64) = (lanes & first_lanes(99, 2 * S::WORDS), lanes & first_lanes(99, S::WORDS));
+    simd.pack32(&mut halves, a, lanes32);
+    simd.pack64(&mut words, a, lanes64);
+    all.extend(halves[..lanes32.count_ones() as usize].iter().map(|&half| u64::from(half)));
+    all.extend(&words[..lanes64.count_ones() as usize]);
+    all.extend([simd.meet32(a, b), simd.meet64(a, b)].map(u64::from));
+    all
+}
+
+fn agrees<S: Simd>(simd: S) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for round in 0..2000 {
+        let mut sparse = || (0..round % 4).fold(rng.next_u64(), |word, _| word & rng.next_u64());
+        let [x, y] = [(); 2].map(|()| [(); 16].map(|()| sparse()));
+        let (lanes, by) = (rng.next_u32(), round % 64);
+        let expected = match S::WORDS {
+            2 => results(Portable::<2>, &x, &y, lanes, by),
+            4 => results(Portable::<4>, &x, &y, lanes, by),
+            _ => results(Portable::<8>, &x, &y, lanes, by),
+        };
+        assert_eq!(results(simd, &x, &y, lanes, by), expected);
+
+        let gathered = ones(x[0]).enumerate().map(|(rank, bit)| (y[0] >> bit & 1) << rank).sum();
+        assert_eq!(simd.gather(y[0], &Gather::new(x[0])), gathered);
+        let counted = simd.total(simd.tally(simd.splat64(0), simd.load64(&x)));
+        assert_eq!(counted, x[..S::WORDS].iter().map(|word| u64::from(word.count_ones())).sum());
+    }
+    let most = S::TALLIES.min(1000);
+    let full = (0..most).fold(simd.splat64(0), |counters, _| simd.tally(counters, simd.splat64(u64::MAX)));
+    assert_eq!(simd.total(full), (most * 64 * S::WORDS) as u64);
+}
+
+#[test]
+fn every_back_end_agrees_with_plain_integers() {
+    for backend in Backend::all() {
+        with_simd!(backend, |simd| agrees(simd));
+    }
+}

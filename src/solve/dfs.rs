@@ -1,0 +1,89 @@
+//! Bitmask backtracking in row order, trying columns from the left.
+//!
+//! Three bitsets as wide as the board hold the taken columns and diagonals. Each is numbered so that it rises with the
+//! column, so a row's open squares come 64 at a time from three words.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::memory::Buffer;
+use crate::tree::{Choice, Cursor, Diagonals, Puzzle, Tree};
+
+pub(super) struct Dfs {
+    puzzle: Arc<Puzzle>,
+    /// Taken columns, and the bits past the last one.
+    taken: Buffer<u64>,
+    /// Those of the transposed board: rows and columns change places in every call.
+    diagonals: Diagonals,
+    placed: u32,
+}
+
+impl Dfs {
+    pub(super) fn new(puzzle: Arc<Puzzle>) -> Result<Self> {
+        let n = puzzle.n() as usize;
+        let mut taken = Buffer::zeroed(n / 64 + 1)?;
+        taken[n / 64] = u64::MAX << (n % 64);
+        puzzle.board.queens().for_each(|queen| taken[queen.column as usize / 64] |= 1 << (queen.column % 64));
+        Ok(Dfs { diagonals: Diagonals::of_transpose(&puzzle.board)?, puzzle, taken, placed: 0 })
+    }
+
+    #[inline(always)]
+    fn open(&self, row: u32, word: u32) -> u64 {
+        !(self.taken[word as usize] | self.diagonals.attacked(64 * word, row))
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, choice: Choice) {
+        let (row, column) = ((choice >> 32) as u32, choice as u32);
+        self.taken[column as usize / 64] ^= 1 << (column % 64);
+        self.diagonals.toggle(column, row);
+    }
+}
+
+/// A cursor holds a row and a word of it, and that word's untried squares. A choice is a row and a column.
+impl Tree for Dfs {
+    #[inline(always)]
+    fn branch(&mut self) -> Option<Cursor> {
+        let row = ((self.placed as usize) < self.puzzle.free()).then(|| self.puzzle.free_line(0, self.placed))?;
+        Some(Cursor { line: u64::from(row) << 32, next: self.open(row, 0) })
+    }
+
+    #[inline(always)]
+    fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
+        let row = (cursor.line >> 32) as u32;
+        while cursor.next == 0 {
+            let word = cursor.line as u32 + 1;
+            if word > (self.puzzle.n() - 1) / 64 {
+                return None;
+            }
+            *cursor = Cursor { line: cursor.line + 1, next: self.open(row, word) };
+        }
+        let column = 64 * cursor.line as u32 + cursor.next.trailing_zeros();
+        cursor.next &= cursor.next - 1;
+        Some(u64::from(row) << 32 | u64::from(column))
+    }
+
+    #[inline(always)]
+    fn place(&mut self, choice: Choice) -> bool {
+        let is_open = !self.puzzle.has_block((choice >> 32) as u32, choice as u32);
+        if is_open {
+            self.toggle(choice);
+            self.placed += 1;
+        }
+        is_open
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, choice: Choice) {
+        self.toggle(choice);
+        self.placed -= 1;
+    }
+
+    fn write(&self, path: &[Choice], columns: &mut [u32]) {
+        path.iter().for_each(|&choice| columns[(choice >> 32) as usize] = choice as u32);
+    }
+
+    fn node_cost(&self) -> u64 {
+        8 + u64::from(self.puzzle.n() / 64)
+    }
+}

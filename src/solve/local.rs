@@ -1,0 +1,105 @@
+//! Local search, after Sosic and Gu: a greedy permutation, then swaps that repair its conflicts.
+//!
+//! Every conflict has at least one of its queens among the suspects. A suspect swaps columns with a random queen
+//! whenever that adds no conflict, and the search starts afresh when the conflicts stop falling.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::loads::Loads;
+use super::race::{Racer, Turn};
+use crate::control::{Control, Halt};
+use crate::tree::Puzzle;
+use crate::workers::Workers;
+
+/// Columns that a row draws in the greedy start before it settles for a conflict.
+const DRAWS: usize = 64;
+/// Swaps in one turn.
+const SWAPS: usize = 1024;
+/// The work of one draw or swap.
+const COST: u64 = 20;
+
+pub(super) struct Local {
+    rng: Xoshiro256PlusPlus,
+    loads: Loads,
+    columns: Vec<u32>,
+    suspects: Vec<u32>,
+    /// Swaps left before a restart; 0 while no queen is placed.
+    patience: usize,
+}
+
+impl Local {
+    pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus, control: &Control) -> Result<Self, Halt> {
+        let columns = puzzle.free_lines(1, control)?;
+        Ok(Local { rng, loads: Loads::new(puzzle, control)?, columns, suspects: Vec::new(), patience: 0 })
+    }
+
+    /// A random swap repairs a conflict once in some hundreds of tries, and on a small board all are soon tried.
+    fn full_patience(&self) -> usize {
+        100 * self.columns.len() + 1
+    }
+
+    fn start(&mut self, control: &Control) -> Result<(), Halt> {
+        let len = self.columns.len();
+        self.suspects.clear();
+        for queen in 0..len {
+            control.check_at(queen)?;
+            for _ in 0..DRAWS.min(2 * (len - queen)) {
+                self.columns.swap(queen, self.rng.random_range(queen..len));
+                if self.loads.conflicts(queen, self.columns[queen]) == 0 {
+                    break;
+                }
+            }
+            if self.loads.add(queen, self.columns[queen]) > 0 {
+                self.suspects.push(queen as u32);
+            }
+        }
+        self.patience = self.full_patience();
+        Ok(())
+    }
+
+    fn repair(&mut self) {
+        let at = self.rng.random_range(0..self.suspects.len());
+        let (queen, other) = (self.suspects[at] as usize, self.rng.random_range(0..self.columns.len()));
+        if !self.loads.is_attacked(queen, self.columns[queen]) {
+            self.suspects.swap_remove(at);
+            return;
+        }
+        self.patience -= 1;
+        if other == queen {
+            return;
+        }
+        let change = self.loads.swap(&mut self.columns, queen, other);
+        if change > 0 {
+            self.loads.swap(&mut self.columns, queen, other);
+        } else if self.loads.is_attacked(other, self.columns[other]) {
+            self.suspects.push(other as u32);
+        }
+        if change < 0 {
+            self.patience = self.full_patience();
+        }
+    }
+}
+
+impl Racer for Local {
+    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn, Halt> {
+        if self.patience == 0 {
+            self.start(control)?;
+            *spent += 3 * COST * self.columns.len() as u64;
+        }
+        for _ in 0..SWAPS {
+            if self.suspects.is_empty() {
+                return Ok(Turn::Solved(self.loads.with_given(&self.columns, control)?));
+            }
+            self.repair();
+            *spent += COST;
+            if self.patience == 0 {
+                self.loads.clear(&self.columns, control)?;
+                break;
+            }
+        }
+        Ok(Turn::Undecided)
+    }
+}

@@ -1,0 +1,186 @@
+//! Finding one solution: the [`Solver`], one file for each strategy, and the race.
+
+mod dfs;
+mod fallback;
+mod genetic;
+mod loads;
+mod local;
+mod naive;
+mod race;
+mod restarts;
+mod strategy;
+
+use std::time::{Duration, Instant};
+
+use rand::TryRng;
+use rand::rngs::SysRng;
+
+use crate::board::Board;
+use crate::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::error::{Error, Result};
+use crate::formula::construct;
+use crate::verify::Solution;
+use crate::workers::Workers;
+
+pub use strategy::Strategy;
+
+/// Finds a solution of `n` rows by search, on all cores if the board repays it. `None` for 2 and 3, which have none.
+///
+/// ```
+/// let solution = n_queens::solve(1_000_000)?.unwrap();
+/// assert_eq!(solution.columns().len(), 1_000_000);
+/// assert!(n_queens::solve(3)?.is_none());
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Argument`] if `n` is 0; [`Error::Memory`].
+pub fn solve(n: u32) -> Result<Option<Solution>> {
+    match Solver::new().solve(&Board::new(n)?)?.outcome {
+        Outcome::Solved(solution) => Ok(Some(solution)),
+        Outcome::NoSolution => Ok(None),
+        Outcome::GaveUp(why) => Err(Error::Internal(format!("a call without limits gave up: {why}"))),
+    }
+}
+
+/// How a search ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A checked solution.
+    Solved(Solution),
+    /// It is proven that the board has no solution.
+    NoSolution,
+    /// The search stopped, and the board may or may not have a solution.
+    GaveUp(Stop),
+}
+
+/// The outcome of [`Solver::solve`], and how it came about.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[must_use]
+pub struct SolveReport {
+    /// How the search ended.
+    pub outcome: Outcome,
+    /// The strategy that produced the answer: for a race, its winner.
+    pub strategy: Strategy,
+    /// Whether the construction stood in for a search that lacked the time or the memory.
+    pub fallback: bool,
+    /// The seed. Within one release, the same seed on one thread gives the same answer.
+    pub seed: u64,
+    /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
+    pub threads: usize,
+    /// The time of the search and the check.
+    pub elapsed: Duration,
+}
+
+/// Finds one solution of a [`Board`], with a choice of strategy, seed, threads and limits.
+///
+/// ```
+/// use std::time::Duration;
+/// use n_queens::{Board, Outcome, Solver, Strategy};
+///
+/// let board = Board::new(8)?.with_queen(4, 1)?.with_blocked(0, 3)?;
+/// let solver = Solver::new().strategy(Strategy::Restarts).seed(7).threads(4).timeout(Duration::from_secs(60));
+/// match solver.solve(&board)?.outcome {
+///     Outcome::Solved(solution) => assert_eq!(solution.column(4), Some(1)),
+///     other => panic!("{other:?}"),
+/// }
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Solver {
+    strategy: Strategy,
+    seed: Option<u64>,
+    limits: Limits,
+}
+
+/// An answer, which is `None` for a proof that there is no solution, and who gave it.
+struct Answer {
+    solution: Option<Solution>,
+    strategy: Strategy,
+}
+
+/// What one call is to solve, and with what.
+struct Job<'a> {
+    board: &'a Board,
+    seed: u64,
+    workers: &'a Workers,
+}
+
+impl Solver {
+    /// A solver that races on all cores, without limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this strategy.
+    pub fn strategy(mut self, strategy: Strategy) -> Self {
+        self.strategy = strategy;
+        self
+    }
+
+    /// Seeds the random choices. Without a seed, each call draws one and reports it.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    limit_setters!();
+
+    /// Solves `board`.
+    ///
+    /// # Errors
+    /// [`Error::Argument`] for a bad number of threads, or [`Strategy::Construct`] on a board with constraints;
+    /// [`Error::Memory`], before the work starts.
+    pub fn solve(&self, board: &Board) -> Result<SolveReport> {
+        let (start, control) = (Instant::now(), self.limits.start());
+        let workers = Workers::new(self.limits.threads)?;
+        let seed = match self.seed {
+            Some(seed) => seed,
+            None => SysRng.try_next_u64().map_err(|error| std::io::Error::other(error.to_string()))?,
+        };
+        let answer = Halt::split(Job { board, seed, workers: &workers }.answer(self.strategy, &control))?;
+        let (outcome, strategy) = match answer {
+            Ok(Answer { solution, strategy }) => (solution.map_or(Outcome::NoSolution, Outcome::Solved), strategy),
+            Err(why) => (Outcome::GaveUp(why), self.strategy),
+        };
+        let fallback = strategy == Strategy::Construct && self.strategy != Strategy::Construct;
+        Ok(SolveReport { outcome, strategy, fallback, seed, threads: workers.threads_so_far(), elapsed: start.elapsed() })
+    }
+}
+
+impl Job<'_> {
+    fn answer(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
+        if construct(self.board.n()).is_none() || self.board.clash().is_some() {
+            return Ok(Answer { solution: None, strategy });
+        }
+        control.check()?;
+        match strategy {
+            Strategy::Construct => self.construct(control),
+            Strategy::Race if self.board.is_empty() => self.race_with_fallback(control),
+            _ => self.search(strategy, control),
+        }
+    }
+
+    fn construct(&self, control: &Control) -> Result<Answer, Halt> {
+        if !self.board.is_empty() {
+            let message = "construct cannot honour given queens or blocked squares: use another strategy";
+            return Err(Error::Argument(message.into()).into());
+        }
+        control.progress.start(0, 3 * u64::from(self.board.n()));
+        let check = |columns: crate::Construction| Solution::constructed(self.board, columns.formula, self.workers, control);
+        Ok(Answer { solution: construct(self.board.n()).map(check).transpose()?, strategy: Strategy::Construct })
+    }
+
+    fn search(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
+        let race::Finish { columns, strategy } = race::run(self, strategy, control)?;
+        if columns.is_none() && self.board.is_empty() {
+            let message = format!("{strategy} claims that there is no solution, but the construction gives one");
+            return Err(Error::Internal(message).into());
+        }
+        let solution = columns.map(|columns| Solution::found(self.board, columns, self.workers, control)).transpose()?;
+        Ok(Answer { solution, strategy })
+    }
+}

@@ -1,0 +1,61 @@
+//! Depth-first search without pruning: each row tries every column, and only a full placement is tested.
+//!
+//! It visits up to N^N placements. It is here to show what pruning buys.
+
+use std::sync::Arc;
+
+use crate::control::{Control, Halt};
+use crate::square::Square;
+use crate::tree::{Choice, Cursor, Puzzle, Tree};
+
+pub(super) struct Naive {
+    puzzle: Arc<Puzzle>,
+    /// The free rows and the free columns.
+    lines: [Vec<u32>; 2],
+    queens: Vec<Square>,
+}
+
+impl Naive {
+    pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
+        Ok(Naive { lines: [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?], puzzle, queens: Vec::new() })
+    }
+
+    fn is_solution(&self) -> bool {
+        let attack = |a: &Square, b: &Square| a.column == b.column || a.column.abs_diff(b.column) == b.row - a.row;
+        self.queens.iter().enumerate().all(|(at, queen)| !self.queens[..at].iter().any(|above| attack(above, queen)))
+            && self.queens.iter().all(|&queen| self.puzzle.is_open(queen))
+    }
+}
+
+/// A choice is the rank of a column among the free ones.
+impl Tree for Naive {
+    fn branch(&mut self) -> Option<Cursor> {
+        (self.queens.len() < self.lines[0].len()).then_some(Cursor { line: 0, next: 0 })
+    }
+
+    fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
+        cursor.next += 1;
+        (cursor.next <= self.lines[1].len() as u64).then_some(cursor.next - 1)
+    }
+
+    fn place(&mut self, choice: Choice) -> bool {
+        self.queens.push(Square::new(self.lines[0][self.queens.len()], self.lines[1][choice as usize]));
+        let stands = self.queens.len() < self.lines[0].len() || self.is_solution();
+        if !stands {
+            self.queens.pop();
+        }
+        stands
+    }
+
+    fn lift(&mut self, _: Choice) {
+        self.queens.pop();
+    }
+
+    fn write(&self, _: &[Choice], columns: &mut [u32]) {
+        self.queens.iter().for_each(|queen| columns[queen.row as usize] = queen.column);
+    }
+
+    fn node_cost(&self) -> u64 {
+        8
+    }
+}

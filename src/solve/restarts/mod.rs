@@ -1,0 +1,247 @@
+//! Domain reduction with random value order and restarts.
+//!
+//! Explicit domains cost N² and matter only for the last rows, so a large board is filled in three steps:
+//!
+//! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
+//! 2. Each row that is left draws random free columns until one is unattacked.
+//! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step restarts,
+//!    each time with other queens lifted, and with more of them, up to the whole board.
+//!
+//! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one.
+
+mod plan;
+mod strokes;
+
+use std::collections::HashSet;
+use std::mem::take;
+use std::sync::Arc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::race::{Racer, Turn};
+use crate::board::{Board, Diagonal};
+use crate::control::{Control, Halt};
+use crate::error::Result;
+use crate::memory::Buffer;
+use crate::square::Square;
+use crate::tree::{Counted, Diagonals, Puzzle, SLICE, Step, Tree, Walk};
+use crate::workers::Workers;
+
+/// The column of a row without a queen. No board has this column.
+const VACANT: u32 = u32::MAX;
+/// Columns that a row draws before it is left to the exact search.
+const DRAWS: usize = 512;
+/// Queens lifted for the first exact search. Fewer fail more often; the cost grows with the square of the rows.
+const LIFT: usize = 24;
+
+/// Whether step 1 pays. It ignores given queens' rows and columns, and what it puts there is lifted afterwards.
+fn uses_strokes(board: &Board) -> bool {
+    board.n() >= plan::SMALLEST && board.queens().len() <= board.n() as usize / 16
+}
+
+/// An upper estimate of the rows that step 2 meets.
+pub(super) fn scattered(board: &Board) -> u64 {
+    let n = u64::from(board.n());
+    if uses_strokes(board) { n / 128 + 2 * board.queens().len() as u64 } else { n }
+}
+
+pub(super) struct Restarts {
+    puzzle: Arc<Puzzle>,
+    rng: Xoshiro256PlusPlus,
+    columns: Buffer<u32>,
+    diagonals: Diagonals,
+    /// The rows, and the columns, without a queen.
+    open: [Vec<u32>; 2],
+    attempts: usize,
+}
+
+impl Restarts {
+    pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus) -> Result<Self> {
+        let (columns, diagonals) = (puzzle.given_columns()?, Diagonals::of(&puzzle.board)?);
+        Ok(Restarts { puzzle, rng, columns, diagonals, open: Default::default(), attempts: 0 })
+    }
+
+    fn start(&mut self, workers: &Workers, control: &Control) -> Result<(), Halt> {
+        let puzzle = self.puzzle.clone();
+        let board = &puzzle.board;
+        if !uses_strokes(board) {
+            self.open = [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?];
+            self.open[0].iter().for_each(|&row| self.columns[row as usize] = VACANT);
+            return Ok(());
+        }
+        // A queen's search costs about as much as the three passes of her check.
+        control.progress.start(0, 6 * u64::from(board.n()));
+        self.open = strokes::fill(&mut self.columns, &mut self.diagonals, &mut self.rng, workers, control)?;
+        for square in board.blocked() {
+            if self.columns[square.row as usize] == square.column {
+                self.lift(square.row);
+            }
+        }
+        if board.queens().len() > 0 {
+            let given: [HashSet<u32>; 2] =
+                [board.queens().map(|queen| queen.row).collect(), board.queens().map(|queen| queen.column).collect()];
+            board.queens().for_each(|queen| self.lift(queen.row));
+            let mut in_given_column = Buffer::<u64>::zeroed(board.n() as usize / 64 + 1)?;
+            let bits = &mut *in_given_column;
+            given[1].iter().for_each(|&column| bits[column as usize / 64] |= 1 << (column % 64));
+            self.lift_where(control, |queen| bits[queen.column as usize / 64] >> (queen.column % 64) & 1 == 1)?;
+            self.open.iter_mut().zip(&given).for_each(|(open, given)| open.retain(|line| !given.contains(line)));
+            board.queens().for_each(|queen| self.columns[queen.row as usize] = queen.column);
+        }
+        Ok(())
+    }
+
+    fn lift(&mut self, row: u32) {
+        let column = std::mem::replace(&mut self.columns[row as usize], VACANT);
+        if column != VACANT {
+            self.diagonals.toggle(row, column);
+            self.open[0].push(row);
+            self.open[1].push(column);
+        }
+    }
+
+    fn lift_where(&mut self, control: &Control, unwanted: impl Fn(Square) -> bool) -> Result<(), Halt> {
+        const BLOCK: usize = 1 << 14;
+        let mut rows = Vec::new();
+        for (block, columns) in self.columns.chunks(BLOCK).enumerate() {
+            control.check()?;
+            let queens = columns.iter().enumerate().map(|(at, &column)| Square::new((block * BLOCK + at) as u32, column));
+            rows.extend(queens.filter(|&queen| queen.column != VACANT && unwanted(queen)).map(|queen| queen.row));
+        }
+        rows.into_iter().for_each(|row| self.lift(row));
+        Ok(())
+    }
+
+    /// Step 2. Returns the draws.
+    fn scatter(&mut self, control: &Control) -> Result<u64, Halt> {
+        let [rows, free] = &mut self.open;
+        let (mut left, mut drawn) = (0, 0);
+        for at in 0..rows.len() {
+            if at % 256 == 255 {
+                control.check()?;
+            }
+            let (row, len) = (rows[at], free.len());
+            // Few columns are each tried once; many are drawn afresh, since neighbours fail together.
+            let mut pick = 0;
+            let found = (0..len.min(DRAWS)).any(|draw| {
+                pick = if draw == 0 || len > DRAWS { self.rng.random_range(0..len) } else { pick.checked_sub(1).unwrap_or(len - 1) };
+                drawn += 1;
+                self.diagonals.are_free(row, free[pick]) && !self.puzzle.has_block(row, free[pick])
+            });
+            if found {
+                let column = free.swap_remove(pick);
+                self.columns[row as usize] = column;
+                self.diagonals.toggle(row, column);
+            } else {
+                rows[left] = row;
+                left += 1;
+            }
+        }
+        rows.truncate(left);
+        Ok(drawn)
+    }
+
+    fn lift_at_random(&mut self, count: usize) {
+        let free = self.puzzle.free() as u32;
+        if self.open[0].len() + count >= free as usize {
+            (0..free).for_each(|rank| self.lift(self.puzzle.free_line(0, rank)));
+        } else {
+            for _ in 0..count {
+                let rank = self.rng.random_range(0..free);
+                self.lift(self.puzzle.free_line(0, rank));
+            }
+        }
+    }
+
+    /// Step 3: returns how it ended, and the lines that had no open square at its start.
+    fn finish(&mut self, spent: &mut u64, control: &Control) -> Result<(Step, Vec<(usize, u32)>), Halt> {
+        self.open.iter_mut().for_each(|lines| lines.sort_unstable());
+        let mut tree = Counted::new(self.puzzle.clone(), take(&mut self.diagonals), self.open.clone(), control)?;
+        tree.rng = Some(Xoshiro256PlusPlus::from_rng(&mut self.rng));
+        let (starved, rows) = (tree.starved(), self.open[0].len() as u64);
+        // The Luby sequence, near enough: mostly short searches, and now and then one of any length.
+        let mut budget = (tree.node_cost() * (8 * rows + 8)) << self.attempts.trailing_zeros();
+        let (mut walk, mut step) = (Walk::default(), Step::Paused);
+        *spent += 2 * rows * rows + 100;
+        while step == Step::Paused && budget > 0 {
+            control.check()?;
+            let slice = SLICE.max(tree.node_cost()).min(budget);
+            let mut work = slice;
+            step = tree.advance(&mut walk, &mut work);
+            (budget, *spent) = (budget - slice, *spent + slice - work);
+        }
+        if step == Step::Found {
+            tree.write(&walk.path, &mut self.columns);
+        } else {
+            walk.restart(&mut tree, &[], control)?;
+            self.diagonals = tree.diagonals;
+        }
+        Ok((step, starved))
+    }
+
+    /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a large
+    /// board, random lifts would hardly ever hit the right queens. False if the board allows a line no square at all.
+    fn feed(&mut self, starved: &[(usize, u32)], control: &Control) -> Result<bool, Halt> {
+        let (puzzle, free) = (self.puzzle.clone(), self.puzzle.free() as u32);
+        let (mut fed, mut straight, mut diagonal) = (Vec::new(), HashSet::new(), HashSet::<Diagonal>::new());
+        let lines_of = |queen: Square| ([(0, queen.row), (1, queen.column)], puzzle.board.diagonals_through(queen));
+        let is_hit = |queen, straight: &HashSet<_>, diagonal: &HashSet<_>| {
+            let (straights, diagonals) = lines_of(queen);
+            straights.iter().any(|line| straight.contains(line)) || diagonals.iter().any(|line| diagonal.contains(line))
+        };
+        for &(side, line) in starved {
+            let (start, mut found) = (self.rng.random_range(0..free), None);
+            for rank in (start..free).chain(0..start) {
+                control.check_at(rank as usize)?;
+                let across = puzzle.free_line(1 - side, rank);
+                let square = if side == 0 { Square::new(line, across) } else { Square::new(across, line) };
+                if puzzle.is_open(square) {
+                    found = Some(square);
+                    break;
+                }
+            }
+            let Some(square) = found else { return Ok(false) };
+            if !is_hit(square, &straight, &diagonal) {
+                let (straights, diagonals) = lines_of(square);
+                straight.extend(straights);
+                diagonal.extend(diagonals);
+                fed.push(square);
+            }
+        }
+        self.lift_where(control, |queen| is_hit(queen, &straight, &diagonal))?;
+        for (side, open) in self.open.iter_mut().enumerate() {
+            open.retain(|&line| !straight.contains(&(side, line)));
+        }
+        for queen in fed {
+            self.columns[queen.row as usize] = queen.column;
+            self.diagonals.toggle(queen.row, queen.column);
+        }
+        Ok(true)
+    }
+}
+
+impl Racer for Restarts {
+    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
+        if self.attempts == 0 {
+            self.start(workers, control)?;
+        }
+        self.attempts += 1;
+        *spent += 4 * self.scatter(control)?;
+        if self.open[0].is_empty() {
+            return Ok(Turn::Solved(take(&mut self.columns)));
+        }
+        self.lift_at_random(LIFT + 2 * self.attempts);
+        let is_whole = self.open[0].len() == self.puzzle.free();
+        match self.finish(spent, control)? {
+            (Step::Found, _) => Ok(Turn::Solved(take(&mut self.columns))),
+            (Step::Exhausted, _) if is_whole => Ok(Turn::Exhausted),
+            // Feeding takes a pass over the board, and a line that starved by chance is fed by the next lift.
+            (_, starved) if !starved.is_empty() && !self.puzzle.board.is_empty() && self.attempts > 2 => {
+                *spent += 50 * u64::from(self.puzzle.n());
+                Ok(if self.feed(&starved, control)? { Turn::Undecided } else { Turn::Exhausted })
+            }
+            _ => Ok(Turn::Undecided),
+        }
+    }
+}

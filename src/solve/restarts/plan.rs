@@ -1,0 +1,69 @@
+//! Which rows take which columns, on a large board.
+//!
+//! The columns are cut into bands, and each band into 64 combs that take one column from every group of 64. A stroke
+//! pairs one comb with a run of as many rows. It adds a load of 1/64 to the diagonals that it crosses, evenly.
+//!
+//! Queens spread evenly over the board would load the longest diagonals to 1, and a greedy search would jam. So, with
+//! rows and columns scaled to u and v from -1 to 1, strokes fall with density 1 - P(u) P(v), where P is the second
+//! Legendre polynomial. That thins out the corners and the middle, and no diagonal is loaded past about 0.8.
+
+use std::ops::Range;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::RngExt;
+
+/// Below this size a stroke is so short that too many of its rows are left over.
+pub(super) const SMALLEST: u32 = 1 << 16;
+/// Columns in a group, and combs in a band.
+pub(super) const COMBS: usize = 64;
+/// A stroke takes its groups from this many places in turn, so that no step waits for the word that the last one wrote.
+pub(super) const LANES: usize = 4;
+/// Rows in a stroke, where the board is large enough. Each stroke leaves a few rows over; fewer strokes balance worse.
+const LENGTH: usize = 1 << 15;
+/// Fewer bands follow the density too coarsely.
+const FEWEST_BANDS: usize = 16;
+
+pub(super) struct Stroke {
+    pub(super) first_row: usize,
+    /// The groups of its band: one for each of its rows.
+    pub(super) groups: Range<usize>,
+    pub(super) comb: usize,
+}
+
+/// The strokes, from the top. They leave out the last few hundred rows and columns.
+pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Stroke> {
+    // Strokes can run together where they cross different diagonals, so more threads need narrower bands.
+    let for_threads = (4 * threads).min(n / (COMBS * 1024));
+    let bands = (n / (COMBS * LENGTH)).max(for_threads).max(FEWEST_BANDS);
+    let (count, offset) = (bands * COMBS, rng.random::<f64>());
+    // Steps of the golden ratio spread any run of strokes evenly over the columns; random ones would clump.
+    let column_of = |stroke: usize| {
+        quantile((2 * stroke + 1) as f64 / count as f64 - 1.0, (offset + stroke as f64 * 0.618_033_988_749_894_9).fract())
+    };
+    let mut from_the_left: Vec<(f64, usize)> = (0..count).map(|stroke| (column_of(stroke), stroke)).collect();
+    from_the_left.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut ranks = vec![0; count];
+    from_the_left.iter().enumerate().for_each(|(rank, &(_, stroke))| ranks[stroke] = rank);
+
+    let first_group = |band: usize| (n / (COMBS * LANES)) as u64 * band as u64 / bands as u64 * LANES as u64;
+    let mut next_row = 0;
+    let stroke = |rank: usize| {
+        let groups = first_group(rank / COMBS) as usize..first_group(rank / COMBS + 1) as usize;
+        next_row += groups.len();
+        Stroke { first_row: next_row - groups.len(), groups, comb: rank % COMBS }
+    };
+    ranks.into_iter().map(stroke).collect()
+}
+
+/// The column v that has `share` of row u's density to its left.
+fn quantile(u: f64, share: f64) -> f64 {
+    let weight = 1.5 * u * u - 0.5;
+    // Bisection. It need only be much finer than a band.
+    let (mut v, mut step) = (0.0, 0.5);
+    for _ in 0..18 {
+        let left = (v + 1.0 - weight * (v * v * v - v) / 2.0) / 2.0;
+        v += f64::copysign(step, share - left);
+        step /= 2.0;
+    }
+    v
+}

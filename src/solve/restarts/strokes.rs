@@ -1,0 +1,161 @@
+//! Step 1 of a large board: each column of a stroke takes the topmost row that is open to it.
+//!
+//! A window of 64 rows slides down the stroke, one row for each column. Two reads from the diagonals give the column's
+//! domain within the window, so a queen costs one probe, and memory is read in a few straight runs.
+//!
+//! Threads share the diagonals without locked instructions: a stroke starts only while no other that touches the same
+//! words is running.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crossbeam::utils::Backoff;
+use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::VACANT;
+use super::plan::{self, COMBS, LANES, Stroke};
+use crate::control::{Control, Halt};
+use crate::tree::Diagonals;
+use crate::workers::{self, Workers, lock};
+
+/// Rows of the window that lie behind the stroke's own position. A row that reaches the window's end is left over.
+const BEHIND: usize = 32;
+/// Boards from this size repay the start of a thread.
+const PARALLEL: usize = 1 << 19;
+
+/// The words of the rising and of the falling diagonals that a stroke touches.
+type Footprint = [Range<usize>; 2];
+
+struct Schedule<'a> {
+    waiting: VecDeque<(Stroke, &'a mut [u32])>,
+    running: Vec<Footprint>,
+    left_over: [Vec<u32>; 2],
+}
+
+/// Fills nearly all of `columns`, and returns the rows and the columns that are left over.
+pub(super) fn fill(
+    columns: &mut [u32],
+    diagonals: &mut Diagonals,
+    rng: &mut Xoshiro256PlusPlus,
+    workers: &Workers,
+    control: &Control,
+) -> Result<[Vec<u32>; 2], Halt> {
+    let n = columns.len();
+    let threads = if n < PARALLEL { 1 } else { workers.threads() };
+    let mut rest = columns;
+    let mut tasks: Vec<_> = plan::strokes(n, threads, rng)
+        .into_iter()
+        .filter_map(|stroke| rest.split_off_mut(..stroke.groups.len()).map(|rows| (stroke, rows)))
+        .collect();
+    rest.fill(VACANT);
+    let tail: Vec<u32> = (n - rest.len()..n).map(|line| line as u32).collect();
+    // The middle of the board lies on long diagonals in both directions, so it goes first, while they are empty.
+    let from_middle = |line: usize| line.abs_diff(n / 2);
+    let middle_column = |stroke: &Stroke| COMBS * stroke.groups.start.midpoint(stroke.groups.end);
+    tasks.sort_by_cached_key(|(stroke, _)| from_middle(stroke.first_row).max(from_middle(middle_column(stroke))));
+
+    let schedule = Mutex::new(Schedule { waiting: tasks.into(), running: Vec::new(), left_over: [tail.clone(), tail] });
+    let board = Shared { n, rising: diagonals.rising.as_atomic(), falling: diagonals.falling.as_atomic(), salt: rng.next_u64() };
+    workers.race(threads, control, |_, control| board.work(&schedule, control).map(|()| None::<()>))?;
+    Ok(std::mem::take(&mut lock(&schedule).left_over))
+}
+
+#[derive(Clone, Copy)]
+struct Shared<'a> {
+    n: usize,
+    rising: &'a [AtomicU64],
+    falling: &'a [AtomicU64],
+    /// Decides which column of each group belongs to which comb.
+    salt: u64,
+}
+
+impl Shared<'_> {
+    fn work(self, schedule: &Mutex<Schedule<'_>>, control: &Control) -> Result<(), Halt> {
+        let (mut left_over, backoff) = ([Vec::new(), Vec::new()], Backoff::new());
+        loop {
+            control.check()?;
+            let mut held = lock(schedule);
+            if held.waiting.is_empty() {
+                return Ok(());
+            }
+            let is_clear = |stroke: &Stroke| {
+                let own = self.footprint(stroke);
+                let apart = |(a, b): (&Range<usize>, &Range<usize>)| a.end <= b.start || b.end <= a.start;
+                held.running.iter().all(|other| own.iter().zip(other).all(apart))
+            };
+            let clear = held.waiting.iter().position(|(stroke, _)| is_clear(stroke));
+            let Some((stroke, rows)) = clear.and_then(|at| held.waiting.remove(at)) else {
+                drop(held);
+                workers::wait(&backoff);
+                continue;
+            };
+            let footprint = self.footprint(&stroke);
+            held.running.push(footprint.clone());
+            drop(held);
+
+            self.draw(&stroke, rows, &mut left_over);
+            control.progress.advance(3 * rows.len() as u64);
+            backoff.reset();
+
+            // The lock also orders this stroke's plain stores before the next one's loads.
+            let mut held = lock(schedule);
+            held.running.retain(|other| *other != footprint);
+            held.left_over.iter_mut().zip(&mut left_over).for_each(|(all, own)| all.append(own));
+        }
+    }
+
+    fn footprint(self, stroke: &Stroke) -> Footprint {
+        let (top, bottom) = (stroke.first_row, stroke.first_row + stroke.groups.len());
+        let (left, right) = (COMBS * stroke.groups.start, COMBS * stroke.groups.end - 1);
+        let words = |first: usize, last: usize| first / 64 - 1..last / 64 + 2;
+        let bits = |row, column| Diagonals::bits(self.n, row, column);
+        [words(bits(top, left)[0], bits(bottom, right)[0]), words(bits(top, right)[1], bits(bottom, left)[1])]
+    }
+
+    /// At step `i`, bit `b` of `waiting` stands for `rows[i + b - BEHIND]`.
+    fn draw(self, stroke: &Stroke, rows: &mut [u32], [left_rows, left_columns]: &mut [Vec<u32>; 2]) {
+        let len = rows.len();
+        rows.fill(VACANT);
+        let mut waiting = u64::MAX << BEHIND;
+        for step in 0..len {
+            let group = stroke.groups.start + step % LANES * (len / LANES) + step / LANES;
+            let turn = (group as u64 ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let column = COMBS * group + (stroke.comb + (turn.wrapping_mul(turn | 1) >> 58) as usize) % COMBS;
+            let [rising, falling] = Diagonals::bits(self.n, stroke.first_row + step, column).map(|bit| bit - BEHIND);
+            let open = waiting & !(window(self.rising, rising) | window(self.falling, falling));
+            if open == 0 {
+                push_rarely(left_columns, column);
+            } else {
+                let bit = open.trailing_zeros() as usize;
+                waiting ^= open & open.wrapping_neg();
+                rows[step + bit - BEHIND] = column as u32;
+                set(self.rising, rising + bit);
+                set(self.falling, falling + bit);
+            }
+            if waiting & 1 == 1 {
+                push_rarely(left_rows, stroke.first_row + step - BEHIND);
+            }
+            waiting = waiting >> 1 | u64::from(step + 64 - BEHIND < len) << 63;
+        }
+        left_rows.extend(crate::simd::ones(waiting).map(|bit| (stroke.first_row + len + bit as usize - BEHIND) as u32));
+    }
+}
+
+#[cold]
+fn push_rarely(lines: &mut Vec<u32>, line: usize) {
+    lines.push(line as u32);
+}
+
+#[inline(always)]
+fn window(bits: &[AtomicU64], at: usize) -> u64 {
+    let high = bits[at / 64 + 1].load(Relaxed);
+    Diagonals::window(bits[at / 64].load(Relaxed), high, at)
+}
+
+#[inline(always)]
+fn set(bits: &[AtomicU64], at: usize) {
+    bits[at / 64].store(bits[at / 64].load(Relaxed) | 1 << (at % 64), Relaxed);
+}

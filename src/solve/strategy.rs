@@ -1,0 +1,57 @@
+//! The strategies by name, and what each needs.
+
+use crate::board::Board;
+use crate::names::named;
+
+/// A way to find one solution.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Restarts against a complete search, with the construction as cross-check and fallback.
+    #[default]
+    Race,
+    /// Domain reduction with random value order and restarts: the fastest search on large boards.
+    Restarts,
+    /// Local search that repairs conflicts by swaps. It cannot prove that there is no solution.
+    Local,
+    /// Complete, deterministic domain reduction: the line with the fewest open squares goes first.
+    Domain,
+    /// Complete bitmask backtracking in row order. On one thread it finds the lexicographically first solution.
+    Dfs,
+    /// A population of permutations under selection, crossover and mutation. It cannot prove that there is no solution.
+    Genetic,
+    /// Complete depth-first search that tests only full placements: a baseline.
+    Naive,
+    /// The formula of Hoffman, Loessi and Moore. It takes empty boards only.
+    Construct,
+}
+
+named!(Strategy, "strategy", {
+    Race = "race",
+    Restarts = "restarts",
+    Local = "local",
+    Domain = "domain",
+    Dfs = "dfs",
+    Genetic = "genetic",
+    Naive = "naive",
+    Construct = "construct",
+});
+
+impl Strategy {
+    /// The bytes that one racer of this strategy needs, with the check of its answer.
+    pub(crate) fn bytes(self, board: &Board) -> u64 {
+        let n = u64::from(board.n());
+        let free = n.saturating_sub(board.queens().len() as u64);
+        let (columns, check) = (4 * n, crate::verify::bytes(board.n()));
+        match self {
+            Strategy::Construct => check,
+            // The diagonals are dropped before the check starts. The second term is for lines that are placed one by one.
+            Strategy::Race | Strategy::Restarts => columns + check + 12 * super::restarts::scattered(board),
+            Strategy::Local => columns + 16 * n + 16 * free,
+            Strategy::Genetic => columns + 16 * n + 4 * (super::genetic::POPULATION as u64 + 6) * free,
+            // A walk's vectors double as they grow.
+            Strategy::Domain => columns + check + 84 * free,
+            Strategy::Dfs | Strategy::Naive => columns + check + 72 * free,
+        }
+    }
+}

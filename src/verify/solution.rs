@@ -1,0 +1,182 @@
+//! A placement that has passed the check.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use crate::board::Board;
+use crate::control::{Control, Halt};
+use crate::error::{Error, Result};
+use crate::formula::Formula;
+use crate::memory::Buffer;
+use crate::workers::Workers;
+
+/// A solution: for each row from the top, the column of its queen. Every `Solution` has passed the checker.
+///
+/// ```
+/// let solution = n_queens::solve(8)?.unwrap();
+/// assert_eq!(solution.columns().len(), 8);
+/// println!("{solution}"); // the columns, separated by spaces
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+pub struct Solution(Store);
+
+enum Store {
+    Stored(Buffer<u32>),
+    /// The columns are computed on demand, and stored only if a caller asks for a slice.
+    Constructed(Formula, OnceLock<Vec<u32>>),
+}
+
+impl Solution {
+    /// Checks `columns` against `board`, and keeps them.
+    ///
+    /// # Errors
+    /// As [`verify`](crate::verify).
+    pub fn new(board: &Board, columns: Vec<u32>) -> Result<Self> {
+        super::verify(board, &columns)?;
+        Ok(Solution(Store::Stored(Buffer::Heap(columns))))
+    }
+
+    /// Checks what a search found. Here a violation is the library's own fault.
+    pub(crate) fn found(board: &Board, columns: Buffer<u32>, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+        Solution(Store::Stored(columns)).checked(board, workers, control)
+    }
+
+    /// Checks the construction, without storing it.
+    pub(crate) fn constructed(board: &Board, formula: Formula, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+        Solution(Store::Constructed(formula, OnceLock::new())).checked(board, workers, control)
+    }
+
+    fn checked(self, board: &Board, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+        match super::check(board, self.source(), workers, control) {
+            Err(Halt::Error(Error::Invalid(why))) => Err(Error::Internal(format!("an answer failed its check: {why}")).into()),
+            checked => checked.map(|()| self),
+        }
+    }
+
+    /// The number of rows.
+    pub fn n(&self) -> u32 {
+        self.source().len() as u32
+    }
+
+    /// The column of the queen in `row`, or `None` past the last row.
+    pub fn column(&self, row: u32) -> Option<u32> {
+        (row < self.n()).then(|| self.source().get(row))
+    }
+
+    /// The columns, row by row.
+    ///
+    /// A constructed solution takes no memory until this is called, and then 4 bytes a row.
+    /// [`iter`](Self::iter) never takes any.
+    pub fn columns(&self) -> &[u32] {
+        match &self.0 {
+            Store::Stored(columns) => columns,
+            Store::Constructed(_, stored) => stored.get_or_init(|| self.iter().collect()),
+        }
+    }
+
+    /// The columns, row by row.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone + '_ {
+        let source = self.source();
+        (0..self.n()).map(move |row| source.get(row))
+    }
+
+    pub(crate) fn source(&self) -> Columns<'_> {
+        match &self.0 {
+            Store::Stored(columns) => Columns::Stored(columns),
+            Store::Constructed(formula, _) => Columns::Constructed(*formula),
+        }
+    }
+}
+
+impl Clone for Solution {
+    fn clone(&self) -> Self {
+        Solution(match &self.0 {
+            Store::Stored(columns) => Store::Stored(Buffer::Heap(columns.to_vec())),
+            Store::Constructed(formula, _) => Store::Constructed(*formula, OnceLock::new()),
+        })
+    }
+}
+
+impl PartialEq for Solution {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Solution {}
+
+impl Hash for Solution {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.n().hash(state);
+        self.iter().for_each(|column| column.hash(state));
+    }
+}
+
+impl AsRef<[u32]> for Solution {
+    fn as_ref(&self) -> &[u32] {
+        self.columns()
+    }
+}
+
+impl From<Solution> for Vec<u32> {
+    fn from(solution: Solution) -> Self {
+        match solution.0 {
+            Store::Stored(Buffer::Heap(columns)) => columns,
+            _ => solution.iter().collect(),
+        }
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().enumerate().try_for_each(|(row, column)| write!(f, "{}{column}", if row > 0 { " " } else { "" }))
+    }
+}
+
+/// Shows at most 100 columns, so that logging a report of a huge board is harmless.
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Solution")?;
+        let mut list = f.debug_list();
+        list.entries(self.iter().take(100));
+        if self.n() > 100 { list.finish_non_exhaustive() } else { list.finish() }
+    }
+}
+
+/// A column for each row, stored or computed.
+#[derive(Clone, Copy)]
+pub(crate) enum Columns<'a> {
+    Stored(&'a [u32]),
+    Constructed(Formula),
+}
+
+impl<'a> Columns<'a> {
+    pub(crate) fn len(self) -> usize {
+        match self {
+            Columns::Stored(columns) => columns.len(),
+            Columns::Constructed(formula) => formula.n as usize,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(self, row: u32) -> u32 {
+        match self {
+            Columns::Stored(columns) => columns[row as usize],
+            Columns::Constructed(formula) => formula.column(row),
+        }
+    }
+
+    /// The columns of up to `most` rows from `first`. Computed ones are put in `scratch`.
+    pub(crate) fn block(self, first: u32, most: usize, scratch: &'a mut Vec<u32>) -> &'a [u32] {
+        let len = most.min(self.len() - first as usize);
+        match self {
+            Columns::Stored(columns) => &columns[first as usize..][..len],
+            Columns::Constructed(formula) => {
+                scratch.clear();
+                scratch.extend((first..first + len as u32).map(|row| formula.column(row)));
+                scratch
+            }
+        }
+    }
+}
