@@ -1,0 +1,68 @@
+//! Sizes and squares as they are typed on a command line.
+
+use super::quoted;
+use crate::error::{Error, Result};
+use crate::square::{Base, Square};
+
+/// Reads N, written as `1000000`, `1_000_000`, `1e6` or `2.5e6`.
+///
+/// # Errors
+/// [`Error::Argument`] unless the text is exactly a whole number from 1 to 4,294,967,295.
+pub fn parse_size(text: &str) -> Result<u32> {
+    whole_number(text.trim()).filter(|&n| n > 0).ok_or_else(|| {
+        Error::Argument(format!("{} is not a board size: N is a whole number from 1 to 4,294,967,295", quoted(text)))
+    })
+}
+
+/// Reads a square of an `n` x `n` board: `row,column` counted from `base`, or a chess square such as `b4`.
+///
+/// Rank 1 is at the bottom, and the files after `z` are `aa`, `ab` and so on.
+///
+/// # Errors
+/// [`Error::Argument`] if the text is not a square, or the square is off the board.
+pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
+    let bare = text.trim_matches(|c: char| c.is_whitespace() || "()[]".contains(c));
+    let index = |part: &str| part.trim().parse::<i128>().ok().map(|number| number.saturating_sub(base as i128));
+    let (row, column, hint) = if let Some((file, rank)) = chess_square(bare) {
+        (i128::from(n) - i128::from(rank), i128::from(file), format!("whose ranks run from 1 to {n}"))
+    } else if let Some((Some(row), Some(column))) = bare.split_once(',').map(|(a, b)| (index(a), index(b))) {
+        let (first, last) = (base.number(0), base.number(n.saturating_sub(1)));
+        (row, column, format!("whose rows and columns run from {first} to {last} (see --base)"))
+    } else {
+        let hint = "write row,column, such as 4,1, or a chess square, such as b4";
+        return Err(Error::Argument(format!("{} is not a square: {hint}", quoted(text))));
+    };
+    match (u32::try_from(row), u32::try_from(column)) {
+        (Ok(row), Ok(column)) if row.max(column) < n => Ok(Square::new(row, column)),
+        _ => Err(Error::Argument(format!("the square {} is off the {n} x {n} board, {hint}", quoted(text)))),
+    }
+}
+
+/// The file, from 0, and the rank, as written, of a chess square.
+pub(super) fn chess_square(text: &str) -> Option<(u32, u32)> {
+    let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+    let file = letters.bytes().try_fold(0u32, |file, letter| {
+        file.checked_mul(26)?.checked_add(u32::from(letter.to_ascii_lowercase() - b'a') + 1)
+    })?;
+    Some((file.checked_sub(1)?, digits.parse().ok().filter(|_| !digits.starts_with('+'))?))
+}
+
+/// The value of a decimal number, if it is whole and fits. No float is involved, so nothing is rounded.
+pub(super) fn whole_number(text: &str) -> Option<u32> {
+    let text = text.strip_prefix('+').unwrap_or(text);
+    if !text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with('_') {
+        return None;
+    }
+    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().ok()?),
+        None => (text, 0),
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = whole.replace('_', "") + fraction;
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return Some(0);
+    }
+    let zeros = i64::from(exponent) + (digits.len() - significant.len()) as i64 - fraction.len() as i64;
+    significant.parse::<u32>().ok()?.checked_mul(10u32.checked_pow(zeros.try_into().ok()?)?)
+}

@@ -1,0 +1,166 @@
+//! Decoded text, seen through a window of fixed size, and the loop that reads long runs of numbers from it.
+//!
+//! Every line ends in one `\n`, the last line included, whatever the input used.
+
+use std::io::{ErrorKind, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::{GAP, reserve};
+use crate::error::Result;
+
+/// How far ahead a reader can look. A longer line of numbers is never held as text.
+const WINDOW: usize = 1 << 14;
+/// Larger means fewer reads; this still fits in the second-level cache.
+const BUFFER: usize = 8 * WINDOW;
+
+/// How the numbers of a run are laid out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Run {
+    /// Along one line.
+    Line,
+    /// Between brackets, over any number of lines.
+    List,
+    /// Each alone on its line.
+    Column,
+}
+
+pub(super) struct Source<R> {
+    input: DecodeReaderBytes<R, Vec<u8>>,
+    buffer: Box<[u8]>,
+    start: usize,
+    end: usize,
+    finished: bool,
+    after_return: bool,
+    /// The line of the next byte, from 1.
+    pub line: u64,
+}
+
+impl<R: Read> Source<R> {
+    pub fn new(input: R) -> Self {
+        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let buffer = vec![0; BUFFER + 1].into();
+        Source { input, buffer, start: 0, end: 0, finished: false, after_return: false, line: 1 }
+    }
+
+    /// The next [`WINDOW`] bytes, or all that are left.
+    pub fn window(&mut self) -> Result<&[u8]> {
+        if self.end - self.start < WINDOW && !self.finished {
+            self.fill()?;
+        }
+        Ok(&self.buffer[self.start..self.end.min(self.start + WINDOW)])
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        while self.end < 2 * WINDOW && !self.finished {
+            match self.input.read(&mut self.buffer[self.end..BUFFER]) {
+                Ok(0) => {
+                    self.finished = true;
+                    if self.buffer[..self.end].last() != Some(&b'\n') {
+                        self.buffer[self.end] = b'\n';
+                        self.end += 1;
+                    }
+                }
+                Ok(count) => self.admit(count),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in `count` fresh bytes, turning CR and CRLF into LF.
+    fn admit(&mut self, count: usize) {
+        let fresh = self.end..self.end + count;
+        if !self.after_return && !self.buffer[fresh.clone()].contains(&b'\r') {
+            self.end += count;
+            return;
+        }
+        for at in fresh {
+            let byte = self.buffer[at];
+            self.buffer[self.end] = if byte == b'\r' { b'\n' } else { byte };
+            self.end += usize::from(!(self.after_return && byte == b'\n'));
+            self.after_return = byte == b'\r';
+        }
+    }
+
+    pub fn peek(&mut self) -> Result<Option<u8>> {
+        Ok(self.window()?.first().copied())
+    }
+
+    /// Passes `count` bytes of the window.
+    pub fn skip(&mut self, count: usize) {
+        self.line += self.buffer[self.start..][..count].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.start += count;
+    }
+
+    /// The text before the first byte for which `stop` holds.
+    pub fn until(&mut self, mut stop: impl FnMut(u8) -> bool) -> Result<String> {
+        let mut text = Vec::new();
+        loop {
+            let window = self.window()?;
+            let found = window.iter().position(|&byte| stop(byte));
+            let count = found.unwrap_or(window.len());
+            reserve(&mut text, count)?;
+            text.extend_from_slice(&window[..count]);
+            self.skip(count);
+            if found.is_some() || count == 0 {
+                return Ok(String::from_utf8(text).unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into()));
+            }
+        }
+    }
+
+    pub fn rest_of_line(&mut self) -> Result<String> {
+        let text = self.until(|byte| byte == b'\n')?;
+        if self.peek()?.is_some() {
+            self.skip(1);
+        }
+        Ok(text)
+    }
+
+    /// Appends plain numbers to `numbers`, and stops before anything else.
+    pub fn run(&mut self, run: Run, numbers: &mut Vec<u32>) -> Result<()> {
+        loop {
+            let count = scan(self.window()?, run, numbers)?;
+            if count == 0 {
+                return Ok(());
+            }
+            self.skip(count);
+        }
+    }
+}
+
+/// Appends the plain numbers at the start of `text`, and returns the bytes that they and their separators take.
+///
+/// It stops before whatever needs thought: a sign, a point, a leading zero, an empty cell, a number cut short.
+pub(super) fn scan(text: &[u8], run: Run, numbers: &mut Vec<u32>) -> Result<usize> {
+    let byte = |at: usize| text.get(at).copied().unwrap_or(0);
+    let is_space = |byte: u8| byte == b' ' || byte == b'\n' && run == Run::List;
+    let mut done = 0;
+    loop {
+        let mut at = done;
+        while is_space(byte(at)) {
+            at += 1;
+        }
+        let (first, mut number) = (at, 0u64);
+        while byte(at).is_ascii_digit() {
+            number = number.wrapping_mul(10).wrapping_add(u64::from(byte(at) - b'0'));
+            at += 1;
+        }
+        let digits = at - first;
+        if digits == 0 || digits > 10 || number >= u64::from(GAP) || digits > 1 && byte(first) == b'0' {
+            return Ok(done);
+        }
+        done = match (run, byte(at)) {
+            (Run::Line, b' ' | b',' | b';' | b'\t') | (Run::List, b' ' | b',' | b'\n') | (Run::Column, b'\n') => at + 1,
+            (Run::Line, b'\n') | (Run::List, b']') => at,
+            _ => return Ok(done),
+        };
+        if numbers.len() == numbers.capacity() {
+            reserve(numbers, 16)?;
+        }
+        numbers.push(number as u32);
+    }
+}
