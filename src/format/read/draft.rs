@@ -19,6 +19,7 @@ pub(super) fn read_board(reader: &Reader, input: impl Read) -> Result<Board> {
     while let Some((line, figure)) = figures.next()? {
         first.get_or_insert(line);
         let n = match &figure {
+            Figure::Lone(0) if size == Some(1) => None,
             Figure::Lone(0 | GAP) => return fault(line, "N is a whole number from 1 to 4,294,967,295"),
             Figure::Size(n) | Figure::Lone(n) | Figure::Grid(Grid { n, .. }) => Some(*n),
             Figure::Columns(columns) => u32::try_from(columns.len()).ok(),
@@ -36,6 +37,7 @@ pub(super) fn read_board(reader: &Reader, input: impl Read) -> Result<Board> {
                 return fault(line, "a second board starts here: the input must hold only one");
             }
             Figure::Grid(_) | Figure::Columns(_) => whole = Some((line, figure)),
+            Figure::Lone(0) => whole = Some((line, Figure::Columns(vec![0]))),
             Figure::Size(_) | Figure::Lone(_) | Figure::EndOfRecord => {}
         }
     }

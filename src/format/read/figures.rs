@@ -88,7 +88,9 @@ impl<R: Read> Figures<R> {
                 }
                 [a, b] => self.after_two(line, a, b)?,
                 _ if is_matrix_row(&numbers) => return self.grid(line, Item::Numbers(numbers)),
-                _ if self.is_header(numbers.iter().map(|&number| Cell::Number(number)))? => return Ok(None),
+                _ if self.is_header(numbers.iter().map(|&number| Cell::Number(number)))? => {
+                    self.under_header(line, numbers)?
+                }
                 _ => Figure::Columns(numbers),
             },
         }))
@@ -102,6 +104,18 @@ impl<R: Read> Figures<R> {
                 Some(Item::Numbers(numbers)) => is_matrix_row(numbers),
                 _ => false,
             })
+    }
+
+    /// The grid below `header`. If there is only a rule, as MiniZinc draws, the numbers were a list after all.
+    fn under_header(&mut self, line: u64, header: Vec<u32>) -> Result<Figure> {
+        let Some((below, first)) = self.items.next()? else { return Ok(Figure::Columns(header)) };
+        match self.grid(below, first)? {
+            None => Ok(Figure::Columns(header)),
+            Some(Figure::Grid(grid)) if grid.n as usize != header.len() => {
+                fault(line, format!("these {} numbers stand over a grid of {} columns", header.len(), grid.n))
+            }
+            Some(figure) => Ok(figure),
+        }
     }
 
     /// Whether these "squares" are names such as `q1,q2,q3` over a table.
@@ -137,11 +151,12 @@ impl<R: Read> Figures<R> {
 
     fn after_one(&mut self, line: u64, first: u32) -> Result<Option<Figure>> {
         let digits = first.to_string();
-        if let (_, Some(Item::Row(next))) = self.items.peek()?
-            && digits.len() > 2
-            && digits.len() == next.len()
-            && digits.bytes().all(|digit| digit <= b'1')
-        {
+        let below = match self.items.peek()?.1 {
+            Some(Item::Numbers(next)) if is_matrix_row(next) => next.len(),
+            _ => 0,
+        };
+        // A matrix without separators may start with a row such as 1000.
+        if digits.len() == below && digits.bytes().all(|digit| digit <= b'1') {
             return self.grid(line, Item::Row(digits.chars().map(Cell::of).collect()));
         }
         let (mut columns, mut seen, mut largest, mut from_zero) = (vec![first], 0, 0, false);

@@ -145,7 +145,13 @@ fn trim_padding(cells: &mut Vec<Cell>) {
     let (Some(first), Some(last)) = (cells.iter().position(is_filled), cells.iter().rposition(is_filled)) else {
         return;
     };
-    if last > first + 1 && cells[first + 1..=last].iter().any(|cell| cell.is_open_mark()) {
+    // In a list of columns, an empty cell is a row without a queen.
+    let is_list = columns(cells).is_some() && cells[first..=last].iter().any(|cell| matches!(cell, Cell::Number(2..)));
+    let is_labelled = cells[first + 1..=last].iter().all(|cell| !matches!(cell, Cell::Number(2..) | Cell::Empty));
+    if (!is_list || is_labelled && last > first + 3)
+        && last > first + 1
+        && cells[first + 1..=last].iter().any(|cell| cell.is_open_mark())
+    {
         cells.truncate(last + 1);
         cells.drain(..first);
     }

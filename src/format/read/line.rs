@@ -139,11 +139,7 @@ fn prose(reader: &Reader, line: u64, text: &str) -> Result<Item> {
                 }
                 return Ok(Item::Squares { role, base: None, spots });
             }
-            (Ok(Item::Row(cells)), _) if cells.iter().filter(|cell| matches!(cell, Cell::Mark(_))).count() > 3 => {
-                if !cells.iter().any(|cell| matches!(cell, Cell::Number(2..))) {
-                    return Ok(Item::Row(cells));
-                }
-            }
+            (Ok(Item::Row(cells)), _) if is_drawn(&cells) => return Ok(Item::Row(cells)),
             _ => {}
         }
     }
@@ -161,6 +157,12 @@ fn prose(reader: &Reader, line: u64, text: &str) -> Result<Item> {
     // "Blocked queens" names the puzzle, and says nothing of the squares below it.
     let role = role.filter(|_| words().count() == 1 || words().any(|&word| word == "squares") || text.contains(':'));
     Ok(Item::Title { role: role.filter(|_| is_heading), column_first: column_first.filter(|_| is_heading) })
+}
+
+/// Whether `cells` are a row of marks, and not a date or a time.
+fn is_drawn(cells: &[Cell]) -> bool {
+    cells.iter().filter(|cell| matches!(cell, Cell::Mark(_))).count() > 3
+        && !cells.iter().any(|cell| matches!(cell, Cell::Number(2..)))
 }
 
 /// The pairs in text such as `(0, 4), (1, 2)`, if every bracket holds one.
@@ -203,6 +205,20 @@ fn data(reader: &Reader, line: u64, text: &str) -> Result<Item> {
     if let Some(spots) = spots.filter(|spots| !spots.is_empty()) {
         return Ok(Item::Squares { role: None, base: None, spots });
     }
+    let dashed: Option<Vec<u32>> = text.trim().split('-').map(number).collect();
+    match dashed {
+        // A date.
+        Some(numbers) if numbers.len() == 3 && numbers[0] > 1900 => return Ok(Item::Blank),
+        Some(numbers) if numbers.len() > 3 && numbers.iter().any(|&number| number > 1) => {
+            return Ok(Item::Numbers(numbers));
+        }
+        _ => {}
+    }
+    // `1:` before a list or a row numbers it.
+    let is_numbered = |(label, rest): &(&str, &str)| {
+        number(label.trim()).is_some() && !rest.contains(':') && tokens(rest).count() > 2
+    };
+    let text = text.split_once(':').filter(is_numbered).map_or(text, |(_, rest)| rest);
     let text = text.replace("][", "|").replace("] [", "|").replace(['[', ']'], "|").replace("->", " ");
     let mut parts = split(reader, &text);
     if let [side, "x" | "X" | "×", other] = parts[..]
@@ -224,6 +240,9 @@ fn data(reader: &Reader, line: u64, text: &str) -> Result<Item> {
             Some(number) if !is_bit_row(part) => cells.push(Cell::Number(number)),
             _ if is_digits && !part.ends_with('-') && !is_bit_row(part) && !part.starts_with("--") => {
                 return fault(line, format!("{} is out of range: numbers run from 0 to 4,294,967,294", quoted(part)));
+            }
+            _ if part.contains(|c| matches!(c, '2'..='9') && !reader.is_own_mark(c)) => {
+                return fault(line, format!("{} is not a whole number, a square or a row of marks", quoted(part)));
             }
             _ => cells.extend(part.chars().map(Cell::of)),
         }
