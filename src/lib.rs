@@ -1,18 +1,49 @@
-//! A parallel N-Queens search engine.
+//! A parallel N-Queens search engine: it finds a solution on boards of billions of rows, counts and lists all
+//! solutions, and completes boards with given queens or blocked squares.
+//!
+//! ```
+//! let solution = n_queens::solve(1_000_000)?.expect("only 2 and 3 have none");
+//! assert_eq!(solution.columns().len(), 1_000_000);
+//! assert_eq!(n_queens::count(12)?, 14_200);
+//! # Ok::<(), n_queens::Error>(())
+//! ```
+//!
+//! | job | on an empty board | on any [`Board`], with options |
+//! | --- | --- | --- |
+//! | find one solution | [`solve`], [`construct`] | [`Solver`] |
+//! | count them | [`count`] | [`Counter`], [`merge`] |
+//! | list them | [`solutions`] | [`Lister`] |
+//! | check one | | [`verify`], [`attacking_pairs`] |
+//!
+//! Every [`Solution`] has passed a checker that shares no code with any search. "No solution" and "gave up" are
+//! different outcomes, and neither is an [`Error`].
+//!
+//! The library never prints, exits, installs a signal handler or touches rayon's global pool, and it keeps no state
+//! between calls. A call inside a rayon pool uses that pool, unless it sets its own threads.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `read` | `format::Reader`: boards and solutions from text |
+//! | `bench` | the module `bench`: thread scaling, and the size limit of each strategy |
+//! | `cli` (default) | the `nqueens` command, and both of the above |
 
+#[cfg(feature = "bench")]
+pub mod bench;
 mod board;
 mod control;
 mod count;
-mod list;
-mod sweep;
 mod error;
 pub mod format;
 mod formula;
+mod list;
 mod memory;
 mod names;
 mod simd;
 mod solve;
 mod square;
+mod sweep;
 mod tree;
 mod verify;
 mod violation;
@@ -20,16 +51,14 @@ mod workers;
 
 pub use board::{Board, Diagonal};
 pub use control::{CancelToken, Progress, Stop};
+pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Shard};
+pub use count::{count, count_plainly, merge};
 pub use error::{Error, Result};
 pub use formula::{Construction, construct};
+pub use list::{Lister, Solutions, solutions};
 pub use simd::Kernel;
 pub use solve::{Outcome, SolveReport, Solver, Strategy, solve};
 pub use square::{Base, Square};
 pub use verify::{Solution, attacking_pairs, verify};
 pub use violation::Violation;
 pub use workers::MAX_THREADS;
-pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Shard, count, count_plainly, merge};
-pub use list::{Lister, Solutions, solutions};
-pub use count::join::disjoint::STATS;
-pub static mut TUNE: [u32; 8] = [0; 8];
-#[inline(always)] fn tune(i: usize) -> u32 { unsafe { TUNE[i] } }

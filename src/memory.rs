@@ -46,7 +46,8 @@ impl<T: Pod> Buffer<T> {
         }
         // Linux aligns a mapping to huge pages when its length is a multiple of one.
         let whole_pages = bytes.checked_next_multiple_of(MAPPED).unwrap_or(bytes);
-        let map = MmapMut::map_anon(whole_pages).map_err(|_| Error::Memory { needed: bytes as u64, available: None })?;
+        let map =
+            MmapMut::map_anon(whole_pages).map_err(|_| Error::Memory { needed: bytes as u64, available: None })?;
         // Only advice: without huge pages the buffer works the same.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

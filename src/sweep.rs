@@ -51,7 +51,13 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn run<S: Simd, const MASKS: usize>(&mut self, simd: S, open: &[u32], control: &Control, found: &mut Vec<u64>) -> Result<u64, Stop> {
+    fn run<S: Simd, const MASKS: usize>(
+        &mut self,
+        simd: S,
+        open: &[u32],
+        control: &Control,
+        found: &mut Vec<u64>,
+    ) -> Result<u64, Stop> {
         if open.is_empty() {
             found.push(0);
             return Ok(1);
@@ -81,7 +87,12 @@ impl Sweep {
                     total += len as u64;
                     if MASKS == 6 {
                         let [.., early, late] = &below[0].masks;
-                        found.extend(early[..len].iter().zip(late).map(|(&early, &late)| u64::from(late) << 32 | u64::from(early)));
+                        found.extend(
+                            early[..len]
+                                .iter()
+                                .zip(late)
+                                .map(|(&early, &late)| u64::from(late) << 32 | u64::from(early)),
+                        );
                     }
                 } else if below[0].len >= BATCH {
                     row += 1;
@@ -100,7 +111,11 @@ fn expand<S: Simd, const MASKS: usize>(simd: S, here: &mut Stack, below: &mut St
     // Near the last row, the look ahead repeats it.
     let rows_left = open.len() - 1 - row;
     let distances = [1, 2, 3].map(|distance: usize| distance.min(rows_left));
-    let ahead = [simd.splat32(open[row + distances[0]]), simd.splat32(open[row + distances[1]]), simd.splat32(open[row + distances[2]])];
+    let ahead = [
+        simd.splat32(open[row + distances[0]]),
+        simd.splat32(open[row + distances[1]]),
+        simd.splat32(open[row + distances[2]]),
+    ];
     let first = len.saturating_sub(BATCH);
     let (mut kept, mut born) = (first, below.len);
     for at in (first..len).step_by(lanes) {
@@ -119,7 +134,8 @@ fn expand<S: Simd, const MASKS: usize>(simd: S, here: &mut Stack, below: &mut St
             alive &= simd.meet32(child[3], child[3]);
             for look in 1..3 {
                 let by = distances[look] as u32;
-                alive &= simd.meet32(simd.without(free, simd.or(simd.shl32(left, by), simd.shr32(right, by))), ahead[look]);
+                alive &=
+                    simd.meet32(simd.without(free, simd.or(simd.shl32(left, by), simd.shr32(right, by))), ahead[look]);
             }
         }
         if MASKS == 6 {

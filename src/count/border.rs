@@ -39,7 +39,8 @@ impl Border {
             digit as u32
         };
         // A queen in a corner stands for two sides.
-        let queens = [Square::new(0, digit()), Square::new(last, digit()), Square::new(digit(), 0), Square::new(digit(), last)];
+        let queens =
+            [Square::new(0, digit()), Square::new(last, digit()), Square::new(digit(), 0), Square::new(digit(), last)];
         let sorted = |symmetry: &Symmetry| {
             let mut image = queens.map(|queen| symmetry.apply(n, queen));
             image.sort_unstable();

@@ -56,22 +56,35 @@ struct Sample {
 
 impl Sample {
     fn add(&mut self, seconds: f64) {
-        (self.batches, self.sum, self.squares) = (self.batches + 1.0, self.sum + seconds, self.squares + seconds * seconds);
+        (self.batches, self.sum, self.squares) =
+            (self.batches + 1.0, self.sum + seconds, self.squares + seconds * seconds);
     }
 
     /// The standard error of the mean, as a share of it.
     fn error(&self) -> f64 {
-        if self.batches < 8.0 { 1.0 } else { (self.squares / (self.sum * self.sum) - 1.0 / self.batches).max(0.0).sqrt() }
+        if self.batches < 8.0 {
+            1.0
+        } else {
+            (self.squares / (self.sum * self.sum) - 1.0 / self.batches).max(0.0).sqrt()
+        }
     }
 }
 
-pub(super) fn estimate(units: &Units, positions: Range<u64>, method: Method, kernel: Kernel, workers: &Workers, control: &Control) -> Result<Estimate, Halt> {
+pub(super) fn estimate(
+    units: &Units,
+    positions: Range<u64>,
+    method: Method,
+    kernel: Kernel,
+    workers: &Workers,
+    control: &Control,
+) -> Result<Estimate, Halt> {
     let (threads, batch, start) = (workers.threads(), units.batch(), Instant::now());
     let (bytes, next, sample) = (units.bytes(threads), AtomicU64::new(positions.start), Mutex::new(Sample::default()));
     crate::memory::require(bytes)?;
     // Within a caller's time limit, the sampling shrinks to fit.
     let cut_off = control.deadline.map_or(CUT_OFF, |deadline| deadline.saturating_duration_since(start).min(CUT_OFF));
-    let [warm_up, shortest, longest] = [(WARM_UP, 5), (SHORTEST, 2), (LONGEST, 1)].map(|(time, parts)| time.min(cut_off * 2 / 3 / parts));
+    let [warm_up, shortest, longest] =
+        [(WARM_UP, 5), (SHORTEST, 2), (LONGEST, 1)].map(|(time, parts)| time.min(cut_off * 2 / 3 / parts));
     workers.race(threads, &Control { deadline: Some(start + cut_off), ..control.clone() }, |_, control| {
         let mut count = units.counter(control)?;
         loop {
@@ -84,7 +97,8 @@ pub(super) fn estimate(units: &Units, positions: Range<u64>, method: Method, ker
             if first >= positions.end {
                 return Ok(None);
             }
-            let counted = (first..positions.end.min(first + batch)).try_for_each(|position| count(position, control).map(drop));
+            let counted =
+                (first..positions.end.min(first + batch)).try_for_each(|position| count(position, control).map(drop));
             let (ended, mut sample) = (start.elapsed(), lock(&sample));
             if ended > warm_up {
                 sample.add((ended - began).as_secs_f64());
@@ -101,5 +115,14 @@ pub(super) fn estimate(units: &Units, positions: Range<u64>, method: Method, ker
     let seconds = start.elapsed().as_secs_f64() + rest;
     let spread = 1.0 + DRIFT + 2.0 * sample.error() * rest / seconds;
     let is_lower_bound = sample.was_cut_off;
-    Ok(Estimate { seconds, seconds_low: seconds / spread, seconds_high: seconds * spread, bytes, is_lower_bound, method, kernel, threads })
+    Ok(Estimate {
+        seconds,
+        seconds_low: seconds / spread,
+        seconds_high: seconds * spread,
+        bytes,
+        is_lower_bound,
+        method,
+        kernel,
+        threads,
+    })
 }

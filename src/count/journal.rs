@@ -53,8 +53,12 @@ impl Locked {
         let Locked { path, file, contents } = self;
         let (found, ledger) = contents.unwrap_or_else(|| (header.clone(), Ledger::default()));
         if found != header {
-            let difference = found.difference(&header).unwrap_or_else(|| format!("shard {}, not {}", found.shard, header.shard));
-            return Err(refusal(&path, format!("this journal belongs to another job ({difference}): name another file")));
+            let difference =
+                found.difference(&header).unwrap_or_else(|| format!("shard {}, not {}", found.shard, header.shard));
+            return Err(refusal(
+                &path,
+                format!("this journal belongs to another job ({difference}): name another file"),
+            ));
         }
         let is_finished = ledger.done() > 0 && ledger.gaps(header.positions()).is_empty();
         let mut journal = Journal { path, file, header, ledger, appended: LONGEST };
@@ -113,7 +117,10 @@ impl Journal {
     }
 
     fn unwritable(&self, error: &io::Error) -> Error {
-        refusal(&self.path, format!("cannot write the journal: {error}. It keeps what was saved, and the same command resumes it"))
+        refusal(
+            &self.path,
+            format!("cannot write the journal: {error}. It keeps what was saved, and the same command resumes it"),
+        )
     }
 }
 
@@ -134,7 +141,9 @@ mod tests {
         for save in 0..200 {
             let mut fresh = Ledger::default();
             for position in (0..2000).map(|at| save / 2 * 4000 + 2 * at + save % 2) {
-                assert!(fresh.add(Record { positions: position..position + 1, sums: Sums { total: 3, ..Sums::default() } }));
+                assert!(
+                    fresh.add(Record { positions: position..position + 1, sums: Sums { total: 3, ..Sums::default() } })
+                );
             }
             journal.append(&fresh).unwrap();
             assert!(path.metadata().unwrap().len() < 2_000_000);

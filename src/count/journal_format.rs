@@ -62,7 +62,9 @@ impl Header {
     fn text(&self) -> String {
         let Header { n, board, symmetries, scheme, units, shard } = self;
         let (method, scheme) = (scheme.method(), scheme.name());
-        format!("{MAGIC} {VERSION} n={n} board={board:032x} symmetries={symmetries} method={method} scheme={scheme} units={units} shard={shard}")
+        format!(
+            "{MAGIC} {VERSION} n={n} board={board:032x} symmetries={symmetries} method={method} scheme={scheme} units={units} shard={shard}"
+        )
     }
 
     pub(super) fn line(&self) -> String {
@@ -73,7 +75,10 @@ impl Header {
     pub(super) fn lines_of(&self, ledger: &Ledger) -> String {
         let (seed, mut lines) = (crc32fast::hash(self.text().as_bytes()), String::new());
         for Record { positions, sums } in ledger.records() {
-            let text = format!("{} {} {} {} {}", positions.start, positions.end, sums.total, sums.half_turn, sums.quarter_turn);
+            let text = format!(
+                "{} {} {} {} {}",
+                positions.start, positions.end, sums.total, sums.half_turn, sums.quarter_turn
+            );
             let _ = writeln!(lines, "{text} {}", checksum(seed, &text));
         }
         lines
@@ -118,7 +123,9 @@ pub(super) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, String> 
         if let Some(record) = checked(seed, &line).and_then(parse_record) {
             let Range { start, end } = record.positions;
             if !(all.start <= start && start < end && end <= all.end && ledger.add(record)) {
-                return Err(format!("the journal's record of units {start} to {end} repeats others, or lies outside its shard"));
+                return Err(format!(
+                    "the journal's record of units {start} to {end} repeats others, or lies outside its shard"
+                ));
             }
         }
     }
@@ -128,7 +135,10 @@ pub(super) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, String> 
 fn parse_record(text: &str) -> Option<Record> {
     let numbers: Vec<u128> = text.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
     let [start, end, total, half_turn, quarter_turn] = numbers.try_into().ok()?;
-    Some(Record { positions: start.try_into().ok()?..end.try_into().ok()?, sums: Sums { total, half_turn, quarter_turn } })
+    Some(Record {
+        positions: start.try_into().ok()?..end.try_into().ok()?,
+        sums: Sums { total, half_turn, quarter_turn },
+    })
 }
 
 /// The CRC-32 of `text`, continued from `seed`.

@@ -46,26 +46,37 @@ pub fn merge<P: AsRef<Path>>(journals: impl IntoIterator<Item = P>) -> Result<Me
         let path = journal.as_ref();
         let file = File::open(path).map_err(|error| refusal(path, error))?;
         // A shard that was killed before it wrote its header leaves an empty file.
-        let Some((header, ledger)) = journal_format::read(file).map_err(|message| refusal(path, message))? else { continue };
+        let Some((header, ledger)) = journal_format::read(file).map_err(|message| refusal(path, message))? else {
+            continue;
+        };
         if let Some((first, first_path)) = &job
             && let Some(difference) = header.difference(first)
         {
-            return Err(refusal(path, format!("this journal belongs to another job than {} ({difference})", first_path.as_ref().display())));
+            return Err(refusal(
+                path,
+                format!("this journal belongs to another job than {} ({difference})", first_path.as_ref().display()),
+            ));
         }
         for record in ledger.records() {
             let Range { start, end } = record.positions;
             if !running.relate(start, end, record.sums) {
-                return Err(refusal(path, format!("its count of units {start} to {end} conflicts with the journals before it")));
+                return Err(refusal(
+                    path,
+                    format!("its count of units {start} to {end} conflicts with the journals before it"),
+                ));
             }
             ranges.push(start..end);
         }
         given.insert(header.shard);
         job.get_or_insert((header, journal));
     }
-    let (header, _) = job.ok_or_else(|| Error::Argument("there is no journal to merge: every file given is empty".into()))?;
+    let (header, _) =
+        job.ok_or_else(|| Error::Argument("there is no journal to merge: every file given is empty".into()))?;
     let shards = given.iter().map(|shard| shard.of()).max().unwrap_or(1);
-    let count = running.between(0, header.units).map(|sums| Count::new(sums, header.n, header.symmetries)).transpose()?;
-    let mut report = MergeReport { n: header.n, method: header.scheme.method(), count, shards, missing: vec![], unfinished: vec![] };
+    let count =
+        running.between(0, header.units).map(|sums| Count::new(sums, header.n, header.symmetries)).transpose()?;
+    let mut report =
+        MergeReport { n: header.n, method: header.scheme.method(), count, shards, missing: vec![], unfinished: vec![] };
     if count.is_none() {
         report.name_shards(header.units, &given, ranges, &mut running);
     }
@@ -73,9 +84,16 @@ pub fn merge<P: AsRef<Path>>(journals: impl IntoIterator<Item = P>) -> Result<Me
 }
 
 impl MergeReport {
-    fn name_shards(&mut self, units: u64, given: &BTreeSet<Shard>, mut ranges: Vec<Range<u64>>, running: &mut RunningSums) {
+    fn name_shards(
+        &mut self,
+        units: u64,
+        given: &BTreeSet<Shard>,
+        mut ranges: Vec<Range<u64>>,
+        running: &mut RunningSums,
+    ) {
         let given: BTreeSet<Shard> = given.iter().copied().filter(|shard| shard.of() == self.shards).collect();
-        let is_unfinished = |shard: &&Shard| running.between(shard.positions(units).start, shard.positions(units).end).is_none();
+        let is_unfinished =
+            |shard: &&Shard| running.between(shard.positions(units).start, shard.positions(units).end).is_none();
         self.unfinished = given.iter().filter(is_unfinished).map(|shard| shard.index()).collect();
         ranges.extend(given.iter().map(|shard| shard.positions(units)));
         ranges.sort_by_key(|range| range.start);

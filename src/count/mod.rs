@@ -2,7 +2,7 @@
 
 mod border;
 mod estimate;
-pub mod join;
+mod join;
 mod journal;
 mod journal_format;
 mod ledger;
@@ -80,7 +80,10 @@ pub struct Count {
 impl Count {
     /// `symmetries` is 0 where classes are not asked for.
     fn new(sums: Sums, n: u32, symmetries: u32) -> Result<Self> {
-        Ok(Count { total: sums.total, fundamental: (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()? })
+        Ok(Count {
+            total: sums.total,
+            fundamental: (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()?,
+        })
     }
 }
 
@@ -288,7 +291,8 @@ impl Call<'_> {
         };
         if first != second {
             let show = |sums: Sums| format!("{} ({} and {} symmetric)", sums.total, sums.half_turn, sums.quarter_turn);
-            let message = format!("the methods disagree: {first_method} counts {}, and {name} {}", show(first), show(second));
+            let message =
+                format!("the methods disagree: {first_method} counts {}, and {name} {}", show(first), show(second));
             return Err(Error::Internal(message).into());
         }
         Ok(())

@@ -44,7 +44,8 @@ impl Prefix {
             units *= size as u64;
         }
         let symmetries = if fundamental { board.symmetries() } else { Vec::new() };
-        let turns = [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].map(|turn| symmetries.contains(&turn).then_some(turn));
+        let turns =
+            [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].map(|turn| symmetries.contains(&turn).then_some(turn));
         Ok(Prefix { puzzle, seedling, digits, turns })
     }
 
@@ -72,7 +73,8 @@ impl Engine for Prefix {
     }
 
     fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
-        let (mut tree, mut walk, mut columns) = (self.seedling.tree(control)?, Walk::default(), self.puzzle.given_columns()?);
+        let (mut tree, mut walk, mut columns) =
+            (self.seedling.tree(control)?, Walk::default(), self.puzzle.given_columns()?);
         let n = self.puzzle.n();
         Ok(Box::new(move |unit, control| {
             let mut sums = Sums::default();

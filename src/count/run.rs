@@ -41,7 +41,13 @@ impl Desk {
 }
 
 /// Counts the units at `positions` that the journal lacks, and returns the sums of them all.
-pub(super) fn run(units: &Units, positions: Range<u64>, journal: Option<Journal>, workers: &Workers, control: &Control) -> Result<Sums, Halt> {
+pub(super) fn run(
+    units: &Units,
+    positions: Range<u64>,
+    journal: Option<Journal>,
+    workers: &Workers,
+    control: &Control,
+) -> Result<Sums, Halt> {
     let earlier = journal.as_ref().map(|journal| journal.ledger().clone()).unwrap_or_default();
     let len = positions.end - positions.start;
     control.progress.start(earlier.done(), len);
@@ -57,13 +63,15 @@ pub(super) fn run(units: &Units, positions: Range<u64>, journal: Option<Journal>
             let (worked, saved) = thread::scope(|scope| {
                 let (working, finished) = bounded::<()>(0);
                 let (journal, desk) = (&mut journal, &desk);
-                let saver = thread::Builder::new().spawn_scoped(scope, move || loop {
-                    let is_last = finished.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
-                    let fresh = std::mem::take(&mut lock(desk).fresh);
-                    let saved = journal.append(&fresh);
-                    if is_last || saved.is_err() {
-                        lock(desk).is_closed = true;
-                        return saved;
+                let saver = thread::Builder::new().spawn_scoped(scope, move || {
+                    loop {
+                        let is_last = finished.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
+                        let fresh = std::mem::take(&mut lock(desk).fresh);
+                        let saved = journal.append(&fresh);
+                        if is_last || saved.is_err() {
+                            lock(desk).is_closed = true;
+                            return saved;
+                        }
                     }
                 })?;
                 let worked = work(units, desk, workers, control);

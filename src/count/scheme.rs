@@ -135,7 +135,13 @@ pub(super) struct Units {
 }
 
 impl Units {
-    pub(super) fn new(board: &Board, scheme: Scheme, backend: Backend, fundamental: bool, control: &Control) -> Result<Self, Halt> {
+    pub(super) fn new(
+        board: &Board,
+        scheme: Scheme,
+        backend: Backend,
+        fundamental: bool,
+        control: &Control,
+    ) -> Result<Self, Halt> {
         // Given queens that clash leave one empty unit.
         let engine: Option<Box<dyn Engine>> = match scheme {
             _ if board.clash().is_some() => None,
@@ -144,7 +150,8 @@ impl Units {
             Scheme::Prefix => Some(Box::new(Prefix::new(board, backend, fundamental, control)?)),
         };
         let len = engine.as_ref().map_or(1, |engine| engine.units());
-        let turns = (fundamental && engine.is_some() && scheme != Scheme::Prefix).then(|| Turns::new(board, len)).flatten();
+        let turns =
+            (fundamental && engine.is_some() && scheme != Scheme::Prefix).then(|| Turns::new(board, len)).flatten();
         let golden = ((u128::from(len) * 0x9e37_79b9_7f4a_7c15) >> 64) as u64;
         let step = (golden..).find(|&step| are_coprime(step, len)).unwrap_or(1);
         Ok(Units { engine, turns, len, step, is_tiny: board.n() <= 10 })

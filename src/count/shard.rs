@@ -65,8 +65,10 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let numbers = text.split_once('/').and_then(|(index, of)| index.trim().parse().ok().zip(of.trim().parse().ok()));
-        let (index, of) = numbers.ok_or_else(|| Error::Argument(format!("{text:?} is not a shard: write K/M, such as 1/4")))?;
+        let numbers =
+            text.split_once('/').and_then(|(index, of)| index.trim().parse().ok().zip(of.trim().parse().ok()));
+        let (index, of) =
+            numbers.ok_or_else(|| Error::Argument(format!("{text:?} is not a shard: write K/M, such as 1/4")))?;
         Shard::new(index, of)
     }
 }

@@ -1,1 +1,84 @@
+//! Every scheme on every back end, including those that `auto` would not pick for the board.
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::{Outcome, Solver};
+
+fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
+    let control = Control::default();
+    let units = Units::new(board, scheme, backend, true, &control).unwrap();
+    run::run(&units, 0..units.len, None, &Workers::new(Some(2)).unwrap(), &control).unwrap()
+}
+
+#[test]
+fn every_scheme_and_back_end_gives_the_published_sums() {
+    // OEIS A000170, A032522 and A033148.
+    let totals = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712];
+    let half_turns = [1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136];
+    let quarter_turns = [1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8];
+    for (at, n) in (1..=13).enumerate() {
+        let expected = Sums { total: totals[at], half_turn: half_turns[at], quarter_turn: quarter_turns[at] };
+        for (scheme, backend) in
+            Scheme::ALL.into_iter().flat_map(|scheme| Backend::all().into_iter().map(move |backend| (scheme, backend)))
+        {
+            assert_eq!(sums(&Board::new(n).unwrap(), scheme, backend), expected, "N = {n}, {scheme:?}, {backend:?}");
+        }
+    }
+}
+
+#[test]
+fn wide_boards_with_most_rows_given_agree_with_the_plain_counter() {
+    let (mut rng, mut all) = (Xoshiro256PlusPlus::seed_from_u64(5), 0);
+    for n in 22..=32 {
+        let empty = Board::new(n).unwrap();
+        let solver = Solver::new().seed(rng.random()).threads(1);
+        let Outcome::Solved(solution) = solver.solve(&empty).unwrap().outcome else { panic!() };
+        // The free rows are scattered, or all in the top half, which makes the longest lists.
+        let mut rows: Vec<u32> = (0..n).collect();
+        if n % 3 > 0 {
+            rows.shuffle(&mut rng);
+        }
+        let board = rows[14..]
+            .iter()
+            .fold(empty, |board, &row| board.with_queen(row, solution.columns()[row as usize]).unwrap());
+        let expected = count_plainly(&board);
+        all += expected;
+        let backends = Backend::all();
+        for (scheme, turn) in Scheme::ALL.into_iter().flat_map(|scheme| [(scheme, 0), (scheme, 1)]) {
+            let backend = backends[(n as usize + 2 * turn) % backends.len()];
+            assert_eq!(sums(&board, scheme, backend).total, expected, "N = {n}, {scheme:?}, {backend:?}");
+        }
+    }
+    assert!(all > 100, "the boards have only {all} solutions, too few to show a fault");
+}
+
+#[test]
+fn a_double_check_fails_loudly_when_the_methods_differ() {
+    for n in [8, 40] {
+        let given = crate::construct(n).unwrap().zip(0..).skip(8);
+        let board = given.fold(Board::new(n).unwrap(), |board, (column, row)| board.with_queen(row, column).unwrap());
+        let wrong = Sums { total: count_plainly(&board) + 1, ..Sums::default() };
+        let checked = Counter::new().call(&board).unwrap().check_again(wrong, Method::Join);
+        assert!(matches!(checked, Err(Halt::Error(Error::Internal(message))) if message.contains("disagree")));
+    }
+}
+
+#[test]
+fn merge_refuses_units_whose_counts_conflict() {
+    let folder = tempfile::tempdir().unwrap();
+    let header = Header::new(&Board::new(8).unwrap(), Scheme::Join, false, 70, Shard::WHOLE);
+    let journal = |name: &str, positions, total| {
+        let (path, mut ledger) = (folder.path().join(name), ledger::Ledger::default());
+        assert!(ledger.add(ledger::Record { positions, sums: Sums { total, ..Sums::default() } }));
+        std::fs::write(&path, header.line() + &header.lines_of(&ledger)).unwrap();
+        path
+    };
+    let [first, second] = [journal("first", 0..30, 40), journal("second", 30..70, 52)];
+    assert_eq!(merge([&first, &second, &journal("agrees", 0..70, 92)]).unwrap().count.unwrap().total, 92);
+    for other in [journal("whole", 0..70, 93), journal("part", 30..70, 51)] {
+        assert!(merge([&first, &second, &other]).unwrap_err().to_string().contains("conflicts"));
+    }
+}

@@ -53,7 +53,8 @@ impl Turns {
         if unit >= u64::from(n).pow(self.digits) || self.open[half as usize] >> half & centre != centre {
             return Ok(Sums::default());
         }
-        let mut search = Search { turns: self, open: [0; 16], columns: [half; 32], sums: Sums::default(), nodes: 0, control };
+        let mut search =
+            Search { turns: self, open: [0; 16], columns: [half; 32], sums: Sums::default(), nodes: 0, control };
         search.open[..half as usize].copy_from_slice(&self.open[..half as usize]);
         for open in &mut search.open[..self.digits as usize] {
             *open &= 1 << (unit % u64::from(n));

@@ -37,7 +37,13 @@ impl Domains {
     }
 }
 
-fn explore(puzzle: &Puzzle, seedling: &Seedling, prefix: &[Choice], search: &Search, control: &Control) -> Result<Part, Halt> {
+fn explore(
+    puzzle: &Puzzle,
+    seedling: &Seedling,
+    prefix: &[Choice],
+    search: &Search,
+    control: &Control,
+) -> Result<Part, Halt> {
     let (mut tree, mut walk, mut columns) = (seedling.tree(control)?, Walk::default(), puzzle.given_columns()?);
     let (most, mut found) = ((MOST_COLUMNS / columns.len()).max(1), Vec::new());
     walk.restart(&mut *tree, prefix, control)?;

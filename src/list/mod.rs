@@ -183,6 +183,9 @@ impl FusedIterator for Solutions {}
 
 impl fmt::Debug for Solutions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solutions").field("n", &self.search.board.n()).field("stopped", &self.stopped).finish_non_exhaustive()
+        f.debug_struct("Solutions")
+            .field("n", &self.search.board.n())
+            .field("stopped", &self.stopped)
+            .finish_non_exhaustive()
     }
 }

@@ -27,6 +27,9 @@ pub(super) struct Rows {
     tasks: usize,
 }
 
+/// A prefix, and the open squares of the rows below it.
+type Task = (Vec<u32>, Vec<u32>);
+
 /// The state of one stretch.
 struct Stretch<'a> {
     rows: &'a mut Rows,
@@ -41,8 +44,7 @@ impl Rows {
         Rows { backend, n, levels: vec![open], prefix: Vec::new(), tasks: 1 }
     }
 
-    /// The next prefix, and the open squares of the rows below it.
-    fn next_task(&mut self, control: &Control) -> Result<Option<(Vec<u32>, Vec<u32>)>, Stop> {
+    fn next_task(&mut self, control: &Control) -> Result<Option<Task>, Stop> {
         for step in 0.. {
             control.check_at(step)?;
             let row = self.prefix.len();
@@ -50,7 +52,8 @@ impl Rows {
             let column = ones(open[row]).next().filter(|_| row + LISTED_ROWS < self.n);
             let Some(column) = column else {
                 let is_task = row + LISTED_ROWS >= self.n;
-                let task = is_task.then(|| (self.prefix.clone(), open[row..self.n].iter().map(|&open| open as u32).collect()));
+                let task =
+                    is_task.then(|| (self.prefix.clone(), open[row..self.n].iter().map(|&open| open as u32).collect()));
                 self.levels.pop();
                 self.prefix.pop();
                 if is_task {

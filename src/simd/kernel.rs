@@ -95,14 +95,34 @@ macro_rules! with_simd {
     ($backend:expr, |$simd:ident| $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Backend::Avx512($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            $crate::simd::Backend::Avx512($simd) => $crate::simd::Simd::run(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Backend::Avx2($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            $crate::simd::Backend::Avx2($simd) => $crate::simd::Simd::run(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            $crate::simd::Backend::Neon($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
-            $crate::simd::Backend::Scalar($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            $crate::simd::Backend::Neon($simd) => $crate::simd::Simd::run(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            $crate::simd::Backend::Scalar($simd) => $crate::simd::Simd::run(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(test)]
-            $crate::simd::Backend::Wide($simd) => $crate::simd::Simd::run($simd, #[inline(always)] || $body),
+            $crate::simd::Backend::Wide($simd) => $crate::simd::Simd::run(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
         }
     };
 }

@@ -64,7 +64,8 @@ pub(crate) trait Simd: Copy {
     fn meet32(self, a: Self::Vector, b: Self::Vector) -> u32;
     fn meet64(self, a: Self::Vector, b: Self::Vector) -> u32;
 
-    /// Adds the set bits of `a` to counters that start as zeros and that only [`total`](Self::total) can read.
+    /// Adds the set bits of `a` to counters that start as zeros. Each 64-bit lane counts its own bits, in a form that
+    /// only [`total`](Self::total) can read.
     fn tally(self, counters: Self::Vector, a: Self::Vector) -> Self::Vector;
     fn total(self, counters: Self::Vector) -> u64;
 

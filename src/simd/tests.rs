@@ -52,10 +52,10 @@ fn agrees<S: Simd>(simd: S) {
         };
         assert_eq!(results(simd, &x, &y, lanes, by), expected);
 
-        let gathered = ones(x[0]).enumerate().map(|(rank, bit)| (y[0] >> bit & 1) << rank).sum();
+        let gathered: u64 = ones(x[0]).enumerate().map(|(rank, bit)| (y[0] >> bit & 1) << rank).sum();
         assert_eq!(simd.gather(y[0], &Gather::new(x[0])), gathered);
         let counted = simd.total(simd.tally(simd.splat64(0), simd.load64(&x)));
-        assert_eq!(counted, x[..S::WORDS].iter().map(|word| u64::from(word.count_ones())).sum());
+        assert_eq!(counted, x[..S::WORDS].iter().map(|word| u64::from(word.count_ones())).sum::<u64>());
     }
     let most = S::TALLIES.min(1000);
     let full = (0..most).fold(simd.splat64(0), |counters, _| simd.tally(counters, simd.splat64(u64::MAX)));

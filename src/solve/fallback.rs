@@ -20,7 +20,9 @@ impl Job<'_> {
             None => None,
         };
         match self.search(Strategy::Race, &Control { deadline, ..control.clone() }) {
-            Err(Halt::Stop(Stop::TimedOut | Stop::OutOfBudget) | Halt::Error(Error::Memory { .. })) => self.construct(control),
+            Err(Halt::Stop(Stop::TimedOut | Stop::OutOfBudget) | Halt::Error(Error::Memory { .. })) => {
+                self.construct(control)
+            }
             answer => answer,
         }
     }

@@ -103,7 +103,8 @@ impl Racer for Genetic {
         if child.conflicts == 0 {
             return Ok(Turn::Solved(self.loads.with_given(&columns, control)?));
         }
-        (self.best, self.barren) = if child.conflicts < self.best { (child.conflicts, 0) } else { (self.best, self.barren + 1) };
+        (self.best, self.barren) =
+            if child.conflicts < self.best { (child.conflicts, 0) } else { (self.best, self.barren + 1) };
         if is_founding {
             self.members.push(child);
         } else if self.barren > 20 * POPULATION * len {

@@ -93,6 +93,7 @@ pub struct SolveReport {
 pub struct Solver {
     strategy: Strategy,
     seed: Option<u64>,
+    forgoes_fallback: bool,
     limits: Limits,
 }
 
@@ -127,6 +128,12 @@ impl Solver {
         self
     }
 
+    /// Lets the race search until the time or the memory runs out, where it would hand over to the construction.
+    pub fn without_fallback(mut self) -> Self {
+        self.forgoes_fallback = true;
+        self
+    }
+
     limit_setters!();
 
     /// Solves `board`.
@@ -141,25 +148,33 @@ impl Solver {
             Some(seed) => seed,
             None => SysRng.try_next_u64().map_err(|error| std::io::Error::other(error.to_string()))?,
         };
-        let answer = Halt::split(Job { board, seed, workers: &workers }.answer(self.strategy, &control))?;
+        let answer = Halt::split(Job { board, seed, workers: &workers }.answer(self, &control))?;
         let (outcome, strategy) = match answer {
             Ok(Answer { solution, strategy }) => (solution.map_or(Outcome::NoSolution, Outcome::Solved), strategy),
             Err(why) => (Outcome::GaveUp(why), self.strategy),
         };
         let fallback = strategy == Strategy::Construct && self.strategy != Strategy::Construct;
-        Ok(SolveReport { outcome, strategy, fallback, seed, threads: workers.threads_so_far(), elapsed: start.elapsed() })
+        Ok(SolveReport {
+            outcome,
+            strategy,
+            fallback,
+            seed,
+            threads: workers.threads_so_far(),
+            elapsed: start.elapsed(),
+        })
     }
 }
 
 impl Job<'_> {
-    fn answer(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
+    fn answer(&self, solver: &Solver, control: &Control) -> Result<Answer, Halt> {
+        let strategy = solver.strategy;
         if construct(self.board.n()).is_none() || self.board.clash().is_some() {
             return Ok(Answer { solution: None, strategy });
         }
         control.check()?;
         match strategy {
             Strategy::Construct => self.construct(control),
-            Strategy::Race if self.board.is_empty() => self.race_with_fallback(control),
+            Strategy::Race if self.board.is_empty() && !solver.forgoes_fallback => self.race_with_fallback(control),
             _ => self.search(strategy, control),
         }
     }
@@ -170,7 +185,8 @@ impl Job<'_> {
             return Err(Error::Argument(message.into()).into());
         }
         control.progress.start(0, 3 * u64::from(self.board.n()));
-        let check = |columns: crate::Construction| Solution::constructed(self.board, columns.formula, self.workers, control);
+        let check =
+            |columns: crate::Construction| Solution::constructed(self.board, columns.formula, self.workers, control);
         Ok(Answer { solution: construct(self.board.n()).map(check).transpose()?, strategy: Strategy::Construct })
     }
 
@@ -180,7 +196,8 @@ impl Job<'_> {
             let message = format!("{strategy} claims that there is no solution, but the construction gives one");
             return Err(Error::Internal(message).into());
         }
-        let solution = columns.map(|columns| Solution::found(self.board, columns, self.workers, control)).transpose()?;
+        let solution =
+            columns.map(|columns| Solution::found(self.board, columns, self.workers, control)).transpose()?;
         Ok(Answer { solution, strategy })
     }
 }

@@ -17,7 +17,11 @@ pub(super) struct Naive {
 
 impl Naive {
     pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
-        Ok(Naive { lines: [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?], puzzle, queens: Vec::new() })
+        Ok(Naive {
+            lines: [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?],
+            puzzle,
+            queens: Vec::new(),
+        })
     }
 
     fn is_solution(&self) -> bool {

@@ -55,7 +55,9 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let puzzle = Arc::new(Puzzle::new(job.board));
     let is_small = puzzle.free() <= MOST_FOR_COPIES;
     let (random, complete) = match strategy {
-        Strategy::Race if job.board.is_empty() => (Some(Strategy::Restarts), (puzzle.n() <= 32).then_some(Strategy::Dfs)),
+        Strategy::Race if job.board.is_empty() => {
+            (Some(Strategy::Restarts), (puzzle.n() <= 32).then_some(Strategy::Dfs))
+        }
         Strategy::Race => (Some(Strategy::Restarts), is_small.then_some(Strategy::Domain)),
         Strategy::Dfs | Strategy::Domain | Strategy::Naive => (None, Some(strategy)),
         _ => (Some(strategy), None),
@@ -136,7 +138,12 @@ impl Race<'_> {
         Ok(None)
     }
 
-    fn alternate(&self, mut climber: Climber<'_>, mut runner: Option<Runner>, control: &Control) -> Result<Finish, Halt> {
+    fn alternate(
+        &self,
+        mut climber: Climber<'_>,
+        mut runner: Option<Runner>,
+        control: &Control,
+    ) -> Result<Finish, Halt> {
         // Restarts win early or on large boards. On a small one that has lasted, only the complete search can.
         let turns_per_restart = if self.puzzle.free() <= 100 { 64 } else { 1 };
         let (strategy, backoff) = (self.complete.unwrap_or_default(), Backoff::new());

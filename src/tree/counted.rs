@@ -40,10 +40,16 @@ impl Counted {
     }
 
     /// The search of these rows and as many columns, each in rising order, around the queens in `diagonals`.
-    pub(crate) fn new(puzzle: Arc<Puzzle>, diagonals: Diagonals, lines: [Vec<u32>; 2], control: &Control) -> Result<Self, Halt> {
+    pub(crate) fn new(
+        puzzle: Arc<Puzzle>,
+        diagonals: Diagonals,
+        lines: [Vec<u32>; 2],
+        control: &Control,
+    ) -> Result<Self, Halt> {
         let len = lines[0].len();
         let all_open = puzzle.board.is_empty() && len == puzzle.free();
-        let side = |lines| Side { lines, open: vec![if all_open { len as u32 } else { 0 }; len], waiting: vec![true; len] };
+        let side =
+            |lines| Side { lines, open: vec![if all_open { len as u32 } else { 0 }; len], waiting: vec![true; len] };
         let mut tree = Counted { puzzle, diagonals, sides: lines.map(side), rng: None };
         if !all_open {
             for row in 0..len {

@@ -74,7 +74,12 @@ pub(crate) struct Walk {
 
 impl Walk {
     /// Lifts every queen of this walk, and starts anew below `path`. False if the path is a dead end.
-    pub(crate) fn restart<T: Tree + ?Sized>(&mut self, tree: &mut T, path: &[Choice], control: &Control) -> Result<bool, Halt> {
+    pub(crate) fn restart<T: Tree + ?Sized>(
+        &mut self,
+        tree: &mut T,
+        path: &[Choice],
+        control: &Control,
+    ) -> Result<bool, Halt> {
         self.cursors.clear();
         (self.floor, self.started) = (path.len(), false);
         let shared = self.path.iter().zip(path).take_while(|(old, new)| old == new).count();

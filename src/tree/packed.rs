@@ -66,7 +66,9 @@ impl Layout {
         let [rows, columns] = [0, 1].map(|side| puzzle.free_lines(side, &Control::default()).ok());
         let columns = columns?;
         for (r, &row) in rows?.iter().enumerate() {
-            for (c, &column) in columns.iter().enumerate().filter(|&(_, &column)| puzzle.is_open(Square::new(row, column))) {
+            for (c, &column) in
+                columns.iter().enumerate().filter(|&(_, &column)| puzzle.is_open(Square::new(row, column)))
+            {
                 lines[r].push(squares.len());
                 lines[free + c].push(squares.len());
                 squares.push(Square::new(row, column));
@@ -163,7 +165,8 @@ fn propagate<S: Simd>(simd: S, layout: &Layout, len: usize, parent: &[u64], stat
     loop {
         let (mut empty, mut forced_words) = (simd.splat64(0), 0);
         for at in (0..len).step_by(S::WORDS) {
-            let (open, guards, lowest) = (simd.load64(&state[at..]), simd.load64(&guards[at..]), simd.load64(&lowest[at..]));
+            let (open, guards, lowest) =
+                (simd.load64(&state[at..]), simd.load64(&guards[at..]), simd.load64(&lowest[at..]));
             let less_one = simd.sub64(simd.or(open, guards), lowest);
             let less_two = simd.sub64(simd.or(simd.and(open, less_one), guards), lowest);
             let single = simd.without(simd.and(open, guards), less_two);
@@ -276,7 +279,9 @@ impl Tree for Packed {
         let states: &mut [u64] = bytemuck::cast_slice_mut(&mut self.states);
         let (parent, state) = states[self.depth * layout.words..].split_at_mut(layout.words);
         let square = choice as usize;
-        let alive = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| propagate(simd, layout, len, parent, state, square)));
+        let alive = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| propagate(
+            simd, layout, len, parent, state, square
+        )));
         self.depth += usize::from(alive);
         alive
     }
@@ -297,7 +302,12 @@ impl Tree for Packed {
 impl Packed {
     fn open(&self) -> impl Iterator<Item = (Square, Choice)> + '_ {
         let is_open = |&bit: &u16| self.state()[usize::from(bit) / 64] >> (bit % 64) & 1 == 1;
-        self.layout.squares.iter().copied().zip(0..).filter(move |&(_, choice)| is_open(&self.layout.row_bit[choice as usize]))
+        self.layout
+            .squares
+            .iter()
+            .copied()
+            .zip(0..)
+            .filter(move |&(_, choice)| is_open(&self.layout.row_bit[choice as usize]))
     }
 }
 

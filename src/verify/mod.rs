@@ -164,21 +164,35 @@ impl Direction {
             control.check()?;
             let block = columns.block(first, BLOCK, &mut scratch);
             on_board(n, first, block)?;
-            let mut origin = self.line(n, first, 0);
-            let shared = block.iter().position(|&column| {
-                let line = origin + u64::from(column);
-                origin = origin.wrapping_add_signed(self.0);
-                mark(seen, line)
-            });
-            if let Some(at) = shared {
-                let queen = Square::new(first + at as u32, block[at]);
-                let line = self.line(n, queen.row, queen.column);
-                let mut earlier = (0..queen.row).map(|row| Square::new(row, columns.get(row)));
-                let other = earlier.find(|other| self.line(n, other.row, other.column) == line).unwrap_or(queen);
-                return Err(Error::Invalid(Violation::Attack(other, queen)).into());
+            if self.mark_all(seen, self.line(n, first, 0), block) {
+                seen.fill(0);
+                return Err(self.first_attack(columns, seen).into());
             }
             control.progress.advance(block.len() as u64);
         }
         Ok(())
+    }
+
+    /// Marks the lines of a block of rows whose first has its column 0 on line `origin`. Tells whether one was marked
+    /// before. Neighbouring rows often share a word, so four parts of the block take turns and none waits for the last.
+    fn mark_all(self, seen: &mut [u64], origin: u64, block: &[u32]) -> bool {
+        let mut mark_row =
+            |row: usize| mark(seen, origin.wrapping_add_signed(self.0 * row as i64) + u64::from(block[row]));
+        let part = block.len() / 4;
+        (0..part).any(|row| (0..4).any(|quarter| mark_row(quarter * part + row)))
+            || (4 * part..block.len()).any(mark_row)
+    }
+
+    /// The first queen on a line with an earlier one, and that one. `seen` is clear.
+    fn first_attack(self, columns: Columns<'_>, seen: &mut [u64]) -> Error {
+        let n = columns.len() as u32;
+        let queens = (0..n).map(|row| Square::new(row, columns.get(row)));
+        let line = |queen: &Square| self.line(n, queen.row, queen.column);
+        let second = queens.clone().find(|queen| mark(seen, line(queen)));
+        let pair = second.and_then(|second| Some((queens.clone().find(|first| line(first) == line(&second))?, second)));
+        pair.map_or_else(
+            || Error::Internal("the checker contradicts itself".into()),
+            |(a, b)| Error::Invalid(Violation::Attack(a, b)),
+        )
     }
 }

@@ -38,18 +38,30 @@ impl Solution {
     }
 
     /// Checks what a search found. Here a violation is the library's own fault.
-    pub(crate) fn found(board: &Board, columns: Buffer<u32>, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+    pub(crate) fn found(
+        board: &Board,
+        columns: Buffer<u32>,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<Self, Halt> {
         Solution(Store::Stored(columns)).checked(board, workers, control)
     }
 
     /// Checks the construction, without storing it.
-    pub(crate) fn constructed(board: &Board, formula: Formula, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+    pub(crate) fn constructed(
+        board: &Board,
+        formula: Formula,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<Self, Halt> {
         Solution(Store::Constructed(formula, OnceLock::new())).checked(board, workers, control)
     }
 
     fn checked(self, board: &Board, workers: &Workers, control: &Control) -> Result<Self, Halt> {
         match super::check(board, self.source(), workers, control) {
-            Err(Halt::Error(Error::Invalid(why))) => Err(Error::Internal(format!("an answer failed its check: {why}")).into()),
+            Err(Halt::Error(Error::Invalid(why))) => {
+                Err(Error::Internal(format!("an answer failed its check: {why}")).into())
+            }
             checked => checked.map(|()| self),
         }
     }

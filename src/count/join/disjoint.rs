@@ -1,19 +1,18 @@
 //! Counts the pairs of a key and a query that share no bit.
 //!
-//! Keys that have a bit need only meet the queries that lack it. So the keys are split, again and again, on the bit
-//! that the most keys and queries have, until they fit a [`leaf`](super::leaf). Only whole leaves are split off.
+//! Keys that have a bit need only meet the queries that lack it. So keys are peeled off a [`leaf`](super::leaf) at
+//! a time, by the bit that the most keys and queries have, and among those by the next such bit, while enough are left.
 
-use super::leaf::{KEYS, Leaf};
+use super::leaf::{KEYS, Leaf, Pairs, Queries};
 use crate::control::{Control, Stop};
 use crate::simd::{Backend, SLACK, Simd, first_lanes, with_simd};
 
 /// Words of each list that vote on the bit to split on.
 const SAMPLE: usize = 64;
+/// With fewer queries, choosing a bit costs more than it spares.
+const FEWEST_QUERIES: usize = 400;
 /// Queries that a leaf meets between two looks at the flag.
 const STRETCH: usize = 1 << 20;
-
-/// Two lists of queries, whose pairs are counted apart.
-pub(super) type Queries<'a> = [&'a [u64]; 2];
 
 pub(super) struct Disjoint {
     splitter: Splitter,
@@ -25,62 +24,93 @@ struct Splitter {
     backend: Backend,
     leaf: Leaf,
     moved_keys: Vec<u64>,
-    /// Queries met since the last look at the flag.
+    pairs: Pairs,
+    /// Words handled since the last look at the flag.
     met: usize,
 }
 
 impl Disjoint {
     pub(super) fn new(backend: Backend) -> Self {
-        Disjoint { splitter: Splitter { backend, leaf: Leaf::new(), moved_keys: Vec::new(), met: 0 }, filtered: Vec::new() }
+        let splitter = Splitter { backend, leaf: Leaf::new(), moved_keys: Vec::new(), pairs: Pairs::default(), met: 0 };
+        Disjoint { splitter, filtered: Vec::new() }
     }
 
-    /// The pairs with each list of queries. It reorders the keys.
-    pub(super) fn pairs(&mut self, keys: &mut [u64], queries: Queries<'_>, control: &Control) -> Result<[u64; 2], Stop> {
-        // A filter keeps about 0.55 of the queries, so all levels together take about twice the first.
-        for (room, len) in [(&mut self.splitter.moved_keys, keys.len()), (&mut self.filtered, 3 * (queries[0].len() + queries[1].len()))] {
-            room.resize(room.len().max(len + 4 * SLACK), 0);
+    /// Keys and queries each come as the untied and the tied. It reorders the keys.
+    pub(super) fn pairs(
+        &mut self,
+        [keys, tied_keys]: [&mut [u64]; 2],
+        queries: [&[u64]; 2],
+        control: &Control,
+    ) -> Result<Pairs, Stop> {
+        let Disjoint { splitter, filtered } = self;
+        let queries = with_simd!(splitter.backend, |_simd| Queries::new(queries));
+        // A filter keeps about 0.55 of the queries, so all levels together take less than twice their number.
+        for (room, len) in
+            [(&mut splitter.moved_keys, keys.len().max(tied_keys.len())), (&mut *filtered, 3 * queries.len())]
+        {
+            room.resize(room.len().max(len + SLACK), 0);
         }
-        let mut pairs = [0; 2];
-        self.splitter.split(keys, queries, &mut self.filtered, &mut pairs, control)?;
-        Ok(pairs)
+        // One leaf meets all the queries, so it is filled up. The tied keys, which are few, go there.
+        let beyond = tied_keys.len().saturating_sub(KEYS).next_multiple_of(KEYS).min(tied_keys.len());
+        splitter.pairs = Pairs::default();
+        splitter.peel(tied_keys, beyond, queries, filtered, control)?;
+        splitter.pairs.untied = 0;
+        let tied_keys = &tied_keys[..tied_keys.len() - beyond];
+        let last = keys.len().min(Leaf::room_beside(tied_keys.len()));
+        splitter.peel(keys, keys.len() - last, queries, filtered, control)?;
+        splitter.meet([&keys[..last], tied_keys], queries, control)?;
+        Ok(splitter.pairs)
     }
 }
 
-pub static STATS: [std::sync::atomic::AtomicU64; 3] = [const { std::sync::atomic::AtomicU64::new(0) }; 3];
-
 impl Splitter {
-    fn split(&mut self, mut keys: &mut [u64], queries: Queries<'_>, room: &mut [u64], pairs: &mut [u64; 2], control: &Control) -> Result<(), Stop> {
-        let len = queries[0].len() + queries[1].len();
-        if len == 0 {
+    /// Picks `wanted` keys of the pool, which end up at its end, and lets them meet the queries.
+    fn peel(
+        &mut self,
+        mut pool: &mut [u64],
+        mut wanted: usize,
+        queries: Queries<'_>,
+        room: &mut [u64],
+        control: &Control,
+    ) -> Result<(), Stop> {
+        if wanted == 0 || queries.len() == 0 {
             return Ok(());
         }
-        let in_queries = if keys.len() > KEYS { with_simd!(self.backend, |_simd| bit_counts(queries[usize::from(queries[0].is_empty())])) } else { [0; 64] };
-        while keys.len() > KEYS && room.len() >= len + SLACK {
-            self.poll(keys.len() + len, control)?;
-            let Some(bit) = with_simd!(self.backend, |_simd| best_bit(keys, &in_queries)) else { break };
-            let with_bit = with_simd!(self.backend, |simd| move_to_end(simd, keys, bit, &mut self.moved_keys));
-            // The sample can promise a leaf that is not there. That leaf then meets all the queries.
-            let (rest, last) = keys.split_at_mut(keys.len() - (with_bit / KEYS).max(1) * KEYS);
-            if with_bit < KEYS {
-                self.meet(last, queries, pairs, control)?;
-            } else {
+        let is_worth_splitting = queries.len() >= FEWEST_QUERIES && room.len() >= queries.len() + SLACK;
+        let longer = queries.lists[usize::from(queries.lists[0].is_empty())];
+        let in_queries = is_worth_splitting.then(|| with_simd!(self.backend, |_simd| bit_counts(longer)));
+        while wanted > 0 {
+            // Only the first leaf is not full: the fewer its keys, the more bits they can share.
+            let first_leaf = (wanted - 1) % KEYS + 1;
+            let bit = in_queries.as_ref().filter(|_| pool.len() > first_leaf);
+            let bit =
+                bit.and_then(|in_queries| with_simd!(self.backend, |_simd| best_bit(pool, first_leaf, in_queries)));
+            let with_bit = bit
+                .map_or(0, |bit| with_simd!(self.backend, |simd| move_to_end(simd, pool, bit, &mut self.moved_keys)));
+            let len = pool.len();
+            let taken = if let (Some(bit), Some(more)) = (bit, with_bit.checked_sub(first_leaf)) {
+                self.poll(len + queries.len(), control)?;
                 let (first, end) = with_simd!(self.backend, |simd| {
-                    let first = lacking(simd, queries[0], bit, room);
-                    (first, first + lacking(simd, queries[1], bit, &mut room[first..]))
+                    let first = lacking(simd, queries.lists[0], bit, room);
+                    (first, first + lacking(simd, queries.lists[1], bit, &mut room[first..]))
                 });
                 let (filtered, deeper) = room.split_at_mut(end);
-                self.split(last, filtered.split_at(first).into(), deeper, pairs, control)?;
-            }
-            keys = rest;
+                let lacking = Queries { lists: filtered.split_at(first).into(), union: queries.union & !bit };
+                let taken = wanted.min(first_leaf + more / KEYS * KEYS);
+                self.peel(&mut pool[len - with_bit..], taken, lacking, deeper, control)?;
+                taken
+            } else {
+                self.meet([&pool[len - first_leaf..], &[]], queries, control)?;
+                first_leaf
+            };
+            (pool, wanted) = (&mut pool[..len - taken], wanted - taken);
         }
-        keys.chunks(KEYS).try_for_each(|keys| self.meet(keys, queries, pairs, control))
+        Ok(())
     }
 
-    fn meet(&mut self, keys: &[u64], queries: Queries<'_>, pairs: &mut [u64; 2], control: &Control) -> Result<(), Stop> {
-        if crate::tune(7) == 1 { STATS[0].fetch_add(1, std::sync::atomic::Ordering::Relaxed); STATS[1].fetch_add((queries[0].len() + queries[1].len()) as u64, std::sync::atomic::Ordering::Relaxed); }
-        let found = with_simd!(self.backend, |simd| self.leaf.pairs(simd, keys, queries));
-        *pairs = [pairs[0] + found[0], pairs[1] + found[1]];
-        self.poll(KEYS + queries[0].len() + queries[1].len(), control)
+    fn meet(&mut self, keys: [&[u64]; 2], queries: Queries<'_>, control: &Control) -> Result<(), Stop> {
+        with_simd!(self.backend, |simd| self.leaf.meet(simd, keys, queries, &mut self.pairs));
+        self.poll(KEYS + queries.len(), control)
     }
 
     fn poll(&mut self, words: usize, control: &Control) -> Result<(), Stop> {
@@ -106,10 +136,10 @@ fn bit_counts(words: &[u64]) -> [u8; 64] {
     bytemuck::cast(counts.map(u64::to_le_bytes))
 }
 
-/// The bit that spares the most tests, among those that a whole leaf of keys has.
+/// The bit that spares the most tests, among those that at least `fewest` keys seem to have.
 #[inline(always)]
-fn best_bit(keys: &[u64], in_queries: &[u8; 64]) -> Option<u64> {
-    let (in_keys, fewest) = (bit_counts(keys), (KEYS * SAMPLE).div_ceil(keys.len()) as u32 + crate::tune(3));
+fn best_bit(keys: &[u64], fewest: usize, in_queries: &[u8; 64]) -> Option<u64> {
+    let (in_keys, fewest) = (bit_counts(keys), (fewest * SAMPLE).div_ceil(keys.len()) as u32);
     let mut best = 0;
     for at in 0..64 {
         let (keys, queries) = (u32::from(in_keys[at]), u32::from(in_queries[at]));
@@ -155,4 +185,42 @@ fn lacking<S: Simd>(simd: S, words: &[u64], bit: u64, room: &mut [u64]) -> usize
         len += usize::from(word & bit == 0);
     }
     len
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn pairs_agree_with_testing_every_pair() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+        let shapes = [
+            [0, 0, 5, 5],
+            [1, 0, 1, 0],
+            [512, 0, 900, 1],
+            [513, 64, 0, 700],
+            [3000, 449, 2500, 90],
+            [1500, 1100, 1200, 600],
+        ];
+        for (lens, width) in
+            shapes.into_iter().flat_map(|lens| [9, 30, 36, 41, 47, 53, 59, 64].map(|width| (lens, width)))
+        {
+            let [keys, tied_keys, queries, tied_queries] =
+                lens.map(|len| (0..len).map(|_| (rng.next_u64() & rng.next_u64()) >> (64 - width)).collect::<Vec<_>>());
+            let plain =
+                |a: &[u64], b: &[u64]| a.iter().map(|a| b.iter().filter(|&b| a & b == 0).count() as u64).sum::<u64>();
+            let untied = plain(&keys, &queries);
+            let all = untied + plain(&keys, &tied_queries) + plain(&tied_keys, &[&queries[..], &tied_queries].concat());
+            for backend in Backend::all() {
+                let [mut keys, mut tied_keys] = [keys.clone(), tied_keys.clone()];
+                let pairs = Disjoint::new(backend)
+                    .pairs([&mut keys, &mut tied_keys], [&queries, &tied_queries], &Control::default())
+                    .unwrap();
+                assert_eq!((pairs.all, pairs.untied), (all, untied), "{lens:?} of {width} bits on {backend:?}");
+            }
+        }
+    }
 }

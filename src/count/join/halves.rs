@@ -3,14 +3,14 @@
 //! The unit gives each quadrant its columns. For every way to deal the half's rows between the two, all their
 //! placements are paired, a vector at a time. On an odd board, a queen on the middle column is a third part.
 
-use super::quadrant::{Quadrant, crossing};
+use super::quadrant::{Quadrant, RowSets, crossing_bits, word};
 use crate::control::{Control, Stop};
 use crate::simd::{Backend, SLACK, Simd, first_lanes, ones, with_simd};
 
 /// The most top halves and bottom halves that are listed before they are joined. With the join's own room for twice
-/// the first and five times the second, a thread stays below 256 MiB.
-pub(super) const MOST_TOPS: usize = 8 << 20;
-pub(super) const MOST_BOTTOMS: usize = 2 << 20;
+/// the first and five times the second, a thread stays below 256 MiB. Unit tests fill them sooner.
+pub(super) const MOST_TOPS: usize = if cfg!(test) { 700 } else { 8 << 20 };
+pub(super) const MOST_BOTTOMS: usize = if cfg!(test) { 200 } else { 2 << 20 };
 
 /// Which halves a unit lists, so that of a solution and its transpose only one is found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,17 +34,15 @@ impl Rule {
         }
         match middle.ilog2().abs_diff(half) {
             0 => Rule::All,
-            distance => Rule::MiddleColumnIn(if crate::tune(1) == 0 { (1 << (half - distance)) - 1 } else { !((2 << (half - distance)) - 1) }),
+            distance => Rule::MiddleColumnIn((1 << (half - distance)) - 1),
         }
     }
 }
 
-/// The rank of a set of the first `half` lines. A set and its complement rank the same.
+/// The rank of a set of the first `half` lines: where neighbours differ. A set and its complement rank the same.
 #[inline(always)]
 fn pattern(half: u32, lines: u32) -> u32 {
-    let all = (1 << half) - 1;
-    let p = (lines ^ lines >> 1) & all >> 1;
-    match crate::tune(2) { 0 => p, 1 => !p, 2 => p.reverse_bits(), 3 => !p.reverse_bits(), 4 => p.count_ones() << 16 | p, 5 => !(p.count_ones() << 16 | p), _ => p.wrapping_mul(0x9e3779b1) }
+    (lines ^ lines >> 1) & ((1 << half) - 1) >> 1
 }
 
 /// One half of a unit.
@@ -117,9 +115,7 @@ pub(super) struct Halves {
     quadrants: Vec<[Quadrant; 2]>,
     /// For the top and the bottom, the rows in which the middle column is open.
     middle_rows: [u32; 2],
-    /// The sets of rows of each size, in rising order, and each set's place there.
-    row_sets: Vec<Vec<u16>>,
-    rank: Vec<u16>,
+    row_sets: RowSets,
 }
 
 impl Halves {
@@ -128,18 +124,11 @@ impl Halves {
         let sides: [Vec<u32>; 2] = [open[..half].to_vec(), open.iter().rev().take(half).copied().collect()];
         let both = |open: &Vec<u32>| [0, n - n / 2].map(|first_column| Quadrant::new(n, open, first_column));
         let middle_rows = |open: &Vec<u32>| (0..half).fold(0, |rows, row| rows | (open[row] >> half & 1) << row);
-        let mut row_sets = vec![Vec::new(); half + 1];
-        let rank = (0..1u32 << half).map(|rows| {
-            let sets = &mut row_sets[rows.count_ones() as usize];
-            sets.push(rows as u16);
-            sets.len() as u16 - 1
-        });
         Halves {
             n,
             quadrants: sides[..if is_same_flipped { 1 } else { 2 }].iter().map(both).collect(),
             middle_rows: sides.each_ref().map(middle_rows),
-            rank: rank.collect(),
-            row_sets,
+            row_sets: RowSets::new(half),
         }
     }
 
@@ -161,16 +150,27 @@ impl Halves {
         let columns = [half.columns & ((1 << width) - 1), half.columns >> (self.n - width)];
         // The side with more queens has the longer lists, and goes in the vectors.
         let long = usize::from(columns[1].count_ones() > columns[0].count_ones());
-        let pairing = Pairing { attacked: u64::from(half.middle) * (1 << 32 | 1), is_bottom: half.is_bottom };
-        let cells = [0, 1].map(|side| quadrants[side].cells(columns[side], &self.row_sets[columns[side].count_ones() as usize]));
+        let pairing = Pairing {
+            attacked: u64::from(half.middle) * (1 << 32 | 1),
+            crossing: crossing_bits(self.n),
+            is_bottom: half.is_bottom,
+        };
+        let cells = [0, 1].map(|side| quadrants[side].cells(columns[side], &self.row_sets));
         lists.clear();
         if let (Some(short_cells), Some(long_cells)) = (cells[1 - long], cells[long]) {
-            with_simd!(backend, |simd| self.each_deal(half, columns[0], #[inline(always)] |deal| {
-                let (short, len) = short_cells.get(self.rank[deal.rows[1 - long] as usize].into());
-                let long = long_cells.get(self.rank[deal.rows[long] as usize].into());
-                pairing.pair(simd, &deal, &short[..len], long, lists);
-                Ok(())
-            }))?;
+            short_cells.fetch();
+            long_cells.fetch();
+            with_simd!(backend, |simd| self.each_deal(
+                half,
+                columns[0],
+                #[inline(always)]
+                |deal| {
+                    let (short, len) = short_cells.get(deal.rows[1 - long], &self.row_sets);
+                    let long = long_cells.get(deal.rows[long], &self.row_sets);
+                    pairing.pair(simd, &deal, &short[..len], long, lists);
+                    Ok(())
+                }
+            ))?;
         } else {
             let most = if half.is_bottom { MOST_BOTTOMS } else { MOST_TOPS };
             let (mut short, mut chunk) = (Vec::new(), Vec::new());
@@ -185,7 +185,13 @@ impl Halves {
                     chunk.extend([0; SLACK]);
                     for at in (0..len).step_by(piece) {
                         control.check()?;
-                        with_simd!(backend, |simd| pairing.pair(simd, &deal, &short, (&chunk[at..], piece.min(len - at)), lists));
+                        with_simd!(backend, |simd| pairing.pair(
+                            simd,
+                            &deal,
+                            &short,
+                            (&chunk[at..], piece.min(len - at)),
+                            lists
+                        ));
                         if lists.len() >= most {
                             join(lists)?;
                             lists.clear();
@@ -200,20 +206,27 @@ impl Halves {
     }
 
     #[inline(always)]
-    fn each_deal(&self, half: &Half, left_columns: u32, mut visit: impl FnMut(Deal) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn each_deal(
+        &self,
+        half: &Half,
+        left_columns: u32,
+        mut visit: impl FnMut(Deal) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let width = self.n / 2;
         let (all, has_third) = ((1 << width) - 1, self.n % 2 == 1 && half.columns >> width & 1 == 1);
         let allowed = if let Rule::MiddleColumnIn(rows) = half.rule { rows } else { all };
         // Without a third queen there is one round, for a row past the last.
         let third_rows = if has_third { allowed & self.middle_rows[usize::from(half.is_bottom)] } else { 1 << width };
-        let sets = &self.row_sets[left_columns.count_ones() as usize];
+        let sets = self.row_sets.to_match(left_columns);
         for third_row in ones(third_rows.into()) {
-            let third = if has_third { crossing(self.n, third_row, width) } else { 0 };
+            let third = if has_third { word(self.n, third_row, width) } else { 0 };
             if third & (u64::from(half.middle) * (1 << 32 | 1)) != 0 {
                 continue;
             }
             let shared_out = all & !(1 << third_row);
-            for left in sets.iter().skip(half.slab.0 as usize).step_by(half.slab.1 as usize).map(|&rows| u32::from(rows)) {
+            for left in
+                sets.iter().skip(half.slab.0 as usize).step_by(half.slab.1 as usize).map(|&rows| u32::from(rows))
+            {
                 let (is_listed, is_tied) = match half.rule {
                     Rule::PatternUpTo(most) => (pattern(width, left) <= most, pattern(width, left) == most),
                     _ => (left & !shared_out == 0, false),
@@ -230,6 +243,7 @@ impl Halves {
 struct Pairing {
     /// The diagonals of the middle row's queen.
     attacked: u64,
+    crossing: u64,
     is_bottom: bool,
 }
 
@@ -240,17 +254,17 @@ impl Pairing {
         let list = if deal.is_tied { &mut lists.tied } else { &mut lists.below };
         list.reserve(short.len() * len);
         let (room, mut end) = (&mut list.room[..], list.len);
-        let attacked = self.attacked | deal.third;
+        let (attacked, crossing) = (self.attacked | deal.third, self.crossing);
         // Upside down, rising and falling diagonals change places.
         let turn = if self.is_bottom { 32 } else { 0 };
         for at in (0..len).step_by(S::WORDS) {
             let words = simd.load64(&long[at..]);
             let usable = first_lanes(len - at, S::WORDS) & !simd.meet64(words, simd.splat64(attacked));
-            let with_third = simd.or(words, simd.splat64(deal.third));
+            let with_third = simd.and(simd.or(words, simd.splat64(deal.third)), simd.splat64(crossing));
             let turned = simd.or(simd.shl64(with_third, turn), simd.shr64(with_third, turn));
             for &word in short {
                 let fits = usable & !simd.meet64(words, simd.splat64(word));
-                simd.pack64(&mut room[end..], simd.or(turned, simd.splat64(word.rotate_left(turn))), fits);
+                simd.pack64(&mut room[end..], simd.or(turned, simd.splat64((word & crossing).rotate_left(turn))), fits);
                 end += if word & attacked == 0 { fits.count_ones() as usize } else { 0 };
             }
         }

@@ -4,7 +4,6 @@
 //! both sides use are taken six at a time, and a table holds, for each value of those six, the keys that have none of
 //! them. A query then costs one look-up a table, and a population count of what all its entries share.
 
-use super::disjoint::Queries;
 use crate::simd::{Gather, Line, Simd, ones};
 
 pub(super) const KEYS: usize = 512;
@@ -13,6 +12,31 @@ const BITS: usize = 6;
 const MOST_TABLES: usize = 64usize.div_ceil(BITS);
 
 type Table = [Line; 1 << BITS];
+
+/// The untied and the tied queries, and a word with at least every bit that they have.
+#[derive(Clone, Copy)]
+pub(super) struct Queries<'a> {
+    pub(super) lists: [&'a [u64]; 2],
+    pub(super) union: u64,
+}
+
+impl<'a> Queries<'a> {
+    #[inline(always)]
+    pub(super) fn new(lists: [&'a [u64]; 2]) -> Self {
+        Queries { lists, union: union(lists[0]) | union(lists[1]) }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.lists[0].len() + self.lists[1].len()
+    }
+}
+
+/// Pairs of a key and a query that share no bit: all, and those in which neither is tied.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pairs {
+    pub(super) all: u64,
+    pub(super) untied: u64,
+}
 
 pub(super) struct Leaf {
     slices: Box<[Line; 64]>,
@@ -24,30 +48,56 @@ impl Leaf {
         Leaf { slices: bytemuck::zeroed_box(), tables: bytemuck::zeroed_box() }
     }
 
-    /// The pairs of one of at most [`KEYS`] keys and a query that share no bit, for each list of queries.
+    /// How many untied keys fit beside these tied ones, which take whole words of a line.
+    pub(super) fn room_beside(tied: usize) -> usize {
+        KEYS - tied.next_multiple_of(64)
+    }
+
+    /// Adds the pairs of the untied and the tied keys with the queries.
     #[inline(always)]
-    pub(super) fn pairs<S: Simd>(&mut self, simd: S, keys: &[u64], queries: Queries<'_>) -> [u64; 2] {
-        let live = union(keys) & (union(queries[0]) | union(queries[1]));
-        self.transpose(simd, keys);
+    pub(super) fn meet<S: Simd>(&mut self, simd: S, keys: [&[u64]; 2], queries: Queries<'_>, pairs: &mut Pairs) {
+        let live = (union(keys[0]) | union(keys[1])) & queries.union;
+        let (present, untied) = self.lay_out(keys);
+        self.transpose(simd);
         let tables = (live.count_ones() as usize).div_ceil(BITS).max(4);
-        self.fill(simd, keys.len(), live, tables);
+        self.fill(simd, &present, live, tables);
         let live = Gather::new(live);
-        match tables {
-            4 => self.look_up::<S, 4>(simd, queries, &live),
-            5 => self.look_up::<S, 5>(simd, queries, &live),
-            6 => self.look_up::<S, 6>(simd, queries, &live),
-            7 => self.look_up::<S, 7>(simd, queries, &live),
-            8 => self.look_up::<S, 8>(simd, queries, &live),
-            9 => self.look_up::<S, 9>(simd, queries, &live),
-            10 => self.look_up::<S, 10>(simd, queries, &live),
-            _ => self.look_up::<S, MOST_TABLES>(simd, queries, &live),
+        for (is_tied, queries) in [false, true].into_iter().zip(queries.lists) {
+            let [all, with_untied_key] = match tables {
+                4 => self.look_up::<S, 4>(simd, queries, &live, &untied),
+                5 => self.look_up::<S, 5>(simd, queries, &live, &untied),
+                6 => self.look_up::<S, 6>(simd, queries, &live, &untied),
+                7 => self.look_up::<S, 7>(simd, queries, &live, &untied),
+                8 => self.look_up::<S, 8>(simd, queries, &live, &untied),
+                9 => self.look_up::<S, 9>(simd, queries, &live, &untied),
+                10 => self.look_up::<S, 10>(simd, queries, &live, &untied),
+                _ => self.look_up::<S, MOST_TABLES>(simd, queries, &live, &untied),
+            };
+            pairs.all += all;
+            pairs.untied += if is_tied { 0 } else { with_untied_key };
         }
     }
 
-    /// Transposes eight 64 x 64 bit matrices, one in each word of the lines. Key `8 * i + j` becomes bit `i` of word `j`.
+    /// Puts the keys in the slices: the one in word `j` of line `i` will be bit `i` of word `j`. Returns the bits that
+    /// stand for a key, and the words that are for untied keys.
     #[inline(always)]
-    fn transpose<S: Simd>(&mut self, simd: S, keys: &[u64]) {
-        bytemuck::cast_slice_mut(&mut self.slices[..])[..keys.len()].copy_from_slice(keys);
+    fn lay_out(&mut self, [untied, tied]: [&[u64]; 2]) -> (Line, Line) {
+        let first_bits = |count: usize| u64::MAX.unbounded_shr(64 - count as u32);
+        if tied.is_empty() {
+            bytemuck::cast_slice_mut(&mut self.slices[..])[..untied.len()].copy_from_slice(untied);
+            return (Line(std::array::from_fn(|word| first_bits((untied.len() + 7 - word) / 8))), Line([u64::MAX; 8]));
+        }
+        let (mut present, untied_words) = (Line::default(), Self::room_beside(tied.len()) / 64);
+        for (word, keys) in (0..).zip(untied.chunks(64)).chain((untied_words..).zip(tied.chunks(64))) {
+            self.slices.iter_mut().zip(keys).for_each(|(line, &key)| line.0[word % 8] = key);
+            present.0[word] = first_bits(keys.len());
+        }
+        (present, Line(std::array::from_fn(|word| if word < untied_words { u64::MAX } else { 0 })))
+    }
+
+    /// Transposes eight 64 x 64 bit matrices, one in each word of the lines.
+    #[inline(always)]
+    fn transpose<S: Simd>(&mut self, simd: S) {
         for part in (0..8).step_by(S::WORDS) {
             // Three rounds of swaps among lines 8 apart, then three among neighbours, each in registers.
             for first in 0..8 {
@@ -65,28 +115,20 @@ impl Leaf {
         for (at, line) in lines.iter_mut().enumerate() {
             *line = simd.load64(&self.slices[first + at * APART].0[part..]);
         }
-        for step in [4, 2, 1] {
-            let shift = (step * APART) as u32;
-            let low = simd.splat64(u64::MAX / ((1 << shift) + 1));
-            for pair in 0..4 {
-                let at = pair / step * 2 * step + pair % step;
-                let (a, b) = (lines[at], lines[at + step]);
-                lines[at] = simd.or(simd.and(a, low), simd.without(simd.shl64(b, shift), low));
-                lines[at + step] = simd.or(simd.and(simd.shr64(a, shift), low), simd.without(b, low));
-            }
-        }
+        swap_round::<S, 4, APART>(simd, &mut lines);
+        swap_round::<S, 2, APART>(simd, &mut lines);
+        swap_round::<S, 1, APART>(simd, &mut lines);
         for (at, &line) in lines.iter().enumerate() {
             simd.store64(&mut self.slices[first + at * APART].0[part..], line);
         }
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, keys: usize, live: u64, tables: usize) {
-        let present = Line(std::array::from_fn(|word| u64::MAX.unbounded_shr(64 - ((keys + 7 - word) / 8) as u32)));
+    fn fill<S: Simd>(&mut self, simd: S, present: &Line, live: u64, tables: usize) {
         let mut bits = ones(live);
         for table in &mut self.tables[..tables] {
             // The last table may have fewer bits. No query reaches the entries for the others.
-            let mut slices = [&present; BITS];
+            let mut slices = [present; BITS];
             for slice in &mut slices {
                 *slice = &self.slices[bits.next().unwrap_or(0) as usize % 64];
             }
@@ -108,27 +150,48 @@ impl Leaf {
         }
     }
 
+    /// The pairs with any key, and with the keys in the `untied` words.
     #[inline(always)]
-    fn look_up<S: Simd, const TABLES: usize>(&self, simd: S, queries: Queries<'_>, live: &Gather) -> [u64; 2] {
-        let mut pairs = [0; 2];
-        for (pairs, queries) in pairs.iter_mut().zip(queries) {
-            for group in queries.chunks(S::TALLIES / (8 / S::WORDS)) {
-                let mut counters = simd.splat64(0);
-                for &query in group {
-                    let query = simd.gather(query, live) as usize;
-                    for part in (0..8).step_by(S::WORDS) {
-                        let mut clear = simd.splat64(u64::MAX);
-                        for table in 0..TABLES {
-                            let entry = &self.tables[table][query >> (BITS * table) & ((1 << BITS) - 1)];
-                            clear = simd.and(clear, simd.load64(&entry.0[part..]));
-                        }
-                        counters = simd.tally(counters, clear);
+    fn look_up<S: Simd, const TABLES: usize>(
+        &self,
+        simd: S,
+        queries: &[u64],
+        live: &Gather,
+        untied: &Line,
+    ) -> [u64; 2] {
+        let (mut pairs, parts) = ([0; 2], 8 / S::WORDS);
+        for group in queries.chunks(S::TALLIES) {
+            let mut counters = [simd.splat64(0); 4];
+            for &query in group {
+                let query = simd.gather(query, live) as usize;
+                for (part, counters) in counters[..parts].iter_mut().enumerate() {
+                    let mut clear = simd.splat64(u64::MAX);
+                    for table in 0..TABLES {
+                        let entry = &self.tables[table][query >> (BITS * table) & ((1 << BITS) - 1)];
+                        clear = simd.and(clear, simd.load64(&entry.0[part * S::WORDS..]));
                     }
+                    *counters = simd.tally(*counters, clear);
                 }
-                *pairs += simd.total(counters);
+            }
+            for (part, &counters) in counters[..parts].iter().enumerate() {
+                pairs[0] += simd.total(counters);
+                pairs[1] += simd.total(simd.and(counters, simd.load64(&untied.0[part * S::WORDS..])));
             }
         }
         pairs
+    }
+}
+
+/// Swaps blocks of bits between the lines that are `STEP` apart.
+#[inline(always)]
+fn swap_round<S: Simd, const STEP: usize, const APART: usize>(simd: S, lines: &mut [S::Vector; 8]) {
+    let shift = (STEP * APART) as u32;
+    let low = simd.splat64(const { u64::MAX / ((1 << (STEP * APART)) + 1) });
+    for pair in 0..4 {
+        let at = pair / STEP * 2 * STEP + pair % STEP;
+        let (a, b) = (lines[at], lines[at + STEP]);
+        lines[at] = simd.or(simd.and(a, low), simd.without(simd.shl64(b, shift), low));
+        lines[at + STEP] = simd.or(simd.and(simd.shr64(a, shift), low), simd.without(b, low));
     }
 }
 

@@ -17,7 +17,7 @@
 //! The mirror and the flip map units to units, so one unit of each orbit is counted. Transposition does not, so it is
 //! used inside a unit: of a solution and its transpose, only the one that ranks lower is listed. See [`Rule`].
 
-pub mod disjoint;
+mod disjoint;
 mod halves;
 mod leaf;
 mod quadrant;
@@ -53,9 +53,11 @@ impl Join {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
         let (n, half, symmetries) = (board.n(), board.n() / 2, board.symmetries());
         let open: Vec<u32> = board.open_rows().into_iter().map(|row| row as u32).collect();
-        let columns_above = |end: u32| board.queens().filter(|queen| queen.row < end).fold(0u32, |all, queen| all | 1 << queen.column);
+        let columns_above =
+            |end: u32| board.queens().filter(|queen| queen.row < end).fold(0u32, |all, queen| all | 1 << queen.column);
         let (given_top, free) = (columns_above(half), u32::MAX >> (32 - n) & !columns_above(n));
-        let middles: Vec<u32> = if n % 2 == 0 { vec![0] } else { ones(open[half as usize].into()).map(|column| 1 << column).collect() };
+        let middles: Vec<u32> =
+            if n % 2 == 0 { vec![0] } else { ones(open[half as usize].into()).map(|column| 1 << column).collect() };
         let picks = half - given_top.count_ones();
         let sets = binomial((free & !middles.first().unwrap_or(&0)).count_ones(), picks);
         // Lists grow 6.5 times for every two rows. These keep a slab to some seconds.
@@ -146,16 +148,29 @@ impl Engine for Join {
 
 /// A pair of halves that both rank below their unit stands for its transpose too. One with a tie stands for itself,
 /// since its transpose is also a tie.
-fn weighted_pairs(disjoint: &mut Disjoint, a: &mut Lists, b: &mut Lists, rule: Rule, control: &Control) -> Result<u64, Stop> {
-    let (keys, queries) = if (a.below.len() < b.below.len()) == (crate::tune(0) == 0) && a.below.len().max(b.below.len()) <= halves::MOST_BOTTOMS { (a, b) } else if a.below.len().max(b.below.len()) <= halves::MOST_BOTTOMS { (b, a) } else { (a, b) };
-    let queries = [queries.below.words(), queries.tied.words()];
-    let [below, tied] = disjoint.pairs(keys.below.words_mut(), queries, control)?;
-    let with_tied_key: u64 = disjoint.pairs(keys.tied.words_mut(), queries, control)?.iter().sum();
-    Ok(if rule == Rule::All { below } else { 2 * below + tied + with_tied_key })
+fn weighted_pairs(
+    disjoint: &mut Disjoint,
+    a: &mut Lists,
+    b: &mut Lists,
+    rule: Rule,
+    control: &Control,
+) -> Result<u64, Stop> {
+    // The work grows less than linearly with the keys, so they are the longer list.
+    let (keys, queries) = if a.below.len() >= b.below.len() { (a, b) } else { (b, a) };
+    let pairs = disjoint.pairs(
+        [keys.below.words_mut(), keys.tied.words_mut()],
+        [queries.below.words(), queries.tied.words()],
+        control,
+    )?;
+    Ok(if rule == Rule::All { pairs.all } else { pairs.all + pairs.untied })
 }
 
 fn binomial(of: u32, picks: u32) -> u64 {
-    if picks > of { 0 } else { (0..u64::from(picks)).fold(1, |ways, picked| ways * (u64::from(of) - picked) / (picked + 1)) }
+    if picks > of {
+        0
+    } else {
+        (0..u64::from(picks)).fold(1, |ways, picked| ways * (u64::from(of) - picked) / (picked + 1))
+    }
 }
 
 /// The `rank`-th smallest way to pick `picks` of the bits of `from`.
@@ -172,4 +187,18 @@ fn subset(mut from: u32, mut picks: u32, mut rank: u64) -> u32 {
         from ^= highest;
     }
     subset
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slabs_add_up_to_their_unit() {
+        for (n, expected) in [(11, 2680), (12, 14_200)] {
+            let join = Join { slabs: [3, 4], ..Join::new(&Board::new(n).unwrap(), Backend::best()) };
+            let (control, mut count) = (Control::default(), join.counter(&Control::default()).unwrap());
+            assert_eq!((0..join.units()).map(|unit| count(unit, &control).unwrap().total).sum::<u128>(), expected);
+        }
+    }
 }

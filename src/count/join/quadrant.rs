@@ -9,16 +9,51 @@ use std::sync::OnceLock;
 use crate::control::{Control, Stop};
 use crate::simd::{SLACK, ones};
 
-/// The widest quadrant whose placements are all kept: 6.5 million words, where the next has 54 million.
-const WIDEST_KEPT: usize = 10;
+/// The widest quadrant whose placements are all kept: 6.5 million words, where the next has 54 million. Unit tests
+/// lower it, to reach the other path on boards that they can count whole.
+const WIDEST_KEPT: usize = if cfg!(test) { 5 } else { 10 };
 /// Placements handed over at a time, where they are not kept.
 const CHUNK: usize = 4096;
 
-/// The word of one queen above the middle line of a board of `n`.
-pub(super) fn crossing(n: u32, row: u32, column: u32) -> u64 {
+/// The bits of a word that stand for diagonals which cross the middle line within a board of `n`.
+pub(super) fn crossing_bits(n: u32) -> u64 {
+    u64::from(u32::MAX >> (33 - 2 * (n - n / 2))) * (1 << 32 | 1)
+}
+
+/// The word of one queen above the middle line. Where placements are kept there is room for the diagonals that leave
+/// the board first, in bits that are not [`crossing_bits`]; the word then tells all attacks within a quadrant.
+pub(super) fn word(n: u32, row: u32, column: u32) -> u64 {
     let (half, queen) = (n / 2, 1u32 << column);
-    let crossings = u32::MAX.unbounded_shr(32 - (2 * (n - half) - 1));
-    u64::from(queen >> (half - row) & crossings) | u64::from(queen << (n - 1 - half - row) & crossings) << 32
+    let [rising, falling] = [half - row, n - 1 - half - row];
+    if half as usize <= WIDEST_KEPT {
+        u64::from(queen.rotate_right(rising)) | u64::from(queen << falling) << 32
+    } else {
+        (u64::from(queen >> rising) | u64::from(queen << falling) << 32) & crossing_bits(n)
+    }
+}
+
+/// The sets of a quadrant's rows of each size, in rising order, and each set's rank there.
+pub(super) struct RowSets {
+    by_size: Vec<Vec<u16>>,
+    rank: Vec<u16>,
+}
+
+impl RowSets {
+    pub(super) fn new(rows: usize) -> Self {
+        let (mut by_size, mut rank) = (vec![Vec::new(); rows + 1], Vec::new());
+        for set in 0..1u32 << rows {
+            let sets = &mut by_size[set.count_ones() as usize];
+            rank.push(sets.len() as u16);
+            sets.push(set as u16);
+        }
+        RowSets { by_size, rank }
+    }
+
+    /// The sets with as many rows as there are `columns`.
+    #[inline(always)]
+    pub(super) fn to_match(&self, columns: u32) -> &[u16] {
+        &self.by_size[columns.count_ones() as usize]
+    }
 }
 
 /// All placements on one set of columns, in the order of their sets of rows.
@@ -28,9 +63,15 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// The placements on the `rank`-th set of rows, followed by at least a vector of other words, and their number.
+    /// Reads a word of each cache line. These reads overlap, where those of the pairing would each wait for memory.
+    pub(super) fn fetch(&self) {
+        std::hint::black_box(self.words.iter().step_by(8).fold(0, |all, word| all | word));
+    }
+
+    /// The placements on these rows, followed by at least a vector of other words, and their number.
     #[inline(always)]
-    pub(super) fn get(&self, rank: usize) -> (&[u64], usize) {
+    pub(super) fn get(&self, rows: u32, sets: &RowSets) -> (&[u64], usize) {
+        let rank = usize::from(sets.rank[rows as usize]);
         (&self.words[self.starts[rank] as usize..], (self.starts[rank + 1] - self.starts[rank]) as usize)
     }
 }
@@ -47,7 +88,7 @@ impl Quadrant {
     pub(super) fn new(n: u32, open: &[u32], first_column: u32) -> Self {
         let half = open.len();
         let row = |(row, open): (u32, &u32)| {
-            let word = |column: usize| if column < half { crossing(n, row, first_column + column as u32) } else { 0 };
+            let word = |column: usize| if column < half { word(n, row, first_column + column as u32) } else { 0 };
             (open >> first_column & ((1 << half) - 1), std::array::from_fn(word))
         };
         let kept = (0..if half <= WIDEST_KEPT { 1 << half } else { 0 }).map(|_| OnceLock::new()).collect();
@@ -59,18 +100,31 @@ impl Quadrant {
         if self.kept.is_empty() { 0 } else { (55e6 / 7.5f64.powi((WIDEST_KEPT - self.rows.len()) as i32)) as u64 }
     }
 
-    /// The kept placements on `columns`, for each of `row_sets`; `None` if the quadrant is too wide to keep them.
-    pub(super) fn cells(&self, columns: u32, row_sets: &[u16]) -> Option<&Cells> {
-        Some(self.kept.get(columns as usize)?.get_or_init(|| {
-            let (mut starts, mut words) = (vec![0], Vec::new());
-            for &rows in row_sets {
-                self.complete(rows.into(), columns, Attacks::default(), &mut words);
-                starts.push(words.len() as u32);
+    /// The kept placements on `columns`; `None` if the quadrant is too wide to keep them.
+    pub(super) fn cells(&self, columns: u32, sets: &RowSets) -> Option<&Cells> {
+        Some(self.kept.get(columns as usize)?.get_or_init(|| self.extend_smaller_cells(columns, sets)))
+    }
+
+    /// A placement is the queen of its first row, and a placement with one row and one column fewer.
+    fn extend_smaller_cells(&self, columns: u32, sets: &RowSets) -> Cells {
+        let without = |column: u32| Some((column, self.cells(columns ^ 1 << column, sets)?));
+        let smaller: Vec<(u32, &Cells)> = ones(columns.into()).filter_map(without).collect();
+        let (mut starts, mut words, mut end) = (vec![0], vec![0], usize::from(columns == 0));
+        for rows in sets.to_match(columns).iter().map(|&rows| u32::from(rows)) {
+            for &(column, cells) in &smaller {
+                let (open, queens) = &self.rows[rows.trailing_zeros() as usize];
+                let ((rest, len), queen) = (cells.get(rows & (rows - 1), sets), queens[column as usize]);
+                words.resize(words.len().max(end + len), 0);
+                for &rest in &rest[..len * (open >> column & 1) as usize] {
+                    words[end] = rest | queen;
+                    end += usize::from(rest & queen == 0);
+                }
             }
-            words.extend([0; SLACK]);
-            words.shrink_to_fit();
-            Cells { starts, words }
-        }))
+            starts.push(end as u32);
+        }
+        words.resize(end + SLACK, 0);
+        words.shrink_to_fit();
+        Cells { starts, words }
     }
 
     /// Appends every placement on these rows and as many columns. That is at most 8! words for up to 8 rows.

@@ -106,7 +106,8 @@ impl Restarts {
         let mut rows = Vec::new();
         for (block, columns) in self.columns.chunks(BLOCK).enumerate() {
             control.check()?;
-            let queens = columns.iter().enumerate().map(|(at, &column)| Square::new((block * BLOCK + at) as u32, column));
+            let queens =
+                columns.iter().enumerate().map(|(at, &column)| Square::new((block * BLOCK + at) as u32, column));
             rows.extend(queens.filter(|&queen| queen.column != VACANT && unwanted(queen)).map(|queen| queen.row));
         }
         rows.into_iter().for_each(|row| self.lift(row));
@@ -125,7 +126,11 @@ impl Restarts {
             // Few columns are each tried once; many are drawn afresh, since neighbours fail together.
             let mut pick = 0;
             let found = (0..len.min(DRAWS)).any(|draw| {
-                pick = if draw == 0 || len > DRAWS { self.rng.random_range(0..len) } else { pick.checked_sub(1).unwrap_or(len - 1) };
+                pick = if draw == 0 || len > DRAWS {
+                    self.rng.random_range(0..len)
+                } else {
+                    pick.checked_sub(1).unwrap_or(len - 1)
+                };
                 drawn += 1;
                 self.diagonals.are_free(row, free[pick]) && !self.puzzle.has_block(row, free[pick])
             });

@@ -9,15 +9,13 @@
 
 use std::ops::Range;
 
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
 
 /// Below this size a stroke is so short that too many of its rows are left over.
 pub(super) const SMALLEST: u32 = 1 << 16;
 /// Columns in a group, and combs in a band.
 pub(super) const COMBS: usize = 64;
-/// A stroke takes its groups from this many places in turn, so that no step waits for the word that the last one wrote.
-pub(super) const LANES: usize = 4;
 /// Rows in a stroke, where the board is large enough. Each stroke leaves a few rows over; fewer strokes balance worse.
 const LENGTH: usize = 1 << 15;
 /// Fewer bands follow the density too coarsely.
@@ -30,7 +28,7 @@ pub(super) struct Stroke {
     pub(super) comb: usize,
 }
 
-/// The strokes, from the top. They leave out the last few hundred rows and columns.
+/// The strokes, from the top. They leave out the rows and columns past the last whole group.
 pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Stroke> {
     // Strokes can run together where they cross different diagonals, so more threads need narrower bands.
     let for_threads = (4 * threads).min(n / (COMBS * 1024));
@@ -38,14 +36,17 @@ pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) ->
     let (count, offset) = (bands * COMBS, rng.random::<f64>());
     // Steps of the golden ratio spread any run of strokes evenly over the columns; random ones would clump.
     let column_of = |stroke: usize| {
-        quantile((2 * stroke + 1) as f64 / count as f64 - 1.0, (offset + stroke as f64 * 0.618_033_988_749_894_9).fract())
+        quantile(
+            (2 * stroke + 1) as f64 / count as f64 - 1.0,
+            (offset + stroke as f64 * 0.618_033_988_749_894_9).fract(),
+        )
     };
     let mut from_the_left: Vec<(f64, usize)> = (0..count).map(|stroke| (column_of(stroke), stroke)).collect();
     from_the_left.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut ranks = vec![0; count];
     from_the_left.iter().enumerate().for_each(|(rank, &(_, stroke))| ranks[stroke] = rank);
 
-    let first_group = |band: usize| (n / (COMBS * LANES)) as u64 * band as u64 / bands as u64 * LANES as u64;
+    let first_group = |band: usize| (n / COMBS) as u64 * band as u64 / bands as u64;
     let mut next_row = 0;
     let stroke = |rank: usize| {
         let groups = first_group(rank / COMBS) as usize..first_group(rank / COMBS + 1) as usize;

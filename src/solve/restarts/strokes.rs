@@ -16,13 +16,16 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::VACANT;
-use super::plan::{self, COMBS, LANES, Stroke};
+use super::plan::{self, COMBS, Stroke};
 use crate::control::{Control, Halt};
+use crate::simd::{Backend, ones, with_simd};
 use crate::tree::Diagonals;
 use crate::workers::{self, Workers, lock};
 
 /// Rows of the window that lie behind the stroke's own position. A row that reaches the window's end is left over.
 const BEHIND: usize = 32;
+/// Steps whose columns are worked out together, on vectors.
+const BLOCK: usize = 64;
 /// Boards from this size repay the start of a thread.
 const PARALLEL: usize = 1 << 19;
 
@@ -58,7 +61,12 @@ pub(super) fn fill(
     tasks.sort_by_cached_key(|(stroke, _)| from_middle(stroke.first_row).max(from_middle(middle_column(stroke))));
 
     let schedule = Mutex::new(Schedule { waiting: tasks.into(), running: Vec::new(), left_over: [tail.clone(), tail] });
-    let board = Shared { n, rising: diagonals.rising.as_atomic(), falling: diagonals.falling.as_atomic(), salt: rng.next_u64() };
+    let board = Shared {
+        n,
+        rising: diagonals.rising.as_atomic(),
+        falling: diagonals.falling.as_atomic(),
+        salt: rng.next_u32(),
+    };
     workers.race(threads, control, |_, control| board.work(&schedule, control).map(|()| None::<()>))?;
     Ok(std::mem::take(&mut lock(&schedule).left_over))
 }
@@ -69,7 +77,7 @@ struct Shared<'a> {
     rising: &'a [AtomicU64],
     falling: &'a [AtomicU64],
     /// Decides which column of each group belongs to which comb.
-    salt: u64,
+    salt: u32,
 }
 
 impl Shared<'_> {
@@ -96,7 +104,7 @@ impl Shared<'_> {
             held.running.push(footprint.clone());
             drop(held);
 
-            self.draw(&stroke, rows, &mut left_over);
+            with_simd!(Backend::best(), |_simd| self.draw(&stroke, rows, &mut left_over));
             control.progress.advance(3 * rows.len() as u64);
             backoff.reset();
 
@@ -116,46 +124,68 @@ impl Shared<'_> {
     }
 
     /// At step `i`, bit `b` of `waiting` stands for `rows[i + b - BEHIND]`.
+    #[inline(always)]
     fn draw(self, stroke: &Stroke, rows: &mut [u32], [left_rows, left_columns]: &mut [Vec<u32>; 2]) {
         let len = rows.len();
+        let (mut waiting, mut columns) = (u64::MAX << BEHIND, [0; BLOCK]);
         rows.fill(VACANT);
-        let mut waiting = u64::MAX << BEHIND;
-        for step in 0..len {
-            let group = stroke.groups.start + step % LANES * (len / LANES) + step / LANES;
-            let turn = (group as u64 ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let column = COMBS * group + (stroke.comb + (turn.wrapping_mul(turn | 1) >> 58) as usize) % COMBS;
-            let [rising, falling] = Diagonals::bits(self.n, stroke.first_row + step, column).map(|bit| bit - BEHIND);
-            let open = waiting & !(window(self.rising, rising) | window(self.falling, falling));
-            if open == 0 {
-                push_rarely(left_columns, column);
-            } else {
-                let bit = open.trailing_zeros() as usize;
-                waiting ^= open & open.wrapping_neg();
-                rows[step + bit - BEHIND] = column as u32;
-                set(self.rising, rising + bit);
-                set(self.falling, falling + bit);
+        for first in (0..len).step_by(BLOCK) {
+            let steps = BLOCK.min(len - first);
+            for (step, column) in (first as u32..).zip(&mut columns) {
+                let group = stroke.groups.start as u32 + step;
+                let turn = (group ^ self.salt).wrapping_mul(0x9e37_79b9);
+                let turn = (turn ^ turn >> 15).wrapping_mul(0x85eb_ca6b) >> 26;
+                *column = group.wrapping_mul(COMBS as u32) | ((stroke.comb as u32 + turn) % COMBS as u32);
             }
-            if waiting & 1 == 1 {
-                push_rarely(left_rows, stroke.first_row + step - BEHIND);
+            for (step, &column) in (first..).zip(&columns[..steps]) {
+                let [rising, falling] = Diagonals::bits(self.n, stroke.first_row + step, column as usize);
+                let (rising, falling) =
+                    (Window::at(self.rising, rising - BEHIND), Window::at(self.falling, falling - BEHIND));
+                let open = waiting & !(rising.read() | falling.read());
+                if open == 0 {
+                    push_rarely(left_columns, column);
+                } else {
+                    let bit = open.trailing_zeros() as usize;
+                    rows[step + bit - BEHIND] = column;
+                    rising.set(bit);
+                    falling.set(bit);
+                    waiting ^= open & open.wrapping_neg();
+                }
+                if waiting & 1 == 1 {
+                    push_rarely(left_rows, (stroke.first_row + step - BEHIND) as u32);
+                }
+                waiting = waiting >> 1 | u64::from(step + 64 - BEHIND < len) << 63;
             }
-            waiting = waiting >> 1 | u64::from(step + 64 - BEHIND < len) << 63;
         }
-        left_rows.extend(crate::simd::ones(waiting).map(|bit| (stroke.first_row + len + bit as usize - BEHIND) as u32));
+        left_rows.extend(ones(waiting).map(|bit| (stroke.first_row + len + bit as usize - BEHIND) as u32));
     }
 }
 
 #[cold]
-fn push_rarely(lines: &mut Vec<u32>, line: usize) {
-    lines.push(line as u32);
+fn push_rarely(lines: &mut Vec<u32>, line: u32) {
+    lines.push(line);
 }
 
-#[inline(always)]
-fn window(bits: &[AtomicU64], at: usize) -> u64 {
-    let high = bits[at / 64 + 1].load(Relaxed);
-    Diagonals::window(bits[at / 64].load(Relaxed), high, at)
+/// 64 neighbouring diagonals, which lie in two words.
+struct Window<'a> {
+    words: &'a [AtomicU64],
+    first: usize,
 }
 
-#[inline(always)]
-fn set(bits: &[AtomicU64], at: usize) {
-    bits[at / 64].store(bits[at / 64].load(Relaxed) | 1 << (at % 64), Relaxed);
+impl<'a> Window<'a> {
+    #[inline(always)]
+    fn at(bits: &'a [AtomicU64], first: usize) -> Self {
+        Window { words: &bits[first / 64..first / 64 + 2], first: first % 64 }
+    }
+
+    #[inline(always)]
+    fn read(&self) -> u64 {
+        Diagonals::window(self.words[0].load(Relaxed), self.words[1].load(Relaxed), self.first)
+    }
+
+    #[inline(always)]
+    fn set(&self, bit: usize) {
+        let word = &self.words[(self.first + bit) / 64 % 2];
+        word.store(word.load(Relaxed) | 1 << ((self.first + bit) % 64), Relaxed);
+    }
 }

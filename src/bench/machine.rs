@@ -1,0 +1,47 @@
+//! What a measurement was made on.
+
+use std::fmt;
+
+use sysinfo::{CpuRefreshKind, System};
+
+use crate::simd::{Backend, Kernel};
+
+/// The machine and the release behind a report.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Machine {
+    /// The processor's own name for itself.
+    pub processor: String,
+    /// The cores that the process may use.
+    pub cores: usize,
+    /// The vector kernel in use.
+    pub kernel: Kernel,
+    /// The version of this library.
+    pub version: &'static str,
+}
+
+impl Machine {
+    /// This machine.
+    pub fn detect() -> Self {
+        let mut system = System::new();
+        system.refresh_cpu_list(CpuRefreshKind::nothing());
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+        Machine {
+            processor: brand.unwrap_or(std::env::consts::ARCH).into(),
+            cores: crate::workers::cores(),
+            kernel: Backend::best().kernel(),
+            version: env!("CARGO_PKG_VERSION"),
+        }
+    }
+}
+
+impl fmt::Display for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Machine { processor, cores, kernel, version } = self;
+        write!(
+            f,
+            "{processor}, {cores} core{}, kernel {kernel}, n-queens {version}",
+            if *cores == 1 { "" } else { "s" }
+        )
+    }
+}

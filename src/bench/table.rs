@@ -1,0 +1,123 @@
+//! A report as text: one table, in four formats.
+
+use serde_json::{Map, Value, json};
+
+use super::Machine;
+use crate::names::named;
+
+/// A way to write a report.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReportFormat {
+    /// Aligned columns, for a terminal.
+    #[default]
+    Table,
+    /// One object, whose `rows` is an array.
+    Json,
+    /// A header and the rows, without the notes.
+    Csv,
+    /// A table for a document.
+    Markdown,
+}
+
+named!(ReportFormat, "format", { Table = "table", Json = "json", Csv = "csv", Markdown = "markdown" });
+
+/// A value for programs, and its text for people.
+pub(super) struct Cell(pub(super) Value, pub(super) String);
+
+impl Cell {
+    pub(super) fn plain(value: impl Into<Value> + ToString) -> Self {
+        let text = value.to_string();
+        Cell(value.into(), text)
+    }
+
+    pub(super) fn optional<T: Into<Value> + Copy>(value: Option<T>, text: impl Fn(T) -> String) -> Self {
+        Cell(value.into(), value.map_or_else(|| "-".into(), text))
+    }
+
+    /// Three significant digits.
+    pub(super) fn seconds(seconds: Option<f64>) -> Self {
+        Self::optional(seconds, |seconds| {
+            format!("{seconds:.*}", (2.0 - seconds.log10().floor()).clamp(0.0, 9.0) as usize)
+        })
+    }
+}
+
+pub(super) struct Table<'a> {
+    pub(super) title: String,
+    pub(super) machine: &'a Machine,
+    /// For JSON: the settings, and for each row what has no column.
+    pub(super) settings: Value,
+    pub(super) details: Vec<Value>,
+    pub(super) columns: &'a [&'a str],
+    pub(super) rows: Vec<Vec<Cell>>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Table<'_> {
+    pub(super) fn render(&self, format: ReportFormat) -> String {
+        match format {
+            ReportFormat::Json => format!("{}\n", self.json()),
+            ReportFormat::Csv => self.csv().unwrap_or_default(),
+            ReportFormat::Table | ReportFormat::Markdown => self.aligned(format == ReportFormat::Markdown),
+        }
+    }
+
+    fn json(&self) -> Value {
+        let fields = |value: &Value| value.as_object().cloned().unwrap_or_default();
+        let row = |(cells, details): (&Vec<Cell>, &Value)| -> Map<String, Value> {
+            self.columns
+                .iter()
+                .zip(cells)
+                .map(|(&name, cell)| (name.into(), cell.0.clone()))
+                .chain(fields(details))
+                .collect()
+        };
+        let Machine { processor, cores, kernel, version } = self.machine;
+        let rows: Vec<_> = self.rows.iter().zip(&self.details).map(row).collect();
+        let rest = json!({ "processor": processor, "cores": cores, "kernel": kernel.name(), "version": version, "rows": rows });
+        Value::Object(fields(&self.settings).into_iter().chain(fields(&rest)).collect())
+    }
+
+    /// Writing to memory cannot fail.
+    fn csv(&self) -> Option<String> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        csv.write_record(self.columns).ok()?;
+        for cells in &self.rows {
+            let field = |Cell(value, text): &Cell| match value {
+                Value::Null => String::new(),
+                Value::Number(number) => number.to_string(),
+                _ => text.clone(),
+            };
+            csv.write_record(cells.iter().map(field)).ok()?;
+        }
+        String::from_utf8(csv.into_inner().ok()?).ok()
+    }
+
+    fn aligned(&self, is_markdown: bool) -> String {
+        let mut lines: Vec<Vec<String>> = vec![self.columns.iter().map(|name| name.replace('_', " ")).collect()];
+        lines.extend(self.rows.iter().map(|cells| cells.iter().map(|cell| cell.1.clone()).collect()));
+        let layout = |column: usize| {
+            let is_text = self.rows.iter().any(|cells| cells[column].0.is_string() || cells[column].0.is_array());
+            (lines.iter().map(|line| line[column].len()).max().unwrap_or(0).max(2), is_text)
+        };
+        let layout: Vec<(usize, bool)> = (0..self.columns.len()).map(layout).collect();
+        let rule =
+            |&(width, is_text): &(usize, bool)| "-".repeat(width - 1) + if is_markdown && !is_text { ":" } else { "-" };
+        lines.insert(1, layout.iter().map(rule).collect());
+
+        let mut text = format!("{}{}\n{}\n\n", self.title, if is_markdown { "\n" } else { "" }, self.machine);
+        for line in lines {
+            let pad = |(cell, &(width, is_text)): (&String, &(usize, bool))| {
+                if is_text { format!("{cell:width$}") } else { format!("{cell:>width$}") }
+            };
+            let cells: Vec<String> = line.iter().zip(&layout).map(pad).collect();
+            text += &if is_markdown {
+                format!("| {} |\n", cells.join(" | "))
+            } else {
+                format!("{}\n", cells.join("  ").trim_end())
+            };
+        }
+        text + &self.notes.iter().map(|note| format!("\n{note}\n")).collect::<String>()
+    }
+}

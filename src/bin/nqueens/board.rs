@@ -1,0 +1,109 @@
+//! The BOARD options.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use n_queens::format::{Reader, parse_square};
+use n_queens::{Base, Board};
+
+use crate::exit::{Exit, Result};
+
+#[derive(Args)]
+#[command(next_help_heading = "Board")]
+pub struct BoardOptions {
+    /// Read given queens and blocked squares from a file, or from standard input with -
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Give a queen: row,column with row 0 on top, or a chess square such as b4. Repeatable
+    #[arg(long, value_name = "SQUARE")]
+    queen: Vec<String>,
+    /// Block a square. Repeatable
+    #[arg(long, value_name = "SQUARE")]
+    block: Vec<String>,
+    /// Use only the first D diagonals of a CSPLib file [default: all]
+    #[arg(long, value_name = "D", requires = "input")]
+    first_diagonals: Option<usize>,
+    /// The character that marks a queen in a grid
+    #[arg(long, value_name = "C")]
+    queen_mark: Option<char>,
+    /// The character that marks a blocked square
+    #[arg(long, value_name = "C")]
+    blocked_mark: Option<char>,
+    /// The character that marks an open square
+    #[arg(long, value_name = "C")]
+    open_mark: Option<char>,
+    /// The number of the first row and column [default: 0, or what a file shows]
+    #[arg(long, value_parser = PossibleValuesParser::new(["0", "1"]).map(|base| if base == "1" { Base::One } else { Base::Zero }))]
+    pub base: Option<Base>,
+}
+
+impl BoardOptions {
+    pub fn base(&self) -> Base {
+        self.base.unwrap_or_default()
+    }
+
+    pub fn reader(&self) -> Reader {
+        let reader = Reader::new();
+        let reader = self.base.into_iter().fold(reader, Reader::base);
+        let reader = self.queen_mark.into_iter().fold(reader, Reader::queen_mark);
+        let reader = self.blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
+        self.open_mark.into_iter().fold(reader, Reader::open_mark)
+    }
+
+    /// The board of the file, or an empty one of `n` rows, with the squares of the options.
+    pub fn board(&self, n: Option<u32>) -> Result<Board> {
+        let board = match (&self.input, n) {
+            (Some(path), _) => {
+                let reader = n.into_iter().fold(self.reader(), Reader::size);
+                let reader = self.first_diagonals.into_iter().fold(reader, Reader::first_diagonals);
+                reader.board(open(path)?).map_err(|error| Exit::in_file(name(path), error))?
+            }
+            (None, Some(n)) => Board::new(n)?,
+            (None, None) => return Err(Exit::refused("give the size N, or a board with --input FILE")),
+        };
+        let (n, mut board) = (board.n(), board);
+        for square in self.queen.iter().map(|text| parse_square(text, n, self.base())) {
+            board = square.and_then(|square| board.with_queen(square.row, square.column))?;
+        }
+        for square in self.block.iter().map(|text| parse_square(text, n, self.base())) {
+            board = square.and_then(|square| board.with_blocked(square.row, square.column))?;
+        }
+        Ok(board)
+    }
+
+    /// Why the given queens rule out every solution, with their squares also as they were typed.
+    pub fn clash(&self, board: &Board) -> Option<String> {
+        use n_queens::Violation::{Attack, Blocked};
+        let clash = board.clash()?;
+        let is_named = |text: &&String| {
+            let square = parse_square(text, board.n(), self.base()).ok();
+            !text.contains(',')
+                && match clash {
+                    Attack(a, b) => [Some(a), Some(b)].contains(&square),
+                    Blocked(queen) => Some(queen) == square,
+                    _ => false,
+                }
+        };
+        let typed: Vec<&str> = self.queen.iter().filter(is_named).map(String::as_str).collect();
+        let typed = if typed.is_empty() { String::new() } else { format!(" (given as {})", typed.join(" and ")) };
+        Some(format!("{}{typed}", clash.display(self.base())))
+    }
+}
+
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn name(path: &Path) -> &Path {
+    if is_standard(path) { Path::new("standard input") } else { path }
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if is_standard(path) {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| Exit::in_file(path, error))?))
+}

@@ -1,0 +1,157 @@
+//! `nqueens count`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use n_queens::format::parse_size;
+use n_queens::{Board, CountOutcome, CountReport, Counter, Estimate, Kernel, Method, Shard};
+use serde_json::{Value, json};
+
+use crate::board::BoardOptions;
+use crate::exit::{self, Exit, Result};
+use crate::options::{Limits, Remarks, in_words, one_of, plural};
+use crate::output::print;
+use crate::watch::{Signals, Stake, Watch};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CountFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Count {
+    /// The size of the board: up to 32 if it is empty
+    #[arg(value_parser = parse_size, allow_negative_numbers = true)]
+    n: Option<u32>,
+    /// Count classes of solutions under the rotations and reflections that leave the board unchanged
+    #[arg(long)]
+    fundamental: bool,
+    /// How to count
+    #[arg(long, default_value_t, value_parser = one_of(Method::ALL, Method::name), ignore_case = true)]
+    method: Method,
+    /// Which vector instructions to use
+    #[arg(long, default_value_t, value_parser = one_of(Kernel::ALL, Kernel::name), ignore_case = true)]
+    kernel: Kernel,
+    /// Count by both methods, and fail if they differ
+    #[arg(long)]
+    double_check: bool,
+    /// Keep a journal of finished work in this file; the same command resumes it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Count only share K of M, and print its subtotal
+    #[arg(long, value_name = "K/M")]
+    shard: Option<Shard>,
+    /// Predict the time and memory of the count from a sample, and count nothing
+    #[arg(long, conflicts_with = "double_check")]
+    estimate: bool,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: CountFormat,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+impl Count {
+    pub fn run(self, remarks: Remarks) -> Result {
+        let signals = Signals::install()?;
+        let board = self.board.board(self.n)?;
+        let stake = if self.checkpoint.is_some() { Stake::File } else { Stake::None };
+        let watch = Watch::start(signals, if self.estimate { "sampling" } else { "counting" }, stake, remarks)?;
+        let counter = Counter::new()
+            .method(self.method)
+            .kernel(self.kernel)
+            .fundamental(self.fundamental)
+            .double_check(self.double_check);
+        let counter =
+            self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
+        let counter = counter.threads(self.limits.threads()).timeout(self.limits.timeout());
+        let counter = counter.cancel(watch.token.clone()).progress(watch.progress.clone());
+        if self.estimate {
+            let estimate = counter.estimate(&board)?.map_err(|why| Exit::stopped(why, ""))?;
+            drop(watch);
+            return self.print_estimate(&board, &estimate);
+        }
+        let report = counter.count(&board)?;
+        let done = watch.progress.fraction().unwrap_or(0.0);
+        drop(watch);
+        self.print_count(&board, &report, done, remarks)
+    }
+
+    fn print_count(&self, board: &Board, report: &CountReport, done: f64, remarks: Remarks) -> Result {
+        let CountReport { method, kernel, threads, .. } = *report;
+        let seconds = report.elapsed.as_secs_f64();
+        let how = format!("by {method} in {} ({}, {kernel})", in_words(seconds), plural(threads as u64, "thread"));
+        let mut object = json!({ "n": board.n() });
+        let digits = match (report.outcome, self.shard) {
+            (CountOutcome::Counted(count), _) => {
+                if let Some(clash) = self.board.clash(board) {
+                    remarks.say(format!("no solution: {clash}"));
+                }
+                remarks
+                    .say(format!("counted {how}{}", if self.double_check { "; a second method agrees" } else { "" }));
+                describe(count, &mut object, remarks)
+            }
+            (CountOutcome::Subtotal(subtotal), Some(shard)) => {
+                exit::say(&format!("shard {shard}: this is one share of all solutions, not the total"));
+                remarks.say(format!("counted {how}"));
+                (object["shard"], object["subtotal"]) = (shard.to_string().into(), subtotal.to_string().into());
+                subtotal
+            }
+            (outcome, _) => {
+                let advice = match &self.checkpoint {
+                    Some(path) => {
+                        format!("{:.1}% is saved in {}: run the same command to resume.", 100.0 * done, path.display())
+                    }
+                    None => format!("{:.1}% was done. With --checkpoint FILE, a count can be resumed.", 100.0 * done),
+                };
+                let why = if let CountOutcome::GaveUp(why) = outcome { why } else { n_queens::Stop::Cancelled };
+                return Err(Exit::stopped(why, &advice));
+            }
+        };
+        (object["method"], object["kernel"]) = (method.name().into(), kernel.name().into());
+        (object["threads"], object["seconds"]) = (threads.into(), seconds.into());
+        self.format.print(digits, &object)
+    }
+
+    fn print_estimate(&self, board: &Board, estimate: &Estimate) -> Result {
+        let Estimate { seconds, seconds_low, seconds_high, bytes, method, kernel, threads, is_lower_bound, .. } =
+            *estimate;
+        if is_lower_bound {
+            exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
+        }
+        let object = json!({
+            "n": board.n(), "threads": threads, "seconds": seconds, "seconds_low": seconds_low, "seconds_high": seconds_high,
+            "bytes": bytes, "method": method.name(), "kernel": kernel.name(), "lower_bound": is_lower_bound,
+        });
+        let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
+        let (hours, threads) = (seconds * threads as f64 / 3600.0, plural(threads as u64, "thread"));
+        let text = format!(
+            "predicted time:   {time} ({low} to {high}) on {threads}, by {method} with {kernel}\n\
+             predicted work:   {hours:.*} core-hours\npredicted memory: up to {} MB",
+            (2.0 - hours.log10().floor()).clamp(0.0, 6.0) as usize,
+            bytes.div_ceil(1_000_000),
+        );
+        self.format.print(text, &object)
+    }
+}
+
+impl CountFormat {
+    pub fn print(self, text: impl ToString, object: &Value) -> Result {
+        print(if self == CountFormat::Json { object.to_string() } else { text.to_string() } + "\n")
+    }
+}
+
+/// Adds a count to a JSON object, as strings since JavaScript would round them. Returns the number that text shows.
+pub fn describe(count: n_queens::Count, object: &mut Value, remarks: Remarks) -> u128 {
+    object["total"] = count.total.to_string().into();
+    if let Some(fundamental) = count.fundamental {
+        object["fundamental"] = fundamental.to_string().into();
+        let (total, symmetries) =
+            (plural(count.total, "solution"), "the rotations and reflections that leave this board unchanged");
+        remarks.say(format!("{total}, of which {fundamental} differ by more than {symmetries}"));
+    }
+    count.fundamental.unwrap_or(count.total)
+}

@@ -1,0 +1,73 @@
+//! Every way to end other than plain success: a status, and what to say.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use n_queens::{Error, Stop};
+
+use crate::watch;
+
+pub type Result<T = ()> = std::result::Result<T, Exit>;
+
+pub struct Exit {
+    status: u8,
+    message: String,
+}
+
+impl Exit {
+    /// There is no solution, or this is not one.
+    pub fn negative(message: impl Into<String>) -> Self {
+        Exit { status: 1, message: message.into() }
+    }
+
+    pub fn refused(message: impl AsRef<str>) -> Self {
+        Exit { status: 2, message: format!("error: {}", message.as_ref()) }
+    }
+
+    pub fn unfinished(message: impl Into<String>) -> Self {
+        Exit { status: 3, message: message.into() }
+    }
+
+    /// The work stopped early. `advice` is a sentence or nothing.
+    pub fn stopped(why: Stop, advice: &str) -> Self {
+        let (status, what) = match watch::signal_status() {
+            Some(status) => (status, "interrupted".into()),
+            None => (3, format!("gave up: {why}")),
+        };
+        Exit { status, message: if advice.is_empty() { what } else { format!("{what}. {advice}") } }
+    }
+
+    /// An error in reading or writing the file `name`.
+    pub fn in_file(name: &Path, error: impl Into<Error>) -> Self {
+        match error.into() {
+            Error::Parse { line, message } => Exit::refused(format!("{}:{line}: {message}", name.display())),
+            Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Exit { status: 0, message: String::new() },
+            Error::Io(_) if watch::signal_status().is_some() => Exit::stopped(Stop::Cancelled, ""),
+            Error::Io(error) => Exit::refused(format!("{}: {error}", name.display())),
+            other => other.into(),
+        }
+    }
+}
+
+impl From<Error> for Exit {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Internal(_) => Exit { status: 4, message: error.to_string() },
+            _ => Exit::refused(error.to_string()),
+        }
+    }
+}
+
+pub fn report(result: Result) -> ExitCode {
+    let Err(Exit { status, message }) = result else { return ExitCode::SUCCESS };
+    if !message.is_empty() {
+        say(&message);
+    }
+    ExitCode::from(status)
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+pub fn say(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

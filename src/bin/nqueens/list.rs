@@ -1,0 +1,92 @@
+//! `nqueens list`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use n_queens::Lister;
+use n_queens::format::{Format, Writer, parse_size};
+
+use crate::board::BoardOptions;
+use crate::exit::{Exit, Result};
+use crate::options::{Limits, Remarks, one_of, plural};
+use crate::output::Output;
+use crate::watch::{Signals, Stake, Watch};
+
+const FORMATS: &[Format] = &[Format::List, Format::Board, Format::Matrix, Format::Json];
+
+#[derive(Args)]
+pub struct List {
+    /// The size of the board
+    #[arg(value_parser = parse_size, allow_negative_numbers = true)]
+    n: Option<u32>,
+    /// Print only the first solution of each class under the rotations and reflections that leave the board unchanged
+    #[arg(long)]
+    fundamental: bool,
+    /// Stop after K solutions
+    #[arg(long, value_name = "K")]
+    limit: Option<u64>,
+    /// How to print each solution; json gives JSON Lines
+    #[arg(long, default_value_t, value_parser = one_of(FORMATS, Format::name), ignore_case = true)]
+    format: Format,
+    /// Write to this file, which is replaced only by a whole result
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+impl List {
+    pub fn run(self, remarks: Remarks) -> Result {
+        let signals = Signals::install()?;
+        let board = self.board.board(self.n)?;
+        self.format.check_size(board.n())?;
+        let watch =
+            Watch::start(signals, "listing", if self.output.is_some() { Stake::File } else { Stake::Reader }, remarks)?;
+        let mut output = Output::open(self.output.as_deref())?;
+        if output.is_terminal() {
+            watch.clear();
+        }
+        let lister =
+            Lister::new().fundamental(self.fundamental).threads(self.limits.threads()).timeout(self.limits.timeout());
+        let mut solutions = lister.cancel(watch.token.clone()).progress(watch.progress.clone()).list(&board)?;
+        let writer = Writer::new(self.format).base(self.board.base()).style(output.style());
+        let is_grid = matches!(self.format, Format::Board | Format::Matrix);
+
+        // The iterator itself stops at a signal, between two solutions, so the output ends with a whole line.
+        output.despite_signals();
+        let mut listed: u64 = 0;
+        while Some(listed) != self.limit {
+            let Some(solution) = solutions.next().transpose()? else { break };
+            output.write(|out| {
+                if is_grid && listed > 0 {
+                    out.write_all(b"\n")?;
+                }
+                writer.write(&mut *out, &board, &solution)?;
+                // What is found reaches the reader before the search goes on.
+                if solutions.is_ready() { Ok(()) } else { out.flush().map_err(n_queens::Error::Io) }
+            })?;
+            listed += 1;
+        }
+        if let Some(why) = solutions.stopped() {
+            let advice = if output.is_standard() {
+                format!("The list is incomplete, after {}.", plural(listed, "solution"))
+            } else {
+                String::new()
+            };
+            output.abandon()?;
+            return Err(Exit::stopped(why, &advice));
+        }
+        let is_to_a_file = !output.is_standard();
+        output.finish()?;
+        drop(watch);
+        match self.board.clash(&board) {
+            Some(clash) => remarks.say(format!("no solution: {clash}")),
+            None if is_to_a_file || listed == 0 => remarks.say(format!("listed {}", plural(listed, "solution"))),
+            None => {}
+        }
+        Ok(())
+    }
+}

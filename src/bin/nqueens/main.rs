@@ -1,0 +1,73 @@
+//! The `nqueens` command. It uses only the library's public API.
+
+mod bench;
+mod board;
+mod count;
+mod exit;
+mod list;
+mod manual;
+mod merge;
+mod options;
+mod output;
+mod solve;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use options::Remarks;
+
+const STATUSES: &str = "Exit status:
+  0         found, valid, counted or listed
+  1         proven to have no solution, or not a valid solution
+  2         bad arguments, unreadable input, too little memory, or a failed write
+  3         unfinished: gave up at a limit, or merge lacks units
+  4         internal error
+  130, 143  stopped by SIGINT, SIGTERM";
+
+/// A parallel N-Queens search engine: solve, count, list and complete boards.
+#[derive(Parser)]
+#[command(name = "nqueens", version, after_help = STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    remarks: Remarks,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find one solution
+    Solve(solve::Solve),
+    /// Count the solutions
+    Count(count::Count),
+    /// Print every solution, in lexicographic order
+    List(list::List),
+    /// Check the solutions in a file
+    Verify(verify::Verify),
+    /// Add up the checkpoints of a count's shards
+    Merge(merge::Merge),
+    /// Measure thread scaling, or how far each strategy gets
+    #[command(subcommand)]
+    Bench(bench::Bench),
+    /// Print a completion script for a shell
+    Completions(manual::Completions),
+    /// Print the manual page, in roff
+    Man,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, remarks } = Cli::parse();
+    exit::report(match command {
+        Command::Solve(solve) => solve.run(remarks),
+        Command::Count(count) => count.run(remarks),
+        Command::List(list) => list.run(remarks),
+        Command::Verify(verify) => verify.run(remarks),
+        Command::Merge(merge) => merge.run(remarks),
+        Command::Bench(bench) => bench.run(remarks),
+        Command::Completions(completions) => completions.run(),
+        Command::Man => manual::page(),
+    })
+}

@@ -1,0 +1,58 @@
+//! `nqueens completions` and `nqueens man`, both made from the options' own definitions.
+
+use std::io::{self, Write};
+
+use clap::{Args, Command, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::Cli;
+use crate::exit::Result;
+use crate::output::print;
+
+#[derive(Args)]
+pub struct Completions {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "nqueens", &mut script);
+        print(script)
+    }
+}
+
+/// One page, with a section for each subcommand.
+pub fn page() -> Result {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    let man = Man::new(command.clone());
+    let mut render = || {
+        man.render_title(&mut page)?;
+        man.render_name_section(&mut page)?;
+        man.render_synopsis_section(&mut page)?;
+        sections(&command, &mut page)?;
+        writeln!(page, ".SH EXIT STATUS\n.nf\n{}\n.fi", crate::STATUSES.split_once('\n').unwrap_or_default().1)
+    };
+    render().map_err(n_queens::Error::Io)?;
+    print(page)
+}
+
+fn sections(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    for command in command.get_subcommands() {
+        if command.has_subcommands() {
+            sections(command, page)?;
+            continue;
+        }
+        let name = command.get_bin_name().unwrap_or_default().to_uppercase();
+        writeln!(page, ".SH \"{name}\"\n{}.", command.get_about().unwrap_or_default())?;
+        let mut options = Vec::new();
+        Man::new(command.clone()).render_options_section(&mut options)?;
+        page.extend(String::from_utf8_lossy(&options).replace(".SH ", ".SS ").bytes());
+    }
+    Ok(())
+}

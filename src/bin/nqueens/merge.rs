@@ -1,0 +1,49 @@
+//! `nqueens merge`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use crate::count::{CountFormat, describe};
+use crate::exit::{Exit, Result};
+use crate::options::Remarks;
+use crate::watch::Signals;
+
+/// Up to this many shards in a run are named one by one.
+const SPELLED_OUT: u64 = 16;
+
+#[derive(Args)]
+pub struct Merge {
+    /// The checkpoints of the shards
+    #[arg(required = true, value_name = "JOURNAL")]
+    journals: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: CountFormat,
+}
+
+impl Merge {
+    pub fn run(self, remarks: Remarks) -> Result {
+        Signals::install()?;
+        let report = n_queens::merge(&self.journals)?;
+        let Some(count) = report.count else {
+            let name = |index: u64| format!("{index}/{}", report.shards);
+            let run = |run: &RangeInclusive<u64>| match run.end() - run.start() {
+                ..SPELLED_OUT => run.clone().map(name).collect::<Vec<_>>().join(", "),
+                _ => format!("{} to {}", name(*run.start()), name(*run.end())),
+            };
+            let missing: Vec<String> = report.missing.iter().map(run).collect();
+            let unfinished: Vec<String> = report.unfinished.iter().copied().map(name).collect();
+            let lacks =
+                [("missing", missing), ("unfinished", unfinished)].into_iter().filter(|(_, shards)| !shards.is_empty());
+            let lines: String = lacks.map(|(what, shards)| format!("\n{what} shards: {}", shards.join(", "))).collect();
+            return Err(Exit::unfinished(format!("there is no total yet: the journals lack units{lines}")));
+        };
+        let mut object = json!({ "n": report.n });
+        let digits = describe(count, &mut object, remarks);
+        (object["method"], object["shards"]) = (report.method.name().into(), report.shards.into());
+        self.format.print(digits, &object)
+    }
+}

@@ -1,0 +1,124 @@
+//! `nqueens solve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use n_queens::format::{Format, Writer, parse_size};
+use n_queens::{Outcome, Solution, SolveReport, Solver, Stop, Strategy};
+
+use crate::board::BoardOptions;
+use crate::exit::{self, Exit, Result};
+use crate::options::{Limits, Remarks, in_words, one_of, plural};
+use crate::output::{self, Output};
+use crate::watch::{Signals, Stake, Watch};
+
+/// On a terminal, the largest board that is drawn, which then fills 80 columns, and the largest that is listed.
+const LARGEST_DRAWN: u32 = 40;
+const LARGEST_LISTED: u32 = 1000;
+
+#[derive(Args)]
+pub struct Solve {
+    /// The size of the board, such as 8, 1_000_000 or 1e9
+    #[arg(value_parser = parse_size, allow_negative_numbers = true)]
+    n: Option<u32>,
+    /// How to search
+    #[arg(long, value_name = "S", default_value_t, value_parser = one_of(Strategy::ALL, Strategy::name), ignore_case = true)]
+    strategy: Strategy,
+    /// Seed the random choices; on one thread the answer then repeats [default: a new one]
+    #[arg(long, value_name = "K")]
+    seed: Option<u64>,
+    /// How to print the solution [default: list; on a terminal, what fits]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["list", "board", "matrix", "json", "svg", "none"]).map(|name| Choice(name.parse().ok())))]
+    format: Option<Choice>,
+    /// Write to this file, which is replaced only by a whole result
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+/// A format, or none.
+#[derive(Clone, Copy)]
+struct Choice(Option<Format>);
+
+impl Solve {
+    pub fn run(self, remarks: Remarks) -> Result {
+        let signals = Signals::install()?;
+        let (board, threads) = (self.board.board(self.n)?, self.limits.threads());
+        let watch =
+            Watch::start(signals, "solving", if self.output.is_some() { Stake::File } else { Stake::None }, remarks)?;
+        let mut output = Output::open(self.output.as_deref())?;
+        let format = match self.format {
+            Some(Choice(None)) if !output.is_standard() => {
+                return Err(Exit::refused("--format none leaves nothing to write to -o"));
+            }
+            Some(Choice(format)) => format,
+            None if output.is_terminal() && board.n() <= LARGEST_DRAWN => Some(Format::Board),
+            None if output.is_terminal() && board.n() > LARGEST_LISTED => None,
+            None => Some(Format::List),
+        };
+        format.map_or(Ok(()), |format| format.check_size(board.n()))?;
+
+        let solver = self.seed.into_iter().fold(Solver::new(), Solver::seed).strategy(self.strategy).threads(threads);
+        let report = solver
+            .timeout(self.limits.timeout())
+            .cancel(watch.token.clone())
+            .progress(watch.progress.clone())
+            .solve(&board)?;
+        if output.is_standard() {
+            watch.clear();
+        }
+        let is_unfinished = matches!(report.outcome, Outcome::GaveUp(_));
+        if let Some(format) = format {
+            let writer = Writer::new(format).base(self.board.base()).style(output.style()).overlap(threads > 1);
+            let output = if is_unfinished { output.despite_signals() } else { &mut output };
+            output.write(|out| writer.write_report(out, &board, &report))?;
+        }
+        let has_result = matches!(report.outcome, Outcome::Solved(_)) || format == Some(Format::Json) && !is_unfinished;
+        if has_result { output.finish() } else { output.abandon() }?;
+        drop(watch);
+
+        match &report.outcome {
+            Outcome::Solved(solution) => {
+                self.remark(solution, &report, self.format.is_none() && format.is_none(), remarks)
+            }
+            Outcome::GaveUp(why @ Stop::OutOfBudget) => {
+                Err(Exit::stopped(*why, "Give a --timeout to search longer, or use --strategy domain for a proof."))
+            }
+            Outcome::GaveUp(why) => Err(Exit::stopped(*why, "")),
+            _ => Err(Exit::negative(match self.board.clash(&board) {
+                Some(clash) => format!("no solution: {clash}"),
+                None if board.is_empty() => {
+                    format!("no solution: {0} queens cannot stand on a {0} x {0} board", board.n())
+                }
+                None => "no solution: the board cannot be completed".into(),
+            })),
+        }
+    }
+
+    fn remark(&self, solution: &Solution, report: &SolveReport, is_summed_up: bool, remarks: Remarks) -> Result {
+        if is_summed_up {
+            let first: Vec<String> = solution
+                .iter()
+                .take(6)
+                .map(|column| (u64::from(column) + self.board.base() as u64).to_string())
+                .collect();
+            output::print(format!(
+                "{} queens: {} ...\nUse -o FILE to save them all.\n",
+                solution.n(),
+                first.join(" ")
+            ))?;
+        }
+        if report.fallback {
+            exit::say("fallback: the search lacked the time or the memory, so this is the constructed solution");
+        }
+        let (time, threads) = (in_words(report.elapsed.as_secs_f64()), plural(report.threads as u64, "thread"));
+        let is_random = matches!(report.strategy, Strategy::Restarts | Strategy::Local | Strategy::Genetic);
+        let seed = if is_random { format!(", seed {}", report.seed) } else { String::new() };
+        remarks.say(format!("solved by {} and checked in {time} ({threads}{seed})", report.strategy));
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+//! Arguments, output formats and exit statuses.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::{run, run_in};
+
+#[test]
+fn the_sample_boards_give_their_expected_results() {
+    for line in include_str!("../boards/expected.tsv").lines().skip(1) {
+        let [file, arguments, status, output, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let ran = run(&arguments.replace("FILE", file));
+        assert_eq!((ran.status.to_string().as_str(), ran.out.trim_end()), (status, output), "{line}: {}", ran.err);
+    }
+    run("verify attack-diagonal.txt")
+        .ends(1, "attack-diagonal.txt:1: not a solution: the queens at 0,1 and 3,4 attack");
+    run("verify attack-all.txt").ends(1, "6 attacking pairs");
+    run("verify grid-ragged.txt").ends(2, "grid-ragged.txt:3:");
+    run("solve 8 --queen a1 --queen h8").ends(1, "0,7 and 7,0 attack each other along a diagonal (given as a1 and h8)");
+    run("solve 8 --queen 2,2 --block 2,2 --base 1").ends(1, "2,2 stands on a blocked square");
+    run("verify list-from-0.txt --block 0,4").ends(1, "blocked");
+    run("verify list-from-0.txt --input nauck.txt").ends(1, "missing");
+}
+
+#[test]
+fn verify_reads_all_that_solve_and_list_print() {
+    for format in ["list", "board", "matrix", "json"] {
+        for (arguments, says) in [
+            ("solve 1", "1 queen"),
+            ("solve 70 --base 1", "70 queens"),
+            ("solve 9 --queen b4 --block a1", "9 queens"),
+            ("list 7", "40 solutions"),
+            ("list 6 --base 1", "4 solutions"),
+        ] {
+            let printed = run(&format!("{arguments} --format {format}")).ends(0, "").out;
+            run_in(Path::new("."), "verify -", &printed).ends(0, says);
+        }
+    }
+    for arguments in ["solve 6e5 --threads 2", "solve 6e5 --threads 1 --strategy construct --format json"] {
+        run_in(Path::new("."), "verify --threads 2", &run(arguments).out).ends(0, "600000 queens");
+    }
+}
+
+#[test]
+fn formats_are_exact() {
+    let solve = |more: &str| run(&format!("solve 4 --queen 0,1 --block 3,3 {more}")).out;
+    assert_eq!(solve(""), "1 3 0 2\n");
+    assert_eq!(solve("--format board"), ". G . .\n. . . Q\nQ . . .\n. . Q #\n");
+    assert_eq!(solve("--format matrix"), "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n");
+    assert_eq!(solve("--format none"), "");
+    let svg = solve("--format svg");
+    let uses = |shape: &str| svg.matches(&format!("href=\"#{shape}\"")).count();
+    assert_eq!((uses("given"), uses("found"), uses("blocked")), (1, 3, 1));
+    assert_eq!(run("solve 4 --queen 1,2 --base 1").out, "2 4 1 3\n");
+    assert_eq!(run("list 4 --format json").out, "{\"n\":4,\"columns\":[1,3,0,2]}\n{\"n\":4,\"columns\":[2,0,3,1]}\n");
+    assert_eq!(run("list 8 --limit 2").out, "0 4 7 5 2 6 1 3\n0 5 7 2 6 3 1 4\n");
+    assert_eq!(run("list 3").ends(0, "0 solutions").out, "");
+    assert_eq!((run("count 1_0").out, run("count 8 --fundamental").out), ("724\n".into(), "12\n".into()));
+    assert_eq!(run("solve 8 --quiet").err + &run("count 8 --quiet").err, "");
+}
+
+#[test]
+fn json_has_the_promised_fields() {
+    let timeless = |arguments: &str, status| {
+        let mut object = run(arguments).ends(status, "").json();
+        assert!(object.as_object_mut().unwrap().remove("seconds").unwrap().is_f64());
+        object
+    };
+    let solve = |status, columns| json!({ "n": 4, "status": status, "columns": columns, "strategy": "dfs", "fallback": false, "seed": "18446744073709551615", "threads": 1 });
+    let options = "--strategy dfs --threads 1 --seed 18446744073709551615 --format json";
+    assert_eq!(timeless(&format!("solve 4 {options}"), 0), solve("solved", json!([1, 3, 0, 2])));
+    assert_eq!(timeless(&format!("solve 4 --queen 0,0 {options}"), 1), solve("none", json!(null)));
+    assert_eq!(timeless(&format!("solve 4 --timeout 0 {options}"), 3), solve("gave-up", json!(null)));
+
+    let options = "--method join --kernel scalar --threads 3 --format json";
+    let whole =
+        json!({ "n": 8, "total": "92", "fundamental": "12", "method": "join", "kernel": "scalar", "threads": 3 });
+    assert_eq!(timeless(&format!("count 8 --fundamental {options}"), 0), whole);
+    let share = json!({ "n": 8, "shard": "1/1", "subtotal": "92", "method": "join", "kernel": "scalar", "threads": 3 });
+    assert_eq!(timeless(&format!("count 8 --shard 1/1 {options}"), 0), share);
+    let estimate = run("count 12 --estimate --format json").json();
+    assert!(
+        ["n", "threads", "seconds", "seconds_low", "seconds_high", "bytes"]
+            .iter()
+            .all(|&field| estimate[field].is_number())
+    );
+}
+
+#[test]
+fn bad_arguments_get_a_message_and_status_2() {
+    let refusals = [
+        ("solve 0", "4,294,967,295"),
+        ("solve -1", "4,294,967,295"),
+        ("solve 8.5", "8.5"),
+        ("solve abc", "abc"),
+        ("solve 1e30", "4,294,967,295"),
+        ("solve", "give the size"),
+        ("solve 8 --threads 0", "from 1 to"),
+        ("solve 8 --timeout soon", "200ms"),
+        ("solve 8 --timeout -1", "200ms"),
+        ("solve 4e9 --strategy genetic", "too little memory: this needs"),
+        ("solve 1e6 --format board", "--format list"),
+        ("solve 8 --strategy construct --queen a1", "cannot honour"),
+        ("solve 8 -o no-such-folder/file", "no-such-folder/file"),
+        ("solve 9 --input nauck.txt", "nauck.txt"),
+        ("count 0", "from 1"),
+        ("count 33", "up to N = 32"),
+        ("count 8 --kernel mmx", "avx512"),
+        ("count 8 --shard 0/4", "from 1 to M"),
+        ("count 8 --shard 5/4", "from 1 to M"),
+        ("count 8 --shard 1/0", "from 1 to M"),
+        ("count 8 --shard 1/2 --double-check", "compare the totals"),
+        ("list 1e9", "4096"),
+        ("verify no-such-file", "no-such-file"),
+        ("merge grid.txt", "not a journal"),
+    ];
+    for (arguments, says) in refusals {
+        assert_eq!(run(arguments).ends(2, says).out, "", "{arguments}");
+    }
+}
+
+#[test]
+fn a_run_without_a_result_leaves_the_file_as_it_was() {
+    let folder = tempdir().unwrap();
+    let (path, run) = (folder.path().join("out"), |arguments: &str| run_in(folder.path(), arguments, ""));
+    fs::write(&path, "old").unwrap();
+    for (arguments, status) in [
+        ("solve 3", 1),
+        ("solve 99 --strategy dfs --timeout 50ms --format json", 3),
+        ("list 20 --timeout 0.05", 3),
+        ("solve 8 --format none", 2),
+    ] {
+        run(&format!("{arguments} -o out")).ends(status, "");
+        assert_eq!(
+            (fs::read_to_string(&path).unwrap().as_str(), folder.path().read_dir().unwrap().count()),
+            ("old", 1)
+        );
+    }
+    assert_eq!(run("list 4 -o out").out, "");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "1 3 0 2\n2 0 3 1\n");
+}
+
+#[test]
+fn a_count_that_stops_prints_no_number_and_shards_merge() {
+    let folder = tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    assert_eq!(run("count 24 --timeout 50ms --checkpoint long").ends(3, "run the same command to resume").out, "");
+    run("count 12 --fundamental --shard 1/3 --checkpoint a").ends(0, "not the total");
+    assert_eq!(run("merge a a").ends(3, "missing shards: 2/3, 3/3").out, "");
+    run("count 12 --fundamental --shard 2/3 --checkpoint b");
+    run("count 12 --fundamental --shard 3/3 --checkpoint c");
+    assert_eq!(run("merge c b a").out, "1787\n");
+    assert_eq!(run("merge a b c --format json").json()["total"], "14200");
+    assert_eq!(run("count 12 --double-check --checkpoint d").ends(0, "agrees").out, run("merge d.check").out);
+}
+
+#[test]
+fn completions_and_the_manual_cover_the_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(run(&format!("completions {shell}")).out.contains("first-diagonals"));
+    }
+    let page = run("man").out;
+    assert!(page.contains(".TH nqueens") && page.contains("NQUEENS BENCH LIMIT") && page.contains("checkpoint"));
+}

@@ -1,0 +1,161 @@
+//! Signals, closed pipes, full disks and tight memory.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use tempfile::tempdir;
+
+use crate::{NQUEENS, Ran, run, run_in};
+
+/// Starts the command from a shell, after `setup`.
+fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), NQUEENS]).current_dir(folder);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    assert!((0..6000).any(|_| {
+        sleep(Duration::from_millis(10));
+        condition()
+    }));
+}
+
+/// Sends a signal once the command has its handlers, and has had a moment to get to work.
+fn signal(child: &Child, name: &str) {
+    wait_until(|| {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        status.contains("nqueens") && u64::from_str_radix(caught.trim(), 16).unwrap() >> 14 & 1 == 1
+    });
+    sleep(Duration::from_millis(300));
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
+fn records(path: &Path) -> usize {
+    fs::read_to_string(path).map_or(0, |text| text.lines().count().saturating_sub(1))
+}
+
+#[test]
+fn signals_end_every_run_with_their_status() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("out"), "old").unwrap();
+    // `list 20` fills a pipe that nobody reads, and `verify` waits for input.
+    for arguments in ["solve 99 --strategy dfs -o out", "list 32 -o out", "count 30", "list 20", "verify"] {
+        for (name, status) in [("INT", 130), ("TERM", 143)] {
+            let mut child = start(folder.path(), "", arguments);
+            let _open = child.stdin.take();
+            signal(&child, name);
+            assert_eq!(child.wait().unwrap().code(), Some(status), "{arguments}");
+        }
+    }
+    assert_eq!(
+        (fs::read(folder.path().join("out")).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"old".to_vec(), 1)
+    );
+}
+
+#[test]
+fn an_interrupted_bench_reports_what_it_has() {
+    let child = start(Path::new("."), "", "bench limit --budget 1h --strategy naive --format json");
+    signal(&child, "INT");
+    let report = finish(child).ends(130, "interrupted").json();
+    assert!(report["complete"] == false && report["rows"][0]["n"].as_u64().unwrap() >= 4);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_in_silence() {
+    for arguments in ["list 24", "list 24 --format board", "solve 1e6"] {
+        let mut child = start(Path::new("."), "", arguments);
+        assert!(!BufReader::new(child.stdout.take().unwrap()).fill_buf().unwrap().is_empty());
+        assert_eq!(finish(child).ends(0, "").err, "");
+    }
+    // This one would not write for ages.
+    let mut child = start(Path::new("."), "", "list 200");
+    drop(child.stdout.take());
+    assert_eq!(finish(child).ends(0, "").err, "");
+}
+
+#[test]
+fn a_failed_write_is_reported_and_keeps_the_old_file() {
+    run("solve 1000 -o /dev/full").ends(2, "No space left");
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("out"), "old").unwrap();
+    finish(start(folder.path(), "trap '' XFSZ; ulimit -f 1", "solve 1e5 -o out")).ends(2, "out: File too large");
+    assert_eq!(
+        (fs::read(folder.path().join("out")).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"old".to_vec(), 1)
+    );
+}
+
+#[test]
+fn without_the_memory_a_race_falls_back_and_says_so() {
+    let limited = |arguments| finish(start(Path::new("."), "ulimit -v 300000", arguments));
+    limited("solve 1e8 --threads 1 --format none --quiet").ends(0, "fallback");
+    limited("solve 1e8 --threads 1 --format none --strategy restarts").ends(2, "too little memory");
+    limited("solve 1e8 --threads 1 --format none --queen 0,0").ends(2, "too little memory");
+}
+
+#[test]
+fn a_signal_saves_the_journal_and_a_second_process_is_refused() {
+    let folder = tempdir().unwrap();
+    let (path, arguments) = (folder.path().join("journal"), "count 21 --method backtrack --checkpoint journal");
+    let child = start(folder.path(), "", arguments);
+    wait_until(|| records(&path) > 0);
+    run_in(folder.path(), arguments, "").ends(2, "another process");
+    signal(&child, "TERM");
+    assert_eq!(finish(child).ends(143, "run the same command to resume").out, "");
+    run_in(folder.path(), "merge journal", "").ends(3, "unfinished shards: 1/1");
+}
+
+#[test]
+fn a_full_disk_stops_the_count_and_the_journal_still_resumes() {
+    let folder = tempdir().unwrap();
+    let (path, arguments) = (folder.path().join("journal"), "count 16 --checkpoint journal");
+    run_in(folder.path(), &format!("{arguments} --timeout 0"), "").ends(3, "resume");
+    // Room for the header and half a record.
+    let room = path.metadata().unwrap().len() + 10;
+    let child = start(folder.path(), &format!("trap '' XFSZ; prlimit --pid $$ --fsize={room}"), arguments);
+    assert_eq!(finish(child).ends(2, "cannot write the journal").out, "");
+    assert_eq!(path.metadata().unwrap().len(), room);
+    assert_eq!(run_in(folder.path(), arguments, "").out, "14772512\n");
+}
+
+#[test]
+fn killing_a_count_again_and_again_leaves_its_total_exact() {
+    let (folder, mut rng) = (tempdir().unwrap(), Xoshiro256PlusPlus::seed_from_u64(9));
+    let path = folder.path().join("journal");
+    for round in 0..200 {
+        let mut child = start(
+            folder.path(),
+            "",
+            &format!("count 18 --kernel scalar --checkpoint journal --threads {}", 1 + round % 3),
+        );
+        // Every other kill comes during the start, when the journal is rewritten.
+        sleep(Duration::from_micros(if round % 2 == 0 {
+            rng.random_range(0..8000)
+        } else {
+            rng.random_range(1_000_000..1_500_000)
+        }));
+        child.kill().unwrap();
+        let ran = finish(child);
+        if ran.status == 0 {
+            assert_eq!((ran.out.as_str(), round > 1), ("666090624\n", true));
+            return;
+        }
+        assert_eq!((ran.status, ran.err.as_str()), (-1, ""));
+    }
+    panic!("the count makes no progress: {}", fs::read_to_string(path).unwrap());
+}
