@@ -11,10 +11,9 @@ use crate::simd::Backend;
 use crate::square::Square;
 use crate::sweep::Sweep;
 
-/// Free rows past this many are each one more digit of a unit's number.
-const WHOLE_ROWS: u32 = 20;
-/// 32 to the power of 4 and this still fits a unit's number.
-const MOST_DIGITS: u32 = 8;
+/// Two in three free rows past this many are one more digit of a unit's number. More digits make shorter units, and
+/// more numbers that stand for none.
+const WHOLE_ROWS: u32 = 19;
 
 pub(super) struct Border {
     n: u32,
@@ -26,7 +25,7 @@ pub(super) struct Border {
 
 impl Border {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
-        let digits = (board.n() - board.queens().len() as u32).saturating_sub(WHOLE_ROWS).min(MOST_DIGITS);
+        let digits = (board.n() - board.queens().len() as u32).saturating_sub(WHOLE_ROWS) * 2 / 3;
         Border { n: board.n(), backend, open: board.open_rows(), symmetries: board.symmetries(), digits }
     }
 

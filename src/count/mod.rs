@@ -24,6 +24,7 @@ use crate::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::error::{Error, Result};
 use crate::names::named;
 use crate::simd::{Backend, Kernel};
+use crate::sweep::Sweep;
 use crate::workers::Workers;
 
 use journal::Locked;
@@ -35,6 +36,9 @@ pub use merge::{MergeReport, merge};
 pub use plain::count_plainly;
 pub(crate) use scheme::{WIDEST, check_free_rows, is_loose};
 pub use shard::Shard;
+
+/// The most free rows of a tight board that the join double-checks in minutes.
+const MOST_TIGHT_ROWS: usize = 22;
 
 /// Counts the solutions of `n` rows, on all cores.
 ///
@@ -162,8 +166,9 @@ impl Counter {
         self
     }
 
-    /// Counts again by the other method, or past N = 32 by the plain counter, and fails if the two differ. With a
-    /// checkpoint, the second count keeps its journal beside the first, with `.check` added to the name.
+    /// Counts again by the other method, and fails if the two differ. Where a board is too wide or too tight for the
+    /// join, a search in row order stands in. With a checkpoint, the second method keeps its journal beside the first,
+    /// with `.check` added to the name.
     pub fn double_check(mut self, double_check: bool) -> Self {
         self.double_check = double_check;
         self
@@ -260,7 +265,9 @@ impl Call<'_> {
     }
 
     fn units(&self, scheme: Scheme) -> Result<Units, Halt> {
-        Units::new(self.board, scheme, self.backend, self.counter.fundamental, &self.control)
+        // Numbering the units is quick, and a finished journal should answer whatever the time.
+        let untimed = Control { deadline: None, ..self.control.clone() };
+        Units::new(self.board, scheme, self.backend, self.counter.fundamental, &untimed)
     }
 
     /// Counts by `scheme`, unless the journal has this board under another scheme that `method` allows.
@@ -280,10 +287,17 @@ impl Call<'_> {
     }
 
     fn check_again(&self, first: Sums, first_method: Method) -> Result<(), Halt> {
-        let (name, second) = if self.board.n() > WIDEST {
-            let total = plain::count_while(self.board, || self.control.check().is_ok());
-            let total = total.ok_or_else(|| self.control.check().err().unwrap_or(Stop::Cancelled))?;
+        let (board, control) = (self.board, &self.control);
+        let free = (board.n() as usize).saturating_sub(board.queens().len());
+        control.progress.start(0, 0);
+        let (name, second) = if board.n() > WIDEST {
+            let total = plain::count_while(board, || control.check().is_ok());
+            let total = total.ok_or_else(|| control.check().err().unwrap_or(Stop::Cancelled))?;
             ("the plain counter", Sums { total, ..first })
+        } else if free > MOST_TIGHT_ROWS && !is_loose(board) {
+            // The join would visit every set of columns, however few squares are open.
+            let open: Vec<u32> = board.open_rows().into_iter().map(|row| row as u32).collect();
+            ("the search in row order", Sums { total: Sweep::new(self.backend).count(&open, control)?.into(), ..first })
         } else {
             let method = if first_method == Method::Join { Method::Backtrack } else { Method::Join };
             let checkpoint = self.counter.checkpoint.as_ref().map(|path| path.with_added_extension("check"));

@@ -121,7 +121,7 @@ impl Race<'_> {
     /// Small boards give up soon: their few placements have all been tried many times by then.
     fn budget(&self, control: &Control) -> u64 {
         let free = self.puzzle.free() as u64;
-        let budget = (100_000 * free.min(1 << 16).pow(3)).min(MOST_BUDGET) + 1000 * free;
+        let budget = (100_000 * free.min(1 << 10).pow(3)).min(MOST_BUDGET) + 1000 * free;
         if control.deadline.is_some() { u64::MAX } else { budget.max(OPENING) }
     }
 

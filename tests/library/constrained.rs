@@ -123,9 +123,9 @@ fn a_tree_split_among_workers_loses_no_branch() {
 fn tight_and_wide_boards_are_counted_and_listed() {
     let whole = solved(&Solver::new().seed(1), &empty(100));
     let wide = (0..100)
-        .filter(|row| row % 4 > 0)
+        .filter(|row| row % 7 > 0)
         .fold(empty(100), |board, row| board.with_queen(row, whole[row as usize]).unwrap());
-    for board in [wide, sparse(16, 11.0, 1), sparse(20, 8.0, 2)] {
+    for board in [wide, sparse(16, 11.0, 1), sparse(20, 8.0, 2), sparse(24, 7.5, 3)] {
         let all = listed(&Lister::new().threads(3), &board);
         assert!(
             !all.is_empty()

@@ -164,9 +164,6 @@ fn journals_of_version_1_keep_their_meaning() {
         let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
         let method = if name.contains("join") { Method::Join } else { Method::Backtrack };
         let (counter, shard) = (Counter::new().fundamental(true), shard.parse().unwrap());
-        if !fixture(name).exists() {
-            subtotal(&counter.clone().method(method).checkpoint(fixture(name)), &board, shard);
-        } // MAKE
         fs::copy(fixture(name), &old).unwrap();
         let stored = subtotal(&counter.clone().checkpoint(&old).timeout(std::time::Duration::ZERO), &board, shard);
         assert!(stored > 0, "{name}");

@@ -75,12 +75,12 @@ impl Count {
             return self.print_estimate(&board, &estimate);
         }
         let report = counter.count(&board)?;
-        let done = watch.progress.fraction().unwrap_or(0.0);
+        let done = watch.progress.fraction();
         drop(watch);
         self.print_count(&board, &report, done, remarks)
     }
 
-    fn print_count(&self, board: &Board, report: &CountReport, done: f64, remarks: Remarks) -> Result {
+    fn print_count(&self, board: &Board, report: &CountReport, done: Option<f64>, remarks: Remarks) -> Result {
         let CountReport { method, kernel, threads, .. } = *report;
         let seconds = report.elapsed.as_secs_f64();
         let how = format!("by {method} in {} ({}, {kernel})", in_words(seconds), plural(threads as u64, "thread"));
@@ -101,11 +101,12 @@ impl Count {
                 subtotal
             }
             (outcome, _) => {
+                let done = done.map_or("The work so far".into(), |done| format!("{:.1}% of the work", 100.0 * done));
                 let advice = match &self.checkpoint {
                     Some(path) => {
-                        format!("{:.1}% is saved in {}: run the same command to resume.", 100.0 * done, path.display())
+                        format!("{done} is saved in {}: run the same command to resume.", path.display())
                     }
-                    None => format!("{:.1}% was done. With --checkpoint FILE, a count can be resumed.", 100.0 * done),
+                    None => format!("{done} is lost: with --checkpoint FILE, a count can be resumed."),
                 };
                 let why = if let CountOutcome::GaveUp(why) = outcome { why } else { n_queens::Stop::Cancelled };
                 return Err(Exit::stopped(why, &advice));

@@ -1,0 +1,122 @@
+//! Boards with given queens and blocked squares.
+
+use std::fmt::Write;
+use std::fs;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
+use crate::Options;
+use crate::measure::{self, SCRATCH, faster, medians, medians_of, nqueens, row, within, yardstick};
+
+struct Case {
+    file: String,
+    diagonals: String,
+    is_solvable: bool,
+}
+
+impl Case {
+    /// The seconds of `nqueens solve`, whose verdict must be the published one.
+    fn solve(&self, threads: usize) -> f64 {
+        let first = if self.diagonals.is_empty() { "" } else { "--first-diagonals" };
+        let (seconds, status, _) = measure::run(&nqueens(format!(
+            "solve --input {} {first} {} --threads {threads}",
+            self.file, self.diagonals
+        )));
+        assert_eq!(status, i32::from(!self.is_solvable), "{}", self.file);
+        seconds
+    }
+
+    /// The seconds of CaDiCaL, without those of writing its input.
+    fn cadical(&self, options: &Options) -> f64 {
+        let (Some(cadical), Some(yardsticks)) = (&options.cadical, &options.yardsticks) else { return f64::NAN };
+        let cnf = format!("{SCRATCH}/board.cnf");
+        fs::write(&cnf, measure::run(&format!("python3 {}/to_cnf.py {}", yardsticks.display(), self.file)).2).unwrap();
+        let (seconds, status, _) = measure::run(&format!("{cadical} -q {cnf}"));
+        assert_eq!(status, if self.is_solvable { 10 } else { 20 }, "{}", self.file);
+        seconds
+    }
+
+    fn peer(&self, options: &Options) -> f64 {
+        options
+            .board_peer
+            .as_ref()
+            .map_or(f64::NAN, |peer| measure::seconds(&format!("{peer} {} {}", self.file, self.diagonals)))
+    }
+}
+
+pub fn run(options: &Options) {
+    if let Some(folder) = &options.boards {
+        let answers = fs::read_to_string(folder.join("answers.tsv")).unwrap();
+        let case = |line: &str| {
+            let fields: Vec<&str> = line.split('\t').collect();
+            Case {
+                file: folder.join(fields[0]).display().to_string(),
+                diagonals: fields[1].into(),
+                is_solvable: fields[2] == "solvable",
+            }
+        };
+        published(options, &answers.lines().skip(1).map(case).collect::<Vec<_>>());
+    }
+
+    let (whole, file) = (n_queens::solve(1_000_000).unwrap().unwrap(), format!("{SCRATCH}/given.param"));
+    let queens: Vec<String> =
+        (0..1_000_000).step_by(1000).map(|row| format!("[{row},{}]", whole.columns()[row])).collect();
+    fs::write(&file, format!("letting n = 1000000\nletting init = [{}]\n", queens.join(","))).unwrap();
+    let [empty, given] = medians(
+        21,
+        ["1e6".into(), format!("--input {file}")].map(|board: String| nqueens(format!("solve {board} --format none"))),
+    );
+    within("1e6 rows with 1,000 given queens, and without", given, empty, "2");
+
+    let [queen, block] = ["--queen 2,5", "--block 2,5"].map(|square| nqueens(format!("count 16 --threads 1 {square}")));
+    let [textbook, queen, block] = medians(3, [yardstick(options, "textbook", 16), queen, block]);
+    faster("count 16 with a given queen, and textbook.c", queen, textbook, "10×");
+    faster("count 16 with a blocked square, and textbook.c", block, textbook, "10×");
+
+    let files = ["1e6", "1e7"].map(|n| {
+        measure::seconds(&nqueens(format!("solve {n} -o {SCRATCH}/{n}.txt")));
+        nqueens(format!("verify {SCRATCH}/{n}.txt"))
+    });
+    let [small, large] = medians(5, files);
+    within("verify of 1e7 columns, and of 1e6", large, small, "about 10");
+}
+
+fn published(options: &Options, cases: &[Case]) {
+    let named = |part: &'static str| cases.iter().filter(move |case| case.file.contains(part));
+    let sample =
+        ["queens.28.", "queens.48.", "queens.50.", "queens.56."].into_iter().flat_map(|size| named(size).take(5));
+    let (ours, theirs) =
+        sample.fold((0.0, 0.0), |(ours, theirs), case| (ours + case.solve(1), theirs + case.cadical(options)));
+    faster("the first five blocked boards of each size, and CaDiCaL", ours, theirs, "30×; far goal 100×");
+    for (name, part, target) in
+        [("all blocked boards", "blockedqueens", "none"), ("all diagonal boards", "diag-", "1×")]
+    {
+        let [ours, peer] =
+            medians_of(3, |at| named(part).map(|case| if at == 0 { case.solve(1) } else { case.peer(options) }).sum());
+        faster(format!("{name}, and the peer"), ours, peer, target);
+    }
+    let [one, two] =
+        medians_of(7, |at| named("queens.56.").filter(|case| !case.is_solvable).map(|case| case.solve(at + 1)).sum());
+    faster("size 56 without a solution on two threads, and on one", two, one, "1.8×");
+}
+
+/// Boards of size 30 with 28 random diagonals excluded, where about half have a solution.
+pub fn size_30(_: &Options) {
+    let file = format!("{SCRATCH}/diagonals.param");
+    for seed in 0..6 {
+        let mut diagonals: Vec<(u32, u32)> = (0..59).flat_map(|index| [(index, 0), (index, 1)]).collect();
+        diagonals.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        let mut text = String::from("n = 30\ndiags = [");
+        diagonals[..28].iter().for_each(|(index, rises)| write!(text, "[{index}, {rises}],").unwrap());
+        fs::write(&file, text + "]\n").unwrap();
+        let (seconds, status, _) = measure::run(&nqueens(format!("solve --input {file} --timeout 120")));
+        let verdict = ["solved", "no solution", "refused", "gave up"][status as usize];
+        row(
+            format!("28 diagonals of size 30, seed {seed}"),
+            format!("{verdict} in {seconds:.2} s"),
+            "far goal: minutes",
+        );
+    }
+}

@@ -1,0 +1,62 @@
+//! Every speed and memory target, beside its baseline in the same run. `docs/performance.md` has the method.
+
+mod boards;
+mod count;
+mod lab;
+mod long;
+mod measure;
+mod solve;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+#[derive(Parser)]
+struct Options {
+    /// Groups to run: solve, billion, count, twenty, boards, diagonals, long, lab [default: all]
+    groups: Vec<String>,
+    /// A folder with swaps.c, textbook.c and to_cnf.py
+    #[arg(long)]
+    yardsticks: Option<PathBuf>,
+    /// A folder with CSPLib's boards and their answers.tsv
+    #[arg(long)]
+    boards: Option<PathBuf>,
+    /// A command that counts on one thread, with {n} for the size
+    #[arg(long)]
+    peer: Option<String>,
+    /// The CaDiCaL program
+    #[arg(long)]
+    cadical: Option<String>,
+    /// A command that decides a CSPLib board, given its file and its number of diagonals
+    #[arg(long)]
+    board_peer: Option<String>,
+    /// Passed by `cargo bench`; without it, as under `cargo test`, nothing runs
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+type Group = (&'static str, fn(&Options));
+
+const GROUPS: [Group; 8] = [
+    ("solve", solve::run),
+    ("billion", solve::billion),
+    ("count", count::run),
+    ("twenty", count::twenty),
+    ("boards", boards::run),
+    ("diagonals", boards::size_30),
+    ("long", long::run),
+    ("lab", lab::run),
+];
+
+fn main() {
+    let options = Options::parse();
+    if options.groups == ["call"] {
+        return solve::call();
+    }
+    assert!(options.groups.iter().all(|name| GROUPS.iter().any(|group| group.0 == name)), "no such group");
+    if options.bench {
+        println!("{}", n_queens::bench::Machine::detect());
+        let is_chosen = |name: &str| options.groups.is_empty() || options.groups.iter().any(|chosen| chosen == name);
+        GROUPS.iter().filter(|group| is_chosen(group.0)).for_each(|group| group.1(&options));
+    }
+}

@@ -1,0 +1,94 @@
+//! The C interface: solve, count, verify and cancel. cbindgen turns these comments into the header's.
+
+mod options;
+mod status;
+
+use std::ffi::c_char;
+
+use n_queens::{CountOutcome, Error, Outcome};
+
+use options::{NqOptions, board};
+use status::{NqStatus, bad_argument, guard};
+
+/// A count of 128 bits: `high` times 2^64, plus `low`. `high` is 0 for every N up to 28.
+#[derive(Debug)]
+#[repr(C)]
+pub struct NqCount {
+    /// The lower 64 bits.
+    pub low: u64,
+    /// The upper 64 bits.
+    pub high: u64,
+}
+
+/// The version of the library, as static text.
+#[unsafe(no_mangle)]
+pub extern "C" fn nq_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// Finds a solution of `n` rows, and writes each row's column, from 0, to `columns`. That is left as it was unless the
+/// status is `NQ_OK`. The search never falls back on the construction: for that, set the strategy "construct".
+///
+/// # Safety
+/// `options` is NULL or live, and `columns` has room for `capacity` values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nq_solve(n: u32, options: *const NqOptions, columns: *mut u32, capacity: usize) -> NqStatus {
+    // SAFETY: the caller's promise.
+    let options = unsafe { options.as_ref() };
+    guard(|| {
+        if columns.is_null() || capacity < n as usize {
+            return bad_argument("the buffer must have room for n columns");
+        }
+        let solver = options.map(|options| options.solver.clone()).unwrap_or_default();
+        match solver.without_fallback().solve(&board(n, options)?)?.outcome {
+            Outcome::Solved(solution) => {
+                // SAFETY: the buffer has room for `n` values, which are written without being read.
+                solution.iter().enumerate().for_each(|(row, column)| unsafe { columns.add(row).write(column) });
+                Ok(NqStatus::NqOk)
+            }
+            Outcome::GaveUp(why) => Ok(why.into()),
+            _ => Ok(NqStatus::NqNoSolution),
+        }
+    })
+}
+
+/// Counts the solutions of `n` rows. `total` is left as it was unless the status is `NQ_OK`.
+///
+/// # Safety
+/// `options` is NULL or live, and `total` can be written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nq_count(n: u32, options: *const NqOptions, total: *mut NqCount) -> NqStatus {
+    // SAFETY: the caller's promise.
+    let options = unsafe { options.as_ref() };
+    guard(|| {
+        if total.is_null() {
+            return bad_argument("total is NULL");
+        }
+        match options.map(|options| options.counter.clone()).unwrap_or_default().count(&board(n, options)?)?.outcome {
+            CountOutcome::Counted(count) => {
+                // SAFETY: the caller's promise.
+                unsafe { total.write(NqCount { low: count.total as u64, high: (count.total >> 64) as u64 }) };
+                Ok(NqStatus::NqOk)
+            }
+            CountOutcome::GaveUp(why) => Ok(why.into()),
+            other => Err(Error::Internal(format!("a whole count ended as {other:?}"))),
+        }
+    })
+}
+
+/// Checks `n` columns against the rules, and against the given queens and blocked squares of `options`. After
+/// `NQ_INVALID`, `nq_last_error` names the queens at fault.
+///
+/// # Safety
+/// `options` is NULL or live, and `columns` holds `n` values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nq_verify(n: u32, options: *const NqOptions, columns: *const u32) -> NqStatus {
+    guard(|| {
+        if columns.is_null() {
+            return bad_argument("columns is NULL");
+        }
+        // SAFETY: the caller's promise.
+        let (options, columns) = unsafe { (options.as_ref(), std::slice::from_raw_parts(columns, n as usize)) };
+        n_queens::verify(&board(n, options)?, columns).map(|()| NqStatus::NqOk)
+    })
+}

@@ -1,0 +1,58 @@
+"""Times solve from Python and C beside Rust, and beside OR-Tools CP-SAT. Needs the wheel, ortools, cargo and cc."""
+
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import n_queens
+from ortools.sat.python import cp_model
+
+ROOT = Path(__file__).resolve().parents[3]
+CALLS = 20
+
+
+def seconds(call: Callable[[], object], calls: int = 1) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        call()
+    return (time.perf_counter() - start) / calls
+
+
+def own_time(*command: str | Path) -> float:
+    """The seconds that a program prints for one call of its own."""
+    return float(subprocess.check_output(command, cwd=ROOT))
+
+
+def cp_sat(n: int) -> float:
+    model = cp_model.CpModel()
+    columns = [model.new_int_var(0, n - 1, f"row {row}") for row in range(n)]
+    for slope in -1, 0, 1:
+        model.add_all_different(column + slope * row for row, column in enumerate(columns))
+    solver = cp_model.CpSolver()
+    taken = seconds(lambda: solver.solve(model))
+    assert n_queens.verify(solver.value(column) for column in columns)
+    return taken
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["make", "-s", "-C", ROOT / "bindings/c", "install", f"PREFIX={folder}"], check=True)
+        flags = [f"-I{folder}/include", f"-L{folder}/lib", f"-Wl,-rpath,{folder}/lib", "-lnqueens"]
+        subprocess.run(["cc", "-O2", ROOT / "bindings/c/benches/speed.c", "-o", f"{folder}/speed", *flags], check=True)
+        rust = ["cargo", "bench", "-q", "--bench", "targets", "--", "call"]
+        rounds = [
+            (own_time(*rust), own_time(f"{folder}/speed"), seconds(lambda: n_queens.solve(10**6), CALLS))
+            for _ in range(15)
+        ]
+    in_rust, in_c, in_python = map(statistics.median, zip(*rounds, strict=True))
+    for name, taken in ("C", in_c), ("Python", in_python):
+        print(f"solve(10**6) from {name}: {taken * 1e3:.2f} ms, {taken / in_rust:.2f} times Rust's (target 1.2)")
+    ours, theirs = seconds(lambda: n_queens.solve(300), 1000), cp_sat(300)
+    print(f"solve(300): {ours * 1e6:.0f} µs, against CP-SAT's {theirs:.1f} s: {theirs / ours:,.0f}× (target 1,000×)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, Self, SupportsIndex, TypeAlias, final, overload
+
+__all__ = ["Solution", "__version__", "count", "solutions", "solve", "verify"]
+__version__: str
+
+_Squares: TypeAlias = Iterable[Iterable[SupportsIndex]]
+_Strategy: TypeAlias = Literal["race", "restarts", "local", "domain", "dfs", "genetic", "naive", "construct"]
+
+@final
+class Solution(Sequence[int]):
+    def __new__(
+        cls, columns: Iterable[SupportsIndex], queens: _Squares = (), blocked: _Squares = (), fallback: bool = False
+    ) -> Self: ...
+    @property
+    def fallback(self) -> bool: ...
+    def __len__(self) -> int: ...
+    @overload
+    def __getitem__(self, index: SupportsIndex, /) -> int: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> list[int]: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+    def tolist(self) -> list[int]: ...
+    def _repr_svg_(self) -> str | None: ...
+
+def solve(
+    n: SupportsIndex,
+    *,
+    queens: _Squares = (),
+    blocked: _Squares = (),
+    strategy: _Strategy = "race",
+    seed: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Solution | None: ...
+def count(
+    n: SupportsIndex,
+    *,
+    queens: _Squares = (),
+    blocked: _Squares = (),
+    fundamental: bool = False,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> int: ...
+def solutions(
+    n: SupportsIndex,
+    *,
+    queens: _Squares = (),
+    blocked: _Squares = (),
+    fundamental: bool = False,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Iterator[Solution]: ...
+def verify(columns: Iterable[SupportsIndex], *, queens: _Squares = (), blocked: _Squares = ()) -> bool: ...

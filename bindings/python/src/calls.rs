@@ -1,0 +1,48 @@
+//! Running the library without the GIL, and raising what it returns.
+
+use std::thread;
+use std::time::Duration;
+
+use n_queens::{CancelToken, Error, Stop};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
+use pyo3::prelude::*;
+
+/// How long a signal can wait for its handler.
+const POLL: Duration = Duration::from_millis(20);
+
+/// Runs `call` on a new thread, while this one lets Python handle signals. An exception from a handler cancels `token`.
+///
+/// No thread outlives the call, so a child made by `fork` inherits none that it would wait for.
+pub(crate) fn interruptibly<T: Send>(
+    py: Python<'_>,
+    token: &CancelToken,
+    call: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
+    py.detach(|| {
+        thread::scope(|scope| {
+            let (running, finished) = std::sync::mpsc::channel::<()>();
+            let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                let _dropped_at_the_end = running;
+                call()
+            })?;
+            while finished.recv_timeout(POLL) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+                // A daemon thread can outlive the interpreter.
+                Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(())).inspect_err(|_| token.cancel())?;
+            }
+            Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })
+}
+
+pub(crate) fn raise(error: Error) -> PyErr {
+    match error {
+        Error::Argument(_) | Error::OffBoard { .. } | Error::Invalid(_) => PyValueError::new_err(error.to_string()),
+        Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
+        Error::Io(error) => error.into(),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+pub(crate) fn gave_up(why: Stop) -> PyErr {
+    PyTimeoutError::new_err(format!("gave up: {why}"))
+}

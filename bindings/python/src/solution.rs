@@ -1,0 +1,158 @@
+//! A solution as a Python sequence. Its columns are a read-only buffer, and most methods are a `memoryview`'s.
+
+use std::ffi::c_int;
+use std::sync::Arc;
+
+use n_queens::format::{Format, Writer};
+use n_queens::{Board, Square};
+use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList, PyMemoryView, PyRange, PySlice, PyTuple, PyType};
+use pyo3::{IntoPyObjectExt, ffi};
+
+use crate::arguments::{self, Squares};
+use crate::calls::raise;
+
+/// The most rows that a notebook draws, and that `repr` shows.
+const LARGEST_SHOWN: u32 = 200;
+
+/// A checked solution: an immutable sequence with the column of each row's queen.
+///
+/// It equals any list or tuple of the same columns. `numpy.asarray` and `memoryview` share its memory, as uint32.
+/// `Solution(columns)` checks the columns, and raises ValueError with the queens at fault.
+#[pyclass(frozen, sequence, module = "n_queens")]
+pub(crate) struct Solution {
+    pub(crate) solution: n_queens::Solution,
+    pub(crate) board: Arc<Board>,
+    /// Whether the construction stood in for a search that lacked the time or the memory.
+    #[pyo3(get)]
+    pub(crate) fallback: bool,
+    /// The length and the stride, where a buffer can point to them.
+    pub(crate) layout: [ffi::Py_ssize_t; 2],
+}
+
+impl Solution {
+    pub(crate) fn new(solution: n_queens::Solution, board: Arc<Board>) -> Self {
+        Solution { layout: [solution.n() as ffi::Py_ssize_t, 4], solution, board, fallback: false }
+    }
+}
+
+type Pairs = Vec<(u32, u32)>;
+
+#[pymethods]
+impl Solution {
+    #[new]
+    #[pyo3(signature = (columns, queens=Squares::NONE, blocked=Squares::NONE, fallback=false))]
+    #[pyo3(text_signature = "(columns, queens=(), blocked=(), fallback=False)")]
+    fn checked(columns: &Bound<'_, PyAny>, queens: Squares, blocked: Squares, fallback: bool) -> PyResult<Self> {
+        let (py, columns) = (columns.py(), arguments::columns(columns)?);
+        let board = arguments::board(columns.len().try_into().unwrap_or(u32::MAX), queens, blocked)?;
+        let solution = py.detach(|| n_queens::Solution::new(&board, columns)).map_err(raise)?;
+        Ok(Solution { fallback, ..Solution::new(solution, Arc::new(board)) })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Vec<u32>, Pairs, Pairs, bool)) {
+        let pair = |square: Square| (square.row, square.column);
+        let (queens, blocked) = (self.board.queens().map(pair).collect(), self.board.blocked().map(pair).collect());
+        (py.get_type::<Self>(), (self.tolist(), queens, blocked, self.fallback))
+    }
+
+    unsafe fn __getbuffer__(this: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {
+        if flags & ffi::PyBUF_WRITABLE != 0 {
+            return Err(PyBufferError::new_err("a solution is read-only"));
+        }
+        let (columns, layout) = (this.get().solution.columns(), &this.get().layout);
+        let asks = |flag: c_int| flags & flag == flag;
+        // SAFETY: Python passes a valid `view`. It takes a reference to `this`, which is frozen, so the columns and
+        // the layout stay where they are for as long as the view lives. A read-only view is never written through.
+        unsafe {
+            let (bytes, len) = (columns.as_ptr().cast_mut().cast(), size_of_val(columns) as ffi::Py_ssize_t);
+            if ffi::PyBuffer_FillInfo(view, this.as_ptr(), bytes, len, 1, flags) != 0 {
+                return Err(PyErr::fetch(this.py()));
+            }
+            let view = &mut *view;
+            view.itemsize = layout[1];
+            view.format = if asks(ffi::PyBUF_FORMAT) { c"I".as_ptr().cast_mut() } else { std::ptr::null_mut() };
+            view.shape = if asks(ffi::PyBUF_ND) { (&raw const layout[0]).cast_mut() } else { std::ptr::null_mut() };
+            view.strides =
+                if asks(ffi::PyBUF_STRIDES) { (&raw const layout[1]).cast_mut() } else { std::ptr::null_mut() };
+        }
+        Ok(())
+    }
+
+    fn __len__(&self) -> usize {
+        self.solution.n() as usize
+    }
+
+    fn __getitem__<'py>(this: &Bound<'py, Self>, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        if index.is_instance_of::<PySlice>() {
+            return PyMemoryView::from(this)?.get_item(index)?.call_method0("tolist");
+        }
+        // A range applies Python's rules for an index. One column does not make a constructed solution store them all.
+        let (py, solution) = (this.py(), &this.get().solution);
+        let row = PyRange::new(py, 0, solution.n() as isize)?.get_item(index).map_err(|error| {
+            match error.is_instance_of::<PyIndexError>(py) {
+                true => PyIndexError::new_err("the board has no such row"),
+                false => PyTypeError::new_err("rows are integers or slices"),
+            }
+        })?;
+        solution.column(row.extract()?).into_bound_py_any(py)
+    }
+
+    fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
+        PyMemoryView::from(this)?.try_iter()
+    }
+
+    fn __contains__(this: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<bool> {
+        PyMemoryView::from(this)?.contains(value)
+    }
+
+    /// The row of the queen in column `value`.
+    #[pyo3(signature = (value, start=0, stop=isize::MAX))]
+    fn index<'py>(&self, value: &Bound<'py, PyAny>, start: isize, stop: isize) -> PyResult<Bound<'py, PyAny>> {
+        PyList::new(value.py(), self.solution.iter())?.call_method1("index", (value, start, stop))
+    }
+
+    /// How many queens stand in column `value`: 1 or 0.
+    fn count(this: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<usize> {
+        Self::__contains__(this, value).map(usize::from)
+    }
+
+    /// The columns, as a new list.
+    fn tolist(&self) -> Vec<u32> {
+        self.solution.iter().collect()
+    }
+
+    fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let py = other.py();
+        let is_equal = if let Ok(other) = other.cast::<Self>() {
+            self.solution == other.get().solution
+        } else if other.is_instance_of::<PyList>() || other.is_instance_of::<PyTuple>() {
+            other.extract::<Vec<u32>>().is_ok_and(|columns| self.solution.iter().eq(columns))
+        } else {
+            return Ok(py.NotImplemented().into_bound(py));
+        };
+        is_equal.into_bound_py_any(py)
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        PyTuple::new(py, self.solution.iter())?.hash()
+    }
+
+    fn __repr__(&self) -> String {
+        match self.solution.n() {
+            ..=LARGEST_SHOWN => format!("Solution({:?})", self.solution.columns()),
+            n => format!("<Solution of {n} queens, from {:?}>", self.solution.iter().take(6).collect::<Vec<_>>()),
+        }
+    }
+
+    /// The board as SVG, for notebooks; None past 200 rows.
+    fn _repr_svg_(&self) -> PyResult<Option<String>> {
+        if self.solution.n() > LARGEST_SHOWN {
+            return Ok(None);
+        }
+        let mut svg = Vec::new();
+        Writer::new(Format::Svg).write(&mut svg, &self.board, &self.solution).map_err(raise)?;
+        Ok(Some(String::from_utf8_lossy(&svg).into()))
+    }
+}

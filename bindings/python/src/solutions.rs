@@ -1,0 +1,65 @@
+//! The iterator of all solutions.
+
+use std::sync::Arc;
+
+use n_queens::{Board, CancelToken, Stop};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::calls::{gave_up, interruptibly, raise};
+use crate::solution::Solution;
+
+/// An iterator of solutions. See `solutions`.
+#[pyclass(module = "n_queens")]
+pub(crate) struct Solutions {
+    /// `None` only while it is dropped.
+    solutions: Option<n_queens::Solutions>,
+    board: Arc<Board>,
+    token: CancelToken,
+    /// The process that has its threads. A child made by `fork` does not.
+    process: u32,
+}
+
+impl Solutions {
+    pub(crate) fn new(solutions: n_queens::Solutions, board: Board, token: CancelToken) -> Self {
+        Solutions { solutions: Some(solutions), board: Arc::new(board), token, process: std::process::id() }
+    }
+}
+
+#[pymethods]
+impl Solutions {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Solution>> {
+        let Some(solutions) = &mut self.solutions else { return Ok(None) };
+        // `list(solutions(n))` runs no bytecode, and so would never see Ctrl-C.
+        py.check_signals()?;
+        let next = if solutions.is_ready() {
+            solutions.next()
+        } else if self.process == std::process::id() {
+            interruptibly(py, &self.token, || solutions.next())?
+        } else {
+            return Err(PyRuntimeError::new_err(
+                "this iterator belongs to the parent process: call solutions() in the child",
+            ));
+        };
+        // An interruption may have swallowed a solution, so nothing after it can be trusted to be the next.
+        match solutions.stopped() {
+            _ if self.token.is_cancelled() => {
+                Err(PyRuntimeError::new_err("this iterator was interrupted, and cannot go on"))
+            }
+            Some(why @ Stop::TimedOut) => Err(gave_up(why)),
+            _ => Ok(next.transpose().map_err(raise)?.map(|solution| Solution::new(solution, self.board.clone()))),
+        }
+    }
+}
+
+impl Drop for Solutions {
+    fn drop(&mut self) {
+        if self.process != std::process::id() {
+            std::mem::forget(self.solutions.take());
+        }
+    }
+}

@@ -1,0 +1,156 @@
+import doctest
+import itertools
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+import n_queens
+import numpy
+import pytest
+
+
+def is_solution(columns):
+    n = len(columns)
+    lines = [{slope * row + column for row, column in enumerate(columns)} for slope in (-1, 0, 1)]
+    return lines[1] == set(range(n)) and all(len(line) == n for line in lines)
+
+
+@pytest.mark.parametrize("strategy", ["race", "restarts", "local", "domain", "dfs", "genetic", "naive", "construct"])
+def test_every_strategy_solves_or_says_none(strategy):
+    assert is_solution(n_queens.solve(7, strategy=strategy))
+    assert n_queens.solve(3, strategy=strategy) is None
+
+
+def test_a_board_is_honoured_in_any_form():
+    for queens in [(4, 1), (3, 3)], [[4, 1], [3, 3]], numpy.array([[4, 1], [3, 3]]), {4: 1, 3: 3}.items():
+        solution = n_queens.solve(8, queens=queens)
+        assert (solution[4], solution[3], n_queens.count(8, queens=queens)) == (1, 3, 2)
+    assert n_queens.count(8, blocked=[(0, 3), (5, 4), (3, 7)]) == 50
+    assert n_queens.solve(4, queens=[(0, 0)]) is None
+
+
+def test_count_solutions_and_verify_agree_with_brute_force():
+    placements = list(itertools.permutations(range(7)))
+    expected = list(filter(is_solution, placements))
+    assert list(n_queens.solutions(7)) == expected == list(filter(n_queens.verify, placements))
+    assert (n_queens.count(7), n_queens.count(7, fundamental=True)) == (40, 6)
+    assert not any(map(n_queens.verify, [[1, 3, 0, -2], [1, 3, 0, 2**70], [1, 3, 0, 4]]))
+    assert not n_queens.verify([1, 3, 0, 2], blocked=[(0, 1)])
+
+
+def test_a_solution_is_a_sequence():
+    solution = n_queens.Solution([1, 3, 0, 2])
+    assert isinstance(solution, Sequence)
+    assert (len(solution), solution[-1], solution[::-2], list(reversed(solution))) == (4, 2, [2, 3], [2, 0, 3, 1])
+    assert (solution.index(0), solution.count(3), 4 in solution) == (2, 1, False)
+    assert solution == [1, 3, 0, 2] == solution.tolist() != n_queens.Solution([2, 0, 3, 1])
+    assert len({solution, (1, 3, 0, 2), pickle.loads(pickle.dumps(solution))}) == 1
+    assert repr(solution) == "Solution([1, 3, 0, 2])"
+    with pytest.raises(IndexError):
+        solution[4]
+    with pytest.raises(ValueError, match="0,0 and 1,1 attack"):
+        n_queens.Solution([0, 1, 2, 3])
+
+
+@pytest.mark.parametrize("strategy", ["race", "construct"])
+def test_numpy_shares_the_columns(strategy):
+    solution = n_queens.solve(10**6, strategy=strategy)
+    array = numpy.asarray(solution)
+    assert (array.dtype, array.shape, array.flags.writeable) == (numpy.uint32, (10**6,), False)
+    assert numpy.shares_memory(array, numpy.asarray(solution))
+    del solution
+    assert is_solution(array.tolist())
+
+
+def test_a_notebook_gets_a_picture_of_a_small_board():
+    picture = ElementTree.fromstring(n_queens.solve(8, queens=[(0, 0)])._repr_svg_())
+    assert sorted(filter(None, (shape.get("href") for shape in picture))) == ["#found"] * 7 + ["#given"]
+    assert n_queens.solve(5000)._repr_svg_() is None
+
+
+def test_a_seed_repeats():
+    assert n_queens.solve(500, seed=1, threads=1) == n_queens.solve(500, seed=1, threads=1)
+    assert n_queens.solve(500, seed=1, threads=1) != n_queens.solve(500, seed=2, threads=1)
+
+
+def test_giving_up_raises_timeout_error():
+    with pytest.raises(TimeoutError):
+        n_queens.solve(200, strategy="dfs", timeout=0.05)
+    with pytest.raises(TimeoutError):
+        n_queens.count(30, timeout=0.05)
+    with pytest.raises(TimeoutError):
+        list(n_queens.solutions(30, timeout=0.05))
+
+
+@pytest.mark.parametrize(
+    ("error", "n", "options"),
+    [
+        (ValueError, 0, {}),
+        (ValueError, -1, {}),
+        (ValueError, 2**32, {}),
+        (TypeError, 8.5, {}),
+        (TypeError, "8", {}),
+        (ValueError, 8, {"queens": [(8, 0)]}),
+        (ValueError, 8, {"queens": [(-1, 0)]}),
+        (ValueError, 8, {"blocked": [(1, 2, 3)]}),
+        (TypeError, 8, {"queens": (1, 2)}),
+        (ValueError, 8, {"threads": 0}),
+        (ValueError, 8, {"timeout": -1}),
+        (ValueError, 8, {"timeout": float("nan")}),
+    ],
+)
+def test_bad_arguments_raise(error, n, options):
+    for call in n_queens.solve, n_queens.count, n_queens.solutions:
+        with pytest.raises(error):
+            call(n, **options)
+
+
+def test_other_threads_run_during_a_call():
+    ticks = []
+    ticker = threading.Thread(target=lambda: ticks.extend(time.sleep(0.01) or time.monotonic() for _ in range(5)))
+    ticker.start()
+    start = time.monotonic()
+    with pytest.raises(TimeoutError):
+        n_queens.count(30, timeout=2)
+    ticker.join()
+    assert start < ticks[-1] < start + 2
+
+
+@pytest.mark.parametrize("call", ["solve(200, strategy='dfs')", "count(30)", "solutions(200)", "solutions(22)"])
+def test_ctrl_c_raises_keyboard_interrupt(call):
+    program = (
+        "import collections, signal, n_queens; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        f"print(flush=True); collections.deque(n_queens.{call}, 0)"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.readline()
+        time.sleep(0.2)
+        child.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in child.communicate(timeout=60)[1]
+
+
+def work(n):
+    return n_queens.count(n, threads=2), n_queens.solve(600_000, threads=2)
+
+
+def test_a_forked_child_does_not_hang():
+    work(13)
+    inherited = n_queens.solutions(16, threads=2)
+    list(itertools.islice(inherited, 5000))
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        results = pool.map_async(work, [12, 13]).get(timeout=120)
+    assert [(count, len(solution)) for count, solution in results] == [(14200, 600_000), (73712, 600_000)]
+
+
+def test_the_examples_in_the_docs_run():
+    page = (Path(__file__).parents[3] / "docs" / "embedding.md").read_text().replace("```", "\n")
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "embedding", None, 0))
+    assert results.attempted > 0
+    assert results.failed == 0
