@@ -102,19 +102,19 @@ fn published(options: &Options, cases: &[Case]) {
     faster("size 56 without a solution on two threads, and on one", two, one, "1.8×");
 }
 
-/// Boards of size 30 with 28 random diagonals excluded, where about half have a solution.
+/// Boards of size 30 with random diagonals excluded: the hard ones have about as many as rows.
 pub fn size_30(_: &Options) {
     let file = format!("{SCRATCH}/diagonals.param");
-    for seed in 0..6 {
+    for (seed, excluded) in (0..3).flat_map(|seed| [28, 30, 32, 34].map(|excluded| (seed, excluded))) {
         let mut diagonals: Vec<(u32, u32)> = (0..59).flat_map(|index| [(index, 0), (index, 1)]).collect();
         diagonals.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let mut text = String::from("n = 30\ndiags = [");
-        diagonals[..28].iter().for_each(|(index, rises)| write!(text, "[{index}, {rises}],").unwrap());
+        diagonals[..excluded].iter().for_each(|(index, rises)| write!(text, "[{index}, {rises}],").unwrap());
         fs::write(&file, text + "]\n").unwrap();
-        let (seconds, status, _) = measure::run(&nqueens(format!("solve --input {file} --timeout 120")));
+        let (seconds, status, _) = measure::run(&nqueens(format!("solve --input {file} --timeout 60")));
         let verdict = ["solved", "no solution", "refused", "gave up"][status as usize];
         row(
-            format!("28 diagonals of size 30, seed {seed}"),
+            format!("{excluded} diagonals of size 30, seed {seed}"),
             format!("{verdict} in {seconds:.2} s"),
             "far goal: minutes",
         );
