@@ -147,7 +147,8 @@ impl Race<'_> {
         // Restarts win early or on large boards. On a small one that has lasted, only the complete search can.
         let turns_per_restart = if self.puzzle.free() <= 100 { 64 } else { 1 };
         let (strategy, backoff) = (self.complete.unwrap_or_default(), Backoff::new());
-        let mut owed = runner.as_ref().map_or(0, |runner| runner.spent);
+        // Restarts have had the opening, so the complete search catches up first.
+let mut climbed = 0;
         loop {
             control.check()?;
             let mut work = SLICE;
@@ -161,7 +162,8 @@ impl Race<'_> {
                 Step::Paused if work == SLICE => workers::wait(&backoff),
                 Step::Paused => backoff.reset(),
             }
-            owed += (SLICE - work) / turns_per_restart;
+            climbed += SLICE - work;
+let owed = (climbed / turns_per_restart).saturating_sub(OPENING);
             if let Some(runner) = &mut runner
                 && let Some(finish) = self.run_until(runner, owed, control)?
             {

@@ -176,7 +176,7 @@ impl Tree for Counted {
     }
 
     fn node_cost(&self) -> u64 {
-        16 * self.sides[0].lines.len() as u64 + 16
+        40 * self.sides[0].lines.len() as u64 + 16
     }
 }
 

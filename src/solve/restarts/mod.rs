@@ -166,7 +166,7 @@ impl Restarts {
         tree.rng = Some(Xoshiro256PlusPlus::from_rng(&mut self.rng));
         let (starved, rows) = (tree.starved(), self.open[0].len() as u64);
         // The Luby sequence, near enough: mostly short searches, and now and then one of any length.
-        let mut budget = (tree.node_cost() * (8 * rows + 8)) << self.attempts.trailing_zeros();
+        let mut budget = (tree.node_cost() * (4 * rows + 8)) << self.attempts.trailing_zeros();
         let (mut walk, mut step) = (Walk::default(), Step::Paused);
         *spent += 2 * rows * rows + 100;
         while step == Step::Paused && budget > 0 {
