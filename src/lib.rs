@@ -62,3 +62,8 @@ pub use square::{Base, Square};
 pub use verify::{Solution, attacking_pairs, verify};
 pub use violation::Violation;
 pub use workers::MAX_THREADS;
+
+/// Makes the Rust examples of the manual run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;

@@ -4,8 +4,10 @@
 //! progress even inside a rayon pool whose other threads are busy.
 
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 use std::{io, thread};
 
+use crossbeam::utils::Backoff;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::control::{CancelToken, Control, Halt};
@@ -114,9 +116,23 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
-/// Waits a moment for another worker: first by spinning, then asleep.
-pub(crate) fn wait(backoff: &crossbeam::utils::Backoff) {
-    if backoff.is_completed() { thread::sleep(std::time::Duration::from_micros(50)) } else { backoff.snooze() }
+/// Waits for another worker: first by spinning, then in ever longer sleeps, so that idle workers leave the cores to
+/// the busy ones however many they are.
+#[derive(Default)]
+pub(crate) struct Idle {
+    spins: Backoff,
+    sleep: Duration,
+}
+
+impl Idle {
+    pub(crate) fn wait(&mut self) {
+        if self.spins.is_completed() {
+            self.sleep = (self.sleep * 3 / 2).clamp(Duration::from_micros(50), Duration::from_millis(40));
+            thread::sleep(self.sleep);
+        } else {
+            self.spins.snooze();
+        }
+    }
 }
 
 struct PanicAlarm<'a>(&'a CancelToken);

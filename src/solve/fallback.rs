@@ -1,8 +1,11 @@
 //! The race's safety net on an empty board: the construction answers when the search lacks the time or the memory.
+//!
+//! The construction has to be checked by the deadline too. Where time is plentiful, the search stops early enough for
+//! that, by a prediction. Where it is short, the construction is checked first, and the search gets all that is left.
 
 use std::time::{Duration, Instant};
 
-use super::{Answer, Job, Strategy};
+use super::{Answer, Job};
 use crate::board::Board;
 use crate::control::{Control, Halt, Stop};
 use crate::error::Error;
@@ -12,34 +15,69 @@ use crate::workers::Workers;
 const SAMPLE: u32 = 1 << 15;
 /// The prediction is stretched by this, for page faults and a busy machine.
 const MARGIN: f64 = 2.0;
+/// Time is plentiful from this many times the stretched prediction: the search then has room to finish.
+const PLENTY: u32 = 3;
 
 impl Job<'_> {
-    pub(super) fn race_with_fallback(&self, control: &Control) -> Result<Answer, Halt> {
-        let deadline = match control.deadline {
-            Some(deadline) => Some(self.search_deadline(deadline)?),
-            None => None,
-        };
-        match self.search(Strategy::Race, &Control { deadline, ..control.clone() }) {
+    pub(super) fn with_fallback(
+        &self,
+        control: &Control,
+        search: impl FnOnce(&Control) -> Result<Answer, Halt>,
+    ) -> Result<Answer, Halt> {
+        let (mut searching, mut constructed) = (control.clone(), None);
+        if let Some(deadline) = control.deadline {
+            let reserve = self.time_to_construct()?;
+            if deadline.saturating_duration_since(Instant::now()) > PLENTY * reserve {
+                searching.deadline = Some(deadline - reserve);
+            } else {
+                constructed = Some(self.construct(control)?);
+            }
+        }
+        match search(&searching) {
             Err(Halt::Stop(Stop::TimedOut | Stop::OutOfBudget) | Halt::Error(Error::Memory { .. })) => {
-                self.construct(control)
+                constructed.map_or_else(|| self.construct(control), Ok)
             }
             answer => answer,
         }
     }
 
-    /// The last moment from which the construction can still be checked by `deadline`.
-    fn search_deadline(&self, deadline: Instant) -> Result<Instant, Halt> {
-        let (start, n) = (Instant::now(), self.board.n());
-        let mut reserve = Duration::from_micros(100);
-        if n > SAMPLE {
-            let sample = Job { board: &Board::new(SAMPLE)?, seed: 0, workers: &Workers::new(Some(1))? };
-            sample.construct(&Control::default())?;
-            // The check has three tasks.
-            let rounds = 3usize.div_ceil(self.workers.threads()) as f64;
-            reserve += start.elapsed().mul_f64(MARGIN * f64::from(n) / f64::from(SAMPLE) * rounds / 3.0);
-        } else {
-            reserve += Duration::from_nanos(20) * n;
+    fn time_to_construct(&self) -> Result<Duration, Halt> {
+        // The scheduler can take this long to give a thread its turn.
+        let (start, n, latency) = (Instant::now(), self.board.n(), Duration::from_millis(20));
+        if n <= SAMPLE {
+            return Ok(latency);
         }
-        Ok(deadline.checked_sub(reserve).unwrap_or(start))
+        Job { board: &Board::new(SAMPLE)?, seed: 0, workers: &Workers::new(Some(1))? }.construct(&Control::default())?;
+        // The check has three tasks.
+        let rounds = 3usize.div_ceil(self.workers.threads()) as f64;
+        Ok(latency + start.elapsed().mul_f64(MARGIN * f64::from(n) / f64::from(SAMPLE) * rounds / 3.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Strategy;
+
+    #[test]
+    fn only_a_lack_of_time_or_memory_falls_back() {
+        let job = Job { board: &Board::new(100_000).unwrap(), seed: 0, workers: &Workers::new(Some(1)).unwrap() };
+        let deadline = Instant::now() + Duration::from_secs(3600);
+        let control = Control { deadline: Some(deadline), ..Control::default() };
+        let ending_in = |halt: Halt| {
+            job.with_fallback(&control, |searching| {
+                assert!(searching.deadline.unwrap() < deadline);
+                Err(halt)
+            })
+        };
+        for halt in [Stop::TimedOut.into(), Error::Memory { needed: 1, available: None }.into()] {
+            let answer = ending_in(halt).ok().unwrap();
+            assert!(
+                answer.strategy == Strategy::Construct
+                    && answer.solution.unwrap().iter().eq(crate::construct(100_000).unwrap())
+            );
+        }
+        assert!(matches!(ending_in(Stop::Cancelled.into()), Err(Halt::Stop(Stop::Cancelled))));
+        assert!(matches!(ending_in(Error::Internal(String::new()).into()), Err(Halt::Error(Error::Internal(_)))));
     }
 }

@@ -174,7 +174,9 @@ impl Job<'_> {
         control.check()?;
         match strategy {
             Strategy::Construct => self.construct(control),
-            Strategy::Race if self.board.is_empty() && !solver.forgoes_fallback => self.race_with_fallback(control),
+            Strategy::Race if self.board.is_empty() && !solver.forgoes_fallback => {
+                self.with_fallback(control, |control| self.search(strategy, control))
+            }
             _ => self.search(strategy, control),
         }
     }

@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use crossbeam::utils::Backoff;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -15,7 +14,7 @@ use crate::control::{Control, Halt, Stop};
 use crate::memory::{self, Buffer};
 use crate::simd::Backend;
 use crate::tree::{Climber, Puzzle, SLICE, Seedling, SharedTree, Step, Tree};
-use crate::workers::{self, Workers};
+use crate::workers::{self, Idle, Workers};
 
 /// With more free rows than this, one racer runs: a complete search could not win, and copies would only take memory.
 const MOST_FOR_COPIES: usize = 1 << 14;
@@ -146,9 +145,9 @@ impl Race<'_> {
     ) -> Result<Finish, Halt> {
         // Restarts win early or on large boards. On a small one that has lasted, only the complete search can.
         let turns_per_restart = if self.puzzle.free() <= 100 { 64 } else { 1 };
-        let (strategy, backoff) = (self.complete.unwrap_or_default(), Backoff::new());
+        let (strategy, mut idle) = (self.complete.unwrap_or_default(), Idle::default());
         // Restarts have had the opening, so the complete search catches up first.
-let mut climbed = 0;
+        let mut climbed = 0;
         loop {
             control.check()?;
             let mut work = SLICE;
@@ -159,11 +158,11 @@ let mut climbed = 0;
                     return Ok(Finish { columns: Some(columns), strategy });
                 }
                 Step::Exhausted => return Ok(Finish { columns: None, strategy }),
-                Step::Paused if work == SLICE => workers::wait(&backoff),
-                Step::Paused => backoff.reset(),
+                Step::Paused if work == SLICE => idle.wait(),
+                Step::Paused => idle = Idle::default(),
             }
             climbed += SLICE - work;
-let owed = (climbed / turns_per_restart).saturating_sub(OPENING);
+            let owed = (climbed / turns_per_restart).saturating_sub(OPENING);
             if let Some(runner) = &mut runner
                 && let Some(finish) = self.run_until(runner, owed, control)?
             {

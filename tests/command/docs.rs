@@ -1,1 +1,45 @@
-//! x
+//! Runs the examples in the README and the docs.
+//!
+//! In a `console` block, each line that starts with `$ ` is a command, and the lines after it are its standard output.
+//! A page's commands run in order, in one empty folder.
+#![cfg(unix)]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::NQUEENS;
+
+fn examples(page: &str) -> Vec<(&str, String)> {
+    let mut examples: Vec<(&str, String)> = Vec::new();
+    for block in page.split("```console\n").skip(1) {
+        for line in block.lines().take_while(|&line| line != "```") {
+            match line.strip_prefix("$ ") {
+                Some(command) => examples.push((command, String::new())),
+                None => examples.last_mut().unwrap().1 += &format!("{line}\n"),
+            }
+        }
+    }
+    examples
+}
+
+#[test]
+fn every_example_prints_what_its_page_shows() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages =
+        root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+    let path = format!("{}:{}", Path::new(NQUEENS).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut ran = 0;
+    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+        let folder = tempfile::tempdir().unwrap();
+        for (command, expected) in examples(&fs::read_to_string(&page).unwrap()) {
+            let output =
+                Command::new("sh").args(["-c", command]).env("PATH", &path).current_dir(&folder).output().unwrap();
+            let context = format!("{}: {command}: {}", page.display(), String::from_utf8_lossy(&output.stderr));
+            assert!(output.status.success(), "{context}");
+            assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{context}");
+            ran += 1;
+        }
+    }
+    assert!(ran > 20);
+}

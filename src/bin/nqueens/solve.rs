@@ -26,7 +26,7 @@ pub struct Solve {
     #[arg(long, value_name = "S", default_value_t, value_parser = one_of(Strategy::ALL, Strategy::name), ignore_case = true)]
     strategy: Strategy,
     /// Seed the random choices; on one thread the answer then repeats [default: a new one]
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
     seed: Option<u64>,
     /// How to print the solution [default: list; on a terminal, what fits]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["list", "board", "matrix", "json", "svg", "none"]).map(|name| Choice(name.parse().ok())))]

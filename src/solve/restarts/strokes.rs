@@ -11,7 +11,6 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crossbeam::utils::Backoff;
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -20,7 +19,7 @@ use super::plan::{self, COMBS, Stroke};
 use crate::control::{Control, Halt};
 use crate::simd::{Backend, ones, with_simd};
 use crate::tree::Diagonals;
-use crate::workers::{self, Workers, lock};
+use crate::workers::{Idle, Workers, lock};
 
 /// Rows of the window that lie behind the stroke's own position. A row that reaches the window's end is left over.
 const BEHIND: usize = 32;
@@ -82,7 +81,7 @@ struct Shared<'a> {
 
 impl Shared<'_> {
     fn work(self, schedule: &Mutex<Schedule<'_>>, control: &Control) -> Result<(), Halt> {
-        let (mut left_over, backoff) = ([Vec::new(), Vec::new()], Backoff::new());
+        let (mut left_over, mut idle) = ([Vec::new(), Vec::new()], Idle::default());
         loop {
             control.check()?;
             let mut held = lock(schedule);
@@ -97,7 +96,7 @@ impl Shared<'_> {
             let clear = held.waiting.iter().position(|(stroke, _)| is_clear(stroke));
             let Some((stroke, rows)) = clear.and_then(|at| held.waiting.remove(at)) else {
                 drop(held);
-                workers::wait(&backoff);
+                idle.wait();
                 continue;
             };
             let footprint = self.footprint(&stroke);
@@ -106,7 +105,7 @@ impl Shared<'_> {
 
             with_simd!(Backend::best(), |_simd| self.draw(&stroke, rows, &mut left_over));
             control.progress.advance(3 * rows.len() as u64);
-            backoff.reset();
+            idle = Idle::default();
 
             // The lock also orders this stroke's plain stores before the next one's loads.
             let mut held = lock(schedule);
