@@ -21,6 +21,14 @@ const LENGTH: usize = 1 << 15;
 /// Fewer bands follow the density too coarsely.
 const FEWEST_BANDS: usize = 16;
 
+/// Strokes can run together where they cross different diagonals. With this many bands, most can.
+const BANDS_PER_THREAD: usize = 8;
+
+/// The most threads that a board keeps busy, with strokes of a thousand rows.
+pub(super) fn most_threads(n: usize) -> usize {
+    (n / (COMBS * 1024 * BANDS_PER_THREAD)).max(FEWEST_BANDS / BANDS_PER_THREAD)
+}
+
 pub(super) struct Stroke {
     pub(super) first_row: usize,
     /// The groups of its band: one for each of its rows.
@@ -30,9 +38,7 @@ pub(super) struct Stroke {
 
 /// The strokes, from the top. They leave out the rows and columns past the last whole group.
 pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Stroke> {
-    // Strokes can run together where they cross different diagonals, so more threads need narrower bands.
-    let for_threads = (4 * threads).min(n / (COMBS * 1024));
-    let bands = (n / (COMBS * LENGTH)).max(for_threads).max(FEWEST_BANDS);
+    let bands = (n / (COMBS * LENGTH)).max(BANDS_PER_THREAD * threads).max(FEWEST_BANDS);
     let (count, offset) = (bands * COMBS, rng.random::<f64>());
     // Steps of the golden ratio spread any run of strokes evenly over the columns; random ones would clump.
     let column_of = |stroke: usize| {

@@ -25,6 +25,8 @@ use crate::workers::{Idle, Workers, lock};
 const BEHIND: usize = 32;
 /// Steps whose columns are worked out together, on vectors.
 const BLOCK: usize = 64;
+/// Waiting strokes that a thread considers. It holds the lock meanwhile.
+const LOOK_AHEAD: usize = 256;
 /// Boards from this size repay the start of a thread.
 const PARALLEL: usize = 1 << 19;
 
@@ -46,7 +48,7 @@ pub(super) fn fill(
     control: &Control,
 ) -> Result<[Vec<u32>; 2], Halt> {
     let n = columns.len();
-    let threads = if n < PARALLEL { 1 } else { workers.threads() };
+    let threads = if n < PARALLEL { 1 } else { workers.threads().min(plan::most_threads(n)) };
     let mut rest = columns;
     let mut tasks: Vec<_> = plan::strokes(n, threads, rng)
         .into_iter()
@@ -93,7 +95,7 @@ impl Shared<'_> {
                 let apart = |(a, b): (&Range<usize>, &Range<usize>)| a.end <= b.start || b.end <= a.start;
                 held.running.iter().all(|other| own.iter().zip(other).all(apart))
             };
-            let clear = held.waiting.iter().position(|(stroke, _)| is_clear(stroke));
+            let clear = held.waiting.iter().take(LOOK_AHEAD).position(|(stroke, _)| is_clear(stroke));
             let Some((stroke, rows)) = clear.and_then(|at| held.waiting.remove(at)) else {
                 drop(held);
                 idle.wait();
