@@ -144,8 +144,8 @@ impl Sums {
         // A queen on a spare diagonal takes the place of the heaviest of the lightest.
         let extra = |side: usize, rank: u8| (self.weights[side][usize::from(rank)] - heaviest[side]).max(0);
         let mut is_narrowed = false;
-        for side in 0..2 {
-            for rank in ones(spare[side]).filter(|&rank| 2 * extra(side, rank as u8) > slack) {
+        for (side, spare) in spare.into_iter().enumerate() {
+            for rank in ones(spare).filter(|&rank| 2 * extra(side, rank as u8) > slack) {
                 for square in self.squares[side][rank as usize].iter().map(|&square| usize::from(square)) {
                     let [rising, falling] = self.ranks[square];
                     if extra(0, rising) + extra(1, falling) > slack && layout.is_open(state, square) {
