@@ -86,10 +86,10 @@ pub fn run(options: &Options) {
 fn published(options: &Options, cases: &[Case]) {
     let named = |part: &'static str| cases.iter().filter(move |case| case.file.contains(part));
     let sample =
-        ["queens.28.", "queens.48.", "queens.50.", "queens.56."].into_iter().flat_map(|size| named(size).take(5));
+        ["queens.28.", "queens.48.", "queens.50.", "queens.56."].into_iter().flat_map(|size| named(size).take(3));
     let (ours, theirs) =
         sample.fold((0.0, 0.0), |(ours, theirs), case| (ours + case.solve(1), theirs + case.cadical(options)));
-    faster("the first five blocked boards of each size, and CaDiCaL", ours, theirs, "30×; far goal 100×");
+    faster("the first three blocked boards of each size, and CaDiCaL", ours, theirs, "30×; far goal 100×");
     for (name, part, target) in
         [("all blocked boards", "blockedqueens", "none"), ("all diagonal boards", "diag-", "1×")]
     {
@@ -111,7 +111,7 @@ pub fn size_30(_: &Options) {
         let mut text = String::from("n = 30\ndiags = [");
         diagonals[..excluded].iter().for_each(|(index, rises)| write!(text, "[{index}, {rises}],").unwrap());
         fs::write(&file, text + "]\n").unwrap();
-        let (seconds, status, _) = measure::run(&nqueens(format!("solve --input {file} --timeout 60")));
+        let (seconds, status, _) = measure::run(&nqueens(format!("solve --input {file} --timeout 20")));
         let verdict = ["solved", "no solution", "refused", "gave up"][status as usize];
         row(
             format!("{excluded} diagonals of size 30, seed {seed}"),

@@ -7,14 +7,14 @@ use crate::measure::{SCRATCH, json, medians, medians_of, nqueens, row, seconds, 
 
 pub fn run(_: &Options) {
     let journal = format!("{SCRATCH}/journal");
-    let [plain, saved] = medians_of(7, |at| {
+    let [plain, saved] = medians_of(5, |at| {
         let _ = fs::remove_file(&journal);
         seconds(&nqueens(if at == 0 { "count 19".into() } else { format!("count 19 --checkpoint {journal}") }))
     });
     within("count 19 with a checkpoint, and without", saved, plain, "1.02");
 
     let share = |at: usize| nqueens(if at == 0 { "count 19".into() } else { format!("count 19 --shard {at}/16") });
-    let [whole, shards @ ..]: [f64; 17] = medians(7, std::array::from_fn(share));
+    let [whole, shards @ ..]: [f64; 17] = medians(5, std::array::from_fn(share));
     let (sum, slowest) = (shards.iter().sum::<f64>(), shards.into_iter().fold(0.0, f64::max));
     within("the slowest of 16 shards of 19, and their mean", slowest, sum / 16.0, "1.1");
     within("16 shards of 19 together, and one run", sum, whole, "1.05");

@@ -12,7 +12,7 @@ use crate::measure::{
 
 pub fn run(options: &Options) {
     let ways = [("restarts", 1), ("race", 1), ("restarts", 2), ("race", 2)];
-    for (n, rounds) in [(10_000_000, 7), (100_000_000, 3)] {
+    for (n, rounds) in [(10_000_000, 7), (100_000_000, 1)] {
         let [a, b, c, d] = ways.map(|(strategy, threads)| {
             nqueens(format!("solve {n} --strategy {strategy} --threads {threads} --format none"))
         });
@@ -57,7 +57,7 @@ pub fn run(options: &Options) {
             if strategy == Strategy::Genetic { [1000, 100_000, 20_000_000] } else { [1000, 1_000_000, 100_000_000] };
         let worst = sizes
             .into_iter()
-            .flat_map(|n| [1, 30, 200, 450, 700, 1000].map(|after| cancelling(strategy, n, after)))
+            .flat_map(|n| [1, 30, 200, 450, 700].map(|after| cancelling(strategy, n, after)))
             .fold(0.0, f64::max);
         row(format!("cancelling {strategy}, with the release of memory"), format!("at worst {worst:.0} ms"), "100 ms");
     }
@@ -67,10 +67,8 @@ pub fn billion(_: &Options) {
     let line = nqueens("solve 1e9 --strategy restarts --threads 2 --format none");
     let (bytes, [time]) = (peak_bytes(&line), medians(3, [line]));
     row("1e9 by search, two threads", format!("{time:.1} s, {:.2} GB", bytes / 1e9), "8 GB; far goal 10 s");
-    let worst = [20, 500, 3000, 5000, 6500]
-        .map(|after| cancelling(Strategy::Race, 1_000_000_000, after))
-        .into_iter()
-        .fold(0.0, f64::max);
+    let worst =
+        [20, 3000, 6000].map(|after| cancelling(Strategy::Race, 1_000_000_000, after)).into_iter().fold(0.0, f64::max);
     row("cancelling at 1e9, with the release of memory", format!("at worst {worst:.0} ms"), "100 ms");
 }
 

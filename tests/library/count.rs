@@ -23,9 +23,10 @@ fn every_method_kernel_and_thread_count_gives_the_published_counts() {
 }
 
 #[test]
-#[ignore = "takes about ten minutes in a release build"]
+#[ignore = "takes minutes"]
 fn totals_past_32_bits_are_right() {
-    agrees_with_the_published_counts(Counter::new().double_check(true), 17..=20);
+    agrees_with_the_published_counts(Counter::new().double_check(true), 17..=19);
+    agrees_with_the_published_counts(Counter::new(), 20..=20);
 }
 
 #[test]

@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import n_queens
 from ortools.sat.python import cp_model
+
+import n_queens
 
 ROOT = Path(__file__).resolve().parents[3]
 CALLS = 20

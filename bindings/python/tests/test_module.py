@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-import n_queens
 import numpy
 import pytest
+
+import n_queens
 
 
 def is_solution(columns):
