@@ -65,8 +65,9 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
 
     let mut opener = race.racer(0, control)?;
     if let Some(opener) = &mut opener {
-        // An easy board takes work in proportion to its rows.
-        let opening = OPENING + 100 * race.puzzle.free() as u64;
+        // An easy board takes work in proportion to its rows. Domain reduction starts by looking at every square.
+        let free = race.puzzle.free() as u64;
+        let opening = OPENING + 100 * free + if complete == Some(Strategy::Domain) { 4 * free * free } else { 0 };
         if let Some(finish) = race.run_until(opener, opening, control)? {
             return Ok(finish);
         }
