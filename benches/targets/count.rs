@@ -29,7 +29,7 @@ pub fn run(options: &Options) {
     let [plain, fundamental] = medians(15, ["count 18 --threads 1", "count 18 --threads 1 --fundamental"].map(nqueens));
     within("--fundamental at 18, and the plain count", fundamental, plain, "1.1");
 
-    for (n, method) in [(17, Method::Join), (18, Method::Join), (19, Method::Join), (17, Method::Backtrack)] {
+    for (n, method) in [(17, Method::Join), (18, Method::Join), (17, Method::Backtrack)] {
         let units = n_queens::bench::unit_seconds(&Board::new(n).unwrap(), method).unwrap();
         let busy = format!("{} units, {:.0}% busy", units.len(), 100.0 * busy_share(&units, 256));
         row(format!("{method} at {n} on 256 simulated threads"), busy, "busy");

@@ -25,7 +25,8 @@ pub use workload::Workload;
 use crate::{Board, Counter, Error, Method, Result};
 
 /// The seconds that each work unit of a count takes on one thread, in the order in which workers draw them. A
-/// schedule on any number of threads can be simulated from these.
+/// schedule on any number of threads can be simulated from these. Each is the lesser of two runs, so it has neither the
+/// machine's hiccups nor the building of tables that all units share.
 ///
 /// # Errors
 /// As [`Counter::count`].

@@ -11,9 +11,9 @@ use crate::simd::Backend;
 use crate::square::Square;
 use crate::sweep::Sweep;
 
-/// Two in three free rows past this many are one more digit of a unit's number. More digits make shorter units, and
+/// Every second free row past this many is one more digit of a unit's number. More digits make shorter units, and
 /// more numbers that stand for none.
-const WHOLE_ROWS: u32 = 19;
+const WHOLE_ROWS: u32 = 15;
 
 pub(super) struct Border {
     n: u32,
@@ -25,7 +25,7 @@ pub(super) struct Border {
 
 impl Border {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
-        let digits = (board.n() - board.queens().len() as u32).saturating_sub(WHOLE_ROWS) * 2 / 3;
+        let digits = (board.n() - board.queens().len() as u32).saturating_sub(WHOLE_ROWS) / 2;
         Border { n: board.n(), backend, open: board.open_rows(), symmetries: board.symmetries(), digits }
     }
 

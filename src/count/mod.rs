@@ -230,12 +230,17 @@ impl Counter {
     pub(crate) fn unit_seconds(&self, board: &Board) -> Result<Result<Vec<f64>, Stop>> {
         let (call, scheme) = (self.call(board)?, Scheme::pick(board, self.method)?);
         Halt::split(call.units(scheme).and_then(|units| {
+            crate::memory::require(units.len.saturating_mul(8))?;
             let mut count = units.counter(&call.control)?;
-            let time = |position| {
-                let start = Instant::now();
-                count(position, &call.control).map(|_| start.elapsed().as_secs_f64())
-            };
-            (0..units.len).map(time).collect()
+            let mut seconds = vec![f64::INFINITY; units.len as usize];
+            for _ in 0..2 {
+                for (position, least) in (0..).zip(&mut seconds) {
+                    let start = Instant::now();
+                    count(position, &call.control)?;
+                    *least = least.min(start.elapsed().as_secs_f64());
+                }
+            }
+            Ok(seconds)
         }))
     }
 

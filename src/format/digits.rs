@@ -38,11 +38,17 @@ pub(super) fn write(
     separator: u8,
     overlap: bool,
 ) -> io::Result<()> {
+    // `list` writes millions of small solutions, whose columns have one digit or two.
     if let Columns::Stored(few @ [_, ..]) = columns
         && few.len() <= 32
     {
-        let mut text = [0; 32 * WIDEST];
-        let len = format(few, base, separator, &mut text);
+        let (mut text, mut len) = ([0; 32 * 4], 0);
+        for number in few.iter().map(|&column| (column + base as u32) % 64) {
+            let (two, is_short) =
+                (FOUR_DIGITS[number as usize] >> 16 | 0x3030 | u32::from(separator) << 16, u32::from(number < 10));
+            text[len..len + 4].copy_from_slice(&(two >> (8 * is_short)).to_le_bytes());
+            len += 3 - is_short as usize;
+        }
         return out.write_all(&text[..len - 1]);
     }
     let (mut scratch, mut starts) = (Vec::new(), (0..columns.len()).step_by(BLOCK));

@@ -1,10 +1,12 @@
 //! Bitmask backtracking in row order, trying columns from the left.
 //!
 //! Three bitsets as wide as the board hold the taken columns and diagonals. Each is numbered so that it rises with the
-//! column, so a row's open squares come 64 at a time from three words.
+//! column, so a row's open squares come 64 at a time from three words. A board of up to 64 columns takes the
+//! textbook form, with three masks for each row.
 
 use std::sync::Arc;
 
+use crate::board::Board;
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::tree::{Choice, Cursor, Diagonals, Puzzle, Tree};
@@ -85,5 +87,60 @@ impl Tree for Dfs {
 
     fn node_cost(&self) -> u64 {
         8 + u64::from(self.puzzle.n() / 64)
+    }
+}
+
+/// The same search on a board that fits one word. A given queen is the only open square of her row.
+pub(super) struct NarrowDfs {
+    open: Vec<u64>,
+    /// For each row down to the current one: the taken columns, and both kinds of diagonals as they cross it.
+    attacked: [[u64; 3]; 65],
+    row: usize,
+}
+
+impl NarrowDfs {
+    pub(super) fn new(board: &Board) -> Self {
+        NarrowDfs { open: board.open_rows(), attacked: [[0; 3]; 65], row: 0 }
+    }
+}
+
+/// A choice is the bit of a column.
+impl Tree for NarrowDfs {
+    #[inline(always)]
+    fn branch(&mut self) -> Option<Cursor> {
+        let [columns, left, right] = self.attacked[self.row];
+        self.open.get(self.row).map(|open| Cursor { line: 0, next: open & !(columns | left | right) })
+    }
+
+    #[inline(always)]
+    fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
+        let queen = cursor.next & cursor.next.wrapping_neg();
+        cursor.next ^= queen;
+        (queen != 0).then_some(queen)
+    }
+
+    #[inline(always)]
+    fn place(&mut self, queen: Choice) -> bool {
+        let [columns, left, right] = self.attacked[self.row];
+        let below = [columns | queen, (left | queen) << 1, (right | queen) >> 1];
+        let stands = self.open.get(self.row + 1).is_none_or(|open| open & !(below[0] | below[1] | below[2]) != 0);
+        if stands {
+            self.row += 1;
+            self.attacked[self.row] = below;
+        }
+        stands
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, _: Choice) {
+        self.row -= 1;
+    }
+
+    fn write(&self, path: &[Choice], columns: &mut [u32]) {
+        columns.iter_mut().zip(path).for_each(|(column, queen)| *column = queen.trailing_zeros());
+    }
+
+    fn node_cost(&self) -> u64 {
+        6
     }
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Job, Strategy, dfs::Dfs, genetic::Genetic, local::Local, naive::Naive, restarts::Restarts};
+use super::dfs::{Dfs, NarrowDfs};
+use super::{Job, Strategy, genetic::Genetic, local::Local, naive::Naive, restarts::Restarts};
 use crate::control::{Control, Halt, Stop};
 use crate::memory::{self, Buffer};
 use crate::simd::Backend;
@@ -113,6 +114,7 @@ impl Race<'_> {
         Ok(match (seedling, self.complete) {
             (Some(seedling), _) => Some(seedling.tree(control)?),
             (_, Some(Strategy::Naive)) => Some(Box::new(Naive::new(self.puzzle.clone(), control)?)),
+            (_, Some(_)) if self.puzzle.n() <= 64 => Some(Box::new(NarrowDfs::new(&self.puzzle.board))),
             (_, Some(_)) => Some(Box::new(Dfs::new(self.puzzle.clone())?)),
             (_, None) => None,
         })

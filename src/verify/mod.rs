@@ -94,15 +94,13 @@ fn check(board: &Board, columns: Columns<'_>, workers: &Workers, control: &Contr
 
 /// The whole check of a small board in registers, since `list` checks millions.
 fn fits_in_three_words(columns: &[u32]) -> bool {
-    let (mut taken, mut rising, mut falling, mut highest) = (0u64, 0u64, 0u64, 0);
+    let (mut taken, mut rising, mut falling, mut faults) = (0u64, 0u64, 0u64, 0);
     for &column in columns {
         let bit = 1u64.wrapping_shl(column);
-        highest = highest.max(column);
-        (taken, rising, falling) = (taken | bit, rising.rotate_right(1) | bit, falling.rotate_left(1) | bit);
+        faults |= (taken | rising | falling) & bit | u64::from(column as usize >= columns.len());
+        (taken, rising, falling) = (taken | bit, (rising | bit) >> 1, (falling | bit) << 1);
     }
-    // Rotation keeps 64 diagonals apart, and a board of 32 has 63.
-    let n = columns.len() as u32;
-    highest < n && [taken, rising, falling].iter().all(|lines| lines.count_ones() == n)
+    faults == 0
 }
 
 fn check_constraints(board: &Board, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
