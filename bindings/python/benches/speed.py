@@ -13,6 +13,8 @@ import n_queens
 
 ROOT = Path(__file__).resolve().parents[3]
 CALLS = 20
+# On few cores CP-SAT can take very long. Stopped here, it gives a lower bound.
+CP_SAT_LIMIT = 30.0
 
 
 def seconds(call: Callable[[], object], calls: int = 1) -> float:
@@ -33,8 +35,14 @@ def cp_sat(n: int) -> float:
     for slope in -1, 0, 1:
         model.add_all_different(column + slope * row for row, column in enumerate(columns))
     solver = cp_model.CpSolver()
-    taken = seconds(lambda: solver.solve(model))
-    assert n_queens.verify(solver.value(column) for column in columns)
+    solver.parameters.max_time_in_seconds = CP_SAT_LIMIT
+    start = time.perf_counter()
+    is_finished = solver.solve(model) != cp_model.UNKNOWN
+    taken = time.perf_counter() - start
+    if is_finished:
+        assert n_queens.verify(solver.value(column) for column in columns)
+    else:
+        print("CP-SAT was stopped without a solution")
     return taken
 
 
