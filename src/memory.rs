@@ -31,6 +31,17 @@ pub(crate) fn available() -> Option<u64> {
     Some(system.available_memory().min(in_group)).filter(|_| system.total_memory() > 0)
 }
 
+/// Lengthens `items` with zeros to at least `len`, and by half at least, so that growing in small steps stays cheap.
+pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
+    if len > items.len() {
+        let len = len.max(items.len() + items.len() / 2);
+        let refused = |_| Error::Memory { needed: (len * size_of::<T>()) as u64, available: None };
+        items.try_reserve_exact(len - items.len()).map_err(refused)?;
+        items.resize(len, T::zeroed());
+    }
+    Ok(())
+}
+
 /// An array of fixed length.
 pub(crate) enum Buffer<T> {
     Heap(Vec<T>),

@@ -1,6 +1,7 @@
 //! Counting solutions: the [`Counter`], its methods, their work units, and journals of long counts.
 
 mod border;
+mod colours;
 mod estimate;
 mod join;
 mod journal;
@@ -67,9 +68,11 @@ pub enum Method {
     Backtrack,
     /// Joining lists of top and bottom half boards. It takes N up to 32.
     Join,
+    /// Joining the placements on the light squares with those on the dark squares. It takes N up to 32.
+    Colours,
 }
 
-named!(Method, "method", { Auto = "auto", Backtrack = "backtrack", Join = "join" });
+named!(Method, "method", { Auto = "auto", Backtrack = "backtrack", Join = "join", Colours = "colours" });
 
 /// The number of solutions of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

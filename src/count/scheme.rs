@@ -8,7 +8,7 @@
 
 use std::ops::AddAssign;
 
-use super::{Method, border::Border, join::Join, prefix::Prefix, turns::Turns};
+use super::{Method, border::Border, colours::Colours, join::Join, prefix::Prefix, turns::Turns};
 use crate::board::Board;
 use crate::control::{Control, Halt};
 use crate::error::{Error, Result};
@@ -71,10 +71,11 @@ pub(super) enum Scheme {
     Join,
     Border,
     Prefix,
+    Colours,
 }
 
 impl Scheme {
-    pub(super) const ALL: [Scheme; 3] = [Scheme::Join, Scheme::Border, Scheme::Prefix];
+    pub(super) const ALL: [Scheme; 4] = [Scheme::Join, Scheme::Border, Scheme::Prefix, Scheme::Colours];
 
     /// The name in a journal.
     pub(super) fn name(self) -> &'static str {
@@ -82,11 +83,16 @@ impl Scheme {
             Scheme::Join => "join-1",
             Scheme::Border => "border-1",
             Scheme::Prefix => "prefix-1",
+            Scheme::Colours => "colours-1",
         }
     }
 
     pub(super) fn method(self) -> Method {
-        if self == Scheme::Join { Method::Join } else { Method::Backtrack }
+        match self {
+            Scheme::Join => Method::Join,
+            Scheme::Border | Scheme::Prefix => Method::Backtrack,
+            Scheme::Colours => Method::Colours,
+        }
     }
 
     /// The scheme of a new count. Only whole numbers decide, so every machine picks the same.
@@ -99,6 +105,7 @@ impl Scheme {
         check_free_rows(board)?;
         Ok(match method {
             Method::Join => Scheme::Join,
+            Method::Colours => Scheme::Colours,
             _ if !is_loose(board) => Scheme::Prefix,
             Method::Auto if n.saturating_sub(given) >= 12 && given <= n / 6 => Scheme::Join,
             _ => Scheme::Border,
@@ -146,6 +153,7 @@ impl Units {
         let engine: Option<Box<dyn Engine>> = match scheme {
             _ if board.clash().is_some() => None,
             Scheme::Join => Some(Box::new(Join::new(board, backend))),
+            Scheme::Colours => Some(Box::new(Colours::new(board, backend))),
             Scheme::Border => Some(Box::new(Border::new(board, backend))),
             Scheme::Prefix => Some(Box::new(Prefix::new(board, backend, fundamental, control)?)),
         };

@@ -2,12 +2,14 @@
 
 use std::arch::x86_64::*;
 
-use super::{Gather, Simd, intrinsics, packing};
+use super::{Gather, Lanes, Simd, Sixteen, intrinsics, packing};
 
 type V = __m256i;
 
 static PACK32: [[u8; 8]; 256] = packing();
 static PACK64: [[u8; 8]; 16] = packing();
+/// The set bits of each number below 16, for each half of a vector.
+const ONES_IN: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Avx2 {
@@ -84,7 +86,7 @@ impl Simd for Avx2 {
         }
         // A counter is a byte, fed by a look-up of each half of the byte.
         tally(counters: V, a: V) -> V {
-            let ones_in = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let ones_in = bytemuck::cast(ONES_IN);
             let low = _mm256_shuffle_epi8(ones_in, _mm256_and_si256(a, _mm256_set1_epi8(15)));
             let high = _mm256_shuffle_epi8(ones_in, _mm256_and_si256(_mm256_srli_epi16(a, 4), _mm256_set1_epi8(15)));
             _mm256_add_epi8(counters, _mm256_add_epi8(low, high))
@@ -92,5 +94,59 @@ impl Simd for Avx2 {
         total(counters: V) -> u64 {
             bytemuck::cast::<V, [u64; 4]>(_mm256_sad_epu8(counters, _mm256_setzero_si256())).iter().sum()
         }
+    }
+}
+
+/// The methods of [`Sixteen`] that AVX-512 has no better instructions for.
+macro_rules! shared_sixteen {
+    () => {
+        intrinsics! {
+            splat16(value: u16) -> __m256i { _mm256_set1_epi16(value as i16) }
+            load16(from: &[u16]) -> __m256i { _mm256_loadu_si256(from[..16].as_ptr().cast()) }
+            store16(to: &mut [u16], a: __m256i) { _mm256_storeu_si256(to[..16].as_mut_ptr().cast(), a) }
+            and16(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
+            or16(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+            xor16(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+            without16(a: __m256i, b: __m256i) -> __m256i { _mm256_andnot_si256(b, a) }
+            shl16(a: __m256i, by: u32) -> __m256i { _mm256_sll_epi16(a, _mm_cvtsi32_si128(by as i32)) }
+            shr16(a: __m256i, by: u32) -> __m256i { _mm256_srl_epi16(a, _mm_cvtsi32_si128(by as i32)) }
+            saturating_add16(a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu16(a, b) }
+            swap_eights(a: __m256i, b: __m256i) -> [__m256i; 2] {
+                [_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b)]
+            }
+            swap_fours(a: __m256i, b: __m256i) -> [__m256i; 2] {
+                [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
+            }
+            add8(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi8(a, b) }
+            dot8(a: __m256i, b: __m256i) -> __m256i { _mm256_maddubs_epi16(a, b) }
+        }
+    };
+}
+
+pub(super) use shared_sixteen;
+
+impl Sixteen for Avx2 {
+    type Lanes = V;
+    /// Byte shuffles for the lanes that stay in their half of the vector, and for those that cross over.
+    type Order = [V; 2];
+    const COUNTED_BITS: u32 = 4;
+
+    shared_sixteen!();
+
+    #[inline(always)]
+    fn order16(self, sources: &Lanes) -> [V; 2] {
+        let mut shuffles = [[0x8080u16; 16]; 2];
+        for (lane, &source) in sources.0.iter().enumerate() {
+            shuffles[usize::from(source / 8 % 2) ^ (lane / 8)][lane] = 0x0100 + 0x0202 * (source % 8);
+        }
+        bytemuck::cast(shuffles)
+    }
+
+    intrinsics! {
+        pick16(a: V, order: [V; 2]) -> V {
+            let crossed = _mm256_permute2x128_si256::<1>(a, a);
+            _mm256_or_si256(_mm256_shuffle_epi8(a, order[0]), _mm256_shuffle_epi8(crossed, order[1]))
+        }
+        count8(a: V) -> V { _mm256_shuffle_epi8(bytemuck::cast(ONES_IN), a) }
     }
 }

@@ -1,8 +1,9 @@
-//! AVX-512 with the vector population count: Intel from Ice Lake, AMD from Zen 4.
+//! AVX-512 with the vector population counts: Intel from Ice Lake, AMD from Zen 4.
 
 use std::arch::x86_64::*;
 
-use super::{Gather, Simd, intrinsics};
+use super::avx2::shared_sixteen;
+use super::{Gather, Lanes, Simd, Sixteen, intrinsics};
 
 type V = __m512i;
 
@@ -16,6 +17,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bitalg")
             && is_x86_feature_detected!("avx512vpopcntdq");
         present.then_some(Avx512(()))
     }
@@ -28,7 +30,8 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -65,5 +68,23 @@ impl Simd for Avx512 {
         tally(counters: V, a: V) -> V { _mm512_add_epi64(counters, _mm512_popcnt_epi64(a)) }
         total(counters: V) -> u64 { _mm512_reduce_add_epi64(counters) as u64 }
         gather(word: u64, bits: &Gather) -> u64 { _pext_u64(word, bits.mask) }
+    }
+}
+
+impl Sixteen for Avx512 {
+    type Lanes = __m256i;
+    type Order = __m256i;
+    const COUNTED_BITS: u32 = 8;
+
+    shared_sixteen!();
+
+    #[inline(always)]
+    fn order16(self, sources: &Lanes) -> __m256i {
+        self.load16(&sources.0)
+    }
+
+    intrinsics! {
+        pick16(a: __m256i, order: __m256i) -> __m256i { _mm256_permutexvar_epi16(order, a) }
+        count8(a: __m256i) -> __m256i { _mm256_popcnt_epi8(a) }
     }
 }

@@ -11,7 +11,7 @@ pub enum Kernel {
     /// The fastest that the processor has.
     #[default]
     Auto,
-    /// AVX-512 with VPOPCNTDQ: Intel from Ice Lake, AMD from Zen 4.
+    /// AVX-512 with VPOPCNTDQ and BITALG: Intel from Ice Lake, AMD from Zen 4.
     Avx512,
     /// AVX2 with BMI2.
     Avx2,

@@ -12,12 +12,14 @@ mod kernel;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod portable;
+mod sixteen;
 #[cfg(test)]
 mod tests;
 
 pub use kernel::Kernel;
 pub(crate) use kernel::{Backend, with_simd};
 pub(crate) use portable::Gather;
+pub(crate) use sixteen::{Lanes, Sixteen};
 
 /// The most 32-bit lanes of any vector. Arrays have this much slack, so that whole vectors can be read and written.
 pub(crate) const SLACK: usize = 16;
@@ -28,7 +30,7 @@ pub(crate) const SLACK: usize = 16;
 pub(crate) struct Line(pub(crate) [u64; 8]);
 
 /// Operations on a vector of `WORDS` 64-bit lanes, or twice as many 32-bit lanes. A lane mask has bit `i` for lane `i`.
-pub(crate) trait Simd: Copy {
+pub(crate) trait Simd: Sixteen {
     type Vector: Copy;
     const WORDS: usize;
     /// How many vectors [`tally`](Self::tally) can add before a counter overflows.
@@ -92,7 +94,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
-/// Defines methods of [`Simd`] whose bodies are intrinsics.
+/// Defines methods of [`Simd`] or [`Sixteen`] whose bodies are intrinsics.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 macro_rules! intrinsics {
     ($($name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? $body:block)*) => {$(

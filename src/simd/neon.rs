@@ -4,9 +4,11 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Simd, intrinsics, packing};
+use super::{Lanes, Simd, Sixteen, intrinsics, packing};
 
 type V = uint32x4_t;
+/// Sixteen lanes take two registers.
+type Two = [uint16x8_t; 2];
 
 static PACK32: [[u8; 16]; 16] = packing();
 static PACK64: [[u8; 16]; 4] = packing();
@@ -58,5 +60,52 @@ impl Simd for Neon {
         meet64(a: V, b: V) -> u32 { vaddvq_u64(vandq_u64(vtstq_u64(cast(a), cast(b)), cast([1u64, 2]))) as u32 }
         tally(counters: V, a: V) -> V { cast(vaddq_u8(cast(counters), vcntq_u8(cast(a)))) }
         total(counters: V) -> u64 { vaddlvq_u8(cast(counters)).into() }
+    }
+}
+
+/// Applies an intrinsic to both registers of its arguments, whatever lanes it sees in them.
+macro_rules! both {
+    ($intrinsic:ident($($argument:expr),*)) => {
+        [cast($intrinsic($(cast($argument[0])),*)), cast($intrinsic($(cast($argument[1])),*))]
+    };
+}
+
+impl Sixteen for Neon {
+    type Lanes = Two;
+    type Order = [uint8x16_t; 2];
+    const COUNTED_BITS: u32 = 8;
+
+    #[inline(always)]
+    fn order16(self, sources: &Lanes) -> [uint8x16_t; 2] {
+        cast(sources.0.map(|source| 0x0100 + 0x0202 * source))
+    }
+
+    #[inline(always)]
+    fn swap_eights(self, a: Two, b: Two) -> [Two; 2] {
+        [[a[0], b[0]], [a[1], b[1]]]
+    }
+
+    intrinsics! {
+        splat16(value: u16) -> Two { [vdupq_n_u16(value); 2] }
+        load16(from: &[u16]) -> Two { [vld1q_u16(from[..8].as_ptr()), vld1q_u16(from[8..16].as_ptr())] }
+        store16(to: &mut [u16], a: Two) { vst1q_u16_x2(to[..16].as_mut_ptr(), uint16x8x2_t(a[0], a[1])) }
+        and16(a: Two, b: Two) -> Two { both!(vandq_u16(a, b)) }
+        or16(a: Two, b: Two) -> Two { both!(vorrq_u16(a, b)) }
+        xor16(a: Two, b: Two) -> Two { both!(veorq_u16(a, b)) }
+        without16(a: Two, b: Two) -> Two { both!(vbicq_u16(a, b)) }
+        shl16(a: Two, by: u32) -> Two { both!(vshlq_u16(a, [vdupq_n_s16(by as i16); 2])) }
+        shr16(a: Two, by: u32) -> Two { both!(vshlq_u16(a, [vdupq_n_s16(-(by as i16)); 2])) }
+        saturating_add16(a: Two, b: Two) -> Two { both!(vqaddq_u16(a, b)) }
+        swap_fours(a: Two, b: Two) -> [Two; 2] { [both!(vzip1q_u64(a, b)), both!(vzip2q_u64(a, b))] }
+        pick16(a: Two, order: [uint8x16_t; 2]) -> Two {
+            let table = uint8x16x2_t(cast(a[0]), cast(a[1]));
+            [cast(vqtbl2q_u8(table, order[0])), cast(vqtbl2q_u8(table, order[1]))]
+        }
+        count8(a: Two) -> Two { both!(vcntq_u8(a)) }
+        add8(a: Two, b: Two) -> Two { both!(vaddq_u8(a, b)) }
+        dot8(a: Two, b: Two) -> Two {
+            let products: Two = both!(vmulq_u8(a, b));
+            both!(vpaddlq_u8(products))
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::Simd;
+use super::{Lanes, Simd, Sixteen};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Portable<const WORDS: usize>;
@@ -76,6 +76,48 @@ impl<const W: usize> Simd for Portable<W> {
         }
         total(counters: [u64; W]) -> u64 { counters.iter().flat_map(|word| word.to_le_bytes()).map(u64::from).sum() }
     }
+}
+
+type Plain = [u16; 16];
+
+impl<const W: usize> Sixteen for Portable<W> {
+    type Lanes = Plain;
+    type Order = Plain;
+    const COUNTED_BITS: u32 = 8;
+
+    inlined! {
+        splat16(value: u16) -> Plain { [value; 16] }
+        load16(from: &[u16]) -> Plain { from_fn(|i| from[..16][i]) }
+        store16(to: &mut [u16], a: Plain) { to[..16].copy_from_slice(&a) }
+        and16(a: Plain, b: Plain) -> Plain { from_fn(|i| a[i] & b[i]) }
+        or16(a: Plain, b: Plain) -> Plain { from_fn(|i| a[i] | b[i]) }
+        xor16(a: Plain, b: Plain) -> Plain { from_fn(|i| a[i] ^ b[i]) }
+        without16(a: Plain, b: Plain) -> Plain { from_fn(|i| a[i] & !b[i]) }
+        shl16(a: Plain, by: u32) -> Plain { from_fn(|i| a[i] << by) }
+        shr16(a: Plain, by: u32) -> Plain { from_fn(|i| a[i] >> by) }
+        saturating_add16(a: Plain, b: Plain) -> Plain { from_fn(|i| a[i].saturating_add(b[i])) }
+        swap_eights(a: Plain, b: Plain) -> [Plain; 2] { swap_runs::<8>(a, b) }
+        swap_fours(a: Plain, b: Plain) -> [Plain; 2] { swap_runs::<4>(a, b) }
+        order16(sources: &Lanes) -> Plain { sources.0 }
+        pick16(a: Plain, order: Plain) -> Plain { from_fn(|i| a[usize::from(order[i] % 16)]) }
+        count8(a: Plain) -> Plain {
+            from_fn(|i| {
+                let pairs = a[i] - (a[i] >> 1 & 0x5555);
+                let nibbles = (pairs & 0x3333) + (pairs >> 2 & 0x3333);
+                (nibbles + (nibbles >> 4)) & 0x0f0f
+            })
+        }
+        add8(a: Plain, b: Plain) -> Plain { from_fn(|i| a[i] + b[i]) }
+        dot8(a: Plain, b: Plain) -> Plain { from_fn(|i| (a[i] & 255) * (b[i] & 255) + (a[i] >> 8) * (b[i] >> 8)) }
+    }
+}
+
+#[inline(always)]
+fn swap_runs<const RUN: usize>(a: Plain, b: Plain) -> [Plain; 2] {
+    [
+        from_fn(|i| if i & RUN == 0 { a[i] } else { b[i - RUN] }),
+        from_fn(|i| if i & RUN == 0 { a[i + RUN] } else { b[i] }),
+    ]
 }
 
 /// A mask, prepared so that the bits under it can be packed at the low end in six shifts.

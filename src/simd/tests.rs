@@ -39,6 +39,31 @@ fn results<S: Simd>(simd: S, x: &[u64], y: &[u64], lanes: u32, by: u32) -> Vec<u
     all
 }
 
+fn results16<S: Sixteen>(simd: S, x: &[u64], y: &[u64], by: u32, counted: u16) -> Vec<Lanes> {
+    let [x, y]: [&[u16]; 2] = [x, y].map(bytemuck::cast_slice);
+    let (a, b) = (simd.load16(x), simd.load16(y));
+    let under = |lanes, mask| simd.and16(lanes, simd.splat16(mask));
+    let vectors = [
+        simd.and16(a, b),
+        simd.or16(a, b),
+        simd.xor16(a, b),
+        simd.without16(a, b),
+        simd.shl16(a, by % 16),
+        simd.shr16(a, by % 16),
+        simd.saturating_add16(a, b),
+        simd.pick16(a, simd.order16(&Lanes(std::array::from_fn(|lane| y[lane] % 16)))),
+        simd.count8(under(a, counted)),
+        simd.add8(under(a, 0x7f7f), under(b, 0x7f7f)),
+        simd.dot8(a, under(b, 0x0101)),
+    ];
+    let stored = |vector| {
+        let mut lanes = Lanes::default();
+        simd.store16(&mut lanes.0, vector);
+        lanes
+    };
+    vectors.into_iter().chain(simd.swap_eights(a, b)).chain(simd.swap_fours(a, b)).map(stored).collect()
+}
+
 fn agrees<S: Simd>(simd: S) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for round in 0..2000 {
@@ -51,6 +76,7 @@ fn agrees<S: Simd>(simd: S) {
             _ => results(Portable::<8>, &x, &y, lanes, by),
         };
         assert_eq!(results(simd, &x, &y, lanes, by), expected);
+        assert_eq!(results16(simd, &x, &y, by, S::COUNTED), results16(Portable::<2>, &x, &y, by, S::COUNTED));
 
         let gathered: u64 = ones(x[0]).enumerate().map(|(rank, bit)| (y[0] >> bit & 1) << rank).sum();
         assert_eq!(simd.gather(y[0], &Gather::new(x[0])), gathered);

@@ -1,0 +1,128 @@
+//! How the splits are cut into units. Frozen: this is scheme `colours-1`.
+//!
+//! For each set of even columns, the sets of odd rows that may go with it are sorted into groups and cut into runs of
+//! groups, and so are those of even rows. A unit is a run of each, with all odd columns.
+
+use super::groups::{Group, LANES, groups};
+use super::orbits::{Orbits, rank};
+use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, line, lines, members};
+use crate::board::Board;
+
+/// The kind of each colour's rows on the odd columns.
+const ROWS: [usize; 2] = [ODD_ROWS, EVEN_ROWS];
+
+pub(super) struct Units {
+    n: u32,
+    pub(super) orbits: Orbits,
+    /// By kind, then by the light queens on the even columns: the sets that the open squares allow, in rising order.
+    sets: [Vec<Vec<Set>>; 4],
+    free_rows: u32,
+    by_columns: Vec<Cut>,
+    pub(super) len: u64,
+}
+
+/// The units of one set of even columns.
+struct Cut {
+    first_unit: u64,
+    even_columns: Set,
+    /// Into how many runs each colour's rows are cut.
+    runs: [u64; 2],
+}
+
+pub(super) struct Unit {
+    pub(super) even_columns: Set,
+    /// The light queens' odd rows, and the dark queens' even rows.
+    pub(super) groups: [Vec<Group>; 2],
+    pub(super) odd_columns: Vec<Set>,
+}
+
+impl Units {
+    pub(super) fn new(board: &Board) -> Self {
+        let (n, open) = (board.n(), board.open_rows());
+        let mut units = Units {
+            n,
+            orbits: Orbits::new(n, &board.symmetries()),
+            sets: std::array::from_fn(|kind| possible_sets(&open, kind)),
+            free_rows: n - board.queens().len() as u32,
+            by_columns: Vec::new(),
+            len: 0,
+        };
+        for (queens, even_columns) in units.sets[EVEN_COLUMNS].iter().enumerate() {
+            let rivals = ROWS.map(|kind| {
+                let mut rivals: Vec<_> =
+                    units.sets[kind][queens].iter().map(|&set| units.orbits.rival(kind, set)).collect();
+                rivals.sort_unstable();
+                rivals
+            });
+            let sizes = units.run_sizes(queens as u32);
+            for &even_columns in even_columns.iter().filter(|&&set| units.orbits.allows(set, EVEN_COLUMNS, set)) {
+                // About as many sets as are allowed, which would take too long to count.
+                let allowed = [0, 1].map(|colour| {
+                    let below = rivals[colour].partition_point(|&rival| rival <= Some(rank(even_columns)));
+                    below.div_ceil([1, units.orbits.keeping_columns()][colour])
+                });
+                let runs = [0, 1].map(|colour| allowed[colour].div_ceil(sizes[colour]) as u64);
+                if runs[0] * runs[1] > 0 {
+                    units.by_columns.push(Cut { first_unit: units.len, even_columns, runs });
+                    units.len += runs[0] * runs[1];
+                }
+            }
+        }
+        units
+    }
+
+    /// `None` on a board without units.
+    pub(super) fn unit(&self, number: u64) -> Option<Unit> {
+        let cut = &self.by_columns[self.by_columns.partition_point(|cut| cut.first_unit <= number).checked_sub(1)?];
+        let (even_columns, queens) = (cut.even_columns, cut.even_columns.count_ones());
+        let allowed = |kind: usize| {
+            let sets = self.sets[kind][queens as usize].iter().copied();
+            sets.filter(move |&set| self.orbits.allows(even_columns, kind, set))
+        };
+        let runs = [(number - cut.first_unit) % cut.runs[0], (number - cut.first_unit) / cut.runs[0]];
+        let groups = [0, 1].map(|colour| {
+            let all = all(self.n, ROWS[colour]);
+            let sets: Vec<Set> = allowed(ROWS[colour]).map(|set| if colour == 0 { set } else { set ^ all }).collect();
+            let mut groups = groups(&sets, all, self.run_sizes(queens)[colour].min(LANES));
+            // A group belongs to the run in which its middle falls.
+            let mut before = 0;
+            groups.retain(|group| {
+                before += group.sets.len();
+                (2 * before - group.sets.len()) as u64 * cut.runs[colour] / (2 * sets.len()) as u64 == runs[colour]
+            });
+            groups
+        });
+        Some(Unit { even_columns, groups, odd_columns: allowed(ODD_COLUMNS).collect() })
+    }
+
+    /// About how many sets a run of each colour has, with this many light queens on the even columns.
+    fn run_sizes(&self, queens: u32) -> [usize; 2] {
+        let var = |name: &str| std::env::var(name).ok().and_then(|v| v.parse().ok());
+        let [more, fewer] = match self.free_rows {
+            ..=22 => [var("MORE").unwrap_or(512), var("FEWER").unwrap_or(16)],
+            _ => [var("MORE").unwrap_or(128), var("FEWER").unwrap_or(32)],
+        };
+        let light = (2 * queens).saturating_sub(self.n % 2);
+        if 2 * light >= self.n { [more, fewer] } else { [fewer, more] }
+    }
+}
+
+/// The sets of one kind in which each line has an open square of its colour, by the light queens on the even columns.
+/// On an odd board the light queens take one odd line fewer than even lines.
+fn possible_sets(open: &[u64], kind: usize) -> Vec<Vec<Set>> {
+    let n = open.len() as u32;
+    let has = |colour: u32, line: u32| {
+        let is_open = |other: u32| {
+            let (row, column) = if kind % 2 == 1 { (line, other) } else { (other, line) };
+            open[row as usize] >> column & 1 == 1
+        };
+        ((line + colour) % 2..n).step_by(2).any(is_open)
+    };
+    let [light, dark]: [Set; 2] =
+        [0, 1].map(|colour| members(all(n, kind)).filter(|&at| has(colour, line(kind, at))).map(|at| 1 << at).sum());
+    let mut sets = vec![Vec::new(); lines(n, EVEN_COLUMNS) as usize + 1];
+    for set in (0..=all(n, kind)).filter(|set| set & !light == 0 && set | dark == all(n, kind)) {
+        sets[(set.count_ones() + lines(n, EVEN_COLUMNS) - lines(n, kind)) as usize].push(set);
+    }
+    sets
+}
