@@ -51,7 +51,7 @@ mod workers;
 
 pub use board::{Board, Diagonal};
 pub use control::{CancelToken, Progress, Stop};
-pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Shard};
+pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
 pub use count::{count, count_plainly, merge};
 pub use error::{Error, Result};
 pub use formula::{Construction, construct};

@@ -1,8 +1,8 @@
 //! Enums that users pick by name.
 
-/// Gives an enum `ALL`, `name`, `Display` and a `FromStr` that ignores letter case.
+/// Gives an enum `ALL`, `name`, `Display` and a `FromStr` that ignores letter case. Other spellings follow a `|`.
 macro_rules! named {
-    ($kind:ident, $what:literal, { $($variant:ident = $name:literal),* $(,)? }) => {
+    ($kind:ident, $what:literal, { $($variant:ident = $name:literal $(| $other:literal)*),* $(,)? }) => {
         impl $kind {
             #[doc = concat!("Every ", $what, ".")]
             pub const ALL: &'static [$kind] = &[$($kind::$variant),*];
@@ -25,7 +25,8 @@ macro_rules! named {
             type Err = crate::Error;
 
             fn from_str(name: &str) -> crate::Result<Self> {
-                Self::ALL.iter().copied().find(|each| each.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+                let spellings = [$(($name, $kind::$variant) $(, ($other, $kind::$variant))*),*];
+                spellings.into_iter().find(|each| each.0.eq_ignore_ascii_case(name)).map(|each| each.1).ok_or_else(|| {
                     crate::Error::Argument(format!("there is no {} {name:?}: use one of {}", $what, [$($name),*].join(", ")))
                 })
             }

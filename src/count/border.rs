@@ -4,7 +4,7 @@
 //! another, so only the first of each orbit is searched, and weighted by the orbit's size. On a large board a unit
 //! also fixes the queens of some rows from the top, so that it stays short.
 
-use super::scheme::{Engine, Sums, UnitCounter};
+use super::engine::{Engine, Sums, UnitCounter};
 use crate::board::{Board, Symmetry, close_attacked};
 use crate::control::{Control, Halt};
 use crate::simd::Backend;
@@ -12,7 +12,7 @@ use crate::square::Square;
 use crate::sweep::Sweep;
 
 /// Every second free row past this many is one more digit of a unit's number. More digits make shorter units, and
-/// more numbers that stand for none.
+/// more numbers that stand for none. Frozen: scheme `border-1` rests on it.
 const WHOLE_ROWS: u32 = 15;
 
 pub(super) struct Border {
@@ -30,6 +30,7 @@ impl Border {
     }
 
     /// Narrows `open` to unit number `unit`, and returns its weight; `None` if it is impossible or not first in its orbit.
+    /// Frozen, as is the order of the digits.
     fn unit(&self, mut unit: u64, open: &mut [u64]) -> Option<u64> {
         let (n, last) = (self.n, self.n - 1);
         let mut digit = || {

@@ -126,8 +126,9 @@ impl Journal {
 
 #[cfg(test)]
 mod tests {
+    use super::super::engine::Sums;
     use super::super::ledger::Record;
-    use super::super::scheme::{Scheme, Sums};
+    use super::super::scheme::Scheme;
     use super::*;
     use crate::{Board, Shard};
 
@@ -135,7 +136,7 @@ mod tests {
     fn a_long_run_stays_small_keeps_its_lock_and_loses_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("journal");
-        let header = Header::new(&Board::new(27).unwrap(), Scheme::Join, false, 1 << 40, Shard::WHOLE);
+        let header = Header::new(&Board::new(27).unwrap(), Scheme::Join1, false, 1 << 40, Shard::WHOLE);
         let mut journal = Locked::open(&path).unwrap().resume(header).unwrap();
         // Each save fills every other position, and the next one the gaps: 400,000 lines in all.
         for save in 0..200 {

@@ -9,8 +9,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 
 use super::Shard;
+use super::engine::Sums;
 use super::ledger::{Ledger, Record};
-use super::scheme::{Scheme, Sums};
+use super::scheme::Scheme;
 use crate::board::{Board, Diagonal};
 
 const MAGIC: &str = "nqueens-journal";
@@ -59,6 +60,11 @@ impl Header {
         })
     }
 
+    /// Whether only the scheme tells the two jobs apart.
+    pub(super) fn is_other_cut_of(&self, other: &Header) -> bool {
+        (self.n, self.board, self.symmetries) == (other.n, other.board, other.symmetries) && self.scheme != other.scheme
+    }
+
     fn text(&self) -> String {
         let Header { n, board, symmetries, scheme, units, shard } = self;
         let (method, scheme) = (scheme.method(), scheme.name());
@@ -89,7 +95,7 @@ impl Header {
         let rest = line.strip_prefix(MAGIC.as_bytes()).ok_or("this is not a journal: name another file")?;
         let text = checked(0, line).filter(|_| rest.starts_with(b" ")).ok_or(damaged)?;
         let field = |name: &str| text.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
-        let scheme = Scheme::ALL.into_iter().find(|scheme| Some(scheme.name()) == field("scheme"));
+        let scheme = Scheme::ALL.iter().copied().find(|scheme| Some(scheme.name()) == field("scheme"));
         let Some(scheme) = scheme.filter(|_| text.split(' ').nth(1) == Some(VERSION)) else {
             return Err("this journal was written by a later release: upgrade to read it".into());
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::scheme::Sums;
+use super::engine::Sums;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Record {

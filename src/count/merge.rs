@@ -9,10 +9,11 @@ use std::fs::File;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
+use super::engine::Sums;
 use super::journal::refusal;
 use super::journal_format::{self, Header};
-use super::scheme::Sums;
-use super::{Count, Method, Shard};
+use super::scheme::{Method, Scheme};
+use super::{Count, Shard};
 use crate::error::{Error, Result};
 
 /// What [`merge`] found.
@@ -24,6 +25,8 @@ pub struct MergeReport {
     pub n: u32,
     /// The method that the shards used.
     pub method: Method,
+    /// Their scheme, which the missing shards must use too.
+    pub scheme: Scheme,
     /// The count, only if every unit is there.
     pub count: Option<Count>,
     /// Into how many shards the count was cut; the most, if the journals differ.
@@ -52,10 +55,16 @@ pub fn merge<P: AsRef<Path>>(journals: impl IntoIterator<Item = P>) -> Result<Me
         if let Some((first, first_path)) = &job
             && let Some(difference) = header.difference(first)
         {
-            return Err(refusal(
-                path,
-                format!("this journal belongs to another job than {} ({difference})", first_path.as_ref().display()),
-            ));
+            let mut message =
+                format!("this journal belongs to another job than {} ({difference})", first_path.as_ref().display());
+            if header.is_other_cut_of(first) {
+                message += &format!(
+                    ". Shards of two schemes do not add up: count the missing shards into new files with --scheme {}, \
+                     or with --scheme {}, and merge only the journals of that scheme",
+                    first.scheme, header.scheme
+                );
+            }
+            return Err(refusal(path, message));
         }
         for record in ledger.records() {
             let Range { start, end } = record.positions;
@@ -75,8 +84,9 @@ pub fn merge<P: AsRef<Path>>(journals: impl IntoIterator<Item = P>) -> Result<Me
     let shards = given.iter().map(|shard| shard.of()).max().unwrap_or(1);
     let count =
         running.between(0, header.units).map(|sums| Count::new(sums, header.n, header.symmetries)).transpose()?;
+    let (n, scheme) = (header.n, header.scheme);
     let mut report =
-        MergeReport { n: header.n, method: header.scheme.method(), count, shards, missing: vec![], unfinished: vec![] };
+        MergeReport { n, method: scheme.method(), scheme, count, shards, missing: vec![], unfinished: vec![] };
     if count.is_none() {
         report.name_shards(header.units, &given, ranges, &mut running);
     }

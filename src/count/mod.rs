@@ -2,6 +2,7 @@
 
 mod border;
 mod colours;
+mod engine;
 mod estimate;
 mod join;
 mod journal;
@@ -11,11 +12,13 @@ mod merge;
 mod plain;
 mod prefix;
 mod run;
+mod sample;
 mod scheme;
 mod shard;
 #[cfg(test)]
 mod tests;
 mod turns;
+mod units;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -23,18 +26,20 @@ use std::time::{Duration, Instant};
 use crate::board::Board;
 use crate::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::error::{Error, Result};
-use crate::names::named;
 use crate::simd::{Backend, Kernel};
 use crate::sweep::Sweep;
 use crate::workers::Workers;
 
+use engine::Sums;
 use journal::Locked;
 use journal_format::Header;
-use scheme::{Scheme, Sums, Units};
+use turns::{TurnSearch, Turns};
+use units::Units;
 
 pub use estimate::Estimate;
 pub use merge::{MergeReport, merge};
 pub use plain::count_plainly;
+pub use scheme::{Method, Scheme};
 pub(crate) use scheme::{WIDEST, check_free_rows, is_loose};
 pub use shard::Shard;
 
@@ -56,23 +61,6 @@ pub fn count(n: u32) -> Result<u128> {
         other => Err(Error::Internal(format!("a count without limits ended as {other:?}"))),
     }
 }
-
-/// A way to count. The two share no search code, so each checks the other.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// The faster one, judged from the board alone.
-    #[default]
-    Auto,
-    /// Backtracking on vectors, with all the board's symmetries; by domain reduction if the board is tight or wide.
-    Backtrack,
-    /// Joining lists of top and bottom half boards. It takes N up to 32.
-    Join,
-    /// Joining the placements on the light squares with those on the dark squares. It takes N up to 32.
-    Colours,
-}
-
-named!(Method, "method", { Auto = "auto", Backtrack = "backtrack", Join = "join", Colours = "colours" });
 
 /// The number of solutions of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -115,6 +103,8 @@ pub struct CountReport {
     pub outcome: CountOutcome,
     /// The method that was used: never `Auto`.
     pub method: Method,
+    /// The scheme that was used.
+    pub scheme: Scheme,
     /// The kernel that was used: never `Auto`.
     pub kernel: Kernel,
     /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
@@ -137,6 +127,7 @@ pub struct CountReport {
 #[must_use]
 pub struct Counter {
     method: Method,
+    scheme: Option<Scheme>,
     kernel: Kernel,
     fundamental: bool,
     double_check: bool,
@@ -157,6 +148,12 @@ impl Counter {
         self
     }
 
+    /// Cuts the count into units by this scheme, and so uses its method.
+    pub fn scheme(mut self, scheme: Scheme) -> Self {
+        self.scheme = Some(scheme);
+        self
+    }
+
     /// Uses this kernel.
     pub fn kernel(mut self, kernel: Kernel) -> Self {
         self.kernel = kernel;
@@ -169,9 +166,9 @@ impl Counter {
         self
     }
 
-    /// Counts again by the other method, and fails if the two differ. Where a board is too wide or too tight for the
-    /// join, a search in row order stands in. With a checkpoint, the second method keeps its journal beside the first,
-    /// with `.check` added to the name.
+    /// Counts again by the fastest other method, and fails if the two differ. Where a board is too wide or too tight for
+    /// the others, a search in row order stands in. With a checkpoint, the second method keeps its journal beside the
+    /// first, with `.check` added to the name.
     pub fn double_check(mut self, double_check: bool) -> Self {
         self.double_check = double_check;
         self
@@ -198,8 +195,8 @@ impl Counter {
     /// [`Error::Memory`]; [`Error::Internal`] if a double check fails.
     pub fn count(&self, board: &Board) -> Result<CountReport> {
         let (start, call) = (Instant::now(), self.call(board)?);
-        let mut scheme = Scheme::pick(board, self.method)?;
-        let counted = call.sums(self.method, self.checkpoint.as_deref(), &mut scheme).and_then(|sums| {
+        let (mut scheme, checkpoint) = (self.pick(board)?, self.checkpoint.as_deref());
+        let counted = call.sums(&mut scheme, |old| self.allows(old), checkpoint, TurnSearch::First).and_then(|sums| {
             if self.double_check {
                 call.check_again(sums, scheme.method())?;
             }
@@ -212,27 +209,27 @@ impl Counter {
             Err(why) => CountOutcome::GaveUp(why),
         };
         let (kernel, threads) = (call.backend.kernel(), call.workers.threads_so_far());
-        Ok(CountReport { outcome, method: scheme.method(), kernel, threads, elapsed: start.elapsed() })
+        Ok(CountReport { outcome, method: scheme.method(), scheme, kernel, threads, elapsed: start.elapsed() })
     }
 
-    /// Samples units for some seconds, at most 45, and predicts one count of `board`, or of the shard. It ignores the
-    /// checkpoint. A time limit shortens the sample; the inner error says why there is none.
+    /// Samples units for some seconds, at most 45, and predicts the time and the result of one count of `board`, or of
+    /// the shard. It ignores the checkpoint. A time limit shortens the sample; the inner error says why there is none.
     ///
     /// # Errors
     /// As [`count`](Self::count).
     pub fn estimate(&self, board: &Board) -> Result<Result<Estimate, Stop>> {
-        let (call, scheme) = (self.call(board)?, Scheme::pick(board, self.method)?);
-        Halt::split(call.units(scheme).and_then(|units| {
+        let (call, scheme) = (self.call(board)?, self.pick(board)?);
+        Halt::split(call.units(scheme, TurnSearch::First).and_then(|units| {
             let positions = call.shard().positions(units.len);
-            estimate::estimate(&units, positions, scheme.method(), call.backend.kernel(), &call.workers, &call.control)
+            estimate::estimate(&units, positions, scheme, call.backend.kernel(), &call.workers, &call.control)
         }))
     }
 
     /// The seconds that each unit takes on one thread, in the order in which workers draw them.
     #[cfg(feature = "bench")]
     pub(crate) fn unit_seconds(&self, board: &Board) -> Result<Result<Vec<f64>, Stop>> {
-        let (call, scheme) = (self.call(board)?, Scheme::pick(board, self.method)?);
-        Halt::split(call.units(scheme).and_then(|units| {
+        let (call, scheme) = (self.call(board)?, self.pick(board)?);
+        Halt::split(call.units(scheme, TurnSearch::First).and_then(|units| {
             crate::memory::require(units.len.saturating_mul(8))?;
             let mut count = units.counter(&call.control)?;
             let mut seconds = vec![f64::INFINITY; units.len as usize];
@@ -245,6 +242,21 @@ impl Counter {
             }
             Ok(seconds)
         }))
+    }
+
+    fn allows(&self, scheme: Scheme) -> bool {
+        [Method::Auto, scheme.method()].contains(&self.method) && self.scheme.is_none_or(|named| named == scheme)
+    }
+
+    /// The scheme of a new count.
+    fn pick(&self, board: &Board) -> Result<Scheme> {
+        let scheme = self.scheme.or_else(|| Scheme::by_speed(board).into_iter().find(|&scheme| self.allows(scheme)));
+        let scheme = scheme.ok_or_else(|| Error::Internal(format!("method {} has no scheme", self.method)))?;
+        if !self.allows(scheme) {
+            let (own, named) = (scheme.method(), self.method);
+            return Err(Error::Argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
+        }
+        scheme.check(board).map(|()| scheme)
     }
 
     fn call<'a>(&'a self, board: &'a Board) -> Result<Call<'a>> {
@@ -272,26 +284,39 @@ impl Call<'_> {
         self.counter.shard.unwrap_or(Shard::WHOLE)
     }
 
-    fn units(&self, scheme: Scheme) -> Result<Units, Halt> {
+    fn units(&self, scheme: Scheme, turns: TurnSearch) -> Result<Units, Halt> {
         // Numbering the units is quick, and a finished journal should answer whatever the time.
         let untimed = Control { deadline: None, ..self.control.clone() };
-        Units::new(self.board, scheme, self.backend, self.counter.fundamental, &untimed)
+        Units::new(self.board, scheme, self.backend, self.counter.fundamental.then_some(turns), &untimed)
     }
 
-    /// Counts by `scheme`, unless the journal has this board under another scheme that `method` allows.
-    fn sums(&self, method: Method, checkpoint: Option<&Path>, scheme: &mut Scheme) -> Result<Sums, Halt> {
+    /// Counts by `scheme`, unless the journal has this board under another scheme that is `allowed`.
+    fn sums(
+        &self,
+        scheme: &mut Scheme,
+        allowed: impl Fn(Scheme) -> bool,
+        checkpoint: Option<&Path>,
+        turns: TurnSearch,
+    ) -> Result<Sums, Halt> {
         let locked = checkpoint.map(Locked::open).transpose()?;
         if let Some((header, _)) = locked.as_ref().and_then(|locked| locked.contents.as_ref())
             && header.is_for(self.board)
-            && [Method::Auto, header.scheme.method()].contains(&method)
-            && (header.scheme == Scheme::Prefix || header.n <= WIDEST)
+            && allowed(header.scheme)
+            && header.scheme.check(self.board).is_ok()
         {
             *scheme = header.scheme;
         }
-        let units = self.units(*scheme)?;
+        let units = self.units(*scheme, turns)?;
         let header = || Header::new(self.board, *scheme, self.counter.fundamental, units.len, self.shard());
         let journal = locked.map(|locked| locked.resume(header())).transpose()?;
         run::run(&units, self.shard().positions(units.len), journal, &self.workers, &self.control)
+    }
+
+    /// `total`, with the second search's counts of the solutions that turns leave unchanged.
+    fn with_turns(&self, total: u128) -> Result<Sums, Halt> {
+        let turns = (self.counter.fundamental && total > 0).then(|| Turns::new(self.board, 1, TurnSearch::Second));
+        let sums = turns.flatten().map_or(Ok(Sums::default()), |turns| turns.count(0, &self.control))?;
+        Ok(Sums { total, ..sums })
     }
 
     fn check_again(&self, first: Sums, first_method: Method) -> Result<(), Halt> {
@@ -301,15 +326,18 @@ impl Call<'_> {
         let (name, second) = if board.n() > WIDEST {
             let total = plain::count_while(board, || control.check().is_ok());
             let total = total.ok_or_else(|| control.check().err().unwrap_or(Stop::Cancelled))?;
-            ("the plain counter", Sums { total, ..first })
+            ("the plain counter", self.with_turns(total)?)
         } else if free > MOST_TIGHT_ROWS && !is_loose(board) {
-            // The join would visit every set of columns, however few squares are open.
+            // The joins would visit every set of columns, however few squares are open.
             let open: Vec<u32> = board.open_rows().into_iter().map(|row| row as u32).collect();
-            ("the search in row order", Sums { total: Sweep::new(self.backend).count(&open, control)?.into(), ..first })
+            ("the search in row order", self.with_turns(Sweep::new(self.backend).count(&open, control)?.into())?)
         } else {
-            let method = if first_method == Method::Join { Method::Backtrack } else { Method::Join };
+            let is_other = |scheme: Scheme| scheme.method() != first_method;
+            let [fastest, next, _] = Scheme::by_speed(board);
+            let mut scheme = if is_other(fastest) { fastest } else { next };
             let checkpoint = self.counter.checkpoint.as_ref().map(|path| path.with_added_extension("check"));
-            (method.name(), self.sums(method, checkpoint.as_deref(), &mut Scheme::pick(self.board, method)?)?)
+            let sums = self.sums(&mut scheme, is_other, checkpoint.as_deref(), TurnSearch::Second)?;
+            (scheme.method().name(), sums)
         };
         if first != second {
             let show = |sums: Sums| format!("{} ({} and {} symmetric)", sums.total, sums.half_turn, sums.quarter_turn);

@@ -5,14 +5,15 @@
 
 use std::sync::Arc;
 
-use super::scheme::{Engine, Sums, UnitCounter};
+use super::engine::{Engine, Sums, UnitCounter};
 use crate::board::{Board, Symmetry};
 use crate::control::{Control, Halt};
 use crate::simd::Backend;
 use crate::square::Square;
 use crate::tree::{Choice, Puzzle, Seedling, Walk};
 
-/// Rows are added until there are this many units. More share out better, and prune worse.
+/// Rows are added until there are this many units. More share out better, and prune worse. Frozen: scheme `prefix-1`
+/// rests on it, and on the order of the rows and of their squares.
 const ENOUGH_UNITS: u64 = 1 << 12;
 
 pub(super) struct Prefix {

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use crossbeam::channel::{RecvTimeoutError, bounded};
 
+use super::engine::Sums;
 use super::journal::Journal;
 use super::ledger::{Ledger, Record};
-use super::scheme::{Sums, Units};
+use super::units::Units;
 use crate::control::{Control, Halt, Stop};
 use crate::error::{Error, Result};
 use crate::workers::{Workers, lock};

@@ -9,7 +9,7 @@ use crate::{Diagonal, Outcome, Solver, Square, Strategy};
 
 fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
     let control = Control::default();
-    let units = Units::new(board, scheme, backend, true, &control).unwrap();
+    let units = Units::new(board, scheme, backend, Some(TurnSearch::First), &control).unwrap();
     run::run(&units, 0..units.len, None, &Workers::new(Some(2)).unwrap(), &control).unwrap()
 }
 
@@ -21,8 +21,10 @@ fn every_scheme_and_back_end_gives_the_published_sums() {
     let quarter_turns = [1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8];
     for (at, n) in (1..=13).enumerate() {
         let expected = Sums { total: totals[at], half_turn: half_turns[at], quarter_turn: quarter_turns[at] };
-        for (scheme, backend) in
-            Scheme::ALL.into_iter().flat_map(|scheme| Backend::all().into_iter().map(move |backend| (scheme, backend)))
+        for (scheme, backend) in Scheme::ALL
+            .iter()
+            .copied()
+            .flat_map(|scheme| Backend::all().into_iter().map(move |backend| (scheme, backend)))
         {
             assert_eq!(sums(&Board::new(n).unwrap(), scheme, backend), expected, "N = {n}, {scheme:?}, {backend:?}");
         }
@@ -47,7 +49,7 @@ fn wide_boards_with_most_rows_given_agree_with_the_plain_counter() {
         let expected = count_plainly(&board);
         all += expected;
         let backends = Backend::all();
-        for (scheme, turn) in Scheme::ALL.into_iter().flat_map(|scheme| [(scheme, 0), (scheme, 1)]) {
+        for (scheme, turn) in Scheme::ALL.iter().copied().flat_map(|scheme| [(scheme, 0), (scheme, 1)]) {
             let backend = backends[(n as usize + 2 * turn) % backends.len()];
             assert_eq!(sums(&board, scheme, backend).total, expected, "N = {n}, {scheme:?}, {backend:?}");
         }
@@ -76,7 +78,7 @@ fn the_bound_on_the_diagonals_cuts_off_no_solution() {
         };
         let listed = crate::Lister::new().list(&board).unwrap().count() as u128;
         let expected = count_plainly(&board);
-        assert_eq!((sums(&board, Scheme::Prefix, Backend::best()).total, listed), (expected, expected), "{board:?}");
+        assert_eq!((sums(&board, Scheme::Prefix1, Backend::best()).total, listed), (expected, expected), "{board:?}");
     }
 }
 
@@ -92,9 +94,49 @@ fn a_double_check_fails_loudly_when_the_methods_differ() {
 }
 
 #[test]
+fn a_double_check_fails_loudly_when_only_the_symmetric_solutions_differ() {
+    // A wide board, a tight one and a loose one. The construction is unchanged by a half turn at these sizes.
+    for (n, free) in [(40, 8), (28, 24), (10, 10)] {
+        let solution: Vec<u32> = crate::construct(n).unwrap().collect();
+        let is_given = |row: &u32| (free / 2..n - free / 2).contains(row);
+        let mut board = (0..n)
+            .filter(is_given)
+            .fold(Board::new(n).unwrap(), |board, row| board.with_queen(row, solution[row as usize]).unwrap());
+        for (row, column) in (0..n * n).map(|at| (at / n, at % n)) {
+            if n == 28 && solution[row as usize] != column && row.abs_diff(column) % 3 > 0 {
+                board = board.with_blocked(row, column).unwrap();
+            }
+        }
+        let (right, counter) = (sums(&board, Scheme::Prefix1, Backend::best()), Counter::new().fundamental(true));
+        let call = counter.call(&board).unwrap();
+        assert!(right.half_turn > 0 && call.check_again(right, Method::Backtrack).is_ok(), "N = {n}");
+        for wrong in [Sums { half_turn: right.half_turn + 8, ..right }, Sums { quarter_turn: 4, ..right }] {
+            assert!(call.check_again(wrong, Method::Backtrack).is_err(), "N = {n}");
+        }
+    }
+}
+
+#[test]
+fn both_searches_for_turns_give_each_unit_the_same_sums() {
+    let (control, mut found) = (Control::default(), Sums::default());
+    let pinwheel = [(0, 4), (4, 11), (11, 7), (7, 0)];
+    let given = pinwheel.iter().fold(Board::new(12).unwrap(), |board, at| board.with_queen(at.0, at.1).unwrap());
+    let blocked = Board::new(13).unwrap().with_blocked(1, 3).unwrap().with_blocked(11, 9).unwrap();
+    for board in (1..=17).map(|n| Board::new(n).unwrap()).chain([given, blocked]) {
+        let [first, second] = [TurnSearch::First, TurnSearch::Second].map(|by| Turns::new(&board, 300, by).unwrap());
+        for unit in 0..300 {
+            let sums = first.count(unit, &control).unwrap();
+            assert_eq!(second.count(unit, &control).unwrap(), sums, "unit {unit} of {board:?}");
+            found += sums;
+        }
+    }
+    assert!(found.half_turn > 10_000 && found.quarter_turn > 200, "{found:?}");
+}
+
+#[test]
 fn merge_refuses_units_whose_counts_conflict() {
     let folder = tempfile::tempdir().unwrap();
-    let header = Header::new(&Board::new(8).unwrap(), Scheme::Join, false, 70, Shard::WHOLE);
+    let header = Header::new(&Board::new(8).unwrap(), Scheme::Join1, false, 70, Shard::WHOLE);
     let journal = |name: &str, positions, total| {
         let (path, mut ledger) = (folder.path().join(name), ledger::Ledger::default());
         assert!(ledger.add(ledger::Record { positions, sums: Sums { total, ..Sums::default() } }));

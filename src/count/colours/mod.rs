@@ -16,11 +16,13 @@ mod last_rows;
 mod lists;
 mod orbits;
 mod split;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod units;
 mod word;
 
-use super::scheme::{Engine, Sums, UnitCounter};
+use super::engine::{Engine, Sums, UnitCounter};
 use crate::board::Board;
 use crate::control::{Control, Halt};
 use crate::simd::Backend;

@@ -22,7 +22,7 @@ mod halves;
 mod leaf;
 mod quadrant;
 
-use super::scheme::{Engine, Sums, UnitCounter};
+use super::engine::{Engine, Sums, UnitCounter};
 use crate::board::{Board, Symmetry};
 use crate::control::{Control, Halt, Stop};
 use crate::simd::{Backend, ones};
@@ -60,7 +60,7 @@ impl Join {
             if n % 2 == 0 { vec![0] } else { ones(open[half as usize].into()).map(|column| 1 << column).collect() };
         let picks = half - given_top.count_ones();
         let sets = binomial((free & !middles.first().unwrap_or(&0)).count_ones(), picks);
-        // Lists grow 6.5 times for every two rows. These keep a slab to some seconds.
+        // Lists grow 6.5 times for every two rows. These keep a slab to some seconds. Frozen: scheme `join-1` rests on them.
         let slabs = match free.count_ones() / 2 {
             ..=12 => [1, 1],
             13 => [1, 16],
@@ -88,6 +88,7 @@ impl Join {
     }
 
     /// The two halves of unit number `unit`, and the size of its orbit; `None` unless it is the first of that orbit.
+    /// Frozen, as is the order of the digits.
     fn unit(&self, mut unit: u64) -> Option<([Half; 2], u64)> {
         let mut digit = |radix: u64| {
             let digit = unit % radix;

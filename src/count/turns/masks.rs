@@ -1,19 +1,14 @@
-//! Counts the solutions that a half turn of the board leaves unchanged, and those that a quarter turn does.
-//!
-//! Such a solution is fixed by its top half, so this is a small search beside the count itself. It rides on the count's
-//! units: the first of them each also take one way to fill the first few rows.
+//! The first search: it fills the top half with bit masks, and looks at each solution for the quarter turn.
 
-use super::scheme::Sums;
-use crate::board::{Board, Symmetry};
+use crate::board::Board;
 use crate::control::{Control, Stop};
+use crate::count::engine::Sums;
 use crate::simd::ones;
 
-pub(super) struct Turns {
+pub(super) struct ByMasks {
     n: u32,
     open: Vec<u64>,
     has_quarter_turn: bool,
-    /// How many rows a unit's number fills.
-    digits: u32,
 }
 
 /// The columns and diagonals of the queens so far, and of their turned copies.
@@ -25,7 +20,7 @@ struct Taken {
 }
 
 struct Search<'a> {
-    turns: &'a Turns,
+    turns: &'a ByMasks,
     /// The open squares of the top half, narrowed to the unit.
     open: [u64; 16],
     columns: [u32; 32],
@@ -34,32 +29,23 @@ struct Search<'a> {
     control: &'a Control,
 }
 
-impl Turns {
-    /// `None` if a half turn changes the board, of at most 32 rows, itself.
-    pub(super) fn new(board: &Board, units: u64) -> Option<Self> {
-        let (n, symmetries) = (board.n(), board.symmetries());
-        symmetries.contains(&Symmetry::HALF_TURN).then(|| Turns {
-            n,
-            open: board.open_rows(),
-            has_quarter_turn: symmetries.contains(&Symmetry::QUARTER_TURN),
-            digits: units.checked_ilog(n.into()).unwrap_or(0).min(n / 4),
-        })
+impl ByMasks {
+    /// `board` has at most 32 rows.
+    pub(super) fn new(board: &Board, has_quarter_turn: bool) -> Self {
+        ByMasks { n: board.n(), open: board.open_rows(), has_quarter_turn }
     }
 
-    pub(super) fn count(&self, mut unit: u64, control: &Control) -> Result<Sums, Stop> {
+    pub(super) fn count(&self, first_columns: &[u32], control: &Control) -> Result<Sums, Stop> {
         let (n, half) = (self.n, self.n / 2);
         // On an odd board the middle row's queen stands in the centre.
         let centre = u64::from(n % 2);
-        if unit >= u64::from(n).pow(self.digits) || self.open[half as usize] >> half & centre != centre {
+        if self.open[half as usize] >> half & centre != centre {
             return Ok(Sums::default());
         }
         let mut search =
             Search { turns: self, open: [0; 16], columns: [half; 32], sums: Sums::default(), nodes: 0, control };
         search.open[..half as usize].copy_from_slice(&self.open[..half as usize]);
-        for open in &mut search.open[..self.digits as usize] {
-            *open &= 1 << (unit % u64::from(n));
-            unit /= u64::from(n);
-        }
+        search.open.iter_mut().zip(first_columns).for_each(|(open, column)| *open &= 1 << column);
         // A queen on a main diagonal would attack her own turned copy, or the queen in the centre.
         search.fill(0, Taken { columns: centre << half, rising: 1 << (n - 1), falling: 1 << (n - 1) })?;
         Ok(search.sums)

@@ -1,0 +1,191 @@
+//! The engine against plain searches that share no code with it, and its weights against orbits found square by square.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::groups::Group;
+use super::orbits::Orbits;
+use super::split::{EVEN_COLUMNS, Set, Split};
+use super::*;
+use crate::{Square, count_plainly};
+
+fn total(engine: &Colours) -> u128 {
+    let control = Control::default();
+    let mut count = engine.counter(&control).unwrap();
+    (0..engine.units()).map(|unit| count(unit, &control).unwrap().total).sum()
+}
+
+fn sets(of: u32, size: u32) -> Vec<Set> {
+    (0..1u32 << of).filter(|set| set.count_ones() == size).map(|set| set as Set).collect()
+}
+
+fn lines_in(set: Set, parity: u32) -> impl Iterator<Item = u32> + Clone {
+    (0..16).filter(move |at| set >> at & 1 == 1).map(move |at| 2 * at + parity)
+}
+
+/// Counts the placements of one colour on `rows`, by the columns that they take.
+fn plain_tally(rows: &[u32], open: [u64; 2], taken: [u64; 3], tally: &mut HashMap<u64, u128>) {
+    let Some((&row, later)) = rows.split_first() else { return *tally.entry(taken[0]).or_default() += 1 };
+    let mut free = open[row as usize % 2] & !(taken[0] | taken[1] >> row | taken[2] >> (31 - row));
+    while free != 0 {
+        let queen = 1 << free.ilog2();
+        free ^= queen;
+        plain_tally(later, open, [taken[0] | queen, taken[1] | queen << row, taken[2] | queen << (31 - row)], tally);
+    }
+}
+
+/// The solutions whose light queens take these even columns, even rows and odd rows.
+fn plain_cell(n: u32, [even_columns, even_rows, odd_rows]: [Set; 3]) -> u128 {
+    let columns = (1u64 << n) - 1;
+    let (odd, light_even) = (columns & (u64::MAX / 3) << 1, lines_in(even_columns, 0).map(|at| 1 << at).sum::<u64>());
+    let light_rows: Vec<u32> = lines_in(even_rows, 0).chain(lines_in(odd_rows, 1)).collect();
+    let dark_rows: Vec<u32> = lines_in(!odd_rows, 1).chain(lines_in(!even_rows, 0)).filter(|&row| row < n).collect();
+    let [mut light, mut dark] = [HashMap::new(), HashMap::new()];
+    plain_tally(&light_rows, [light_even, odd], [0; 3], &mut light);
+    plain_tally(&dark_rows, [odd, columns ^ odd ^ light_even], [0; 3], &mut dark);
+    light.iter().map(|(taken, count)| count * dark.get(&(columns ^ taken)).unwrap_or(&0)).sum()
+}
+
+/// Counts a random cell with this many light queens on the even columns, without symmetries, in both ways.
+fn check_a_cell(n: u32, queens: u32, backend: Backend, rng: &mut Xoshiro256PlusPlus) -> u128 {
+    let (evens, odd_sets) = (n.div_ceil(2), sets(n / 2, queens - n % 2));
+    let [even_columns, even_rows] = [(); 2].map(|()| *sets(evens, queens).choose(rng).unwrap());
+    let odd_rows = *odd_sets.choose(rng).unwrap();
+    let alone = |set: Set| {
+        let members: Vec<u32> = (0..16).filter(|at| set >> at & 1 == 1).collect();
+        [Group { stem: members.sample(rng, 2).fold(set, |stem, row| stem ^ 1 << row), sets: vec![set] }]
+    };
+    let [light, dark] = [odd_rows, even_rows ^ ((1u32 << evens) - 1) as Set].map(alone);
+    let board = Board::new(n).unwrap();
+    let tile = Tile {
+        n,
+        colours: &Colour::both(&board.open_rows(), backend),
+        orbits: &Orbits::new(n, &board.symmetries()[..1]),
+        even_columns,
+        groups: [&light, &dark],
+        odd_columns: &odd_sets,
+        untied: odd_sets.len(),
+        ceiling: u16::MAX,
+    };
+    let (counted, cell) =
+        (tile.count(&mut Workspace::default(), &Control::default()), [even_columns, even_rows, odd_rows]);
+    assert_eq!(counted.as_ref().ok(), Some(&plain_cell(n, cell)), "N = {n}, {cell:?}, {backend:?}");
+    counted.unwrap()
+}
+
+#[test]
+fn a_random_cell_of_each_large_board_agrees_with_a_plain_count() {
+    let (mut rng, backends) = (Xoshiro256PlusPlus::seed_from_u64(1), Backend::all());
+    for n in 19..=32 {
+        assert!(check_a_cell(n, (n + 3) / 4, backends[n as usize % backends.len()], &mut rng) > 0, "N = {n}");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_random_cells_of_large_boards_agree_with_a_plain_count() {
+    let (mut rng, backends) = (Xoshiro256PlusPlus::seed_from_u64(2), Backend::all());
+    for n in 24..=32 {
+        let cells = (-1..=2).flat_map(|more| (0..36 - n).map(move |_| ((n + 1) as i32 / 4 + more) as u32));
+        let found: Vec<u128> =
+            cells.map(|queens| check_a_cell(n, queens, *backends.choose(&mut rng).unwrap(), &mut rng)).collect();
+        println!("N = {n}: {} cells, with {} solutions", found.len(), found.iter().sum::<u128>());
+        assert!(found.iter().filter(|&&found| found > 0).count() > found.len() / 2, "N = {n}");
+    }
+}
+
+/// A board with the squares that `symmetries` make of (0, 1) blocked, which then are its symmetries.
+fn boards_of_each_symmetry(n: u32) -> Vec<Board> {
+    let all = Board::new(n).unwrap().symmetries();
+    let with_images = |chosen: u32| {
+        let images = all.iter().zip(0..).filter(|(_, at)| chosen >> at & 1 == 1);
+        let images = images.map(|(symmetry, _)| symmetry.apply(n, Square::new(0, 1)));
+        images.fold(Board::new(n).unwrap(), |board, square| board.with_blocked(square.row, square.column).unwrap())
+    };
+    let mut boards: Vec<Board> = Vec::new();
+    for board in (0..256).map(with_images) {
+        if boards.iter().all(|other| other.symmetries() != board.symmetries()) {
+            boards.push(board);
+        }
+    }
+    assert_eq!(boards.len(), 10, "the square's symmetries have ten subgroups");
+    boards
+}
+
+/// The split of a placement of rooks.
+fn split_of(rooks: impl Iterator<Item = Square>) -> Split {
+    let mut split = [0; 4];
+    for Square { row, column } in rooks.filter(|rook| (rook.row + rook.column) % 2 == 0) {
+        split[2 * (column as usize % 2)] |= 1 << (column / 2);
+        split[2 * (row as usize % 2) + 1] |= 1 << (row / 2);
+    }
+    split
+}
+
+#[test]
+fn the_weights_of_each_orbit_add_up_to_its_size() {
+    for (n, board) in (4..=10).flat_map(|n| boards_of_each_symmetry(n).into_iter().map(move |board| (n, board))) {
+        let (symmetries, [evens, odds]) = (board.symmetries(), [n.div_ceil(2), n / 2]);
+        let orbits = Orbits::new(n, &symmetries);
+        for queens in n % 2..=evens {
+            let (even, odd) = (sets(evens, queens), sets(odds, queens - n % 2));
+            let halves =
+                |sets: &[Set]| sets.iter().flat_map(|&a| sets.iter().map(move |&b| [a, b])).collect::<Vec<_>>();
+            let (even, odd) = (halves(&even), halves(&odd));
+            for split in even.iter().flat_map(|even| odd.iter().map(|odd| [even[0], even[1], odd[0], odd[1]])) {
+                let [columns, rows, odd_columns, odd_rows] = split;
+                let quarters = [
+                    lines_in(rows, 0).zip(lines_in(columns, 0)),
+                    lines_in(odd_rows, 1).zip(lines_in(odd_columns, 1)),
+                    lines_in(!rows, 0).zip(lines_in(!odd_columns, 1)),
+                    lines_in(!odd_rows, 1).zip(lines_in(!columns, 0)),
+                ];
+                let rooks = quarters.into_iter().flatten().filter(|at| at.0 < n).map(|at| Square::new(at.0, at.1));
+                let orbit: BTreeSet<Split> =
+                    symmetries.iter().map(|each| split_of(rooks.clone().map(|rook| each.apply(n, rook)))).collect();
+                assert!(orbit.contains(&split));
+                let weights: u32 = orbit.iter().map(|&image| orbits.weight(image)).sum();
+                assert_eq!(weights as usize, orbit.len(), "N = {n}, {split:?}, {symmetries:?}");
+
+                // What a tile assumes, so that it need not weigh each split.
+                let is_allowed = (0..4).all(|kind| orbits.allows(columns, kind, split[kind]));
+                let is_tied = (EVEN_COLUMNS + 1..4).any(|kind| orbits.ties(columns, kind, split[kind]));
+                assert!(is_allowed || orbits.weight(split) == 0);
+                assert!(!is_allowed || is_tied || n % 2 == 1 || orbits.weight(split) as usize == symmetries.len());
+            }
+        }
+    }
+}
+
+#[test]
+fn boards_of_every_symmetry_agree_with_the_plain_counter() {
+    for board in (8..=11).flat_map(boards_of_each_symmetry) {
+        assert_eq!(total(&Colours::new(&board, Backend::best())), count_plainly(&board), "{board:?}");
+    }
+}
+
+#[test]
+fn cells_whose_tallies_reach_the_ceiling_are_counted_again() {
+    // At 0 every cell is counted again, and at 3 some of them.
+    for (n, expected, ceiling) in [(12, 14_200, 0), (13, 73_712, 0), (14, 365_596, 3), (15, 2_279_184, 3)] {
+        assert_eq!(total(&Colours { ceiling, ..Colours::new(&Board::new(n).unwrap(), Backend::best()) }), expected);
+    }
+}
+
+#[test]
+fn a_group_holds_sets_that_its_stem_lacks_two_rows_of_and_no_set_is_lost() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    for (of, size) in [(2, 2), (9, 4), (10, 6), (14, 7), (16, 3), (16, 13)] {
+        let some: Vec<Set> = sets(of, size).into_iter().filter(|_| of == 2 || rng.random_bool(0.8)).collect();
+        let groups = groups::groups(&some, ((1u32 << of) - 1) as Set, groups::LANES);
+        let mut found: Vec<Set> = groups.iter().flat_map(|group| group.sets.clone()).collect();
+        found.sort_unstable();
+        assert_eq!(found, some);
+        for Group { stem, sets } in groups {
+            assert!(sets.len() <= 16 && stem.count_ones() == size - 2 && sets.iter().all(|set| set & stem == stem));
+        }
+    }
+}
