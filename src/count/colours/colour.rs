@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::columns::{self, Ending, Step};
 use super::groups::{self, Branch, Group};
-use super::last_rows::LastRows;
+use super::last_rows::{Free, LastRows};
 use super::lists::Level;
 use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, members};
 use super::word::{self, Slices};
@@ -53,8 +53,15 @@ pub(super) struct Rows {
 /// One worker's memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    levels: Vec<Level>,
+    stack: Stack,
     slices: Vec<Slices>,
+    free: Free,
+}
+
+/// A level for each number of queens.
+#[derive(Default)]
+struct Stack {
+    levels: Vec<Level>,
     unpolled: usize,
 }
 
@@ -97,9 +104,9 @@ impl Colour {
         control: &Control,
     ) -> Result<(), Halt> {
         tally.fill(Lanes::default());
-        let mut slices = std::mem::take(&mut scratch.slices);
-        let walked = self.walk(first_rows, &rows.tree, columns, scratch, control, &mut |stem, level| {
-            grow(&mut slices, level.blocks().len())?;
+        let Scratch { stack, slices, free } = scratch;
+        self.walk(first_rows, &rows.tree, columns, stack, control, &mut |stem, level| {
+            grow(slices, level.blocks().len())?;
             with_simd!(self.backend, |simd| {
                 for (slices, block) in slices.iter_mut().zip(level.blocks()) {
                     *slices = Slices::of(simd, &block.0);
@@ -107,13 +114,11 @@ impl Colour {
                 for ((_, last_rows), tally) in
                     rows.groups.iter().zip(tally.chunks_exact_mut(columns.wanted)).filter(|(group, _)| group.0 == stem)
                 {
-                    last_rows.count(simd, (level, &slices), &columns.endings, &self.open, tally);
+                    last_rows.count(simd, (level, slices), &columns.endings, &self.open, free, tally);
                 }
             });
             Ok(())
-        });
-        scratch.slices = slices;
-        walked
+        })
     }
 
     /// The same for one set of rows on the odd columns, by listing every placement: slower, but with no limit.
@@ -126,8 +131,8 @@ impl Colour {
     ) -> Result<Vec<u64>, Halt> {
         let tree = groups::tree(&[Group { stem: rows[1], sets: Vec::new() }], all(self.n, self.rows[1]));
         let mut counts = vec![0; columns.wanted];
-        self.walk(rows[0], &tree, columns, scratch, control, &mut |_, level| {
-            level.lists().for_each(|(list, span)| counts[list] += u64::from(span.words));
+        self.walk(rows[0], &tree, columns, &mut scratch.stack, control, &mut |_, level| {
+            level.lists().for_each(|(list, span)| counts[list] += span.len() as u64);
             Ok(())
         })?;
         Ok(counts)
@@ -138,14 +143,13 @@ impl Colour {
         first_rows: Set,
         tree: &Branch,
         columns: &Columns,
-        scratch: &mut Scratch,
+        Stack { levels, unpolled }: &mut Stack,
         control: &Control,
         visit: &mut Visit<'_>,
     ) -> Result<(), Halt> {
         let mut first_rows: Vec<u32> = members(first_rows).collect();
         let middle = all(self.n, self.rows[0]).count_ones();
         first_rows.sort_unstable_by_key(|row| (2 * row + 1).abs_diff(middle));
-        let Scratch { levels, unpolled, .. } = scratch;
         levels.resize_with(levels.len().max(1 + first_rows.len() + columns.steps[1].len()), Level::root);
         Walk { colour: self, first_rows, columns, control, unpolled, visit }.descend(levels, 0, tree)
     }

@@ -17,8 +17,8 @@ pub(super) struct Step {
 pub(super) struct Pair {
     /// The number of the wanted set.
     pub(super) target: u16,
+    /// The columns, and how far apart they are. Each is times 16: the place of its first lane in a table.
     pub(super) columns: [u8; 2],
-    /// How far apart they are.
     pub(super) gap: u8,
 }
 
@@ -54,7 +54,8 @@ pub(super) fn endings(wanted: &[Set], all: Set) -> (Vec<Set>, Vec<Ending>) {
         for [high, low] in pairs(set) {
             let ending = &mut endings[usize::from(numbers[usize::from(set ^ 1 << high ^ 1 << low)])];
             ending.columns |= 1 << high | 1 << low;
-            ending.pairs.push(Pair { target, columns: [high as u8, low as u8], gap: (high - low) as u8 });
+            let [high, low] = [16 * high as u8, 16 * low as u8];
+            ending.pairs.push(Pair { target, columns: [high, low], gap: high - low });
         }
     }
     (sets, endings)

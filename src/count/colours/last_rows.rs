@@ -9,29 +9,49 @@
 //!   second row    0011       1110       (1011 & 1110) and (0110 & 0011): 2 + 1 placements on columns a and b
 //! ```
 
+use bytemuck::Zeroable;
+
 use super::columns::Ending;
 use super::groups::Group;
-use super::lists::Level;
+use super::lists::{BLOCK, Level};
 use super::split::members;
 use super::word::Slices;
 use crate::simd::{Lanes, Sixteen};
+
+/// Sixteen lanes for each column, or for each gap. It is long enough for any `u8`, so that a look-up needs no check.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+struct Table([u16; 256 + 16]);
+
+/// The most parts in one pass. More spread the cost of a pair thinner, and take more of the first-level cache.
+const PARTS: usize = 8;
+
+/// By part, row of the pair and column: the words that leave the square free. A part is as many words as a lane can
+/// count at once: a block, or half of one.
+pub(super) struct Free([[Table; 2]; PARTS]);
+
+impl Default for Free {
+    fn default() -> Self {
+        Free(Zeroable::zeroed())
+    }
+}
 
 /// The pairs of rows of one group.
 pub(super) struct LastRows {
     rows: [Lanes; 2],
     /// For each gap between two columns, 1 in both bytes of the lanes whose rows do not put the queens on one diagonal.
-    allowed: [Lanes; 16],
+    allowed: Table,
 }
 
 impl LastRows {
     pub(super) fn new(group: &Group) -> Self {
-        let mut last = LastRows { rows: Default::default(), allowed: Default::default() };
+        let mut last = LastRows { rows: Default::default(), allowed: Table::zeroed() };
         for (lane, set) in group.sets.iter().enumerate() {
             last.rows.iter_mut().zip(members(set ^ group.stem)).for_each(|(rows, row)| rows.0[lane] = row as u16);
-            let gap = last.rows[1].0[lane] - last.rows[0].0[lane];
-            (0..)
-                .zip(&mut last.allowed)
-                .for_each(|(other, allowed)| allowed.0[lane] = 0x0101 * u16::from(other != gap));
+            let rows_apart = last.rows[1].0[lane] - last.rows[0].0[lane];
+            for (gap, allowed) in (0..).zip(last.allowed.0.chunks_exact_mut(16)) {
+                allowed[lane] = 0x0101 * u16::from(gap != rows_apart);
+            }
         }
         last
     }
@@ -45,62 +65,72 @@ impl LastRows {
         (level, slices): (&Level, &[Slices]),
         endings: &[Ending],
         open: &[Lanes; 16],
+        free: &mut Free,
         tally: &mut [Lanes],
     ) {
         let orders = [simd.order16(&self.rows[0]), simd.order16(&self.rows[1])];
-        let mut pass = Pass { simd, orders, open, allowed: &self.allowed, free: [[[simd.splat16(0); 2]; 4]; 16] };
+        let mut pass = Pass { simd, orders, open, allowed: &self.allowed, free, tally };
         for (list, span) in level.lists() {
-            let (ending, mut slices) = (&endings[list], &slices[span.blocks()]);
-            let mut parts = span.words.div_ceil(2 * S::COUNTED_BITS);
-            while parts > 4 {
-                pass.run::<4>(slices, ending, tally);
-                (parts, slices) = (parts - 4, &slices[S::COUNTED_BITS as usize / 2..]);
+            let (ending, mut slices) = (&endings[list], &slices[span.start as usize / BLOCK..]);
+            let mut parts = span.len().div_ceil(2 * S::COUNTED_BITS as usize);
+            if parts == 1 {
+                pass.run::<1>(slices, ending);
+                continue;
+            }
+            while parts >= PARTS {
+                pass.run::<PARTS>(slices, ending);
+                (parts, slices) = (parts - PARTS, &slices[PARTS * S::COUNTED_BITS as usize / 8..]);
             }
             match parts {
                 0 => {}
-                1 => pass.run::<1>(slices, ending, tally),
-                2 => pass.run::<2>(slices, ending, tally),
-                3 => pass.run::<3>(slices, ending, tally),
-                _ => pass.run::<4>(slices, ending, tally),
+                1 => pass.run::<1>(slices, ending),
+                2 => pass.run::<2>(slices, ending),
+                3 => pass.run::<3>(slices, ending),
+                4 => pass.run::<4>(slices, ending),
+                5 => pass.run::<5>(slices, ending),
+                6 => pass.run::<6>(slices, ending),
+                _ => pass.run::<7>(slices, ending),
             }
         }
     }
 }
 
-/// A pass over up to four parts of a list. A part is as many words as a lane can count at once: a block, or half of one.
 struct Pass<'a, S: Sixteen> {
     simd: S,
     orders: [S::Order; 2],
     open: &'a [Lanes; 16],
-    allowed: &'a [Lanes; 16],
-    /// By column, part and row of the pair: the words that leave the square free.
-    free: [[[S::Lanes; 2]; 4]; 16],
+    allowed: &'a Table,
+    free: &'a mut Free,
+    tally: &'a mut [Lanes],
 }
 
 impl<S: Sixteen> Pass<'_, S> {
+    /// Counts the first `LEN` parts of a list. A byte gains at most 16 from each, so none overflows.
     #[inline(always)]
-    fn run<const PARTS: usize>(&mut self, slices: &[Slices], ending: &Ending, tally: &mut [Lanes]) {
+    fn run<const LEN: usize>(&mut self, slices: &[Slices], ending: &Ending) {
         let (simd, parts_in_block) = (self.simd, 8 / S::COUNTED_BITS as usize);
-        let slices = &slices[..PARTS.div_ceil(parts_in_block)];
+        let slices = &slices[..LEN.div_ceil(parts_in_block)];
         for column in members(ending.columns).map(|column| column as usize % 16) {
-            for (slices, parts) in slices.iter().zip(self.free[column][..PARTS].chunks_mut(parts_in_block)) {
+            for (slices, parts) in slices.iter().zip(self.free.0[..LEN].chunks_mut(parts_in_block)) {
                 let free = slices.free(simd, column, &self.open[column]);
                 let [first, second] = [simd.pick16(free, self.orders[0]), simd.pick16(free, self.orders[1])];
                 for (shift, part) in (0..).map(|part| part * S::COUNTED_BITS).zip(parts) {
                     // Each product has one first row, so masking those is enough.
-                    *part = [simd.and16(simd.shr16(first, shift), simd.splat16(S::COUNTED)), simd.shr16(second, shift)];
+                    let first = simd.and16(simd.shr16(first, shift), simd.splat16(S::COUNTED));
+                    simd.store16(&mut part[0].0[16 * column..], first);
+                    simd.store16(&mut part[1].0[16 * column..], simd.shr16(second, shift));
                 }
             }
         }
         for pair in &ending.pairs {
-            let [a, b] = [&self.free[usize::from(pair.columns[0] % 16)], &self.free[usize::from(pair.columns[1] % 16)]];
-            let mut counts = simd.splat16(0);
-            for (a, b) in a.iter().zip(b).take(PARTS) {
-                let both_ways = simd.add8(simd.count8(simd.and16(a[0], b[1])), simd.count8(simd.and16(b[0], a[1])));
-                counts = simd.add8(counts, both_ways);
+            let ([a, b], mut counts) = (pair.columns.map(usize::from), simd.splat16(0));
+            for [first, second] in &self.free.0[..LEN] {
+                let straight = simd.and16(simd.load16(&first.0[a..]), simd.load16(&second.0[b..]));
+                let crossed = simd.and16(simd.load16(&first.0[b..]), simd.load16(&second.0[a..]));
+                counts = simd.add8(counts, simd.add8(simd.count8(straight), simd.count8(crossed)));
             }
-            let counts = simd.dot8(counts, simd.load16(&self.allowed[usize::from(pair.gap % 16)].0));
-            let tally = &mut tally[usize::from(pair.target)].0;
+            let counts = simd.dot8(counts, simd.load16(&self.allowed.0[usize::from(pair.gap)..]));
+            let tally = &mut self.tally[usize::from(pair.target)].0;
             let sums = simd.saturating_add16(simd.load16(tally), counts);
             simd.store16(tally, sums);
         }

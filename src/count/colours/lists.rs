@@ -16,22 +16,24 @@ use crate::simd::{Simd, first_lanes};
 /// loops over them are predicted.
 pub(super) const BLOCK: usize = 16;
 
+const STRIDE: usize = 16;
+
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Block(pub(super) [u64; BLOCK]);
 
-/// Where a list lies.
+/// The words of a list. It starts on a block.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Span {
-    pub(super) first_block: u32,
-    pub(super) words: u32,
+    pub(super) start: u32,
+    end: u32,
 }
 
 impl Span {
     #[inline(always)]
-    pub(super) fn blocks(self) -> Range<usize> {
-        self.first_block as usize..self.first_block as usize + (self.words as usize).div_ceil(BLOCK)
+    pub(super) fn len(self) -> usize {
+        (self.end - self.start) as usize
     }
 }
 
@@ -50,7 +52,7 @@ impl Level {
     pub(super) fn root() -> Self {
         let mut block = Block([FILLER; BLOCK]);
         block.0[0] = EMPTY;
-        Level { blocks: vec![block], used: 1, spans: vec![Span { first_block: 0, words: 1 }], lists: 0..1 }
+        Level { blocks: vec![block], used: 1, spans: vec![Span { start: 0, end: 1 }], lists: 0..1 }
     }
 
     #[inline(always)]
@@ -83,30 +85,34 @@ impl Level {
         (self.used, self.lists) = (0, first..first);
         // A list has at most the words of all that lead to it. Packing and filling write up to a block beyond them.
         grow(&mut self.blocks, enough.min(before.used * 16) + before.used + 2)?;
-        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.blocks);
-        let (mut used, mut next) = (0, first);
-        for (steps, span) in steps.chunks_exact(queens).zip(&mut self.spans).skip(first) {
-            let mut end = used * BLOCK;
+        let (words, earlier): (&mut [u64], &[u64]) =
+            (bytemuck::cast_slice_mut(&mut self.blocks), bytemuck::cast_slice(before.blocks()));
+        let (mut start, mut next) = (0, first);
+        for (steps, span) in steps[first * queens..].chunks_exact(queens).zip(&mut self.spans[first..]) {
+            let mut end = start;
             for step in steps {
                 let queen = simd.splat64(squares[usize::from(step.column % 16)]);
-                for block in &before.blocks[before.spans[usize::from(step.list)].blocks()] {
-                    let (to, mut kept) = (&mut words[end..end + 2 * BLOCK], 0);
-                    for from in block.0.chunks_exact(S::WORDS) {
-                        let placements = simd.load64(from);
+                let from = before.spans[usize::from(step.list)];
+                let mut at = from.start;
+                while at < from.end {
+                    let (to, mut kept) = (&mut words[end as usize..end as usize + STRIDE], 0);
+                    for placements in earlier[at as usize..at as usize + STRIDE].chunks_exact(S::WORDS) {
+                        let placements = simd.load64(placements);
                         let fits = simd.meet64(placements, queen) ^ first_lanes(S::WORDS, S::WORDS);
                         simd.pack64(&mut to[kept..], simd.or(placements, queen), fits);
                         kept += fits.count_ones() as usize;
                     }
-                    end += kept;
+                    (at, end) = (at + STRIDE as u32, end + kept as u32);
                 }
             }
-            words[end..end + BLOCK].fill(FILLER);
-            *span = Span { first_block: used as u32, words: (end - used * BLOCK) as u32 };
-            (used, next) = (end.div_ceil(BLOCK), next + 1);
-            if used >= enough {
+            words[end as usize..end as usize + BLOCK].fill(FILLER);
+            *span = Span { start, end };
+            (start, next) = ((end + BLOCK as u32 - 1) & !(BLOCK as u32 - 1), next + 1);
+            if start as usize >= enough * BLOCK {
                 break;
             }
         }
+        let used = start as usize / BLOCK;
         (self.used, self.lists.end) = (used, next);
         Ok(next)
     }

@@ -7,31 +7,29 @@
 //! On an odd board every line keeps its parity. There the even columns and even rows alone are ranked, and the odd
 //! lines are all counted.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
-use super::split::{EVEN_COLUMNS, EVEN_ROWS, Set, Split, all, lines};
+use super::split::{EVEN_COLUMNS, EVEN_ROWS, Set, Split, all, line, lines, members};
 use crate::board::Symmetry;
 
 /// Where one set of a split's image comes from.
 #[derive(Clone, Copy)]
 struct Source {
     kind: usize,
-    is_reversed: bool,
-    /// Every line if the colours swap, else none.
-    swapped: Set,
+    /// What happens to the set: [`REVERSED`], [`SWAPPED`], both or neither.
+    change: usize,
 }
+
+const REVERSED: usize = 1;
+/// The colours swap, so that the light queens take the other lines.
+const SWAPPED: usize = 2;
 
 pub(super) struct Orbits {
-    /// For each symmetry but the identity, the sources of the sets that are ranked.
-    images: Vec<Vec<Source>>,
-    /// Each set of even lines, back to front.
-    reversed: Vec<Set>,
+    /// For each symmetry but the identity, the source of each set.
+    images: Vec<[Source; 4]>,
+    /// For each set, its rank after each change.
+    ranks: Vec<[u32; 4]>,
     is_odd: bool,
-}
-
-/// Larger sets rank higher, so of two colours that a mirror swaps, the light one has more queens.
-pub(super) fn rank(set: Set) -> u32 {
-    set.count_ones() << 16 | u32::from(set)
 }
 
 impl Orbits {
@@ -43,34 +41,29 @@ impl Orbits {
             let swaps_colours = !is_odd && symmetry.reverses_rows != symmetry.reverses_columns;
             Source {
                 kind: kind ^ usize::from(symmetry.transposes) ^ (2 * usize::from(is_reversed && !is_odd)),
-                is_reversed,
-                swapped: if swaps_colours { all(n, kind) } else { 0 },
+                change: REVERSED * usize::from(is_reversed) + SWAPPED * usize::from(swaps_colours),
             }
         };
-        let ranked = if is_odd { 0..2 } else { 0..4 };
-        Orbits {
-            images: symmetries[1..]
-                .iter()
-                .map(|each| ranked.clone().map(|kind| source(each, kind)).collect())
-                .collect(),
-            reversed: (0..=all(n, EVEN_ROWS)).map(|set| set.reverse_bits() >> (16 - lines(n, EVEN_ROWS))).collect(),
-            is_odd,
-        }
+        let images = symmetries[1..].iter().map(|symmetry| std::array::from_fn(|kind| source(symmetry, kind)));
+        Orbits { images: images.collect(), ranks: ranks(n), is_odd }
     }
 
-    fn image(&self, source: Source, set: Set) -> Set {
-        source.swapped ^ if source.is_reversed { self.reversed[usize::from(set)] } else { set }
+    pub(super) fn rank(&self, set: Set) -> u32 {
+        self.ranks[usize::from(set)][0]
     }
 
     /// The size of the split's orbit if the split stands for it, else 0.
     pub(super) fn weight(&self, split: Split) -> u32 {
-        let mut fixed_by = 1;
+        let (ranks, mut fixed_by) = (split.map(|set| &self.ranks[usize::from(set)]), 1);
         for sources in &self.images {
-            let images = sources.iter().map(|&source| rank(self.image(source, split[source.kind])));
-            match images.cmp(split[..sources.len()].iter().map(|&set| rank(set))) {
-                Ordering::Greater => return 0,
-                Ordering::Equal => fixed_by += 1,
-                Ordering::Less => {}
+            let ranked = sources.iter().zip(ranks).take(if self.is_odd { 2 } else { 4 });
+            match ranked
+                .map(|(from, own)| ranks[from.kind % 4][from.change % 4].cmp(&own[0]))
+                .find(|order| order.is_ne())
+            {
+                Some(Ordering::Greater) => return 0,
+                Some(_) => {}
+                None => fixed_by += 1,
             }
         }
         (self.images.len() as u32 + 1) / fixed_by
@@ -79,7 +72,7 @@ impl Orbits {
     /// The highest rank that a symmetry gives this set by making it the even columns, if one does.
     pub(super) fn rival(&self, kind: usize, set: Set) -> Option<u32> {
         let sources = self.images.iter().map(|sources| sources[EVEN_COLUMNS]).filter(|source| source.kind == kind);
-        sources.map(|source| rank(self.image(source, set))).max()
+        sources.map(|source| self.ranks[usize::from(set)][source.change]).max()
     }
 
     /// Whether a split with this set and these even columns can have a weight.
@@ -87,19 +80,35 @@ impl Orbits {
         if self.is_odd && kind == EVEN_ROWS {
             self.weight([even_columns, set, 0, 0]) > 0
         } else {
-            self.rival(kind, set) <= Some(rank(even_columns))
+            self.rival(kind, set) <= Some(self.rank(even_columns))
         }
     }
 
     /// Whether this set ties with the even columns. Splits that share their even lines, and have only allowed sets
     /// without a tie, all have one weight.
     pub(super) fn ties(&self, even_columns: Set, kind: usize, set: Set) -> bool {
-        !self.is_odd && self.rival(kind, set) == Some(rank(even_columns))
+        !self.is_odd && self.rival(kind, set) == Some(self.rank(even_columns))
     }
 
     /// How many symmetries leave every set of even columns as it is, and so thin out the even rows instead.
     pub(super) fn keeping_columns(&self) -> usize {
-        let keeps = |source: Source| source.kind == EVEN_COLUMNS && !source.is_reversed && source.swapped == 0;
+        let keeps = |source: Source| source.kind == EVEN_COLUMNS && source.change == 0;
         1 + self.images.iter().filter(|sources| keeps(sources[EVEN_COLUMNS])).count()
     }
+}
+
+/// Larger sets rank higher, so of two colours that a mirror swaps, the light one has more queens. Next, sets with lines
+/// nearer the middle do: those have fewer placements to start from.
+fn ranks(n: u32) -> Vec<[u32; 4]> {
+    let all = all(n, EVEN_COLUMNS);
+    let mut inwards: Vec<u32> = members(all).collect();
+    inwards.sort_by_key(|&member| (Reverse((2 * line(EVEN_COLUMNS, member) + 1).abs_diff(n)), member));
+    let rank =
+        |set: Set| inwards.iter().rfold(set.count_ones(), |rank, member| rank << 1 | u32::from(set >> member & 1));
+    let unchanged: Vec<u32> = (0..=all).map(rank).collect();
+    let changes = |set: Set| {
+        let reversed = set.reverse_bits() >> (16 - lines(n, EVEN_COLUMNS));
+        [set, reversed, set ^ all, reversed ^ all].map(|image| unchanged[usize::from(image)])
+    };
+    (0..=all).map(changes).collect()
 }

@@ -4,7 +4,7 @@
 //! groups, and so are those of even rows. A unit is a run of each, with all odd columns.
 
 use super::groups::{Group, LANES, groups};
-use super::orbits::{Orbits, rank};
+use super::orbits::Orbits;
 use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, line, lines, members};
 use crate::board::Board;
 
@@ -58,7 +58,7 @@ impl Units {
             for &even_columns in even_columns.iter().filter(|&&set| units.orbits.allows(set, EVEN_COLUMNS, set)) {
                 // About as many sets as are allowed, which would take too long to count.
                 let allowed = [0, 1].map(|colour| {
-                    let below = rivals[colour].partition_point(|&rival| rival <= Some(rank(even_columns)));
+                    let below = rivals[colour].partition_point(|&rival| rival <= Some(units.orbits.rank(even_columns)));
                     below.div_ceil([1, units.orbits.keeping_columns()][colour])
                 });
                 let runs = [0, 1].map(|colour| allowed[colour].div_ceil(sizes[colour]) as u64);
