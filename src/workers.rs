@@ -37,6 +37,11 @@ impl Workers {
         *self.threads.get_or_init(cores)
     }
 
+    /// As many of these as there are cores for.
+    pub(crate) fn within_cores(&self) -> Self {
+        Workers { threads: self.threads().min(cores()).into(), pool: OnceLock::new(), ..*self }
+    }
+
     /// The threads to report: 1 where none were set and the work never asked for more.
     pub(crate) fn threads_so_far(&self) -> usize {
         self.threads.get().copied().unwrap_or(1)

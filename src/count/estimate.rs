@@ -12,7 +12,7 @@ use super::scheme::{Method, Scheme};
 use super::units::Units;
 use crate::control::{Control, Halt, Stop};
 use crate::simd::Kernel;
-use crate::workers::{Workers, cores, lock};
+use crate::workers::{Workers, lock};
 
 /// The first units also fill tables that all later ones share, so their time is not part of the sample.
 const WARM_UP: Duration = Duration::from_millis(700);
@@ -85,7 +85,8 @@ pub(super) fn estimate(
 ) -> Result<Estimate, Halt> {
     let (threads, batch, start) = (workers.threads(), units.batch(), Instant::now());
     // More threads than cores would only take turns, and finish fewer units in the time.
-    let samplers = threads.min(cores());
+    let workers = workers.within_cores();
+    let samplers = workers.threads();
     crate::memory::require(units.bytes(samplers))?;
     // Within a caller's time limit, the sampling shrinks to fit.
     let cut_off = control.deadline.map_or(CUT_OFF, |deadline| deadline.saturating_duration_since(start).min(CUT_OFF));

@@ -46,7 +46,7 @@ proptest! {
         let all = brute::solutions(&board);
         let classes = brute::fundamental(&board, &all);
         assert_eq!(n_queens::count_plainly(&board), all.len() as u128);
-        for method in [Method::Backtrack, Method::Join] {
+        for method in [Method::Backtrack, Method::Join, Method::Colours] {
             let count = counted(&Counter::new().method(method).fundamental(true), &board);
             assert_eq!((count.total, count.fundamental), (all.len() as u128, Some(classes.len() as u128)), "{method}");
         }

@@ -1,4 +1,6 @@
-use n_queens::{Counter, Error, Kernel, Lister, Method, count, count_plainly};
+use std::time::Duration;
+
+use n_queens::{Counter, Error, Kernel, Lister, Method, Scheme, Shard, Stop, count, count_plainly};
 
 use crate::{brute, counted, empty, published};
 
@@ -19,6 +21,7 @@ fn every_method_kernel_and_thread_count_gives_the_published_counts() {
     }
     agrees_with_the_published_counts(Counter::new().double_check(true), 15..=15);
     agrees_with_the_published_counts(Counter::new(), 17..=18);
+    agrees_with_the_published_counts(Counter::new().method(Method::Join), 17..=17);
     assert!((1..=10).all(|n| count_plainly(&empty(n)) == published(n).0));
 }
 
@@ -26,7 +29,7 @@ fn every_method_kernel_and_thread_count_gives_the_published_counts() {
 #[ignore = "takes minutes"]
 fn totals_past_32_bits_are_right() {
     agrees_with_the_published_counts(Counter::new().double_check(true), 17..=19);
-    agrees_with_the_published_counts(Counter::new(), 20..=20);
+    agrees_with_the_published_counts(Counter::new(), 20..=21);
 }
 
 #[test]
@@ -61,15 +64,47 @@ fn the_list_has_every_solution_once_and_in_order() {
 }
 
 #[test]
-fn an_estimate_has_a_range_around_it() {
-    let limited = Counter::new().timeout(std::time::Duration::from_secs(3));
-    let [small, large] = [10, 21].map(|n| limited.estimate(&empty(n)).unwrap().unwrap());
-    for estimate in [&small, &large] {
-        assert!(
-            0.0 < estimate.seconds_low
-                && estimate.seconds_low < estimate.seconds
-                && estimate.seconds < estimate.seconds_high
-        );
+fn a_scheme_implies_its_method_and_refuses_another() {
+    for &scheme in Scheme::ALL {
+        let counter = Counter::new().scheme(scheme.name().to_uppercase().parse().unwrap());
+        let report = counter.count(&empty(9)).unwrap();
+        assert_eq!((report.scheme, report.method, counted(&counter, &empty(9)).total), (scheme, scheme.method(), 352));
+        let wide = (0..25).zip(n_queens::construct(33).unwrap());
+        let wide = wide.fold(empty(33), |board, (row, column)| board.with_queen(row, column).unwrap());
+        assert_eq!(counter.count(&wide).is_ok(), scheme == Scheme::Prefix1);
     }
-    assert!(small.bytes < large.bytes && large.bytes < large.threads as u64 * (256 << 20));
+    let refusal = Counter::new().scheme(Scheme::Join1).method("colors".parse().unwrap()).count(&empty(8)).unwrap_err();
+    assert_eq!(refusal.to_string(), "scheme join-1 belongs to method join, not colours");
+}
+
+#[test]
+fn an_estimate_that_counts_everything_is_exact() {
+    for &method in Method::ALL {
+        let counter = Counter::new().method(method);
+        let estimates = [1, 2].map(|half| counter.clone().shard(Shard::new(half, 2).unwrap()).estimate(&empty(11)));
+        let [first, second] = estimates.map(|estimate| estimate.unwrap().unwrap());
+        assert_eq!(first.total_estimate + second.total_estimate, published(11).0 as f64);
+        assert_eq!((first.total_low, first.total_high), (first.total_estimate, first.total_estimate));
+    }
+}
+
+#[test]
+fn an_estimate_from_a_sample_is_near_the_published_count_and_counts_processor_time() {
+    let estimate = Counter::new().threads(4096).estimate(&empty(21)).unwrap().unwrap();
+    // How many units were sampled depends on the machine, so the 95% range is taken twice over.
+    let (published, margin) = (published(21).0 as f64, estimate.total_high / estimate.total_estimate);
+    assert!(estimate.total_low <= estimate.total_estimate && (1.0..1.5).contains(&margin), "{estimate:?}");
+    assert!((estimate.total_estimate / published).ln().abs() <= 2.0 * margin.ln(), "{estimate:?}");
+    assert!(estimate.seconds_low < estimate.seconds && estimate.seconds < estimate.seconds_high);
+    let cores = std::thread::available_parallelism().unwrap().get() as f64;
+    assert!(0.0 < estimate.processor_seconds && estimate.processor_seconds < 1.1 * cores * estimate.seconds);
+    assert!(estimate.bytes < 4096 * (256 << 20));
+}
+
+#[test]
+fn an_estimate_without_a_sample_gives_up() {
+    for &method in Method::ALL {
+        let counter = Counter::new().method(method).timeout(Duration::ZERO);
+        assert_eq!(counter.estimate(&empty(24)).unwrap().unwrap_err(), Stop::TimedOut);
+    }
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use n_queens::{Board, CountOutcome, Counter, Error, Kernel, Method, Shard, merge};
+use n_queens::{Board, CountOutcome, Counter, Error, Kernel, Method, Scheme, Shard, merge};
 use tempfile::tempdir;
 
 use crate::{counted, empty, published};
@@ -45,6 +45,9 @@ fn shards_add_up_and_merge() {
     for (board, method, of) in [
         (empty(12), Method::Join, 5),
         (empty(13), Method::Backtrack, 7),
+        (empty(12), Method::Colours, 5),
+        (empty(13), Method::Colours, 70),
+        (centred.clone(), Method::Colours, 3),
         (centred, Method::Join, 3),
         (tight(15), Method::Auto, 4),
         (empty(4), Method::Join, 20),
@@ -96,6 +99,36 @@ fn another_job_and_another_file_are_refused_and_left_untouched() {
     assert!(Counter::new().checkpoint(&notes).count(&empty(8)).unwrap_err().to_string().contains("not a journal"));
     assert!(merge([&notes]).is_err() && Counter::new().checkpoint(folder.path()).count(&empty(8)).is_err());
     assert_eq!(fs::read(&notes).unwrap(), b"my notes\n");
+}
+
+#[test]
+fn a_job_begun_under_an_old_scheme_is_finished_under_it() {
+    let folder = tempdir().unwrap();
+    let [old, new, right] = ["old", "new", "right"].map(|name| folder.path().join(name));
+    let [first, second] = [1, 2].map(|half| Shard::new(half, 2).unwrap());
+    let begun = Counter::new().scheme(Scheme::Join1).checkpoint(&old).shard(first).timeout(std::time::Duration::ZERO);
+    assert!(matches!(begun.count(&empty(17)).unwrap().outcome, CountOutcome::GaveUp(_)));
+    assert!(begun.scheme(Scheme::Colours1).count(&empty(17)).unwrap_err().to_string().contains("join-1"));
+    subtotal(&Counter::new().checkpoint(&old), &empty(17), first);
+    assert_eq!(merge([&old]).unwrap().scheme, Scheme::Join1);
+
+    subtotal(&Counter::new().checkpoint(&new), &empty(17), second);
+    assert!(merge([&old, &new]).unwrap_err().to_string().contains("--scheme join-1"));
+    subtotal(&Counter::new().scheme(Scheme::Join1).checkpoint(&right), &empty(17), second);
+    assert_eq!(merge([&old, &right]).unwrap().count.unwrap().total, published(17).0);
+}
+
+#[test]
+fn a_double_check_resumes_whichever_other_method_its_journal_has() {
+    let folder = tempdir().unwrap();
+    let (path, counter) = (folder.path().join("journal"), Counter::new().fundamental(true));
+    let check = path.with_added_extension("check");
+    for (method, is_accepted) in [(Method::Backtrack, true), (Method::Colours, true), (Method::Join, false)] {
+        counted(&counter.clone().method(method).checkpoint(&check), &empty(13));
+        let checked = counter.clone().method(Method::Join).double_check(true).checkpoint(&path).count(&empty(13));
+        assert_eq!((checked.is_ok(), merge([&check]).unwrap().method), (is_accepted, method));
+        fs::remove_file(&check).unwrap();
+    }
 }
 
 #[test]

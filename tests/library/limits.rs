@@ -72,7 +72,10 @@ fn the_race_leaves_the_callers_token_alone() {
 
 #[test]
 fn a_stopped_count_has_no_total() {
-    for (n, method) in [22, 27, 32].into_iter().flat_map(|n| [(n, Method::Join), (n, Method::Backtrack)]) {
+    for (n, method) in [22, 27, 32]
+        .into_iter()
+        .flat_map(|n| [Method::Join, Method::Backtrack, Method::Colours].map(|method| (n, method)))
+    {
         let counter = Counter::new().method(method).fundamental(true);
         assert_eq!(
             counter.clone().timeout(MOMENT).count(&empty(n)).unwrap().outcome,
