@@ -29,15 +29,15 @@ pub fn run(options: &Options) {
     let [plain, fundamental] = medians(15, ["count 18 --threads 1", "count 18 --threads 1 --fundamental"].map(nqueens));
     within("--fundamental at 18, and the plain count", fundamental, plain, "1.1");
 
-    for (n, method) in [(17, Method::Join), (18, Method::Join), (17, Method::Backtrack)] {
+    for (n, method) in [(18, Method::Colours), (20, Method::Colours), (18, Method::Join), (17, Method::Backtrack)] {
         let units = n_queens::bench::unit_seconds(&Board::new(n).unwrap(), method).unwrap();
         let busy = format!("{} units, {:.0}% busy", units.len(), 100.0 * busy_share(&units, 256));
         row(format!("{method} at {n} on 256 simulated threads"), busy, "busy");
     }
     for (n, shards) in [(21, 2000), (27, 300_000_000u64), (32, 40_000_000_000_000)] {
-        let bytes = peak_bytes(&nqueens(format!("count {n} --threads 1 --shard 2/{shards}")));
+        let bytes = peak_bytes(&nqueens(format!("count {n} --method join --threads 1 --shard 2/{shards}")));
         row(
-            format!("peak memory of a shard of {n}, one thread"),
+            format!("peak memory of a shard of {n} by the join, one thread"),
             format!("{:.0} MiB", bytes / f64::from(1 << 20)),
             "256 MiB",
         );

@@ -13,13 +13,13 @@ pub fn run(_: &Options) {
     });
     within("count 19 with a checkpoint, and without", saved, plain, "1.02");
 
-    let share = |at: usize| nqueens(if at == 0 { "count 19".into() } else { format!("count 19 --shard {at}/16") });
+    let share = |at: usize| nqueens(if at == 0 { "count 20".into() } else { format!("count 20 --shard {at}/16") });
     let [whole, shards @ ..]: [f64; 17] = medians(5, std::array::from_fn(share));
     let (sum, slowest) = (shards.iter().sum::<f64>(), shards.into_iter().fold(0.0, f64::max));
-    within("the slowest of 16 shards of 19, and their mean", slowest, sum / 16.0, "1.1");
-    within("16 shards of 19 together, and one run", sum, whole, "1.05");
+    within("the slowest of 16 shards of 20, and their mean", slowest, sum / 16.0, "1.1");
+    within("16 shards of 20 together, and one run", sum, whole, "1.05");
 
-    for n in [19, 20] {
+    for n in [20, 21] {
         let predicted = json(&nqueens(format!("count {n} --estimate")))["seconds"].as_f64().unwrap();
         within(
             format!("the estimate at {n}, and the count"),
@@ -28,15 +28,15 @@ pub fn run(_: &Options) {
             "0.8 to 1.2",
         );
     }
-    for n in 21..=28 {
+    for n in 22..=29 {
         let start = std::time::Instant::now();
         let estimate = json(&nqueens(format!("count {n} --estimate")));
         let number = |field: &str| estimate[field].as_f64().unwrap();
-        let [hours, low, high] =
-            ["seconds", "seconds_low", "seconds_high"].map(|field| number(field) * number("threads") / 3600.0);
+        let hours = number("processor_seconds") / 3600.0;
+        let [low, high] = ["seconds_low", "seconds_high"].map(|field| hours * number(field) / number("seconds"));
+        let [total, least, most] = ["total_estimate", "total_low", "total_high"].map(number);
         let predicted = format!(
-            "{hours:.3} core-hours ({low:.3} to {high:.3}), {:.0} MB, after {:.0?}",
-            number("bytes") / 1e6,
+            "{hours:.3} core-hours ({low:.3} to {high:.3}), {total:.3e} solutions ({least:.3e} to {most:.3e}), after {:.0?}",
             start.elapsed()
         );
         row(format!("the estimate at {n}"), predicted, "within a minute");

@@ -1,6 +1,7 @@
 //! Every speed and memory target, beside its baseline in the same run. `docs/performance.md` has the method.
 
 mod boards;
+mod colours;
 mod count;
 mod lab;
 mod long;
@@ -13,7 +14,7 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, boards, diagonals, long, lab [default: all]
+    /// Groups to run: solve, billion, count, twenty, colours, large, boards, diagonals, long, lab [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c and to_cnf.py
     #[arg(long)]
@@ -24,6 +25,9 @@ struct Options {
     /// A command that counts on one thread, with {n} for the size
     #[arg(long)]
     peer: Option<String>,
+    /// A program that counts by colours on one thread, given N, and predicts the count, given N and a number of samples
+    #[arg(long)]
+    prototype: Option<String>,
     /// The CaDiCaL program
     #[arg(long)]
     cadical: Option<String>,
@@ -37,11 +41,13 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 10] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
     ("twenty", count::twenty),
+    ("colours", colours::run),
+    ("large", colours::large),
     ("boards", boards::run),
     ("diagonals", boards::size_30),
     ("long", long::run),

@@ -46,8 +46,7 @@ impl Workload {
     /// The next size, and about how many times as long it takes.
     pub(super) fn larger(self, n: u32) -> Option<(u32, f64)> {
         let next = match self {
-            // An odd board costs far more than the even one below it, and a little less than the one above.
-            Workload::Count => (n + 1, if n.is_multiple_of(2) { 11.0 } else { 2.5 }),
+            Workload::Count => (n + 1, if n < 19 { 4.0 } else { 5.5 }),
             _ => (n.checked_mul(2)?, 2.0),
         };
         self.check_size(next.0).is_ok().then_some(next)

@@ -79,18 +79,27 @@ impl Scheme {
         check_free_rows(board)
     }
 
-    /// A scheme for each method, the fastest first. Only whole numbers decide, so every machine picks the same.
+    /// A scheme for each method, the fastest first, as measured. Only whole numbers decide, so every machine picks the
+    /// same.
     pub(super) fn by_speed(board: &Board) -> [Scheme; 3] {
-        let (n, given) = (board.n(), board.queens().len() as u32);
-        let free = n.saturating_sub(given);
+        use Scheme::{Border1, Colours1, Join1, Prefix1};
         if !is_loose(board) {
-            [Scheme::Prefix1, Scheme::Join1, Scheme::Colours1]
-        } else if free < 12 || given > n / 6 {
-            [Scheme::Border1, Scheme::Join1, Scheme::Colours1]
-        } else if free < 17 {
-            [Scheme::Join1, Scheme::Colours1, Scheme::Border1]
-        } else {
-            [Scheme::Colours1, Scheme::Join1, Scheme::Border1]
+            return [Prefix1, Join1, Colours1];
+        }
+        let (n, given) = (board.n(), board.queens().len() as u32);
+        let free = n - given;
+        // The join visits every set of columns, however many are taken, and an odd board costs it several times as much.
+        let suits_the_join = match n % 2 {
+            _ if given > n / 6 || given > 0 && free < 12 => false,
+            0 => n <= 20 && (free <= 18 && (n < 18 || !board.is_empty()) || blocked(board) >= 2 * n),
+            _ => n < 11 || given >= 2 && (17..=18).contains(&free),
+        };
+        match free {
+            _ if suits_the_join => [Join1, Colours1, Border1],
+            19.. if given > n / 6 => [Colours1, Border1, Join1],
+            19.. => [Colours1, Join1, Border1],
+            11.. if given <= 1 => [Colours1, Join1, Border1],
+            _ => [Border1, Colours1, Join1],
         }
     }
 }
@@ -107,8 +116,10 @@ pub(crate) fn check_free_rows(board: &Board) -> Result<()> {
 /// Whether so many squares are open that searching rows in order, on vectors, beats reducing domains.
 pub(crate) fn is_loose(board: &Board) -> bool {
     let n = board.n();
-    n <= WIDEST && board.queens().len() as u32 <= n / 2 && {
-        let squares = (0..n).flat_map(|row| (0..n).map(move |column| (row, column)));
-        squares.filter(|&(row, column)| board.is_blocked(row, column)).count() as u32 <= 4 * n
-    }
+    n <= WIDEST && board.queens().len() as u32 <= n / 2 && blocked(board) <= 4 * n
+}
+
+fn blocked(board: &Board) -> u32 {
+    let squares = (0..board.n()).flat_map(|row| (0..board.n()).map(move |column| (row, column)));
+    squares.filter(|&(row, column)| board.is_blocked(row, column)).count() as u32
 }

@@ -2,8 +2,10 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::avx2::shared_sixteen;
-use super::{Gather, Lanes, Simd, Sixteen, intrinsics};
+use super::{Gather, Lanes, Simd, Sixteen, intrinsics, transposed_bit};
 
 type V = __m512i;
 
@@ -17,7 +19,9 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("gfni")
             && is_x86_feature_detected!("avx512vpopcntdq");
         present.then_some(Avx512(()))
     }
@@ -30,8 +34,8 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
-        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512bitalg,avx512vpopcntdq")]
+        #[target_feature(enable = "gfni,bmi1,bmi2,lzcnt,popcnt")]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -86,5 +90,43 @@ impl Sixteen for Avx512 {
     intrinsics! {
         pick16(a: __m256i, order: __m256i) -> __m256i { _mm256_permutexvar_epi16(order, a) }
         count8(a: __m256i) -> __m256i { _mm256_popcnt_epi8(a) }
+        // Eight words are eight matrices of 8 x 8 bits, and an affine transform transposes them all.
+        transpose(words: &[u64; 16]) -> [u16; 64] {
+            let unit = cast([0x8040_2010_0804_0201u64; 8]);
+            let ([low, high], [first, second]): ([V; 2], [V; 2]) = (cast(*words), cast(INTERLEAVED));
+            let low = _mm512_gf2p8affine_epi64_epi8::<0>(unit, _mm512_permutexvar_epi8(cast(MATRICES), low));
+            let high = _mm512_gf2p8affine_epi64_epi8::<0>(unit, _mm512_permutexvar_epi8(cast(MATRICES), high));
+            cast([_mm512_permutex2var_epi8(low, first, high), _mm512_permutex2var_epi8(low, second, high)])
+        }
+        // Both picks side by side, in either order, so that one vector makes both products.
+        store_picks(to: &mut [u16], a: __m256i, orders: [__m256i; 2], _parts: usize) {
+            let (a, [first, second]) = (_mm512_zextsi256_si512(a), orders);
+            _mm512_storeu_si512(to[..32].as_mut_ptr().cast(), _mm512_permutexvar_epi16(cast([first, second]), a));
+            _mm512_storeu_si512(to[32..64].as_mut_ptr().cast(), _mm512_permutexvar_epi16(cast([second, first]), a))
+        }
+        count_crosswise(counts: [__m256i; 2], a: &[u16], b: &[u16], _part: usize) -> [__m256i; 2] {
+            let [a, b] = [_mm512_loadu_si512(a[..32].as_ptr().cast()), _mm512_loadu_si512(b[32..64].as_ptr().cast())];
+            cast(_mm512_add_epi8(cast(counts), _mm512_popcnt_epi8(_mm512_and_si512(a, b))))
+        }
     }
 }
+
+/// Gathers the first bytes of eight words, then the second, and so on.
+const MATRICES: [u8; 64] = {
+    let (mut sources, mut at) = ([0; 64], 0);
+    while at < 64 {
+        sources[at] = (8 * (at % 8) + at / 8) as u8;
+        at += 1;
+    }
+    sources
+};
+
+/// Makes each lane of a byte from either of two vectors, which have a byte for each bit of a word.
+const INTERLEAVED: [u16; 64] = {
+    let (mut sources, mut lane) = ([0; 64], 0);
+    while lane < 64 {
+        sources[lane] = 0x4000 + 0x0101 * transposed_bit(lane as u32).ilog2() as u16;
+        lane += 1;
+    }
+    sources
+};

@@ -19,7 +19,7 @@ mod tests;
 pub use kernel::Kernel;
 pub(crate) use kernel::{Backend, with_simd};
 pub(crate) use portable::Gather;
-pub(crate) use sixteen::{Lanes, Sixteen};
+pub(crate) use sixteen::{Lanes, Sixteen, transposed_bit};
 
 /// The most 32-bit lanes of any vector. Arrays have this much slack, so that whole vectors can be read and written.
 pub(crate) const SLACK: usize = 16;

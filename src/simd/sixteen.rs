@@ -43,4 +43,59 @@ pub(crate) trait Sixteen: Copy {
     fn add8(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     /// In each lane, the sum of its two bytes in `a` times those in `b`, which are 0 or 1.
     fn dot8(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+
+    /// Lane `i` of the result tells which words have [`transposed_bit(i)`](transposed_bit). Each word has one place in
+    /// all lanes, and the first `2 * COUNTED_BITS` words are in [`COUNTED`](Self::COUNTED).
+    #[inline(always)]
+    fn transpose(self, words: &[u64; 16]) -> [u16; 64] {
+        let lanes: &[u16] = bytemuck::cast_slice(words);
+        let [a, b, c, d] =
+            [self.load16(lanes), self.load16(&lanes[16..]), self.load16(&lanes[32..]), self.load16(&lanes[48..])];
+        let ([a, c], [b, d]) = (swap_bits::<Self, 4>(self, a, c), swap_bits::<Self, 4>(self, b, d));
+        let ([a, b], [c, d]) = (swap_bits::<Self, 8>(self, a, b), swap_bits::<Self, 8>(self, c, d));
+        let ([a, c], [b, d]) = (self.swap_eights(a, c), self.swap_eights(b, d));
+        let ([a, b], [c, d]) = (self.swap_fours(a, b), self.swap_fours(c, d));
+        let ([a, c], [b, d]) = (swap_bits::<Self, 2>(self, a, c), swap_bits::<Self, 2>(self, b, d));
+        let ([a, b], [c, d]) = (swap_bits::<Self, 1>(self, a, b), swap_bits::<Self, 1>(self, c, d));
+        let mut transposed = [0; 64];
+        for (to, lanes) in transposed.chunks_exact_mut(16).zip([a, b, c, d]) {
+            self.store16(to, lanes);
+        }
+        transposed
+    }
+
+    /// Picks from `a` in two orders, and fills 64 lanes with the picks in a form that only
+    /// [`count_crosswise`](Self::count_crosswise) reads. It keeps this many `parts` of each byte, of `COUNTED_BITS` each.
+    #[inline(always)]
+    fn store_picks(self, to: &mut [u16], a: Self::Lanes, orders: [Self::Order; 2], parts: usize) {
+        let [first, second] = [self.pick16(a, orders[0]), self.pick16(a, orders[1])];
+        for (shift, to) in (0..).map(|part| part * Self::COUNTED_BITS).zip(to[..32 * parts].chunks_exact_mut(32)) {
+            // Each product has one first pick, so masking those is enough.
+            self.store16(to, self.and16(self.shr16(first, shift), self.splat16(Self::COUNTED)));
+            self.store16(&mut to[16..], self.shr16(second, shift));
+        }
+    }
+
+    /// Adds, byte by byte, the bits that one `part` of the first pick in `a` shares with the second pick in `b`, and
+    /// those that the second shares with the first.
+    #[inline(always)]
+    fn count_crosswise(self, counts: [Self::Lanes; 2], a: &[u16], b: &[u16], part: usize) -> [Self::Lanes; 2] {
+        let (a, b) = (&a[32 * part..], &b[32 * part..]);
+        let straight = self.and16(self.load16(a), self.load16(&b[16..]));
+        let crossed = self.and16(self.load16(b), self.load16(&a[16..]));
+        [self.add8(counts[0], self.count8(straight)), self.add8(counts[1], self.count8(crossed))]
+    }
+}
+
+/// The bit of a word that [`Sixteen::transpose`] moves to this lane. It is the order that takes the fewest shuffles.
+pub(crate) const fn transposed_bit(lane: u32) -> u64 {
+    1 << (16 * (lane & 3) + 2 * (lane & 4) + (lane & 8) / 2 + lane / 16)
+}
+
+/// Swaps every second run of `RUN` bits in `a` with the run below it in `b`.
+#[inline(always)]
+fn swap_bits<S: Sixteen, const RUN: u32>(simd: S, a: S::Lanes, b: S::Lanes) -> [S::Lanes; 2] {
+    let low_runs = simd.splat16(u16::MAX / ((1 << RUN) + 1));
+    let change = simd.and16(simd.xor16(simd.shr16(a, RUN), b), low_runs);
+    [simd.xor16(a, simd.shl16(change, RUN)), simd.xor16(b, change)]
 }

@@ -64,6 +64,27 @@ fn results16<S: Sixteen>(simd: S, x: &[u64], y: &[u64], by: u32, counted: u16) -
     vectors.into_iter().chain(simd.swap_eights(a, b)).chain(simd.swap_fours(a, b)).map(stored).collect()
 }
 
+/// Transposing and counting crosswise, against the same done bit by bit.
+fn counts_crosswise<S: Simd>(simd: S, words: &[u64; 16], sources: &[u64; 16]) {
+    let (transposed, parts) = (simd.transpose(words), 8 / S::COUNTED_BITS as usize);
+    let orders = [0, 4].map(|shift| Lanes(sources.map(|source| (source >> shift) as u16 % 16)));
+    let mut picks = [[0; 64]; 2];
+    for (picks, lanes) in picks.iter_mut().zip([&transposed[3..], &transposed[40..]]) {
+        simd.store_picks(picks, simd.load16(lanes), orders.map(|order| simd.order16(&order)), parts);
+    }
+    for (part, words) in words.chunks(16 / parts).enumerate() {
+        let ([straight, crossed], mut counts) =
+            (simd.count_crosswise([simd.splat16(0); 2], &picks[0], &picks[1], part), [0; 16]);
+        simd.store16(&mut counts, simd.dot8(simd.add8(straight, crossed), simd.splat16(0x0101)));
+        let with = |a: u16, b: u16| {
+            let both = transposed_bit(3 + u32::from(a)) | transposed_bit(40 + u32::from(b));
+            words.iter().filter(|&&word| word & both == both).count() as u16
+        };
+        let [first, second] = orders.map(|order| order.0);
+        assert_eq!(counts, std::array::from_fn(|at| with(first[at], second[at]) + with(second[at], first[at])));
+    }
+}
+
 fn agrees<S: Simd>(simd: S) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for round in 0..2000 {
@@ -77,6 +98,7 @@ fn agrees<S: Simd>(simd: S) {
         };
         assert_eq!(results(simd, &x, &y, lanes, by), expected);
         assert_eq!(results16(simd, &x, &y, by, S::COUNTED), results16(Portable::<2>, &x, &y, by, S::COUNTED));
+        counts_crosswise(simd, &x, &y);
 
         let gathered: u64 = ones(x[0]).enumerate().map(|(rank, bit)| (y[0] >> bit & 1) << rank).sum();
         assert_eq!(simd.gather(y[0], &Gather::new(x[0])), gathered);

@@ -83,10 +83,11 @@ fn json_has_the_promised_fields() {
     assert_eq!(timeless(&format!("count 8 --shard 1/1 {options}"), 0), share);
     let estimate = run("count 12 --estimate --format json").json();
     assert!(
-        ["n", "threads", "seconds", "seconds_low", "seconds_high", "bytes"]
+        ["n", "threads", "seconds", "seconds_low", "seconds_high", "bytes", "processor_seconds"]
             .iter()
             .all(|&field| estimate[field].is_number())
     );
+    assert!(["total_estimate", "total_low", "total_high"].iter().all(|&field| estimate[field] == 14_200.0));
 }
 
 #[test]
@@ -155,6 +156,31 @@ fn a_count_that_stops_prints_no_number_and_shards_merge() {
     assert_eq!(run("merge c b a").out, "1787\n");
     assert_eq!(run("merge a b c --format json").json()["total"], "14200");
     assert_eq!(run("count 12 --double-check --checkpoint d").ends(0, "agrees").out, run("merge d.check").out);
+}
+
+#[test]
+fn a_merge_of_two_schemes_names_the_option_that_finishes_the_job() {
+    let folder = tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    run("count 13 --method join --shard 1/2 --checkpoint a").ends(0, "scheme join-1");
+    run("count 13 --shard 2/2 --checkpoint b").ends(0, "scheme colours-1");
+    run("merge a").ends(3, "--scheme join-1");
+    assert_eq!(run("merge a b").ends(2, "--scheme join-1").out, "");
+    run("count 13 --scheme JOIN-1 --shard 2/2 --checkpoint c");
+    run("count 13 --method colors --shard 1/2 --checkpoint d");
+    assert_eq!([run("merge a c").out, run("merge b d").out], ["73712\n"; 2]);
+    run("count 13 --scheme join-1 --method colours").ends(2, "belongs to method join");
+    run("count 13 --scheme join-2").ends(2, "join-1");
+}
+
+#[test]
+fn an_estimate_gives_up_without_a_sample_and_its_work_is_processor_time() {
+    assert_eq!(run("count 24 --estimate --timeout 0").ends(3, "sample").out, "");
+    // However slow the machine is, a process cannot spend more than all its cores' time.
+    let cores = std::thread::available_parallelism().unwrap().get() as f64;
+    let estimate = run("count 17 --estimate --threads 128 --format json").json();
+    assert!(estimate["processor_seconds"].as_f64().unwrap() <= 1.5 * cores * estimate["seconds"].as_f64().unwrap());
+    assert!(run("count 12 --estimate").out.contains("predicted count:  14200 "));
 }
 
 #[test]

@@ -191,11 +191,17 @@ fn journals_of_version_1_keep_their_meaning() {
         ("v1-border", empty(13), "4/7"),
         ("v1-border-deep", empty(21), "5/100000"),
         ("v1-prefix", tight(15), "1/3"),
+        ("v1-colours-even", empty(16), "2/7"),
+        ("v1-colours-odd", empty(19), "3/100"),
+        ("v1-colours-given", empty(14).with_queen(2, 5).unwrap().with_blocked(9, 9).unwrap(), "1/3"),
+        ("v1-colours-24", empty(24), "7/20000"),
+        ("v1-colours-28", empty(28), "3/4882181"),
+        ("v1-colours-29", empty(29), "2/52751668"),
     ];
     for (name, board, shard) in fixtures {
         let folder = tempdir().unwrap();
         let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
-        let method = if name.contains("join") { Method::Join } else { Method::Backtrack };
+        let method = name.split('-').nth(1).unwrap().parse().unwrap_or(Method::Backtrack);
         let (counter, shard) = (Counter::new().fundamental(true), shard.parse().unwrap());
         fs::copy(fixture(name), &old).unwrap();
         let stored = subtotal(&counter.clone().checkpoint(&old).timeout(std::time::Duration::ZERO), &board, shard);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use n_queens::format::parse_size;
-use n_queens::{Board, CountOutcome, CountReport, Counter, Estimate, Kernel, Method, Shard};
+use n_queens::{Board, CountOutcome, CountReport, Counter, Estimate, Kernel, Method, Scheme, Shard};
 use serde_json::{Value, json};
 
 use crate::board::BoardOptions;
@@ -30,10 +30,13 @@ pub struct Count {
     /// How to count
     #[arg(long, default_value_t, value_parser = one_of(Method::ALL, Method::name), ignore_case = true)]
     method: Method,
+    /// How to cut the count into units, as a journal's header names it; all shards of a count need the same
+    #[arg(long, value_name = "NAME", value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true)]
+    scheme: Option<Scheme>,
     /// Which vector instructions to use
     #[arg(long, default_value_t, value_parser = one_of(Kernel::ALL, Kernel::name), ignore_case = true)]
     kernel: Kernel,
-    /// Count by both methods, and fail if they differ
+    /// Count again by another method, and fail if the two differ
     #[arg(long)]
     double_check: bool,
     /// Keep a journal of finished work in this file; the same command resumes it
@@ -42,7 +45,7 @@ pub struct Count {
     /// Count only share K of M, and print its subtotal
     #[arg(long, value_name = "K/M")]
     shard: Option<Shard>,
-    /// Predict the time and memory of the count from a sample, and count nothing
+    /// Predict the time, the memory and the result of the count from a sample
     #[arg(long, conflicts_with = "double_check")]
     estimate: bool,
     /// How to print the result
@@ -65,12 +68,15 @@ impl Count {
             .kernel(self.kernel)
             .fundamental(self.fundamental)
             .double_check(self.double_check);
+        let counter = self.scheme.into_iter().fold(counter, Counter::scheme);
         let counter =
             self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
         let counter = counter.threads(self.limits.threads()).timeout(self.limits.timeout());
         let counter = counter.cancel(watch.token.clone()).progress(watch.progress.clone());
         if self.estimate {
-            let estimate = counter.estimate(&board)?.map_err(|why| Exit::stopped(why, ""))?;
+            let estimate = counter
+                .estimate(&board)?
+                .map_err(|why| Exit::stopped(why, "The sample is too small for an estimate."))?;
             drop(watch);
             return self.print_estimate(&board, &estimate);
         }
@@ -95,7 +101,10 @@ impl Count {
                 describe(count, &mut object, remarks)
             }
             (CountOutcome::Subtotal(subtotal), Some(shard)) => {
-                exit::say(&format!("shard {shard}: this is one share of all solutions, not the total"));
+                let scheme = report.scheme;
+                exit::say(&format!(
+                    "shard {shard}: this is one share of all solutions, not the total (scheme {scheme})"
+                ));
                 remarks.say(format!("counted {how}"));
                 (object["shard"], object["subtotal"]) = (shard.to_string().into(), subtotal.to_string().into());
                 subtotal
@@ -118,20 +127,29 @@ impl Count {
     }
 
     fn print_estimate(&self, board: &Board, estimate: &Estimate) -> Result {
-        let Estimate { seconds, seconds_low, seconds_high, bytes, method, kernel, threads, is_lower_bound, .. } =
-            *estimate;
+        let Estimate { seconds, seconds_low, seconds_high, processor_seconds, bytes, threads, .. } = *estimate;
+        let Estimate { total_estimate, total_low, total_high, method, scheme, kernel, is_lower_bound, .. } = *estimate;
         if is_lower_bound {
             exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
         }
         let object = json!({
             "n": board.n(), "threads": threads, "seconds": seconds, "seconds_low": seconds_low, "seconds_high": seconds_high,
             "bytes": bytes, "method": method.name(), "kernel": kernel.name(), "lower_bound": is_lower_bound,
+            "scheme": scheme.name(), "processor_seconds": processor_seconds,
+            "total_estimate": total_estimate, "total_low": total_low, "total_high": total_high,
         });
         let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
-        let (hours, threads) = (seconds * threads as f64 / 3600.0, plural(threads as u64, "thread"));
+        let (hours, threads) = (processor_seconds / 3600.0, plural(threads as u64, "thread"));
+        let count = if total_low == total_high {
+            format!("{total_estimate} (the sample was all of it)")
+        } else if total_high.is_finite() {
+            format!("{total_estimate:.2e} ({total_low:.2e} to {total_high:.2e}, with 95% confidence)")
+        } else {
+            format!("at least {total_low}: the sample has too few solutions to tell more")
+        };
         let text = format!(
             "predicted time:   {time} ({low} to {high}) on {threads}, by {method} with {kernel}\n\
-             predicted work:   {hours:.*} core-hours\npredicted memory: up to {} MB",
+             predicted work:   {hours:.*} core-hours\npredicted memory: up to {} MB\npredicted count:  {count}",
             (2.0 - hours.log10().floor()).clamp(0.0, 6.0) as usize,
             bytes.div_ceil(1_000_000),
         );

@@ -39,7 +39,8 @@ impl Merge {
             let lacks =
                 [("missing", missing), ("unfinished", unfinished)].into_iter().filter(|(_, shards)| !shards.is_empty());
             let lines: String = lacks.map(|(what, shards)| format!("\n{what} shards: {}", shards.join(", "))).collect();
-            return Err(Exit::unfinished(format!("there is no total yet: the journals lack units{lines}")));
+            let remedy = format!("count them with --scheme {}", report.scheme);
+            return Err(Exit::unfinished(format!("there is no total yet: the journals lack units; {remedy}{lines}")));
         };
         let mut object = json!({ "n": report.n });
         let digits = describe(count, &mut object, remarks);

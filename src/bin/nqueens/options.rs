@@ -6,7 +6,7 @@ use std::thread::available_parallelism;
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use n_queens::MAX_THREADS;
 
 #[derive(Args, Clone, Copy)]
@@ -50,7 +50,11 @@ pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedVa
 where
     T: Copy + Send + Sync + FromStr<Err = n_queens::Error>,
 {
-    PossibleValuesParser::new(all.iter().map(|&choice| name(choice))).try_map(|name| name.parse())
+    let value = |&choice: &T| {
+        let means_it = |spelling: &&str| spelling.parse().is_ok_and(|other| name(other) == name(choice));
+        PossibleValue::new(name(choice)).aliases(["colors", "colors-1"].into_iter().filter(means_it))
+    };
+    PossibleValuesParser::new(all.iter().map(value)).try_map(|name| name.parse())
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {

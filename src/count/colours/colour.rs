@@ -4,14 +4,12 @@
 //! may end on any of the wanted sets of columns. A level that grows too long is made and used in pieces, which bounds
 //! the memory: counts only add up.
 
-use std::ops::Range;
-
-use super::columns::{self, Ending, Step};
+use super::columns::{self, Ending, Steps};
 use super::groups::{self, Branch, Group};
 use super::last_rows::{Free, LastRows};
-use super::lists::Level;
+use super::lists::{Bins, Level};
 use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, members};
-use super::word::{self, Slices};
+use super::word::{self, Row, Slices};
 use crate::control::{Control, Halt};
 use crate::memory::grow;
 use crate::simd::{Backend, Lanes, with_simd};
@@ -19,7 +17,7 @@ use crate::simd::{Backend, Lanes, with_simd};
 /// The blocks of a piece. Longer pieces keep lists whole, and so make fewer passes of the last rows.
 const PIECE: usize = 1 << 15;
 /// The same on a stem, whose piece should stay in the first-level cache with its slices.
-const STEM_PIECE: usize = 64;
+const STEM_PIECE: usize = 128;
 /// The limits are polled after this many blocks: about a millisecond.
 const POLL_EVERY: usize = 1 << 13;
 
@@ -30,7 +28,7 @@ pub(super) struct Colour {
     /// The kind of its rows that meet the even columns, and of those that meet the odd columns.
     rows: [usize; 2],
     /// The words of its squares on the even columns and on the odd, by row and column.
-    squares: [[[u64; 16]; 16]; 2],
+    squares: [[Row; 16]; 2],
     /// For each odd column, all bits in the lanes of the rows where its square is open.
     open: [Lanes; 16],
 }
@@ -38,7 +36,7 @@ pub(super) struct Colour {
 /// The columns that a colour is to fill.
 pub(super) struct Columns {
     /// To its even columns, and on from there through the odd ones.
-    steps: [Vec<Vec<Step>>; 2],
+    steps: [Vec<Steps>; 2],
     /// Empty where the steps go all the way.
     endings: Vec<Ending>,
     wanted: usize,
@@ -48,6 +46,12 @@ pub(super) struct Columns {
 pub(super) struct Rows {
     tree: Branch,
     groups: Vec<(Set, LastRows)>,
+}
+
+impl Rows {
+    pub(super) fn groups(&self) -> usize {
+        self.groups.len()
+    }
 }
 
 /// One worker's memory.
@@ -62,6 +66,7 @@ pub(super) struct Scratch {
 #[derive(Default)]
 struct Stack {
     levels: Vec<Level>,
+    bins: Bins,
     unpolled: usize,
 }
 
@@ -132,7 +137,7 @@ impl Colour {
         let tree = groups::tree(&[Group { stem: rows[1], sets: Vec::new() }], all(self.n, self.rows[1]));
         let mut counts = vec![0; columns.wanted];
         self.walk(rows[0], &tree, columns, &mut scratch.stack, control, &mut |_, level| {
-            level.lists().for_each(|(list, span)| counts[list] += span.len() as u64);
+            level.lists().iter().for_each(|list| counts[list.number as usize] += u64::from(list.len));
             Ok(())
         })?;
         Ok(counts)
@@ -143,7 +148,7 @@ impl Colour {
         first_rows: Set,
         tree: &Branch,
         columns: &Columns,
-        Stack { levels, unpolled }: &mut Stack,
+        Stack { levels, bins, unpolled }: &mut Stack,
         control: &Control,
         visit: &mut Visit<'_>,
     ) -> Result<(), Halt> {
@@ -151,7 +156,7 @@ impl Colour {
         let middle = all(self.n, self.rows[0]).count_ones();
         first_rows.sort_unstable_by_key(|row| (2 * row + 1).abs_diff(middle));
         levels.resize_with(levels.len().max(1 + first_rows.len() + columns.steps[1].len()), Level::root);
-        Walk { colour: self, first_rows, columns, control, unpolled, visit }.descend(levels, 0, tree)
+        Walk { colour: self, first_rows, columns, control, bins, unpolled, visit }.descend(levels, 0, tree)
     }
 }
 
@@ -164,6 +169,7 @@ struct Walk<'a, 'v> {
     first_rows: Vec<u32>,
     columns: &'a Columns,
     control: &'a Control,
+    bins: &'a mut Bins,
     unpolled: &'a mut usize,
     visit: &'a mut Visit<'v>,
 }
@@ -171,7 +177,14 @@ struct Walk<'a, 'v> {
 impl Walk<'_, '_> {
     /// Goes on from `levels[0]`, which has `depth` queens, and has reached `branch` on the odd columns.
     fn descend(&mut self, levels: &mut [Level], depth: usize, branch: &Branch) -> Result<(), Halt> {
-        if let Some(&row) = self.first_rows.get(depth) {
+        *self.unpolled += levels[0].blocks().len();
+        if *self.unpolled >= POLL_EVERY {
+            *self.unpolled = 0;
+            self.control.check()?;
+        }
+        if levels[0].blocks().is_empty() {
+            Ok(())
+        } else if let Some(&row) = self.first_rows.get(depth) {
             self.place(levels, depth, (0, row, depth + 1), branch)
         } else if branch.branches.is_empty() {
             (self.visit)(branch.rows, &levels[0])
@@ -191,29 +204,19 @@ impl Walk<'_, '_> {
         (parity, row, queens): (usize, u32, usize),
         branch: &Branch,
     ) -> Result<(), Halt> {
-        let (before, levels) = levels.split_at_mut(1);
-        let (steps, squares) = (&self.columns.steps[parity][queens - 1], &self.colour.squares[parity][row as usize]);
+        let (before, levels) = levels.split_first_mut().expect("there is a level for each queen");
+        let (steps, row) = (&self.columns.steps[parity][queens - 1], &self.colour.squares[parity][row as usize]);
+        let backend = self.colour.backend;
+        *self.unpolled += before.blocks().len();
+        if before.is_short() && with_simd!(backend, |simd| levels[0].push(simd, (before, steps, row), self.bins))? {
+            return self.descend(levels, depth + 1, branch);
+        }
+        before.index(steps);
         let enough = if parity == 1 && branch.branches.is_empty() { STEM_PIECE } else { PIECE };
-        let mut lists: Range<usize> = 0..steps.len() / queens;
-        *self.unpolled += before[0].blocks().len();
-        while !lists.is_empty() {
-            lists.start = with_simd!(self.colour.backend, |simd| levels[0].extend(
-                simd,
-                &before[0],
-                steps,
-                queens,
-                squares,
-                lists.start,
-                enough
-            ))?;
-            *self.unpolled += levels[0].blocks().len();
-            if *self.unpolled >= POLL_EVERY {
-                *self.unpolled = 0;
-                self.control.check()?;
-            }
-            if !levels[0].blocks().is_empty() {
-                self.descend(levels, depth + 1, branch)?;
-            }
+        let mut next = 0;
+        while next < steps.lists() {
+            next = with_simd!(backend, |simd| levels[0].pull(simd, (before, steps, row), next, enough))?;
+            self.descend(levels, depth + 1, branch)?;
         }
         Ok(())
     }

@@ -5,11 +5,46 @@
 
 use super::split::{Set, members, pairs};
 
-/// A way to a set of columns: from the list with this number, of one queen fewer, by a queen in this column.
+/// A queen's column, and the list at the other end of the step that she makes.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) list: u16,
     pub(super) column: u8,
+}
+
+/// A column that no board has, so that a step by it leads nowhere.
+const NO_COLUMN: u8 = u8::MAX;
+
+/// The steps from the lists of one number of queens to those of the next.
+pub(super) struct Steps {
+    /// The steps into each later list: as many as it has `queens`.
+    pub(super) inward: Vec<Step>,
+    pub(super) queens: usize,
+    /// The steps out of each earlier list, filled up to one `width`, so that a loop over them is predicted.
+    pub(super) outward: Vec<Step>,
+    pub(super) width: usize,
+    lists: usize,
+}
+
+impl Steps {
+    fn new(inward: Vec<Step>, queens: usize, earlier: usize) -> Self {
+        let mut widths = vec![0; earlier];
+        inward.iter().for_each(|step| widths[usize::from(step.list)] += 1);
+        let width = widths.iter().copied().max().unwrap_or(1);
+        let mut outward = vec![Step { list: 0, column: NO_COLUMN }; earlier * width];
+        for (list, steps) in (0..).zip(inward.chunks_exact(queens)) {
+            for &Step { list: from, column } in steps {
+                widths[usize::from(from)] -= 1;
+                outward[usize::from(from) * width + widths[usize::from(from)]] = Step { list, column };
+            }
+        }
+        Steps { lists: inward.len() / queens, inward, queens, outward, width }
+    }
+
+    /// How many later lists there are.
+    pub(super) fn lists(&self) -> usize {
+        self.lists
+    }
 }
 
 /// Two more columns that make a list's set one that is wanted.
@@ -18,7 +53,8 @@ pub(super) struct Pair {
     /// The number of the wanted set.
     pub(super) target: u16,
     /// The columns, and how far apart they are. Each is times 16: the place of its first lane in a table.
-    pub(super) columns: [u8; 2],
+    pub(super) high: u8,
+    pub(super) low: u8,
     pub(super) gap: u8,
 }
 
@@ -29,14 +65,15 @@ pub(super) struct Ending {
     pub(super) pairs: Vec<Pair>,
 }
 
-/// For each number of queens from 1, the steps to each list: as many for a list as it has queens. The last lists
-/// are those of `wanted`, in order. They have one size, and there is at least one.
-pub(super) fn steps(wanted: &[Set], all: Set) -> Vec<Vec<Step>> {
+/// For each number of queens from 1, the steps to its lists. The last lists are those of `wanted`, in order.
+/// They have one size, and there is at least one.
+pub(super) fn steps(wanted: &[Set], all: Set) -> Vec<Steps> {
     let (mut levels, mut sets, mut numbers) = (Vec::new(), wanted.to_vec(), vec![0; usize::from(all) + 1]);
     while sets[0] != 0 {
         let smaller = subsets(&sets, &mut numbers, |set| members(set).map(|column| 1 << column));
         let step = |set: Set, column: u32| Step { list: numbers[usize::from(set ^ 1 << column)], column: column as u8 };
-        levels.push(sets.iter().flat_map(|&set| members(set).map(move |column| step(set, column))).collect());
+        let inward = sets.iter().flat_map(|&set| members(set).map(move |column| step(set, column))).collect();
+        levels.push(Steps::new(inward, sets[0].count_ones() as usize, smaller.len()));
         sets = smaller;
     }
     levels.reverse();
@@ -55,7 +92,7 @@ pub(super) fn endings(wanted: &[Set], all: Set) -> (Vec<Set>, Vec<Ending>) {
             let ending = &mut endings[usize::from(numbers[usize::from(set ^ 1 << high ^ 1 << low)])];
             ending.columns |= 1 << high | 1 << low;
             let [high, low] = [16 * high as u8, 16 * low as u8];
-            ending.pairs.push(Pair { target, columns: [high, low], gap: high - low });
+            ending.pairs.push(Pair { target, high, low, gap: high - low });
         }
     }
     (sets, endings)

@@ -23,6 +23,10 @@ pub(super) struct Branch {
     pub(super) branches: Vec<Branch>,
 }
 
+pub(super) fn sets(groups: &[Group]) -> impl Iterator<Item = Set> {
+    groups.iter().flat_map(|group| &group.sets).copied()
+}
+
 /// Groups of at most `most` of `sets`, which have one size, with groups that share rows next to each other. Sets of
 /// under two rows are their own stems.
 pub(super) fn groups(sets: &[Set], all: Set, most: usize) -> Vec<Group> {

@@ -13,22 +13,22 @@ use bytemuck::Zeroable;
 
 use super::columns::Ending;
 use super::groups::Group;
-use super::lists::{BLOCK, Level};
+use super::lists::Level;
 use super::split::members;
 use super::word::Slices;
 use crate::simd::{Lanes, Sixteen};
 
-/// Sixteen lanes for each column, or for each gap. It is long enough for any `u8`, so that a look-up needs no check.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(32))]
-struct Table([u16; 256 + 16]);
-
-/// The most parts in one pass. More spread the cost of a pair thinner, and take more of the first-level cache.
+/// The most parts in one pass. More spread the cost of a pair thinner, and take more of the first-level cache. A part is
+/// as many words as a lane can count at once: a block, or half of one.
 const PARTS: usize = 8;
 
-/// By part, row of the pair and column: the words that leave the square free. A part is as many words as a lane can
-/// count at once: a block, or half of one.
-pub(super) struct Free([[Table; 2]; PARTS]);
+/// Sixteen items for each column, or for each gap. It is long enough for any `u8`, so that a look-up needs no check.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Table<T>([T; 256 + 16]);
+
+/// By block and column, for both rows of each pair: the words that leave the square free.
+pub(super) struct Free([Table<[u16; 4]>; PARTS]);
 
 impl Default for Free {
     fn default() -> Self {
@@ -40,7 +40,7 @@ impl Default for Free {
 pub(super) struct LastRows {
     rows: [Lanes; 2],
     /// For each gap between two columns, 1 in both bytes of the lanes whose rows do not put the queens on one diagonal.
-    allowed: Table,
+    allowed: Table<u16>,
 }
 
 impl LastRows {
@@ -70,26 +70,26 @@ impl LastRows {
     ) {
         let orders = [simd.order16(&self.rows[0]), simd.order16(&self.rows[1])];
         let mut pass = Pass { simd, orders, open, allowed: &self.allowed, free, tally };
-        for (list, span) in level.lists() {
-            let (ending, mut slices) = (&endings[list], &slices[span.start as usize / BLOCK..]);
-            let mut parts = span.len().div_ceil(2 * S::COUNTED_BITS as usize);
+        for list in level.lists() {
+            let (ending, mut blocks) = (&endings[list.number as usize], &slices[list.first_block as usize..]);
+            let mut parts = (list.len as usize).div_ceil(2 * S::COUNTED_BITS as usize);
             if parts == 1 {
-                pass.run::<1>(slices, ending);
+                pass.run::<1>(blocks, ending);
                 continue;
             }
             while parts >= PARTS {
-                pass.run::<PARTS>(slices, ending);
-                (parts, slices) = (parts - PARTS, &slices[PARTS * S::COUNTED_BITS as usize / 8..]);
+                pass.run::<PARTS>(blocks, ending);
+                (parts, blocks) = (parts - PARTS, &blocks[PARTS * S::COUNTED_BITS as usize / 8..]);
             }
             match parts {
                 0 => {}
-                1 => pass.run::<1>(slices, ending),
-                2 => pass.run::<2>(slices, ending),
-                3 => pass.run::<3>(slices, ending),
-                4 => pass.run::<4>(slices, ending),
-                5 => pass.run::<5>(slices, ending),
-                6 => pass.run::<6>(slices, ending),
-                _ => pass.run::<7>(slices, ending),
+                1 => pass.run::<1>(blocks, ending),
+                2 => pass.run::<2>(blocks, ending),
+                3 => pass.run::<3>(blocks, ending),
+                4 => pass.run::<4>(blocks, ending),
+                5 => pass.run::<5>(blocks, ending),
+                6 => pass.run::<6>(blocks, ending),
+                _ => pass.run::<7>(blocks, ending),
             }
         }
     }
@@ -99,7 +99,7 @@ struct Pass<'a, S: Sixteen> {
     simd: S,
     orders: [S::Order; 2],
     open: &'a [Lanes; 16],
-    allowed: &'a Table,
+    allowed: &'a Table<u16>,
     free: &'a mut Free,
     tally: &'a mut [Lanes],
 }
@@ -111,25 +111,25 @@ impl<S: Sixteen> Pass<'_, S> {
         let (simd, parts_in_block) = (self.simd, 8 / S::COUNTED_BITS as usize);
         let slices = &slices[..LEN.div_ceil(parts_in_block)];
         for column in members(ending.columns).map(|column| column as usize % 16) {
-            for (slices, parts) in slices.iter().zip(self.free.0[..LEN].chunks_mut(parts_in_block)) {
-                let free = slices.free(simd, column, &self.open[column]);
-                let [first, second] = [simd.pick16(free, self.orders[0]), simd.pick16(free, self.orders[1])];
-                for (shift, part) in (0..).map(|part| part * S::COUNTED_BITS).zip(parts) {
-                    // Each product has one first row, so masking those is enough.
-                    let first = simd.and16(simd.shr16(first, shift), simd.splat16(S::COUNTED));
-                    simd.store16(&mut part[0].0[16 * column..], first);
-                    simd.store16(&mut part[1].0[16 * column..], simd.shr16(second, shift));
-                }
+            for (block, (slices, table)) in slices.iter().zip(&mut self.free.0).enumerate() {
+                let (free, parts) = (slices.free(simd, column, &self.open[column]), LEN - block * parts_in_block);
+                simd.store_picks(
+                    table.0[16 * column..].as_flattened_mut(),
+                    free,
+                    self.orders,
+                    parts.min(parts_in_block),
+                );
             }
         }
         for pair in &ending.pairs {
-            let ([a, b], mut counts) = (pair.columns.map(usize::from), simd.splat16(0));
-            for [first, second] in &self.free.0[..LEN] {
-                let straight = simd.and16(simd.load16(&first.0[a..]), simd.load16(&second.0[b..]));
-                let crossed = simd.and16(simd.load16(&first.0[b..]), simd.load16(&second.0[a..]));
-                counts = simd.add8(counts, simd.add8(simd.count8(straight), simd.count8(crossed)));
+            let mut counts = [simd.splat16(0); 2];
+            for part in 0..LEN {
+                let table = &self.free.0[part / parts_in_block].0;
+                let [a, b] = [&table[usize::from(pair.high)..], &table[usize::from(pair.low)..]];
+                counts = simd.count_crosswise(counts, a.as_flattened(), b.as_flattened(), part % parts_in_block);
             }
-            let counts = simd.dot8(counts, simd.load16(&self.allowed.0[usize::from(pair.gap)..]));
+            let counts =
+                simd.dot8(simd.add8(counts[0], counts[1]), simd.load16(&self.allowed.0[usize::from(pair.gap)..]));
             let tally = &mut self.tally[usize::from(pair.target)].0;
             let sums = simd.saturating_add16(simd.load16(tally), counts);
             simd.store16(tally, sums);

@@ -1,14 +1,26 @@
 //! Counting by joining the light squares with the dark squares.
 //!
-//! A light and a dark square never share a diagonal, so their queens meet only through rows and columns. Once a split
-//! says which rows and columns the light queens take, the colours are independent, and the split has the product of
-//! their counts. Other methods pay for that product, and this one for the sum.
+//! A light and a dark square never share a diagonal, so their queens meet only through rows and columns. Once a *split*
+//! says which rows and columns the light queens take, the dark queens have the others, and the two are independent:
 //!
 //! ```text
-//!       0 1 2 3 4
-//!   0   L . . . .      light queens (L) on rows 0, 2, 3 ...
+//!      0 1 2 3 4        light queens: rows 0 2 3, columns 0 1 4
+//!   0  L . . . .        dark queens:  rows 1 4,   columns 2 3
+//!   1  . . D . .
+//!   2  . . . . L        solutions = the sum, over all splits, of
+//!   3  . L . . .                    (light placements) x (dark placements)
+//!   4  . . . D .
 //! ```
+//!
+//! At N = 28 each factor is in the hundreds. Other methods pay for the product, and this one for the sum.
+//!
+//! A light queen has a row and a column of one parity, so a split is four sets of 16 bits ([`split`]). Of those that the
+//! board's symmetries make of each other, one is counted ([`orbits`]). The splits are cut into [`units`], each a
+//! [`tile`] whose splits share most of their work: a [`colour`] is listed row by row for many sets of columns at once
+//! ([`lists`]), and its [`last_rows`] are counted for sixteen sets of rows at once. [`cells`] multiplies the two.
 
+mod bound;
+mod cells;
 mod colour;
 mod columns;
 mod groups;
@@ -27,8 +39,8 @@ use crate::board::Board;
 use crate::control::{Control, Halt};
 use crate::simd::Backend;
 
+use cells::Cells;
 use colour::Colour;
-use split::ODD_COLUMNS;
 use tile::{Tile, Workspace};
 use units::{Unit, Units};
 
@@ -36,30 +48,18 @@ pub(super) struct Colours {
     n: u32,
     colours: [Colour; 2],
     units: Units,
-    ceiling: u16,
 }
 
 impl Colours {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
-        let colours = Colour::both(&board.open_rows(), backend);
-        Colours { n: board.n(), colours, units: Units::new(board), ceiling: u16::MAX }
+        Colours { n: board.n(), colours: Colour::both(&board.open_rows(), backend), units: Units::new(board) }
     }
 
-    fn count(&self, unit: Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
-        let Unit { even_columns, groups, mut odd_columns } = unit;
-        let ties = |set: &u16| self.units.orbits.ties(even_columns, ODD_COLUMNS, *set);
-        odd_columns.sort_by_key(ties);
-        let tile = Tile {
-            n: self.n,
-            colours: &self.colours,
-            orbits: &self.units.orbits,
-            even_columns,
-            groups: [&groups[0], &groups[1]],
-            untied: odd_columns.partition_point(|set| !ties(set)),
-            odd_columns: &odd_columns,
-            ceiling: self.ceiling,
-        };
-        tile.count(space, control)
+    fn count(&self, mut unit: Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
+        let groups = [&unit.groups[0][..], &unit.groups[1][..]];
+        unit.odd_columns.retain(bound::has_room(self.n, unit.even_columns, groups));
+        Tile { colours: &self.colours, groups, cells: Cells::new(self.n, &self.units.orbits, &unit) }
+            .count(space, control)
     }
 }
 
@@ -72,8 +72,9 @@ impl Engine for Colours {
         1
     }
 
+    /// A worker's lists and tallies about double with each row, until they are cut into pieces.
     fn bytes(&self, threads: usize) -> u64 {
-        threads as u64 * (8 << 20)
+        threads as u64 * (32u64 << self.n.max(16)).min(200 << 20)
     }
 
     fn counter(&self, _: &Control) -> Result<UnitCounter<'_>, Halt> {

@@ -90,6 +90,11 @@ impl Orbits {
         !self.is_odd && self.rival(kind, set) == Some(self.rank(even_columns))
     }
 
+    /// That weight.
+    pub(super) fn untied_weight(&self, even_columns: Set, even_rows: Set) -> u32 {
+        if self.is_odd { self.weight([even_columns, even_rows, 0, 0]) } else { self.images.len() as u32 + 1 }
+    }
+
     /// How many symmetries leave every set of even columns as it is, and so thin out the even rows instead.
     pub(super) fn keeping_columns(&self) -> usize {
         let keeps = |source: Source| source.kind == EVEN_COLUMNS && source.change == 0;

@@ -37,43 +37,54 @@ fn plain_tally(rows: &[u32], open: [u64; 2], taken: [u64; 3], tally: &mut HashMa
     }
 }
 
-/// The solutions whose light queens take these even columns, even rows and odd rows.
-fn plain_cell(n: u32, [even_columns, even_rows, odd_rows]: [Set; 3]) -> u128 {
+/// The solutions whose light queens take these even columns, even rows and odd rows, and `only` these odd columns if
+/// there are any. Also the largest factor in them.
+fn plain_cell(n: u32, [even_columns, even_rows, odd_rows]: [Set; 3], only: Option<Set>) -> (u128, u128) {
     let columns = (1u64 << n) - 1;
     let (odd, light_even) = (columns & (u64::MAX / 3) << 1, lines_in(even_columns, 0).map(|at| 1 << at).sum::<u64>());
     let light_rows: Vec<u32> = lines_in(even_rows, 0).chain(lines_in(odd_rows, 1)).collect();
     let dark_rows: Vec<u32> = lines_in(!odd_rows, 1).chain(lines_in(!even_rows, 0)).filter(|&row| row < n).collect();
     let [mut light, mut dark] = [HashMap::new(), HashMap::new()];
-    plain_tally(&light_rows, [light_even, odd], [0; 3], &mut light);
-    plain_tally(&dark_rows, [odd, columns ^ odd ^ light_even], [0; 3], &mut dark);
-    light.iter().map(|(taken, count)| count * dark.get(&(columns ^ taken)).unwrap_or(&0)).sum()
+    let light_odd = only.map(|set| lines_in(set, 1).map(|at| 1 << at).sum::<u64>());
+    plain_tally(&light_rows, [light_even, light_odd.unwrap_or(odd)], [0; 3], &mut light);
+    plain_tally(&dark_rows, [odd ^ light_odd.unwrap_or(0), columns ^ odd ^ light_even], [0; 3], &mut dark);
+    let factors = light.iter().filter_map(|(taken, &light)| Some((light, *dark.get(&(columns ^ taken))?)));
+    factors.fold((0, 0), |(sum, largest), (light, dark)| (sum + light * dark, largest.max(light).max(dark)))
 }
 
-/// Counts a random cell with this many light queens on the even columns, without symmetries, in both ways.
-fn check_a_cell(n: u32, queens: u32, backend: Backend, rng: &mut Xoshiro256PlusPlus) -> u128 {
-    let (evens, odd_sets) = (n.div_ceil(2), sets(n / 2, queens - n % 2));
-    let [even_columns, even_rows] = [(); 2].map(|()| *sets(evens, queens).choose(rng).unwrap());
-    let odd_rows = *odd_sets.choose(rng).unwrap();
+/// Counts a cell without symmetries, in both ways. Also tells whether its tallies were too large for 16 bits.
+fn check_cell(
+    n: u32,
+    cell: [Set; 3],
+    only: Option<Set>,
+    backend: Backend,
+    rng: &mut Xoshiro256PlusPlus,
+) -> (u128, bool) {
+    let [even_columns, even_rows, odd_rows] = cell;
     let alone = |set: Set| {
         let members: Vec<u32> = (0..16).filter(|at| set >> at & 1 == 1).collect();
-        [Group { stem: members.sample(rng, 2).fold(set, |stem, row| stem ^ 1 << row), sets: vec![set] }]
+        vec![Group { stem: members.sample(rng, 2).fold(set, |stem, row| stem ^ 1 << row), sets: vec![set] }]
     };
-    let [light, dark] = [odd_rows, even_rows ^ ((1u32 << evens) - 1) as Set].map(alone);
+    let groups = [odd_rows, even_rows ^ ((1u32 << n.div_ceil(2)) - 1) as Set].map(alone);
     let board = Board::new(n).unwrap();
-    let tile = Tile {
-        n,
-        colours: &Colour::both(&board.open_rows(), backend),
-        orbits: &Orbits::new(n, &board.symmetries()[..1]),
+    let mut engine = Colours::new(&board, backend);
+    engine.units.orbits = Orbits::new(n, &board.symmetries()[..1]);
+    let unit = Unit {
         even_columns,
-        groups: [&light, &dark],
-        odd_columns: &odd_sets,
-        untied: odd_sets.len(),
-        ceiling: u16::MAX,
+        groups,
+        odd_columns: only.map_or_else(|| sets(n / 2, odd_rows.count_ones()), |set| vec![set]),
     };
-    let (counted, cell) =
-        (tile.count(&mut Workspace::default(), &Control::default()), [even_columns, even_rows, odd_rows]);
-    assert_eq!(counted.as_ref().ok(), Some(&plain_cell(n, cell)), "N = {n}, {cell:?}, {backend:?}");
-    counted.unwrap()
+    let counted = engine.count(unit, &mut Workspace::default(), &Control::default()).unwrap();
+    let (expected, largest) = plain_cell(n, cell, only);
+    assert_eq!(counted, expected, "N = {n}, {cell:?}, {backend:?}");
+    (counted, largest > u16::MAX.into())
+}
+
+/// The same for a random cell with this many light queens on the even columns.
+fn check_a_cell(n: u32, queens: u32, backend: Backend, rng: &mut Xoshiro256PlusPlus) -> u128 {
+    let [even_columns, even_rows] = [(); 2].map(|()| *sets(n.div_ceil(2), queens).choose(rng).unwrap());
+    let odd_rows = *sets(n / 2, queens - n % 2).choose(rng).unwrap();
+    check_cell(n, [even_columns, even_rows, odd_rows], None, backend, rng).0
 }
 
 #[test]
@@ -154,7 +165,7 @@ fn the_weights_of_each_orbit_add_up_to_its_size() {
                 let is_allowed = (0..4).all(|kind| orbits.allows(columns, kind, split[kind]));
                 let is_tied = (EVEN_COLUMNS + 1..4).any(|kind| orbits.ties(columns, kind, split[kind]));
                 assert!(is_allowed || orbits.weight(split) == 0);
-                assert!(!is_allowed || is_tied || n % 2 == 1 || orbits.weight(split) as usize == symmetries.len());
+                assert!(!is_allowed || is_tied || orbits.weight(split) == orbits.untied_weight(columns, rows));
             }
         }
     }
@@ -168,11 +179,28 @@ fn boards_of_every_symmetry_agree_with_the_plain_counter() {
 }
 
 #[test]
-fn cells_whose_tallies_reach_the_ceiling_are_counted_again() {
-    // At 0 every cell is counted again, and at 3 some of them.
-    for (n, expected, ceiling) in [(12, 14_200, 0), (13, 73_712, 0), (14, 365_596, 3), (15, 2_279_184, 3)] {
-        assert_eq!(total(&Colours { ceiling, ..Colours::new(&Board::new(n).unwrap(), Backend::best()) }), expected);
+fn a_cell_with_a_tally_past_16_bits_is_counted_again() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
+    for backend in Backend::all() {
+        assert_eq!(check_cell(32, [0xf807, 0xd5a1, 0xd147], Some(0xc82f), backend, &mut rng), (68_767, true));
     }
+}
+
+#[test]
+fn the_bound_rules_out_splits_and_none_that_has_a_solution() {
+    let (n, mut ruled_out) = (12, 0);
+    for (queens, each) in (3..=5).map(|queens| (queens, sets(6, queens))) {
+        for cell in each.iter().flat_map(|&a| each.iter().map(move |&b| [a, b])) {
+            for &odd_rows in &each {
+                let [light, dark] = [odd_rows, cell[1] ^ 0b11_1111].map(|set| [Group { stem: 0, sets: vec![set] }]);
+                if !each.iter().any(bound::has_room(n, cell[0], [&light, &dark])) {
+                    assert_eq!(plain_cell(n, [cell[0], cell[1], odd_rows], None).0, 0, "{queens} queens");
+                    ruled_out += 1;
+                }
+            }
+        }
+    }
+    assert!(ruled_out > 200, "{ruled_out}");
 }
 
 #[test]

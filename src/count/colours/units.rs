@@ -95,14 +95,23 @@ impl Units {
         Some(Unit { even_columns, groups, odd_columns: allowed(ODD_COLUMNS).collect() })
     }
 
-    /// About how many sets a run of each colour has, with this many light queens on the even columns.
+    /// About how many sets a run of each colour has, with this many light queens on the even columns. Longer runs
+    /// share more work, above all for the colour with more queens. But a small board needs units for many threads, and
+    /// a unit of a large one should end in a few seconds.
     fn run_sizes(&self, queens: u32) -> [usize; 2] {
-        let var = |name: &str| std::env::var(name).ok().and_then(|v| v.parse().ok());
-        let [more, fewer] = match self.free_rows {
-            ..=22 => [var("MORE").unwrap_or(512), var("FEWER").unwrap_or(16)],
-            _ => [var("MORE").unwrap_or(128), var("FEWER").unwrap_or(32)],
-        };
         let light = (2 * queens).saturating_sub(self.n % 2);
+        let is_level = (2 * light).abs_diff(self.n) < 4;
+        let [more, fewer] = match self.free_rows {
+            ..=18 => [512, 12],
+            19..=22 => [512, 32],
+            23..=28 if is_level => [128, 32],
+            23..=28 => [256, 16],
+            29 => [64, 16],
+            30 => [32, 12],
+            31 => [16, 8],
+            _ if is_level => [4, 4],
+            _ => [8, 2],
+        };
         if 2 * light >= self.n { [more, fewer] } else { [fewer, more] }
     }
 }

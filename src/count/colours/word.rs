@@ -5,27 +5,25 @@
 //! of 16 numbers. A diagonal that misses the grid is a single corner square, and needs no bit.
 
 use super::split::{ODD_COLUMNS, line, lines};
-use crate::simd::{Lanes, Sixteen};
+use crate::simd::{Lanes, Sixteen, transposed_bit as bit};
 
 /// The placement of no queens. No diagonal has its bit, so as a square's word it is one that every placement attacks.
 pub(super) const EMPTY: u64 = bit(63);
 /// Fills the gaps in a list. It attacks every square.
 pub(super) const FILLER: u64 = u64::MAX;
 
+/// The words of a row's squares. It is long enough for any `u8`, so that a look-up needs no check.
+pub(super) type Row = [u64; 256];
+
 /// For each diagonal, a bit for each of 16 words that takes it.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Slices([u16; 64]);
 
-/// The bits are ordered so that [`Slices::of`] needs no shuffle to put the diagonals in order.
-const fn bit(diagonal: u32) -> u64 {
-    1 << (16 * (diagonal & 3) + 2 * (diagonal & 4) + (diagonal & 8) / 2 + diagonal / 16)
-}
-
 /// The words of the squares where one kind of rows meets one kind of columns, by row and column. `grid_rows` is the
 /// kind of the rows where their colour meets the odd columns.
-pub(super) fn squares(open: &[u64], rows: usize, columns: usize, grid_rows: usize) -> [[u64; 16]; 16] {
-    let (n, mut words) = (open.len() as u32, [[EMPTY; 16]; 16]);
+pub(super) fn squares(open: &[u64], rows: usize, columns: usize, grid_rows: usize) -> [Row; 16] {
+    let (n, mut words) = (open.len() as u32, [[EMPTY; 256]; 16]);
     for (row, column) in (0..lines(n, rows)).flat_map(|row| (0..lines(n, columns)).map(move |column| (row, column))) {
         if open[line(rows, row) as usize] >> line(columns, column) & 1 == 1 {
             let down = line(rows, row) as i32 - line(grid_rows, 0) as i32;
@@ -39,23 +37,9 @@ pub(super) fn squares(open: &[u64], rows: usize, columns: usize, grid_rows: usiz
 }
 
 impl Slices {
-    /// Transposes 16 words. The first eight go to the low half of each byte.
     #[inline(always)]
     pub(super) fn of<S: Sixteen>(simd: S, words: &[u64; 16]) -> Self {
-        let lanes: &[u16] = bytemuck::cast_slice(words);
-        let [a, b, c, d] =
-            [simd.load16(lanes), simd.load16(&lanes[16..]), simd.load16(&lanes[32..]), simd.load16(&lanes[48..])];
-        let ([a, c], [b, d]) = (swap_bits::<S, 4>(simd, a, c), swap_bits::<S, 4>(simd, b, d));
-        let ([a, b], [c, d]) = (swap_bits::<S, 8>(simd, a, b), swap_bits::<S, 8>(simd, c, d));
-        let ([a, c], [b, d]) = (simd.swap_eights(a, c), simd.swap_eights(b, d));
-        let ([a, b], [c, d]) = (simd.swap_fours(a, b), simd.swap_fours(c, d));
-        let ([a, c], [b, d]) = (swap_bits::<S, 2>(simd, a, c), swap_bits::<S, 2>(simd, b, d));
-        let ([a, b], [c, d]) = (swap_bits::<S, 1>(simd, a, b), swap_bits::<S, 1>(simd, c, d));
-        let mut slices = [0; 64];
-        for (to, lanes) in slices.chunks_exact_mut(16).zip([a, b, c, d]) {
-            simd.store16(to, lanes);
-        }
-        Slices(slices)
+        Slices(simd.transpose(words))
     }
 
     /// For each row of the grid, the words that leave its square in this column free, if that is `open`.
@@ -64,12 +48,4 @@ impl Slices {
         let taken = simd.or16(simd.load16(&self.0[column..]), simd.load16(&self.0[47 - column..]));
         simd.without16(simd.load16(&open.0), taken)
     }
-}
-
-/// Swaps every second run of `RUN` bits in `a` with the run below it in `b`.
-#[inline(always)]
-fn swap_bits<S: Sixteen, const RUN: u32>(simd: S, a: S::Lanes, b: S::Lanes) -> [S::Lanes; 2] {
-    let low_runs = simd.splat16(u16::MAX / ((1 << RUN) + 1));
-    let change = simd.and16(simd.xor16(simd.shr16(a, RUN), b), low_runs);
-    [simd.xor16(a, simd.shl16(change, RUN)), simd.xor16(b, change)]
 }

@@ -12,7 +12,8 @@ use crate::simd::{Backend, SLACK, Simd, first_lanes, ones, with_simd};
 pub(super) const MOST_TOPS: usize = if cfg!(test) { 700 } else { 8 << 20 };
 pub(super) const MOST_BOTTOMS: usize = if cfg!(test) { 200 } else { 2 << 20 };
 
-/// Which halves a unit lists, so that of a solution and its transpose only one is found.
+/// Which halves a unit lists, so that of a solution and its transpose only one is found. Frozen, with [`pattern`] and
+/// the way that slabs take their sets: scheme `join-1` rests on them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
     All,

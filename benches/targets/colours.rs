@@ -1,0 +1,65 @@
+//! Counting by colours: beside its prototype, in shards, and at the largest sizes.
+
+use std::time::{Duration, Instant};
+
+use n_queens::{Board, CountOutcome, Counter, Method, Shard, Stop};
+
+use crate::Options;
+use crate::measure::{faster, json, medians, medians_of, nqueens, peak_bytes, row, run as run_once, within};
+
+/// For each size, into how many shards it is cut so that one takes about 20 s.
+const SHARDS: [(u32, u64); 3] = [(24, 250), (27, 30_000), (28, 240_000)];
+
+pub fn run(options: &Options) {
+    let prototype = |words: String| options.prototype.as_ref().map(|program| format!("{program} {words}"));
+    for (n, rounds) in [(18, 9), (19, 5), (20, 3), (21, 1)] {
+        let lines = [nqueens(format!("count {n} --threads 1")), prototype(n.to_string()).unwrap_or_default()];
+        let [ours, theirs] = medians(rounds, lines);
+        faster(format!("count {n}, and the prototype"), ours, theirs, "2×");
+    }
+    for (n, shards) in SHARDS {
+        let mut index = 0;
+        let [ours, theirs] = medians_of(3, |at| {
+            if at == 1 {
+                return prototype(format!("{n} 1500")).map_or(f64::NAN, |line| predicted_seconds(&run_once(&line).2));
+            }
+            index += 1;
+            shard_seconds(n, index, shards) * shards as f64
+        });
+        let work =
+            format!("count {n} from one of {shards} shards ({:.1} core-hours), and the prototype", ours / 3600.0);
+        faster(work, ours, theirs, "1.3×");
+    }
+}
+
+pub fn large(_: &Options) {
+    let [parts, whole] = [(1..=30).map(|index| shard_seconds(24, index, 2400)).sum(), shard_seconds(24, 1, 80)];
+    within("30 short shards of 24, and the one that they make", parts, whole, "1");
+    for n in [20, 24, 27, 28, 29, 30, 31, 32] {
+        let line = nqueens(format!("count {n} --threads 1 --estimate --timeout 20"));
+        let (peak, forecast) = (peak_bytes(&line), json(&line)["bytes"].as_f64().unwrap());
+        let [peak, forecast] = [peak, forecast].map(|bytes| bytes / f64::from(1 << 20));
+        row(format!("peak memory of a sample of {n}"), format!("{peak:.0} MiB, forecast {forecast:.0}"), "256 MiB");
+    }
+    for n in [28, 31, 32] {
+        let late = (1..=20).map(|index| lateness(n, index)).fold(Duration::ZERO, Duration::max);
+        row(format!("the latest of 20 stops of count {n}"), format!("{late:.0?}"), "100 ms");
+    }
+}
+
+fn shard_seconds(n: u32, index: u64, shards: u64) -> f64 {
+    json(&nqueens(format!("count {n} --threads 1 --shard {index}/{shards}")))["seconds"].as_f64().unwrap()
+}
+
+/// The prototype's prediction reads "about ... solutions, in SECONDS s = ...".
+fn predicted_seconds(output: &str) -> f64 {
+    output.split_whitespace().skip_while(|&word| word != "in").nth(1).and_then(|word| word.parse().ok()).expect(output)
+}
+
+/// How long after its time limit a count returns.
+fn lateness(n: u32, index: u64) -> Duration {
+    let (limit, start) = (Duration::from_millis(37 * index), Instant::now());
+    let counter = Counter::new().method(Method::Colours).shard(Shard::new(index, 20).unwrap()).timeout(limit);
+    assert_eq!(counter.count(&Board::new(n).unwrap()).unwrap().outcome, CountOutcome::GaveUp(Stop::TimedOut));
+    start.elapsed() - limit
+}
