@@ -55,7 +55,11 @@ impl Units {
                 rivals
             });
             let sizes = units.run_sizes(queens as u32);
-            for &even_columns in even_columns.iter().filter(|&&set| units.orbits.allows(set, EVEN_COLUMNS, set)) {
+            let mut even_columns = even_columns.clone();
+            even_columns.retain(|&set| units.orbits.allows(set, EVEN_COLUMNS, set));
+            // The cost of a unit follows its rank. Where neighbours cost the same, shards come out even.
+            even_columns.sort_unstable_by_key(|&set| units.orbits.rank(set));
+            for even_columns in even_columns {
                 // About as many sets as are allowed, which would take too long to count.
                 let allowed = [0, 1].map(|colour| {
                     let below = rivals[colour].partition_point(|&rival| rival <= Some(units.orbits.rank(even_columns)));
@@ -103,7 +107,7 @@ impl Units {
         let is_level = (2 * light).abs_diff(self.n) < 4;
         let [more, fewer] = match self.free_rows {
             ..=18 => [512, 12],
-            19..=22 => [512, 32],
+            19..=22 => [512, 24],
             23..=28 if is_level => [128, 32],
             23..=28 => [256, 16],
             29 => [64, 16],
