@@ -6,6 +6,7 @@ mod count;
 mod lab;
 mod long;
 mod measure;
+mod read;
 mod solve;
 
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, boards, diagonals, long, lab [default: all]
+    /// Groups to run: solve, billion, count, twenty, colours, large, boards, diagonals, long, lab, read [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c and to_cnf.py
     #[arg(long)]
@@ -34,6 +35,9 @@ struct Options {
     /// A command that decides a CSPLib board, given its file and its number of diagonals
     #[arg(long)]
     board_peer: Option<String>,
+    /// An earlier `nqueens`, to compare the reader with
+    #[arg(long)]
+    baseline: Option<String>,
     /// Passed by `cargo bench`; without it, as under `cargo test`, nothing runs
     #[arg(long, hide = true)]
     bench: bool,
@@ -41,7 +45,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 10] = [
+const GROUPS: [Group; 11] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
@@ -52,6 +56,7 @@ const GROUPS: [Group; 10] = [
     ("diagonals", boards::size_30),
     ("long", long::run),
     ("lab", lab::run),
+    ("read", read::run),
 ];
 
 fn main() {

@@ -49,6 +49,16 @@ impl Board {
         Ok(Board { n, queens: BTreeSet::new(), blocked: BTreeSet::new(), diagonals: BTreeSet::new() })
     }
 
+    /// A board with all its given queens and blocked squares at once, which is much quicker than one by one.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new) and [`with_queen`](Self::with_queen).
+    pub fn with_squares(n: u32, queens: Vec<Square>, blocked: Vec<Square>) -> Result<Self> {
+        let board = Board::new(n)?;
+        queens.iter().chain(&blocked).try_for_each(|at| board.square(at.row, at.column).map(drop))?;
+        Ok(Board { queens: BTreeSet::from_iter(queens), blocked: BTreeSet::from_iter(blocked), ..board })
+    }
+
     /// Adds a given queen. It may attack another: such a board has no solution, and [`clash`](Self::clash) says why.
     ///
     /// # Errors
@@ -121,15 +131,28 @@ impl Board {
 
     /// A reason why the given queens alone rule out every solution: two attack each other, or one is blocked.
     pub fn clash(&self) -> Option<Violation> {
-        let (mut rows, mut columns, mut diagonals) = (HashMap::new(), HashMap::new(), HashMap::new());
-        self.queens().find_map(|queen| {
-            if self.is_blocked(queen.row, queen.column) {
-                return Some(Violation::Blocked(queen));
-            }
-            let straight = rows.insert(queen.row, queen).or(columns.insert(queen.column, queen));
-            let [rising, falling] = self.diagonals_through(queen).map(|diagonal| diagonals.insert(diagonal, queen));
-            straight.or(rising).or(falling).map(|other| Violation::Attack(other, queen))
-        })
+        let last = u64::from(self.n - 1);
+        let directions: [&dyn Fn(u64, u64) -> u64; 4] =
+            [&|row, _| row, &|_, column| column, &|row, column| row + column, &|row, column| row + last - column];
+        let attacks = directions
+            .into_iter()
+            .filter_map(|line| self.first_on_one_line(|queen| line(queen.row.into(), queen.column.into())));
+        let attack = attacks.min_by_key(|&(_, later)| later);
+        let blocked = self
+            .queens()
+            .take_while(|&queen| attack.is_none_or(|(_, later)| queen <= later))
+            .find(|queen| self.is_blocked(queen.row, queen.column));
+        blocked.map(Violation::Blocked).or(attack.map(|(earlier, later)| Violation::Attack(earlier, later)))
+    }
+
+    /// The first given queen that shares its `line` with an earlier one, after that one.
+    fn first_on_one_line(&self, line: impl Fn(Square) -> u64) -> Option<(Square, Square)> {
+        // Sorting finds the crowded lines in a fraction of the time and memory that a table of all lines takes.
+        let mut lines: Vec<u64> = self.queens().map(&line).collect();
+        lines.sort_unstable();
+        let crowded = lines.chunk_by(|a, b| a == b).filter(|same| same.len() > 1);
+        let mut first: HashMap<u64, Option<Square>> = crowded.map(|same| (same[0], None)).collect();
+        self.queens().find_map(|queen| Some((first.get_mut(&line(queen))?.replace(queen)?, queen)))
     }
 
     pub(crate) fn diagonals_through(&self, square: Square) -> [Diagonal; 2] {

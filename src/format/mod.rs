@@ -8,5 +8,5 @@ mod svg;
 mod write;
 
 #[cfg(feature = "read")]
-pub use read::{Placement, Placements, Reader, parse_size, parse_square};
+pub use read::{Placement, Placements, Reader, Reading, parse_size, parse_square};
 pub use write::{Format, Style, Writer};

@@ -6,6 +6,7 @@ mod contract;
 mod docs;
 #[cfg(target_os = "linux")]
 mod processes;
+mod reading;
 
 use std::path::Path;
 

@@ -68,6 +68,35 @@ fn signals_end_every_run_with_their_status() {
 }
 
 #[test]
+fn a_timeout_and_a_signal_end_a_read_that_waits() {
+    for arguments in ["solve --input -", "count --input -", "list --input -", "verify"] {
+        let mut child = start(Path::new("."), "", &format!("{arguments} --timeout 0.1"));
+        let _open = child.stdin.take();
+        finish(child).ends(3, "still being read");
+
+        let mut child = start(Path::new("."), "", &format!("{arguments} --timeout 1h"));
+        let _open = child.stdin.take();
+        signal(&child, "INT");
+        assert_eq!(child.wait().unwrap().code(), Some(130), "{arguments}");
+    }
+}
+
+#[test]
+fn endless_input_is_refused_and_never_aborts() {
+    let folder = tempdir().unwrap();
+    for (source, says) in [
+        (r"tr '\0' . < /dev/zero", "too long"),
+        (r"tr '\0' , < /dev/zero", "too long"),
+        ("yes 7", "too little memory"),
+        ("echo [; yes '[1, 2, 3],'", "too little memory"),
+        ("echo {; yes 'a: b,'", "too little memory"),
+    ] {
+        let setup = format!("rm -f pipe; mkfifo pipe; ({source}) > pipe 2> /dev/null &\nulimit -v 200000");
+        finish(start(folder.path(), &setup, "verify pipe")).ends(2, says);
+    }
+}
+
+#[test]
 fn an_interrupted_bench_reports_what_it_has() {
     let child = start(Path::new("."), "", "bench limit --budget 1h --strategy naive --format json");
     signal(&child, "INT");

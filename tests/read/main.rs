@@ -4,6 +4,8 @@
 mod arguments;
 mod boards;
 mod generated;
+mod printouts;
+mod properties;
 mod solutions;
 
 use n_queens::format::Reader;

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use n_queens::format::{Reader, parse_square};
+use n_queens::format::{Reader, Reading, parse_square};
 use n_queens::{Base, Board};
 
 use crate::exit::{Exit, Result};
+use crate::options::{Limits, Remarks, plural};
 
 #[derive(Args)]
 #[command(next_help_heading = "Board")]
@@ -54,17 +55,38 @@ impl BoardOptions {
     }
 
     /// The board of the file, or an empty one of `n` rows, with the squares of the options.
-    pub fn board(&self, n: Option<u32>) -> Result<Board> {
+    ///
+    /// The time that reading takes comes off the timeout in `limits`.
+    pub fn board(&self, n: Option<u32>, limits: &mut Limits, remarks: Remarks) -> Result<Board> {
         let board = match (&self.input, n) {
             (Some(path), _) => {
                 let reader = n.into_iter().fold(self.reader(), Reader::size);
                 let reader = self.first_diagonals.into_iter().fold(reader, Reader::first_diagonals);
-                reader.board(open(path)?).map_err(|error| Exit::in_file(name(path), error))?
+                let file = path.clone();
+                let read = move || reader.reading(open(&file)?).map_err(|error| Exit::in_file(name(&file), error));
+                let Reading { board, base, passed_over, .. } = limits.while_reading(read)?;
+                let diagonals = Some(board.blocked_diagonals().len() as u64).filter(|&count| count > 0);
+                remarks.say(format!(
+                    "read {}: size {}, {}, {}{}, {}, {} passed over",
+                    name(path).display(),
+                    board.n(),
+                    plural(board.queens().len() as u64, "queen"),
+                    plural(board.blocked().len() as u64, "blocked square"),
+                    diagonals.map_or_else(String::new, |count| format!(", {}", plural(count, "blocked diagonal"))),
+                    base.map_or_else(|| "no base needed".into(), |base| format!("base {}", base as u32)),
+                    plural(passed_over, "line"),
+                ));
+                board
             }
             (None, Some(n)) => Board::new(n)?,
             (None, None) => return Err(Exit::refused("give the size N, or a board with --input FILE")),
         };
-        let (n, mut board) = (board.n(), board);
+        self.with_squares(board)
+    }
+
+    /// Adds the squares of the options.
+    pub fn with_squares(&self, mut board: Board) -> Result<Board> {
+        let n = board.n();
         for square in self.queen.iter().map(|text| parse_square(text, n, self.base())) {
             board = square.and_then(|square| board.with_queen(square.row, square.column))?;
         }

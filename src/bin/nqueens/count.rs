@@ -58,9 +58,9 @@ pub struct Count {
 }
 
 impl Count {
-    pub fn run(self, remarks: Remarks) -> Result {
+    pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
-        let board = self.board.board(self.n)?;
+        let board = self.board.board(self.n, &mut self.limits, remarks)?;
         let stake = if self.checkpoint.is_some() { Stake::File } else { Stake::None };
         let watch = Watch::start(signals, if self.estimate { "sampling" } else { "counting" }, stake, remarks)?;
         let counter = Counter::new()

@@ -39,9 +39,9 @@ pub struct List {
 }
 
 impl List {
-    pub fn run(self, remarks: Remarks) -> Result {
+    pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
-        let board = self.board.board(self.n)?;
+        let board = self.board.board(self.n, &mut self.limits, remarks)?;
         self.format.check_size(board.n())?;
         let watch =
             Watch::start(signals, "listing", if self.output.is_some() { Stake::File } else { Stake::Reader }, remarks)?;

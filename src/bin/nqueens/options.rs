@@ -2,12 +2,18 @@
 
 use std::fmt::Display;
 use std::str::FromStr;
-use std::thread::available_parallelism;
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, available_parallelism};
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use n_queens::MAX_THREADS;
+use n_queens::{Error, MAX_THREADS, Stop};
+
+use crate::exit::{self, Exit};
+
+/// Reading gets this long whatever the timeout, so that `--timeout 0` still reports on a small board.
+const LEAST_TO_READ: Duration = Duration::from_millis(100);
 
 #[derive(Args, Clone, Copy)]
 pub struct Remarks {
@@ -19,16 +25,16 @@ pub struct Remarks {
 impl Remarks {
     pub fn say(self, remark: impl Display) {
         if !self.quiet {
-            crate::exit::say(&remark.to_string());
+            exit::say(&remark.to_string());
         }
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct Limits {
     /// Threads to use [default: the cores that the process may use]
     #[arg(long, value_name = "T", value_parser = threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// Give up after this long: seconds, or with a unit, as in 200ms or 2h
     #[arg(long, value_name = "DURATION", value_parser = duration, allow_negative_numbers = true)]
     timeout: Option<Duration>,
@@ -42,6 +48,23 @@ impl Limits {
     /// The library takes a time too long for the clock as no limit.
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(Duration::MAX)
+    }
+
+    /// Runs `read` within the timeout, and leaves what remains of it for the work that follows.
+    pub fn while_reading<T: Send + 'static>(
+        &mut self,
+        read: impl FnOnce() -> exit::Result<T> + Send + 'static,
+    ) -> exit::Result<T> {
+        let Some(timeout) = self.timeout else { return read() };
+        // A read from a silent pipe cannot be called off, so it gets a thread that the process can leave behind.
+        let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
+        thread::Builder::new().spawn(move || sender.send(read()).is_ok()).map_err(Error::Io)?;
+        let result = receiver.recv_timeout(timeout.max(LEAST_TO_READ));
+        self.timeout = Some(timeout.saturating_sub(start.elapsed()));
+        result.unwrap_or_else(|why| match why {
+            RecvTimeoutError::Timeout => Err(Exit::stopped(Stop::TimedOut, "The input was still being read.")),
+            RecvTimeoutError::Disconnected => Err(Error::Internal("the reader stopped without a result".into()).into()),
+        })
     }
 }
 

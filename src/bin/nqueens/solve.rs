@@ -45,9 +45,9 @@ pub struct Solve {
 struct Choice(Option<Format>);
 
 impl Solve {
-    pub fn run(self, remarks: Remarks) -> Result {
+    pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
-        let (board, threads) = (self.board.board(self.n)?, self.limits.threads());
+        let (board, threads) = (self.board.board(self.n, &mut self.limits, remarks)?, self.limits.threads());
         let watch =
             Watch::start(signals, "solving", if self.output.is_some() { Stake::File } else { Stake::None }, remarks)?;
         let mut output = Output::open(self.output.as_deref())?;

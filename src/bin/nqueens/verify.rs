@@ -1,14 +1,16 @@
 //! `nqueens verify`.
 
+use std::fmt;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::{Board, Error, Violation, attacking_pairs, verify};
+use n_queens::format::Placement;
+use n_queens::{Base, Board, Error, Violation, attacking_pairs, verify};
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{Exit, Result};
-use crate::options::{self, Remarks, plural};
+use crate::options::{Limits, Remarks, plural};
 use crate::watch::Signals;
 
 #[derive(Args)]
@@ -16,9 +18,8 @@ pub struct Verify {
     /// A file with one solution or many, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Threads to use [default: the cores that the process may use]
-    #[arg(long, value_name = "T", value_parser = options::threads)]
-    threads: Option<usize>,
+    #[command(flatten)]
+    limits: Limits,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -36,46 +37,95 @@ impl Verify {
                 remarks.say("reading solutions from the terminal; end with Ctrl-D");
             }
         }
-        let Some(threads) = self.threads else { return self.check_all(remarks) };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map_err(|error| Exit::refused(format!("cannot start {threads} threads: {error}")))?
-            .install(|| self.check_all(remarks))
+        let mut limits = self.limits;
+        limits.while_reading(move || {
+            let Some(threads) = self.limits.threads else { return self.check_all(remarks) };
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            pool.map_err(|error| Exit::refused(format!("cannot start {threads} threads: {error}")))?
+                .install(|| self.check_all(remarks))
+        })
     }
 
     fn check_all(&self, remarks: Remarks) -> Result {
-        let (name, mut valid) = (board::name(&self.file), 0u64);
+        let (name, mut limits) = (board::name(&self.file), self.limits);
         // Without --input, a solution brings its own size.
-        let mut board: Option<Board> = self.board.input.as_ref().map(|_| self.board.board(None)).transpose()?;
-        for placement in self.board.reader().placements(board::open(&self.file)?) {
+        let mut board = self.board.input.as_ref().map(|_| self.board.board(None, &mut limits, remarks)).transpose()?;
+        let mut placements = self.board.reader().placements(board::open(&self.file)?);
+        let (mut seen, mut verdict) = (Seen::default(), Ok(()));
+        while verdict.is_ok()
+            && let Some(placement) = placements.next()
+        {
             let placement = placement.map_err(|error| Exit::in_file(name, error))?;
-            let invalid = |why: Violation, more: String| {
-                Exit::negative(format!(
-                    "{}:{}: not a solution: {}{more}",
-                    name.display(),
-                    placement.line,
-                    why.display(placement.base)
-                ))
-            };
-            let columns = placement.columns.as_ref().map_err(|&why| invalid(why, String::new()))?;
-            let n =
-                u32::try_from(columns.len()).map_err(|_| Exit::refused("a board has at most 4,294,967,295 rows"))?;
-            let kept = board.take().filter(|board| board.n() == n || self.board.input.is_some());
-            let board = board.insert(kept.map_or_else(|| self.board.board(Some(n)), Ok)?);
-            match verify(board, columns) {
-                Err(Error::Invalid(why @ Violation::Attack(..))) => {
-                    let pairs =
-                        attacking_pairs(columns).map(|pairs| format!(" ({} in all)", plural(pairs, "attacking pair")));
-                    return Err(invalid(why, pairs.unwrap_or_default()));
-                }
-                Err(Error::Invalid(why)) => return Err(invalid(why, String::new())),
-                checked => checked?,
-            }
-            valid += 1;
+            seen.add(&placement);
+            verdict = self.check(&placement, &mut board);
         }
-        match (valid, board) {
+        remarks.say(format!(
+            "read {}: {seen}, {} passed over",
+            name.display(),
+            plural(placements.passed_over(), "line")
+        ));
+        verdict?;
+        match (seen.placements, board) {
             (1, Some(board)) => remarks.say(format!("valid: a solution of {}", plural(board.n(), "queen"))),
-            _ => remarks.say(format!("valid: {}", plural(valid, "solution"))),
+            (valid, _) => remarks.say(format!("valid: {}", plural(valid, "solution"))),
         }
         Ok(())
+    }
+
+    /// Checks a placement against `board`, which is kept from one to the next while it fits.
+    fn check(&self, placement: &Placement, board: &mut Option<Board>) -> Result {
+        let invalid = |why: Violation, more: String| {
+            let (name, line, why) = (board::name(&self.file).display(), placement.line, why.display(placement.base));
+            Exit::negative(format!("{name}:{line}: not a solution: {why}{more}"))
+        };
+        let columns = placement.columns.as_ref().map_err(|&why| invalid(why, String::new()))?;
+        let n = u32::try_from(columns.len()).map_err(|_| Exit::refused("a board has at most 4,294,967,295 rows"))?;
+        let kept = board.take().filter(|board| board.n() == n || self.board.input.is_some());
+        let board = board.insert(kept.map_or_else(|| self.board.with_squares(Board::new(n)?), Ok)?);
+        match verify(board, columns) {
+            Err(Error::Invalid(why @ Violation::Attack(..))) => {
+                let pairs =
+                    attacking_pairs(columns).map(|pairs| format!(" ({} in all)", plural(pairs, "attacking pair")));
+                Err(invalid(why, pairs.unwrap_or_default()))
+            }
+            Err(Error::Invalid(why)) => Err(invalid(why, String::new())),
+            checked => Ok(checked?),
+        }
+    }
+}
+
+/// What the placements so far add up to.
+#[derive(Default)]
+struct Seen {
+    placements: u64,
+    queens: u64,
+    blocked: u64,
+    /// The least and the greatest size.
+    sizes: Option<(u32, u32)>,
+    bases: [bool; 2],
+}
+
+impl Seen {
+    fn add(&mut self, placement: &Placement) {
+        let (least, most) = self.sizes.unwrap_or((u32::MAX, 0));
+        self.sizes = Some((least.min(placement.n), most.max(placement.n)));
+        self.placements += 1;
+        self.queens += placement.queens;
+        self.blocked += placement.blocked;
+        self.bases[usize::from(placement.base == Base::One)] = true;
+    }
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (least, most) = self.sizes.unwrap_or_default();
+        let size = if least == most { format!("size {most}") } else { format!("sizes {least} to {most}") };
+        let base = match self.bases {
+            [true, true] => "bases 0 and 1",
+            [_, true] => "base 1",
+            _ => "base 0",
+        };
+        let (queens, blocked) = (plural(self.queens, "queen"), plural(self.blocked, "blocked square"));
+        write!(f, "{} of {size}, {queens}, {blocked}, {base}", plural(self.placements, "placement"))
     }
 }

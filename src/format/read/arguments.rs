@@ -1,6 +1,6 @@
 //! Sizes and squares as they are typed on a command line.
 
-use super::quoted;
+use super::fault::quoted;
 use crate::error::{Error, Result};
 use crate::square::{Base, Square};
 
@@ -39,7 +39,7 @@ pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
 }
 
 /// The file, from 0, and the rank, as written, of a chess square.
-pub(super) fn chess_square(text: &str) -> Option<(u32, u32)> {
+pub fn chess_square(text: &str) -> Option<(u32, u32)> {
     let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
     let file = letters.bytes().try_fold(0u32, |file, letter| {
         file.checked_mul(26)?.checked_add(u32::from(letter.to_ascii_lowercase() - b'a') + 1)
@@ -48,7 +48,7 @@ pub(super) fn chess_square(text: &str) -> Option<(u32, u32)> {
 }
 
 /// The value of a decimal number, if it is whole and fits. No float is involved, so nothing is rounded.
-pub(super) fn whole_number(text: &str) -> Option<u32> {
+pub fn whole_number(text: &str) -> Option<u32> {
     let text = text.strip_prefix('+').unwrap_or(text);
     if !text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with('_') {
         return None;

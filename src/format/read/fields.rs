@@ -1,178 +1,246 @@
-//! What a bracketed value means, going by its shape and by the name in front of it.
+//! What a bracketed value holds, going by its shape and by the name in front of it.
+//!
+//! Data under a name that is not known is refused. The one exception is a list of numbers beside a solution in JSON,
+//! such as its timings: that is never taken for the answer, and is passed over.
 
-use std::collections::VecDeque;
-
-use super::grid::Cell;
-use super::items::{Item, Role, Spot};
-use super::value::{Value, number};
-use super::{GAP, Reader, fault, line, parse_size, quoted};
+use super::fault::{collect, fault, push, quoted, require_room};
+use super::item::{Cell, Entry, GAP, Item, Spot};
+use super::names::{self, Name, Role};
+use super::numbers::{digits, is_permutation};
+use super::options::Options;
+use super::shape::{self, cells, setting};
+use super::token::{element, number};
+use super::value::Value;
 use crate::error::Result;
-use crate::square::Base;
 
-/// The meaning of a name, in the order in which an object's fields take effect.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Key {
-    Size,
-    Base,
-    DiagonalCount,
-    /// Squares, with the base that CSPLib fixes for this name.
-    Squares(Role, Option<Base>),
-    /// A solution in any form.
-    Solution,
-    Unknown,
+/// Appends the entries that `value` holds under `label`, which is empty where it has no name.
+pub fn unfold(options: &Options, at: u64, label: &str, value: Value, out: &mut Vec<Entry>) -> Result<()> {
+    Fields { options, out }.named(at, label, Name::of(label), value, true)
 }
 
-pub(super) fn key_of(name: &str) -> Key {
-    // The name is looked up again for each element under it, so a long one must be cheap.
-    if name.len() > 32 {
-        return Key::Unknown;
-    }
-    match name.to_lowercase().replace(['_', '-'], "").trim_end_matches("squares") {
-        "n" | "size" | "boardsize" => Key::Size,
-        "base" => Key::Base,
-        "numdiags" => Key::DiagonalCount,
-        "init" => Key::Squares(Role::Given, Some(Base::Zero)),
-        "blocks" => Key::Squares(Role::Blocked, Some(Base::One)),
-        "diags" => Key::Squares(Role::Diagonal, Some(Base::Zero)),
-        "given" | "givens" | "givenqueens" | "fixed" | "preplaced" => Key::Squares(Role::Given, None),
-        "block" | "blocked" | "holes" | "forbidden" | "excluded" | "obstacles" => Key::Squares(Role::Blocked, None),
-        "queen" | "queens" => Key::Squares(Role::Queen, None),
-        "" | "q" | "columns" | "cols" | "solution" | "solutions" | "positions" | "placement" | "board" | "grid"
-        | "rows" | "data" | "result" => Key::Solution,
-        _ => Key::Unknown,
-    }
+struct Fields<'a> {
+    options: &'a Options,
+    out: &'a mut Vec<Entry>,
 }
 
-/// Appends the items that `value` holds under `name`, which is empty where it has none.
-pub(super) fn unfold(
-    reader: &Reader,
-    at: u64,
-    name: &str,
-    value: Value,
-    out: &mut VecDeque<(u64, Item)>,
-) -> Result<()> {
-    let key = key_of(name);
-    let (role, base) = if let Key::Squares(role, base) = key { (Some(role), base) } else { (None, None) };
-    let is_constraint = role.is_some_and(|role| role != Role::Queen);
-    let spots = squares(&value, is_constraint);
-    let item = match (key, value) {
-        (Key::Size, Value::Text(text)) => Item::Size(parse_size(&text).or_else(|error| fault(at, error.to_string()))?),
-        (Key::Base, value) => match value.number() {
-            Some(0) => Item::Base(Base::Zero),
-            Some(1) => Item::Base(Base::One),
-            _ => return fault(at, "`base` is 0 or 1"),
-        },
-        (Key::DiagonalCount, value) => value.number().map_or(Item::Blank, Item::DiagonalCount),
-        (_, Value::Text(text)) if number(&text) == Some(GAP) && name == "columns" => {
-            return fault(at, "`columns` is null: this is the report of a run that found no solution");
-        }
-        (Key::Unknown, Value::Text(text)) => {
-            let is_data = |row: &str| match line::classify(reader, at, row) {
-                Ok(Item::Row(cells)) => cells.len() > 3 && !row.contains(|c: char| c.is_ascii_digit()),
-                Ok(Item::Numbers(numbers)) => numbers.len() > 3,
-                item => matches!(item, Ok(Item::Squares { .. })),
-            };
-            if text.lines().any(is_data) {
-                return fault(
-                    at,
-                    format!("{} is not a known field: call it `board`, `queens` or `blocked`", quoted(name)),
-                );
+impl Fields<'_> {
+    /// An object that `is_record` stands for one board or solution, and is not a part of one.
+    fn named(&mut self, at: u64, label: &str, name: Name, value: Value, is_record: bool) -> Result<()> {
+        let is_constraint = matches!(name, Name::Squares(role, _) if role != Role::Queen);
+        let is_list = matches!(value, Value::Squares(_));
+        let value = Self::as_squares(at, value, is_constraint)?;
+        let item = match (name, value) {
+            (Name::Size | Name::Base | Name::DiagonalCount, Value::Text(text)) => setting::item(at, name, &text)?,
+            (Name::Size, Value::Numbers(sides)) if matches!(sides[..], [a, b] if a == b && a != 0 && a != GAP) => {
+                Item::Size(sides[0])
             }
+            (_, value)
+                if !name.admits(
+                    self.options.is_board,
+                    matches!(value, Value::Squares(_) | Value::Text(_) | Value::Object(_)),
+                ) =>
+            {
+                return self.pass_over(at, label, &value, true);
+            }
+            (_, Value::Text(text)) => return self.text(at, label, name, &text),
+            (_, Value::Squares(mut spots)) => {
+                // A message names the line of the list, where its name is.
+                spots.iter_mut().for_each(|(line, _)| *line = at);
+                Item::Squares(spots)
+            }
+            (_, Value::Numbers(numbers)) if numbers.is_empty() => match name {
+                Name::Squares(..) => Item::Squares(Vec::new()),
+                _ => return Ok(()),
+            },
+            (Name::Squares(Role::Blocked | Role::Diagonal, _) | Name::Squares(_, Some(_)), _) => {
+                return fault(at, format!("{} must be a list of pairs, such as [[1, 2], [3, 4]]", quoted(label)));
+            }
+            (Name::Axis(axis, _), Value::Numbers(numbers)) => Item::Axis(axis, numbers),
+            (_, Value::Numbers(numbers)) => Item::Numbers(numbers),
+            (_, Value::List(list)) if list.len() > 1 && list.iter().all(|(_, value)| cell(value).is_some()) => {
+                cells::item(collect(list.iter().filter_map(|(_, value)| cell(value)))?)?
+            }
+            (_, Value::List(list)) => return self.list(label, name, list),
+            (_, Value::Object(fields)) => {
+                self.object(fields, name.role())?;
+                return if is_record { self.add(Entry::new(at, Item::End)) } else { Ok(()) };
+            }
+        };
+        let base = if let Name::Squares(_, base) = name { base } else { None };
+        let opens = is_list || !matches!(item, Item::Squares(_));
+        self.add(Entry { role: name.role(), base, opens, ..Entry::new(at, item) })
+    }
+
+    fn add(&mut self, entry: Entry) -> Result<()> {
+        if self.out.len() % 4096 == 4095 {
+            require_room(0)?;
+        }
+        push(self.out, entry)
+    }
+
+    /// Turns a lone square and a map from rows to columns into squares. A lone pair is one only if `expected`.
+    fn as_squares(at: u64, value: Value, expected: bool) -> Result<Value> {
+        let assigned = |(line, key, column): &(u64, String, Value)| {
+            let indexed = || element(key).filter(|(array, _)| names::is_array_of_queens(array));
+            let spot = number(key).map(|row| (Spot::Pair as fn(_, _) -> _, row));
+            let (spot, row) = spot.or_else(|| Some((Spot::Indexed, indexed()?.1)))?;
+            Some((*line, spot(row, column.number()?)))
+        };
+        Ok(match (&value, value.spot()) {
+            (Value::Object(_) | Value::List(_), Some(spot)) => Value::Squares(vec![(at, spot)]),
+            (_, Some(spot)) if expected => Value::Squares(vec![(at, spot)]),
+            (Value::Object(fields), _) if fields.iter().all(|field| assigned(field).is_some()) => {
+                Value::Squares(collect(fields.iter().filter_map(assigned))?)
+            }
+            _ => value,
+        })
+    }
+
+    fn text(&mut self, at: u64, label: &str, name: Name, text: &str) -> Result<()> {
+        if number(text) == Some(GAP) && label == "columns" {
+            return fault(
+                at,
+                format!("`columns` is {}: this is the report of a run that found no solution", quoted(text)),
+            );
+        }
+        // A count, such as `"solutions": 2`.
+        if name != Name::Neutral
+            && number(text).is_some()
+            && (label.ends_with('s') || !digits(text).is_some_and(|list| is_permutation(&list)))
+        {
             return Ok(());
         }
-        (_, Value::Text(text)) if !name.is_empty() && number(&text).is_some() => return Ok(()),
-        (_, Value::Text(text)) => {
-            for row in text.lines() {
-                let row = if is_constraint { &format!("{name}: {row}") } else { row };
-                out.push_back((at, line::classify(reader, at, row)?));
-            }
-            return Ok(());
-        }
-        (_, Value::Numbers(numbers)) if numbers.is_empty() => {
-            let Some(role) = role else { return Ok(()) };
-            Item::Squares { role: Some(role), base, spots: Vec::new() }
-        }
-        (_, _) if spots.is_some() => {
-            if key == Key::Unknown {
-                let hint = "call them `queens` or `blocked`";
-                return fault(at, format!("the squares under {} could be queens or blocked: {hint}", quoted(name)));
-            }
-            Item::Squares { role, base, spots: spots.unwrap_or_default() }
-        }
-        (Key::Squares(Role::Blocked | Role::Diagonal, _) | Key::Squares(_, Some(_)), _) => {
-            return fault(at, format!("{} must be a list of pairs, such as [[1, 2], [3, 4]]", quoted(name)));
-        }
-        (_, Value::Numbers(numbers)) => {
-            // MiniZinc prints a matrix as one flat list.
-            let side = numbers.len().isqrt();
-            if !name.is_empty() && side > 2 && side * side == numbers.len() && numbers.iter().all(|&bit| bit <= 1) {
-                out.extend(numbers.chunks(side).map(|row| (at, Item::Numbers(row.to_vec()))));
-                return Ok(());
-            }
-            Item::Numbers(numbers)
-        }
-        (_, Value::List(list)) => match list.iter().map(|(_, value)| cell(value)).collect() {
-            Some(cells) => line::from_cells(cells),
-            None => {
-                let is_number = |value: &Value| value.number().is_some_and(|number| number > 1);
-                let odd = list.iter().find_map(|(at, value)| match value {
-                    Value::Text(text) if number(text).is_none() => Some((*at, text)),
-                    _ => None,
-                });
-                if let Some((at, text)) = odd.filter(|_| list.iter().any(|(_, value)| is_number(value))) {
-                    return fault(at, format!("{} is not a column number", quoted(text)));
+        for row in text.lines() {
+            let row = row
+                .strip_prefix('[')
+                .and_then(|row| row.strip_suffix(']'))
+                .filter(|row| !row.contains('['))
+                .unwrap_or(row);
+            for entry in shape::claim(self.options, at, row)?.map_or_else(|| shape::refuse(at, row), Ok)? {
+                match entry.item {
+                    Item::Words(_) if name.role() == Some(Role::Blocked) => return shape::refuse(at, row),
+                    Item::Words(_) if name != Name::Neutral => {}
+                    _ => self.add(Entry { role: entry.role.or(name.role()), ..entry })?,
                 }
-                let name = if key == Key::Unknown { name } else { "" };
-                return list.into_iter().try_for_each(|(at, value)| unfold(reader, at, name, value, out));
             }
-        },
-        (_, Value::Object(mut fields)) => {
-            fields.sort_by_cached_key(|(_, name, _)| match key_of(name) {
-                Key::Size | Key::Base | Key::DiagonalCount => 0,
-                Key::Squares(role, _) if role != Role::Queen => 1,
-                _ => 2,
-            });
-            let is_record = fields.iter().any(|(_, name, _)| matches!(key_of(name), Key::Size | Key::Base));
-            fields.into_iter().try_for_each(|(at, name, value)| unfold(reader, at, &name, value, out))?;
-            if is_record { Item::EndOfRecord } else { Item::Blank }
         }
-    };
-    out.push_back((at, item));
-    Ok(())
+        Ok(())
+    }
+
+    fn list(&mut self, label: &str, name: Name, list: Vec<(u64, Value)>) -> Result<()> {
+        let has_data = list.iter().any(|(_, value)| value.number() > Some(1) || value.spot().is_some());
+        let odd = list.iter().find_map(|(at, value)| match value {
+            Value::Text(text) if number(text).is_none() && value.spot().is_none() => Some((*at, text)),
+            _ => None,
+        });
+        if let Some((at, text)) = odd.filter(|_| has_data) {
+            return fault(at, format!("{} is not a column number or a square", quoted(text)));
+        }
+        let name = if let Name::Axis(_, role) = name {
+            role.map_or(Name::Neutral, |role| Name::Squares(role, None))
+        } else {
+            name
+        };
+        for (at, value) in list {
+            // In a list, `1000` is a row of a matrix and not a count.
+            let start = self.out.len();
+            self.named(at, label, if matches!(value, Value::Text(_)) { Name::Neutral } else { name }, value, true)?;
+            self.out[start..].iter_mut().for_each(|entry| entry.role = entry.role.or(name.role()));
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, fields: Vec<(u64, String, Value)>, role: Option<Role>) -> Result<()> {
+        let name_of = |key: &str| {
+            Some(Name::of(key))
+                .filter(|&name| name != Name::Letter && (name != Name::Neutral || !key.contains(char::is_alphabetic)))
+        };
+        let mut fields = collect(
+            fields
+                .into_iter()
+                .enumerate()
+                .map(|(place, (at, key, value))| (name_of(&key).unwrap_or(Name::Unknown), place, at, key, value)),
+        )?;
+        // The board comes before the solution that is checked against it.
+        fields.sort_unstable_by_key(|&(name, place, ..)| match name {
+            Name::Size | Name::Base | Name::DiagonalCount => (0, place),
+            _ if name.role().is_some_and(|role| role != Role::Queen) => (1, place),
+            _ => (2, place),
+        });
+        let is_number = |names| {
+            fields
+                .iter()
+                .find(|(.., key, value)| names::is_among(&key.to_lowercase(), names) && value.number().is_some())
+        };
+        if let Some((_, _, at, ..)) = is_number("row r y").and(is_number("col column c x")) {
+            return fault(
+                *at,
+                "a square has a row and a column, and no other field: list it under `queens` or `blocked`",
+            );
+        }
+        let is_answer = |name| matches!(name, Name::Answer | Name::Axis(..) | Name::Squares(Role::Queen, _));
+        let has_answer = fields.iter().any(|(name, .., value)| {
+            is_answer(*name) && !matches!(value, Value::Text(text) if !text.contains([' ', '/', '\n']))
+        });
+        let start = self.out.len();
+        for (name, _, at, key, value) in fields {
+            match name {
+                Name::Unknown => self.pass_over(at, &key, &value, self.options.is_board || !has_answer)?,
+                _ => self.named(at, &key, name, value, false)?,
+            }
+        }
+        self.out[start..].iter_mut().for_each(|entry| entry.role = entry.role.or(role));
+        Ok(())
+    }
+
+    fn pass_over(&self, at: u64, label: &str, value: &Value, numbers_count: bool) -> Result<()> {
+        let is_element = element(label).is_some() && value.number().is_some() && numbers_count;
+        if is_element || self.holds_data(value, numbers_count) {
+            fault(at, names::unknown(&quoted(label)))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn holds_data(&self, value: &Value, numbers_count: bool) -> bool {
+        match value {
+            Value::Numbers(numbers) => numbers_count && !numbers.is_empty(),
+            Value::Squares(_) => true,
+            Value::Text(text) => {
+                text.lines().filter(|row| number(row).is_none()).any(|row| match shape::claim(self.options, 0, row) {
+                    Ok(Some(entries)) => entries.iter().any(|entry| match &entry.item {
+                        Item::Row(cells) => cells.len() > 3 && !row.contains(|c: char| c.is_ascii_digit()),
+                        Item::Numbers(numbers) => {
+                            numbers.len() > 3 || numbers.len() == 2 && row.contains(',') && self.options.is_board
+                        }
+                        item => matches!(item, Item::Squares(_) | Item::Grid(_)),
+                    }),
+                    _ => false,
+                })
+            }
+            Value::List(list) => {
+                let is_row = 2 * list.iter().filter(|(_, value)| cell(value).is_some()).count() > list.len().max(4);
+                is_row && numbers_count || list.iter().any(|(_, value)| self.holds_data(value, numbers_count))
+            }
+            Value::Object(fields) => {
+                let is_map =
+                    numbers_count && fields.iter().all(|(_, key, value)| number(key).and(value.number()).is_some());
+                let holds = |(_, key, value): &(u64, String, Value)| {
+                    self.holds_data(value, numbers_count || !matches!(Name::of(key), Name::Unknown | Name::Letter))
+                };
+                is_map || value.spot().is_some() || fields.iter().any(holds)
+            }
+        }
+    }
 }
 
 fn cell(value: &Value) -> Option<Cell> {
     let Value::Text(text) = value else { return None };
     let mut chars = text.trim().chars();
-    match (number(text), chars.next(), chars.next()) {
-        (Some(number), ..) if !line::is_bit_row(text) => Some(Cell::Number(number)),
+    match (value.number(), chars.next(), chars.next()) {
+        (Some(number), ..) => Some(Cell::Number(number)),
         (_, None, _) => Some(Cell::Empty),
         (_, Some(mark), None) => Some(Cell::of(mark)),
-        _ => None,
-    }
-}
-
-/// The squares in a list of them, or in a map from rows to columns. A lone pair is one only if `expected`.
-fn squares(value: &Value, expected: bool) -> Option<Vec<Spot>> {
-    match value {
-        Value::List(list) => list.iter().map(|(_, value)| spot(value)).collect(),
-        Value::Object(fields) => spot(value).map(|spot| vec![spot]).or_else(|| {
-            fields.iter().map(|(_, row, column)| Some(Spot::Pair(number(row)?, column.number()?))).collect()
-        }),
-        _ => spot(value).filter(|_| expected).map(|spot| vec![spot]),
-    }
-}
-
-fn spot(value: &Value) -> Option<Spot> {
-    match value {
-        Value::Numbers(pair) if pair.len() == 2 => Some(Spot::Pair(pair[0], pair[1])),
-        Value::Text(text) => line::square(text),
-        Value::Object(fields) if fields.len() == 2 => {
-            let field = |names: &[&str]| {
-                fields.iter().find(|(_, name, _)| names.iter().any(|n| n.eq_ignore_ascii_case(name)))?.2.number()
-            };
-            Some(Spot::Pair(field(&["row", "r"])?, field(&["column", "col", "c"])?))
-        }
         _ => None,
     }
 }

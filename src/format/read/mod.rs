@@ -1,27 +1,44 @@
-//! Reading boards and solutions as people write them.
+//! Reading boards and solutions as people and programs write them. Every line is data, a comment or plain words;
+//! anything else is refused.
 //!
-//! Text passes through three stages, each of which streams: `source` decodes it, `items` says what each line or
-//! bracketed value holds, and `figures` joins those into lists, grids and sets of squares. `draft` then makes one
-//! board of the figures, and `placements` makes a list of columns of each.
+//! Text flows one way, and each stage streams:
+//!
+//! | stage | makes |
+//! | --- | --- |
+//! | `source`, `token`, `value` | tokens of a line, or the tree of a bracketed value |
+//! | `shape`, `fields`, `lines` | the items that the one shape which claims it finds there |
+//! | `headings`, `stream` | items that know the heading above them |
+//! | `figure` | whole lists, grids and sets of squares |
+//! | `board`, `placements` | one board of all the figures, or a list of columns of each |
 
 mod arguments;
-mod draft;
+mod board;
+mod fault;
 mod fields;
-mod figures;
-mod grid;
-mod items;
-mod line;
+mod figure;
+mod headings;
+mod item;
+mod lines;
+mod locate;
+mod names;
+mod numbers;
+mod options;
 mod placements;
+mod shape;
 mod source;
+mod stream;
+mod token;
 mod value;
 
 use std::io::Read;
 
 pub use arguments::{parse_size, parse_square};
+pub use board::Reading;
+use options::{Mark, Options};
 pub use placements::{Placement, Placements};
 
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::square::Base;
 
 /// Reads boards and solutions from lists, grids, CSV, JSON, MiniZinc's output and CSPLib's files.
@@ -34,14 +51,7 @@ use crate::square::Base;
 /// # Ok::<(), n_queens::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
-pub struct Reader {
-    size: Option<u32>,
-    base: Option<Base>,
-    queen_mark: Option<char>,
-    blocked_mark: Option<char>,
-    open_mark: Option<char>,
-    first_diagonals: Option<usize>,
-}
+pub struct Reader(Options);
 
 impl Reader {
     /// A reader that takes everything from the text.
@@ -52,91 +62,67 @@ impl Reader {
     /// Sets N, for text that does not state it. A board of another size is an error.
     #[must_use]
     pub fn size(self, n: u32) -> Self {
-        Reader { size: Some(n), ..self }
+        Reader(Options { size: Some(n), ..self.0 })
     }
 
     /// Sets the number of the first row and column. Without it, the base is inferred where only one fits.
     ///
-    /// CSPLib's formats, and JSON with a `base` field, keep their own.
+    /// CSPLib's formats, and text that states its `base`, keep their own.
     #[must_use]
     pub fn base(self, base: Base) -> Self {
-        Reader { base: Some(base), ..self }
+        Reader(Options { base: Some(base), ..self.0 })
     }
 
     /// Reads `mark` in a grid as a queen.
     #[must_use]
     pub fn queen_mark(self, mark: char) -> Self {
-        Reader { queen_mark: Some(mark), ..self }
+        self.mark(Mark::Queen, mark)
     }
 
     /// Reads `mark` in a grid as a blocked square.
     #[must_use]
     pub fn blocked_mark(self, mark: char) -> Self {
-        Reader { blocked_mark: Some(mark), ..self }
+        self.mark(Mark::Blocked, mark)
     }
 
     /// Reads `mark` in a grid as an open square.
     #[must_use]
     pub fn open_mark(self, mark: char) -> Self {
-        Reader { open_mark: Some(mark), ..self }
+        self.mark(Mark::Open, mark)
     }
 
     /// Blocks only the first `count` diagonals of a CSPLib `diags` list, not all of them.
     #[must_use]
     pub fn first_diagonals(self, count: usize) -> Self {
-        Reader { first_diagonals: Some(count), ..self }
+        Reader(Options { first_diagonals: Some(count), ..self.0 })
     }
 
     /// Reads one board, with its given queens and blocked squares.
     ///
     /// # Errors
-    /// [`Error::Parse`] if the text is no board, could mean two boards, or contradicts the options;
-    /// [`Error::Argument`] if two marks are the same; [`Error::Io`] and [`Error::Memory`].
+    /// [`Error::Parse`](crate::Error::Parse) if the text is no board, could mean two boards, or contradicts the options;
+    /// [`Error::Argument`](crate::Error::Argument) if two marks are the same; [`Error::Io`](crate::Error::Io) and [`Error::Memory`](crate::Error::Memory).
     pub fn board(&self, input: impl Read) -> Result<Board> {
-        draft::read_board(self, input)
+        self.reading(input).map(|reading| reading.board)
+    }
+
+    /// Reads one board, and says how: from which base, and passing over how many lines.
+    ///
+    /// # Errors
+    /// As [`board`](Self::board).
+    pub fn reading(&self, input: impl Read) -> Result<Reading> {
+        board::read(self.0, input)
     }
 
     /// Reads every placement of queens in the text, one at a time and without checking that it is a solution.
     ///
-    /// The iterator ends after its first error. Text without any placement is an [`Error::Parse`].
+    /// The iterator ends after its first error. Text without any placement is an [`Error::Parse`](crate::Error::Parse).
     pub fn placements<R: Read>(&self, input: R) -> Placements<R> {
-        Placements::new(self, input)
+        Placements::new(self.0, input)
     }
 
-    fn marks(&self) -> [Option<char>; 3] {
-        [self.queen_mark, self.blocked_mark, self.open_mark]
+    fn mark(mut self, meaning: Mark, mark: char) -> Self {
+        self.0.marks[meaning as usize] = Some(mark);
+        self
     }
-
-    fn is_own_mark(&self, mark: char) -> bool {
-        self.marks().iter().flatten().any(|own| own.eq_ignore_ascii_case(&mark))
-    }
-}
-
-/// Stands in a list of columns for a row without a queen.
-const GAP: u32 = u32::MAX;
-
-fn fault<T>(line: u64, message: impl Into<String>) -> Result<T> {
-    Err(Error::Parse { line, message: message.into() })
-}
-
-/// `text` in quotes for a message, cut short if it is long.
-fn quoted(text: &str) -> String {
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
-    let shown: String = chars.by_ref().take(40).collect();
-    format!("`{shown}{}`", if chars.next().is_some() { "..." } else { "" })
-}
-
-/// Makes room for `more` elements, without aborting where the system has none.
-fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
-    // Doubling may be refused where a smaller step still fits.
-    list.try_reserve(more).or_else(|_| list.try_reserve_exact(more.max(list.len() / 16))).map_err(|_| Error::Memory {
-        needed: (list.len() as u64 + more as u64) * size_of::<T>() as u64,
-        available: None,
-    })
-}
-
-fn push<T>(list: &mut Vec<T>, element: T) -> Result<()> {
-    reserve(list, 1)?;
-    list.push(element);
-    Ok(())
 }

@@ -6,11 +6,13 @@
 use std::fmt;
 use std::io::Read;
 
-use super::draft::{infer_base, locate, off_board, with_squares};
-use super::figures::{Figure, Figures, Squares};
-use super::items::{Role, Spot};
-use super::{GAP, Reader, fault, push};
-use crate::board::Board;
+use super::fault::{collect, fault, push};
+use super::figure::{Figure, Figures, Squares};
+use super::item::{GAP, Grid, Spot};
+use super::locate::{self, infer_base, off_board};
+use super::names::Role;
+use super::numbers::is_digit_list;
+use super::options::Options;
 use crate::error::Result;
 use crate::square::{Base, Square};
 use crate::violation::Violation;
@@ -23,17 +25,37 @@ pub struct Placement {
     pub line: u64,
     /// The base that the text used, for messages about it.
     pub base: Base,
+    /// The rows of its board.
+    pub n: u32,
+    /// The number of its queens.
+    pub queens: u64,
+    /// The number of squares that the text blocks for it.
+    pub blocked: u64,
     /// The column of each row's queen, from 0, or the reason why the placement is no such list.
     pub columns: Result<Vec<u32>, Violation>,
 }
 
-/// The placements in a text, from [`Reader::placements`].
+impl Placement {
+    fn new(line: u64, base: Base, columns: Vec<u32>) -> Self {
+        let n = columns.len() as u32;
+        Placement { line, base, n, queens: n.into(), blocked: 0, columns: Ok(columns) }
+    }
+
+    fn of_grid(line: u64, base: Base, grid: Grid) -> Result<Self> {
+        let (n, queens, blocked) = (grid.n, grid.queens.len() as u64, grid.blocked.len() as u64);
+        Ok(Placement { line, base, n, queens, blocked, columns: by_row(grid.queens, n)? })
+    }
+}
+
+/// The placements in a text, from [`Reader::placements`](crate::format::Reader::placements).
 pub struct Placements<R> {
     figures: Figures<R>,
     /// The size and the base that the text has stated.
     size: Option<u32>,
     base: Option<Base>,
-    any: bool,
+    /// The placements so far, and the rows of the last.
+    count: u64,
+    rows: usize,
     finished: bool,
 }
 
@@ -49,32 +71,34 @@ impl<R: Read> Iterator for Placements<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let next = if self.finished { None } else { self.read().transpose() };
         self.finished = !matches!(next, Some(Ok(_)));
-        self.any = true;
+        self.count += 1;
         next
     }
 }
 
 impl<R: Read> Placements<R> {
-    pub(super) fn new(reader: &Reader, input: R) -> Self {
-        Placements { figures: Figures::new(reader, input), size: None, base: None, any: false, finished: false }
+    pub(super) fn new(options: Options, input: R) -> Self {
+        Placements { figures: Figures::new(options, input), size: None, base: None, count: 0, rows: 0, finished: false }
+    }
+
+    /// The lines of words and comments that have been passed over so far.
+    pub fn passed_over(&self) -> u64 {
+        self.figures.stream.headings.passed_over
     }
 
     fn read(&mut self) -> Result<Option<Placement>> {
         let (mut constraints, mut lone) = (Vec::new(), None);
         while let Some((line, figure)) = self.figures.next()? {
-            let base = self.base.or(self.figures.reader().base);
+            let options = self.figures.stream.options;
+            let base = self.base.or(options.base);
             let mut placement = match figure {
-                Figure::Lone(column @ (0 | 1)) => {
-                    let base = if column == 0 { Base::Zero } else { Base::One };
-                    Placement { line, base, columns: Ok(vec![0]) }
+                Figure::Lone(column @ (0 | 1)) if self.is_one_square()? => {
+                    Placement::new(line, if column == 0 { Base::Zero } else { Base::One }, vec![0])
                 }
                 Figure::Columns(columns) => from_columns(line, columns, base)?,
-                Figure::Grid(grid) => {
-                    Placement { line, base: base.unwrap_or_default(), columns: by_row(grid.queens, grid.n) }
-                }
+                Figure::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
                 Figure::Squares(set) if set.role == Role::Queen => {
-                    let size = self.size.or(lone.map(|(_, n)| n)).or(self.figures.reader().size);
-                    from_squares(line, &set, size, base)?
+                    from_squares(line, set, self.size.or(lone.map(|(_, n)| n)).or(options.size), base)?
                 }
                 figure => {
                     match figure {
@@ -82,18 +106,24 @@ impl<R: Read> Placements<R> {
                         Figure::Lone(n) if lone.is_none() => lone = Some((line, n)),
                         Figure::Lone(n) => return not_a_size(line, n),
                         Figure::Base(base) => self.base = Some(base),
-                        Figure::EndOfRecord if self.any => (self.size, self.base) = (None, None),
+                        Figure::End if self.count > 0 => (self.size, self.base) = (None, None),
                         Figure::Squares(set) => push(&mut constraints, set)?,
                         _ => {}
                     }
                     continue;
                 }
             };
+            placement.blocked += constraints
+                .iter()
+                .filter(|set| set.role == Role::Blocked)
+                .map(|set| set.spots.len() as u64)
+                .sum::<u64>();
             if let Ok(columns) = &placement.columns {
                 if let Some((line, n)) = lone.filter(|&(_, n)| n as usize != columns.len()) {
                     return not_a_size(line, n);
                 }
-                if let Some(violation) = self.contradiction(columns, &constraints, base)? {
+                self.rows = columns.len();
+                if let Some(violation) = self.contradiction(columns, &constraints)? {
                     placement.columns = Err(violation);
                 }
             }
@@ -103,22 +133,43 @@ impl<R: Read> Placements<R> {
             (_, Some(&(line, _))) => {
                 fault(line, "this describes a board, and no solution follows: use it with --input")
             }
+            (Some((_, count)), _) if self.is_closing_count(count) => {
+                self.figures.stream.headings.passed_over += 1;
+                Ok(None)
+            }
             (Some((line, n)), _) => not_a_size(line, n),
-            _ if self.any => Ok(None),
-            _ => fault(1, "the input holds no placement of queens"),
+            _ if self.count > 0 => Ok(None),
+            _ => self.figures.stream.headings.nothing("placement of queens"),
         }
     }
 
+    /// Whether a lone 0 or 1 is the solution of one square. Beside other solutions, or after `none`, it is a count.
+    fn is_one_square(&mut self) -> Result<bool> {
+        let stream = &mut self.figures.stream;
+        let is_last = stream.peek()?.is_none();
+        let is_report = stream
+            .headings
+            .first_words
+            .as_ref()
+            .is_some_and(|(_, words)| !words.name.admits(true, false) || words.quoted.contains("olutions"));
+        Ok(self.size == Some(1) || self.rows == 1 || self.count == 0 && is_last && !is_report)
+    }
+
+    /// Whether a number at the end can be how many solutions there are: N rows have no count of more than N/2 digits.
+    fn is_closing_count(&self, count: u32) -> bool {
+        self.count > 0 && u64::from(count) >= self.count && count.to_string().len() <= self.rows.div_ceil(2)
+    }
+
     /// How `columns` break with the size and the squares that the text stated before them.
-    fn contradiction(&self, columns: &[u32], constraints: &[Squares], base: Option<Base>) -> Result<Option<Violation>> {
+    fn contradiction(&self, columns: &[u32], constraints: &[Squares]) -> Result<Option<Violation>> {
         if let Some(n) = self.size.filter(|&n| n as usize != columns.len()) {
             return Ok(Some(Violation::WrongSize { rows: columns.len() as u64, n }));
         }
         if constraints.is_empty() {
             return Ok(None);
         }
-        let first = self.figures.reader().first_diagonals;
-        let board = with_squares(Board::new(columns.len() as u32)?, constraints, base, first)?;
+        let empty = Grid { n: columns.len() as u32, ..Grid::default() };
+        let (board, _) = locate::board(empty, constraints, self.base, &self.figures.stream.options)?;
         let blocked = (0..).zip(columns).find(|&(row, &column)| board.is_blocked(row, column));
         let missing = board.queens().find(|queen| columns[queen.row as usize] != queen.column);
         let blocked = blocked.map(|(row, &column)| Violation::Blocked(Square::new(row, column)));
@@ -130,12 +181,25 @@ fn not_a_size<T>(line: u64, n: u32) -> Result<T> {
     fault(line, format!("{n} stands alone, but no placement of that size follows: separate columns with spaces"))
 }
 
+/// Refuses a column beyond the edge that may be a whole solution.
+fn check_not_digits(line: u64, column: u32) -> Result<()> {
+    if is_digit_list(column) {
+        fault(line, format!("{column} may have a digit for each row: put it on a line of its own"))
+    } else {
+        Ok(())
+    }
+}
+
 fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>) -> Result<Placement> {
     let Ok(n) = u32::try_from(columns.len()) else { return fault(line, "a board has at most 4,294,967,295 rows") };
     let (least, most) = columns.iter().fold((GAP, 0), |(least, most), &column| (least.min(column), most.max(column)));
     let base = base.unwrap_or(if least > 0 && most >= n { Base::One } else { Base::Zero });
     if let Some(row) = (most == GAP).then(|| columns.iter().position(|&column| column == GAP)).flatten() {
-        return Ok(Placement { line, base, columns: Err(Violation::EmptyRow(row as u32)) });
+        let queens = columns.iter().filter(|&&column| column != GAP).count() as u64;
+        return Ok(Placement { line, base, n, queens, blocked: 0, columns: Err(Violation::EmptyRow(row as u32)) });
+    }
+    if most > n {
+        check_not_digits(line, most)?;
     }
     if base == Base::One {
         if least == 0 {
@@ -143,29 +207,46 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>) -> Result<
         }
         columns.iter_mut().for_each(|column| *column -= 1);
     }
-    Ok(Placement { line, base, columns: Ok(columns) })
+    Ok(Placement::new(line, base, columns))
 }
 
-fn from_squares(line: u64, set: &Squares, size: Option<u32>, base: Option<Base>) -> Result<Placement> {
-    let spots = || set.spots.iter();
-    let ranks = spots().filter_map(|&(_, spot)| if let Spot::Chess { rank, .. } = spot { Some(rank) } else { None });
+fn from_squares(line: u64, mut set: Squares, size: Option<u32>, base: Option<Base>) -> Result<Placement> {
+    let ranks =
+        set.spots.iter().filter_map(|&(_, spot)| if let Spot::Chess { rank, .. } = spot { Some(rank) } else { None });
     let n = size.unwrap_or_else(|| ranks.fold(set.spots.len() as u32, u32::max)).max(1);
-    let base = base.or_else(|| infer_base(spots(), n)).unwrap_or_default();
-    let queens = spots().map(|&(line, spot)| locate(spot, n, base).map_or_else(|| off_board(line, spot, n, base), Ok));
-    Ok(Placement { line, base, columns: by_row(queens.collect::<Result<_>>()?, n) })
+    let mut base = base;
+    if set.spots.iter().all(|(_, spot)| matches!(spot, Spot::Indexed(..))) {
+        // An array's indices need not count as its values do.
+        let numbers = || set.spots.iter().map(|(_, spot)| spot.numbers());
+        let first = u32::from(numbers().all(|(index, _)| index > 0));
+        let is_from_one =
+            numbers().all(|(_, value)| value > 0) && (first == 1 || numbers().any(|(_, value)| value >= n));
+        let values = *base.get_or_insert(if is_from_one { Base::One } else { Base::Zero });
+        for (_, spot) in &mut set.spots {
+            let (index, value) = spot.numbers();
+            *spot = Spot::Pair((index - first).saturating_add(values as u32), value);
+        }
+    }
+    let base = base.or_else(|| infer_base(set.spots.iter(), n)).unwrap_or_default();
+    let mut queens = Vec::new();
+    for (line, spot) in set.spots {
+        if spot.numbers().1 > n {
+            check_not_digits(line, spot.numbers().1)?;
+        }
+        push(&mut queens, locate::square(spot, n, base).map_or_else(|| off_board(line, spot, n, base), Ok)?)?;
+    }
+    Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() })
 }
 
 /// The columns of `queens`, if each of the `n` rows has exactly one.
-fn by_row(mut queens: Vec<Square>, n: u32) -> Result<Vec<u32>, Violation> {
+fn by_row(mut queens: Vec<Square>, n: u32) -> Result<Result<Vec<u32>, Violation>> {
     queens.sort_unstable();
-    if let Some(pair) = queens.windows(2).find(|pair| pair[0].row == pair[1].row) {
-        return Err(Violation::Attack(pair[0], pair[1]));
-    }
-    if let Some(row) = (0..n).find(|&row| queens.get(row as usize).is_none_or(|queen| queen.row != row)) {
-        return Err(Violation::EmptyRow(row));
-    }
-    match queens.get(n as usize) {
-        Some(&queen) => Err(Violation::OffBoard(queen)),
-        None => Ok(queens.iter().map(|queen| queen.column).collect()),
+    let shared =
+        queens.windows(2).find(|pair| pair[0].row == pair[1].row).map(|pair| Violation::Attack(pair[0], pair[1]));
+    let empty =
+        || (0..n).find(|&row| queens.get(row as usize).is_none_or(|queen| queen.row != row)).map(Violation::EmptyRow);
+    match shared.or_else(empty).or(queens.get(n as usize).copied().map(Violation::OffBoard)) {
+        Some(violation) => Ok(Err(violation)),
+        None => collect(queens.iter().map(|queen| queen.column)).map(Ok),
     }
 }

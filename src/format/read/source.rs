@@ -6,17 +6,18 @@ use std::io::{ErrorKind, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::{GAP, reserve};
+use super::fault::{LONGEST_TEXT, fault, require_room, reserve};
+use super::item::GAP;
 use crate::error::Result;
 
 /// How far ahead a reader can look. A longer line of numbers is never held as text.
-const WINDOW: usize = 1 << 14;
+pub const WINDOW: usize = 1 << 14;
 /// Larger means fewer reads; this still fits in the second-level cache.
 const BUFFER: usize = 8 * WINDOW;
 
 /// How the numbers of a run are laid out.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Run {
+pub enum Run {
     /// Along one line.
     Line,
     /// Between brackets, over any number of lines.
@@ -25,13 +26,15 @@ pub(super) enum Run {
     Column,
 }
 
-pub(super) struct Source<R> {
+pub struct Source<R> {
     input: DecodeReaderBytes<R, Vec<u8>>,
     buffer: Box<[u8]>,
     start: usize,
     end: usize,
     finished: bool,
     after_return: bool,
+    /// The bytes of text handed out since the last look at the memory that is left.
+    unchecked: usize,
     /// The line of the next byte, from 1.
     pub line: u64,
 }
@@ -40,7 +43,7 @@ impl<R: Read> Source<R> {
     pub fn new(input: R) -> Self {
         let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let buffer = vec![0; BUFFER + 1].into();
-        Source { input, buffer, start: 0, end: 0, finished: false, after_return: false, line: 1 }
+        Source { input, buffer, start: 0, end: 0, finished: false, after_return: false, unchecked: 0, line: 1 }
     }
 
     /// The next [`WINDOW`] bytes, or all that are left.
@@ -103,6 +106,16 @@ impl<R: Read> Source<R> {
             let window = self.window()?;
             let found = window.iter().position(|&byte| stop(byte));
             let count = found.unwrap_or(window.len());
+            if text.len() + count > LONGEST_TEXT {
+                let limit = "a token, or a line that is not a list of numbers or between brackets, has at most 4 MiB";
+                return fault(self.line, format!("this text is too long: {limit}, and a grid's row 65,536 squares"));
+            }
+            self.unchecked += count + 1;
+            if self.unchecked > BUFFER {
+                self.unchecked = 0;
+                require_room(0)?;
+            }
+            let window = &self.buffer[self.start..];
             reserve(&mut text, count)?;
             text.extend_from_slice(&window[..count]);
             self.skip(count);
@@ -135,7 +148,7 @@ impl<R: Read> Source<R> {
 /// Appends the plain numbers at the start of `text`, and returns the bytes that they and their separators take.
 ///
 /// It stops before whatever needs thought: a sign, a point, a leading zero, an empty cell, a number cut short.
-pub(super) fn scan(text: &[u8], run: Run, numbers: &mut Vec<u32>) -> Result<usize> {
+pub fn scan(text: &[u8], run: Run, numbers: &mut Vec<u32>) -> Result<usize> {
     let byte = |at: usize| text.get(at).copied().unwrap_or(0);
     let is_space = |byte: u8| byte == b' ' || byte == b'\n' && run == Run::List;
     let mut done = 0;
@@ -155,7 +168,7 @@ pub(super) fn scan(text: &[u8], run: Run, numbers: &mut Vec<u32>) -> Result<usiz
         }
         done = match (run, byte(at)) {
             (Run::Line, b' ' | b',' | b';' | b'\t') | (Run::List, b' ' | b',' | b'\n') | (Run::Column, b'\n') => at + 1,
-            (Run::Line, b'\n') | (Run::List, b']') => at,
+            (Run::Line, b'\n') | (Run::List, b']' | b')') => at,
             _ => return Ok(done),
         };
         if numbers.len() == numbers.capacity() {

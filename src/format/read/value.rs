@@ -1,22 +1,25 @@
-//! Bracketed values: the common ground of JSON, Python, NumPy, MiniZinc and Essence.
+//! Bracketed values: the common ground of JSON, Python, Prolog, SMT-LIB, MiniZinc and Essence.
 //!
-//! One forgiving grammar covers them all. Commas and quotes are optional, and a list of plain numbers goes straight
-//! into a `Vec<u32>`, however long it is.
+//! One forgiving grammar covers them all. Commas and quotes are optional, and a list of numbers or of squares is packed
+//! as it is read, however long it is.
 
 use std::io::Read;
 
-use super::arguments::whole_number;
+use super::fault::{fault, push, require_room_for};
+use super::item::{GAP, Spot, Spots};
+use super::names::{self, Axis, Name, Role, axis};
 use super::source::{Run, Source};
-use super::{GAP, fault, push};
+use super::token::{element, is_bit_row, number, square};
 use crate::error::Result;
 
 /// Deeper than any board needs, and shallow enough for any stack.
 const MAX_DEPTH: usize = 32;
 
-pub(super) enum Value {
+pub enum Value {
     /// A number, a word or a string, without its quotes.
     Text(String),
     Numbers(Vec<u32>),
+    Squares(Spots),
     /// Each element with its line.
     List(Vec<(u64, Value)>),
     Object(Vec<(u64, String, Value)>),
@@ -24,50 +27,83 @@ pub(super) enum Value {
 
 impl Value {
     pub fn number(&self) -> Option<u32> {
-        if let Value::Text(text) = self { number(text) } else { None }
+        if let Value::Text(text) = self { number(text).filter(|_| !is_bit_row(text)) } else { None }
     }
-}
 
-/// The number that `text` stands for in a list or a matrix, or [`GAP`] for the usual ways to write "none".
-pub(super) fn number(text: &str) -> Option<u32> {
-    let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-    match whole_number(text) {
-        Some(number) => Some(number).filter(|&number| number != GAP),
-        None if is(&["-1", "-1.0", "null", "none", "nan", "<>"]) => Some(GAP),
-        None if is(&["true"]) => Some(1),
-        None => is(&["false"]).then_some(0),
+    /// The one square that this is: `[0, 1]`, `b4`, `1/2`, `{"row": 0, "col": 1}` or `(define-fun q1 () Int 2)`.
+    pub fn spot(&self) -> Option<Spot> {
+        let assigned = |name: &str, value: &Value| {
+            let (array, index) = element(name)?;
+            names::is_array_of_queens(array).then_some(Spot::Indexed(index, value.number()?))
+        };
+        match self {
+            Value::Numbers(pair) if pair.len() == 2 => Some(Spot::Pair(pair[0], pair[1])),
+            Value::Text(text) => square(text).or_else(|| {
+                let (row, column) = text.split_once(['/', '-', ','])?;
+                Some(Spot::Pair(row.trim().parse().ok()?, column.trim().parse().ok()?))
+            }),
+            Value::Object(fields) if fields.len() == 2 => {
+                let field = |wanted, letters: [&str; 2]| {
+                    let is_it = |name: &str| {
+                        letters.contains(&name) || axis(&name.to_lowercase()) == Some(wanted) && !name.ends_with('s')
+                    };
+                    fields.iter().find(|(_, name, _)| is_it(name))?.2.number()
+                };
+                Some(Spot::Pair(field(Axis::Row, ["r", "y"])?, field(Axis::Column, ["c", "x"])?))
+            }
+            Value::List(list) => match &list[..] {
+                [(_, Value::Text(name)), (_, value)] => assigned(name, value),
+                [(_, Value::Text(head)), (_, Value::Text(name)), _, _, (_, value)] if head == "define-fun" => {
+                    assigned(name, value)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
     }
 }
 
 /// Reads the value that starts at the next byte.
-pub(super) fn read<R: Read>(source: &mut Source<R>, depth: usize) -> Result<Value> {
+pub fn read<R: Read>(source: &mut Source<R>, depth: usize) -> Result<Value> {
     if depth > MAX_DEPTH {
         return fault(source.line, format!("brackets are nested more than {MAX_DEPTH} deep"));
     }
     match source.peek()? {
-        Some(b'[') => bracketed(source, b']', depth),
-        Some(b'(') => bracketed(source, b')', depth),
-        Some(b'{') => bracketed(source, b'}', depth),
+        Some(b'[') => bracketed(source, b']', depth, false),
+        Some(b'(') => bracketed(source, b')', depth, false),
+        Some(b'{') => bracketed(source, b'}', depth, false),
         Some(quote @ (b'"' | b'\'')) => string(source, quote),
         _ => {
-            let word = source.until(|byte| b" \t\n,;:|[](){}".contains(&byte))?;
+            let (line, word) = (source.line, source.until(|byte| b" \t\n,;:=|[](){}".contains(&byte))?);
             if word.is_empty() {
-                return fault(source.line, "a value is missing here, or the brackets do not match");
+                return fault(line, "a value is missing here, or the brackets do not match");
             }
             if source.peek()? != Some(b'(') || !word.starts_with(char::is_alphabetic) {
                 return Ok(Value::Text(word));
             }
-            // A wrapper such as `np.int64(4)` or `array1d(1..8, [...])` stands for the data in it.
-            Ok(match read(source, depth + 1)? {
-                Value::Numbers(numbers) if numbers.len() == 1 => Value::Text(numbers[0].to_string()),
-                Value::List(mut arguments) => {
-                    arguments.retain(|(_, argument)| !matches!(argument, Value::Text(_)));
-                    if arguments.len() == 1 { arguments.remove(0).1 } else { Value::List(arguments) }
+            // A type's name, as in `np.int64(4)`, stands for the data in it. Any other name says what that data is.
+            Ok(match (Name::of(&word), arguments(source, depth + 1)?) {
+                (Name::Neutral | Name::Answer | Name::Squares(Role::Queen, _), value) | (_, value @ Value::Text(_)) => {
+                    value
                 }
-                other => other,
+                (_, value) => Value::Object(vec![(line, word, value)]),
             })
         }
     }
+}
+
+/// Reads the brackets of a call such as `array1d(1..8, [...])`, and returns the data among its arguments.
+pub fn arguments<R: Read>(source: &mut Source<R>, depth: usize) -> Result<Value> {
+    Ok(match bracketed(source, b')', depth, true)? {
+        Value::Numbers(numbers) if numbers.len() == 1 => Value::Text(numbers[0].to_string()),
+        Value::List(mut list) => {
+            if list.iter().any(|(_, argument)| !matches!(argument, Value::Text(_))) {
+                list.retain(|(_, argument)| !matches!(argument, Value::Text(_)));
+            }
+            if list.len() == 1 { list.remove(0).1 } else { Value::List(list) }
+        }
+        other => other,
+    })
 }
 
 fn string<R: Read>(source: &mut Source<R>, quote: u8) -> Result<Value> {
@@ -87,7 +123,7 @@ fn string<R: Read>(source: &mut Source<R>, quote: u8) -> Result<Value> {
 }
 
 /// Passes white space and comments, and returns the byte after them.
-pub(super) fn skip_space<R: Read>(source: &mut Source<R>) -> Result<Option<u8>> {
+pub fn skip_space<R: Read>(source: &mut Source<R>) -> Result<Option<u8>> {
     loop {
         match source.window()? {
             [b' ' | b'\t' | b'\n', ..] => source.skip(1),
@@ -100,14 +136,54 @@ pub(super) fn skip_space<R: Read>(source: &mut Source<R>) -> Result<Option<u8>> 
     }
 }
 
-fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize) -> Result<Value> {
+/// The elements of a list so far. They stay packed until one is neither a number like the others nor a square.
+#[derive(Default)]
+pub struct Elements {
+    numbers: Vec<u32>,
+    spots: Spots,
+    list: Vec<(u64, Value)>,
+}
+
+impl Elements {
+    pub fn add(&mut self, line: u64, value: Value) -> Result<()> {
+        match (value.number(), value.spot()) {
+            (Some(number), _) if self.list.is_empty() && self.spots.is_empty() => push(&mut self.numbers, number),
+            (_, Some(spot)) if self.list.is_empty() && self.numbers.is_empty() => push(&mut self.spots, (line, spot)),
+            _ => self.unpacked(line, value),
+        }
+    }
+
+    fn unpacked(&mut self, line: u64, value: Value) -> Result<()> {
+        require_room_for(self.numbers.len() + self.spots.len(), 128)?;
+        let text = |number| if number == GAP { "-1".into() } else { u32::to_string(&number) };
+        self.numbers.drain(..).try_for_each(|number| push(&mut self.list, (line, Value::Text(text(number)))))?;
+        for (line, spot) in self.spots.drain(..) {
+            let value = match spot {
+                Spot::Pair(a, b) => Value::Numbers(vec![a, b]),
+                Spot::Chess { .. } => Value::Text(spot.to_string()),
+                Spot::Indexed(..) => Value::Squares(vec![(line, spot)]),
+            };
+            push(&mut self.list, (line, value))?;
+        }
+        push(&mut self.list, (line, value))
+    }
+
+    pub fn finish(self) -> Value {
+        match (self.list.is_empty(), self.spots.is_empty()) {
+            (true, true) => Value::Numbers(self.numbers),
+            (true, false) => Value::Squares(self.spots),
+            (false, _) => Value::List(self.list),
+        }
+    }
+}
+
+fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call: bool) -> Result<Value> {
     let opened = source.line;
     source.skip(1);
-    // Elements gather in `numbers` until one is not a number, and in `list` from then on.
-    let (mut numbers, mut list, mut fields) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut elements, mut fields, mut rows, mut count) = (Elements::default(), Vec::new(), Vec::new(), 0);
     loop {
-        if list.is_empty() && closer != b'}' {
-            source.run(Run::List, &mut numbers)?;
+        if elements.list.is_empty() && elements.spots.is_empty() && fields.is_empty() && closer != b'}' {
+            source.run(Run::List, &mut elements.numbers)?;
         }
         let (next, line) = (skip_space(source)?, source.line);
         match next {
@@ -117,50 +193,55 @@ fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize) -> Resul
             // MiniZinc ends each row of a matrix with a bar.
             Some(b'|') => {
                 source.skip(1);
-                let mut row = std::mem::take(&mut numbers);
-                if !row.is_empty() {
-                    push(&mut list, (line, Value::Numbers(row)))?;
-                    row = Vec::new();
-                }
-                while skip_space(source)?.is_some_and(|byte| byte != b'|' && byte != closer) {
-                    let Some(number) = read(source, depth + 1)?.number() else {
-                        return fault(source.line, "a matrix between bars holds only numbers, `true` and `false`");
-                    };
-                    push(&mut row, number)?;
-                    if skip_space(source)? == Some(b',') {
-                        source.skip(1);
-                    }
-                }
-                if !row.is_empty() {
-                    push(&mut list, (line, Value::Numbers(row)))?;
+                match std::mem::take(&mut elements).finish() {
+                    Value::Numbers(row) if row.is_empty() => {}
+                    row => push(&mut rows, (line, row))?,
                 }
             }
-            Some(_) => match (read(source, depth + 1)?, skip_space(source)?) {
-                (Value::Text(key), Some(b':')) => {
-                    source.skip(1);
-                    skip_space(source)?;
-                    push(&mut fields, (line, key, read(source, depth + 1)?))?;
-                }
-                (value, _) => match value.number() {
-                    Some(number) if list.is_empty() && !is_bit_row(&value) => push(&mut numbers, number)?,
-                    _ => {
-                        let text = |number| if number == GAP { "-1".into() } else { u32::to_string(&number) };
-                        numbers.drain(..).try_for_each(|number| push(&mut list, (line, Value::Text(text(number)))))?;
-                        push(&mut list, (line, value))?;
+            Some(_) => {
+                let value = read(source, depth + 1)?;
+                skip_space(source)?;
+                let sign = [&b"=>"[..], b"->", b"-->", b":", b"="]
+                    .into_iter()
+                    .find(|sign| source.window().is_ok_and(|text| text.starts_with(sign)));
+                count += 1;
+                match (value, sign) {
+                    (Value::Text(key), Some(sign)) => {
+                        source.skip(sign.len());
+                        skip_space(source)?;
+                        push(&mut fields, (line, key, read(source, depth + 1)?))?;
                     }
-                },
-            },
+                    // Essence ends a list with the range of its indices, and SMT-LIB may start one with a word.
+                    (Value::Text(word), _) if is_range(&word) && !is_call || word == "model" => {}
+                    // `[None]` and `[False]` keep their spelling, since they are no lists of columns.
+                    (value @ Value::Text(_), _)
+                        if count == 1
+                            && elements.numbers.is_empty()
+                            && source.peek()? == Some(closer)
+                            && value.spot().is_none() =>
+                    {
+                        elements.unpacked(line, value)?;
+                    }
+                    (value, _) => elements.add(line, value)?,
+                }
+            }
         }
     }
     source.skip(1);
-    match (fields.is_empty(), list.is_empty()) {
-        (true, true) => Ok(Value::Numbers(numbers)),
-        (true, false) => Ok(Value::List(list)),
-        (false, true) if numbers.is_empty() => Ok(Value::Object(fields)),
-        (false, _) => fault(opened, "these brackets mix values that have names with values that have none"),
+    if !rows.is_empty() {
+        let last = std::mem::take(&mut elements).finish();
+        let last = (!matches!(&last, Value::Numbers(row) if row.is_empty())).then_some((source.line, last));
+        rows.into_iter().chain(last).try_for_each(|(line, row)| elements.add(line, row))?;
+    }
+    match elements.finish() {
+        value if fields.is_empty() => Ok(value),
+        Value::Numbers(numbers) if numbers.is_empty() => Ok(Value::Object(fields)),
+        // Options such as `dtype=int32`.
+        value if is_call && fields.iter().all(|(_, _, option)| matches!(option, Value::Text(_))) => Ok(value),
+        _ => fault(opened, "these brackets mix values that have names with values that have none"),
     }
 }
 
-fn is_bit_row(value: &Value) -> bool {
-    matches!(value, Value::Text(text) if super::line::is_bit_row(text))
+fn is_range(text: &str) -> bool {
+    text.split_once("..").is_some_and(|(first, last)| first.parse::<u32>().is_ok() && !last.is_empty())
 }

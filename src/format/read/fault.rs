@@ -1,0 +1,54 @@
+//! How reading fails: at a line, at a limit, or for want of memory. It never aborts.
+
+use std::hint::black_box;
+
+use crate::error::{Error, Result};
+
+/// The bytes of a token, and of a line that is neither a list of numbers nor between brackets.
+pub const LONGEST_TEXT: usize = 4 << 20;
+/// The squares in a row of a grid. A grid of this width is 4 GB of text.
+pub const WIDEST_ROW: usize = 1 << 16;
+/// Covers the short-lived strings made of one line, which cannot report a failure themselves.
+const HEADROOM: usize = 40 << 20;
+
+pub fn fault<T>(line: u64, message: impl Into<String>) -> Result<T> {
+    Err(Error::Parse { line, message: message.into() })
+}
+
+/// `text` in quotes for a message, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let shown: String = chars.by_ref().take(40).collect();
+    format!("`{shown}{}`", if chars.next().is_some() { "..." } else { "" })
+}
+
+/// Makes room for `more` elements, without aborting where the system has none.
+pub fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    // Doubling may be refused where a smaller step still fits.
+    list.try_reserve(more).or_else(|_| list.try_reserve_exact(more.max(list.len() / 16))).map_err(|_| Error::Memory {
+        needed: (list.len() as u64 + more as u64) * size_of::<T>() as u64,
+        available: None,
+    })
+}
+
+pub fn push<T>(list: &mut Vec<T>, element: T) -> Result<()> {
+    reserve(list, 1)?;
+    list.push(element);
+    Ok(())
+}
+
+pub fn collect<T>(elements: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    elements.into_iter().try_for_each(|element| push(&mut list, element))?;
+    Ok(list)
+}
+
+/// Checks that `bytes` can be had, ahead of allocations that would abort if they could not.
+pub fn require_room(bytes: usize) -> Result<()> {
+    reserve(black_box(&mut Vec::<u8>::new()), bytes.saturating_add(HEADROOM))
+}
+
+/// As [`require_room`], for `count` things of `size` bytes. A few are covered by the headroom.
+pub fn require_room_for(count: usize, size: usize) -> Result<()> {
+    if count > 4096 { require_room(count.saturating_mul(size)) } else { Ok(()) }
+}

@@ -1,0 +1,134 @@
+//! Headings: each says what the data below it is, until the next. One that is not known leaves that data in doubt.
+
+use std::rc::Rc;
+
+use super::fault::fault;
+use super::item::{Entry, Heading, Item, Pause, Spot};
+use super::names::{Axis, Name, Role};
+use crate::error::Result;
+
+#[derive(Default)]
+pub struct Headings {
+    role: Option<Role>,
+    doubt: Option<Rc<Heading>>,
+    /// Whether no data has come since the heading.
+    is_fresh: bool,
+    /// The header of the table that is being read.
+    pub table: Option<(Axis, bool)>,
+    /// Whether a size, and whether a square, a list or a row, has come.
+    has_size: bool,
+    has_data: bool,
+    /// Whether a heading such as `Board 2` has come after data.
+    pub is_next_board: bool,
+    /// The lines of words and comments, and the first line of words.
+    pub passed_over: u64,
+    pub first_words: Option<(u64, Rc<Heading>)>,
+}
+
+impl Headings {
+    /// Takes in an entry without data, and returns the pause that it makes. Any other it marks with its heading.
+    pub fn pass(&mut self, entry: &mut Entry, is_board: bool) -> Option<Pause> {
+        match &entry.item {
+            Item::Blank => return Some(Pause::Blank),
+            Item::Comment(role) => {
+                self.passed_over += 1;
+                // `# walls` may be meant as a heading.
+                if is_board && role.is_some_and(|role| (role == Role::Blocked) != (self.role == Some(Role::Blocked))) {
+                    self.doubt = Some(Heading::unknown(format!("the comment on line {}", entry.line)));
+                }
+                return Some(Pause::Blank);
+            }
+            Item::Words(heading) => {
+                self.first_words.get_or_insert_with(|| (entry.line, heading.clone()));
+                self.read(heading, is_board);
+                return Some(Pause::Words);
+            }
+            Item::Size(_) => (self.has_size, self.doubt) = (true, None),
+            Item::End | Item::Base(_) | Item::DiagonalCount(_) => {}
+            _ => self.mark(entry, is_board),
+        }
+        None
+    }
+
+    /// The error for a text that lacks `what`.
+    pub fn nothing<T>(&self, what: &str) -> Result<T> {
+        match &self.first_words {
+            Some((line, words)) => {
+                fault(*line, format!("the input holds no {what}, only words such as {}", words.quoted))
+            }
+            None => fault(1, format!("the input holds no {what}")),
+        }
+    }
+
+    fn read(&mut self, heading: &Rc<Heading>, is_board: bool) {
+        let is_on_top = !self.has_size && !self.has_data && self.role.is_none();
+        self.table = heading.table.or(self.table);
+        self.is_next_board |= self.has_data
+            && heading.is_numbered
+            && matches!(heading.name, Name::Answer | Name::Phrase)
+            && !heading.quoted.contains([':', '=']) | heading.is_firm;
+        self.passed_over += u64::from(!matches!(heading.name, Name::Squares(..)) || heading.is_title);
+        match heading.name {
+            // `3 blocked squares` and `Holes: 3` may be a summary.
+            Name::Squares(Role::Blocked, _) if !heading.is_firm && heading.quoted.contains(char::is_numeric) => {
+                self.doubt = Some(heading.clone())
+            }
+            // Only a plain heading for queens ends the blocked squares of a board.
+            name if is_board
+                && self.role == Some(Role::Blocked)
+                && heading.table.is_none()
+                && (heading.is_title || !matches!(name, Name::Squares(..))) =>
+            {
+                self.doubt = Some(heading.clone())
+            }
+            Name::Neutral | Name::Axis(_, None) if heading.table.is_some() || !is_board => {}
+            name if name.admits(is_board, true) && name.role().is_some() => {
+                (self.role, self.doubt, self.is_fresh) = (name.role(), None, true)
+            }
+            _ if is_on_top && heading.is_title => {}
+            _ => self.doubt = Some(heading.clone()),
+        }
+    }
+
+    fn mark(&mut self, entry: &mut Entry, is_board: bool) {
+        let is_lone = matches!(&entry.item, Item::Numbers(numbers) if numbers.len() == 1);
+        match entry.role {
+            // What follows `blocked: a1` without a name could be more of the same.
+            Some(role) => {
+                let is_unclear = is_board && role == Role::Blocked && self.role != Some(role);
+                self.doubt = is_unclear
+                    .then(|| Heading::unknown(format!("what follows the blocked squares of line {}", entry.line)));
+                self.role = self.role.filter(|&above| above == role);
+            }
+            None => {
+                (entry.role, entry.doubt) = (self.role, self.doubt.clone());
+                entry.opens |= self.is_fresh;
+                if let (Some((Axis::Column, _)), Item::Squares(spots)) = (self.table, &mut entry.item) {
+                    spots.iter_mut().for_each(|(_, spot)| {
+                        if let Spot::Pair(a, b) = *spot {
+                            *spot = Spot::Pair(b, a)
+                        }
+                    });
+                }
+            }
+        }
+        if is_lone {
+            (self.has_size, self.doubt) = (true, None);
+        } else {
+            (self.has_data, self.is_fresh) = (true, false);
+        }
+    }
+}
+
+impl Heading {
+    fn unknown(quoted: String) -> Rc<Heading> {
+        Rc::new(Heading {
+            name: Name::Unknown,
+            quoted,
+            is_firm: false,
+            is_title: false,
+            is_numbered: false,
+            table: None,
+        })
+    }
+}

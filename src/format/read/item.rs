@@ -1,0 +1,151 @@
+//! Items: what one line or one bracketed value holds, before its neighbours, the size and the base are known.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::names::{Axis, Name, Role};
+use crate::square::{Base, Square};
+
+/// Stands in a list of columns for a row without a queen.
+pub const GAP: u32 = u32::MAX;
+
+/// A square as written.
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Pair(u32, u32),
+    /// The element of an array and its value, which need not count from the same base.
+    Indexed(u32, u32),
+    Chess {
+        rank: u32,
+        file: u32,
+    },
+}
+
+impl Spot {
+    /// The row and the column, or the rank and the file.
+    pub fn numbers(self) -> (u32, u32) {
+        let (Spot::Pair(a, b) | Spot::Indexed(a, b) | Spot::Chess { rank: a, file: b }) = self;
+        (a, b)
+    }
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |index: u32| char::from(b'a' + (index % 26) as u8);
+        match (self, self.numbers()) {
+            (Spot::Chess { .. }, (rank, file @ ..26)) => write!(f, "{}{rank}", letter(file)),
+            (Spot::Chess { .. }, (rank, file)) => write!(f, "{}{}{rank}", letter(file / 26 - 1), letter(file)),
+            (_, (GAP, _) | (_, GAP)) => f.write_str("without a row or a column"),
+            (_, (row, column)) => write!(f, "{row},{column}"),
+        }
+    }
+}
+
+/// Squares, each with its line.
+pub type Spots = Vec<(u64, Spot)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cell {
+    Empty,
+    Number(u32),
+    Mark(char),
+}
+
+impl Cell {
+    pub fn of(mark: char) -> Self {
+        mark.to_digit(10).map_or(Cell::Mark(mark), Cell::Number)
+    }
+
+    pub fn number(self) -> Option<u32> {
+        if let Cell::Number(number) = self { Some(number) } else { None }
+    }
+
+    pub fn mark(self) -> Option<char> {
+        if let Cell::Mark(mark) = self { Some(mark) } else { char::from_digit(self.number()?, 10) }
+    }
+}
+
+/// The squares of a grid that are not open, in row order.
+#[derive(Default)]
+pub struct Grid {
+    pub n: u32,
+    pub queens: Vec<Square>,
+    pub blocked: Vec<Square>,
+    /// Whether a queen is a 1, which could stand for anything.
+    pub is_matrix: bool,
+}
+
+/// A line without data, which may say what the data below it is.
+pub struct Heading {
+    pub name: Name,
+    pub quoted: String,
+    /// Whether it ends with a colon, and so surely speaks of what follows.
+    pub is_firm: bool,
+    /// Whether it reads like the title of a whole file.
+    pub is_title: bool,
+    /// Whether it is one of a series, as in `Board 2`.
+    pub is_numbered: bool,
+    /// If it is a table's header: the axis that comes first, and whether more follows the two.
+    pub table: Option<(Axis, bool)>,
+}
+
+pub enum Item {
+    /// A blank line or a border.
+    Blank,
+    /// A comment, with the role that it speaks of.
+    Comment(Option<Role>),
+    Words(Rc<Heading>),
+    /// Labels over this many columns.
+    Ruler {
+        width: usize,
+        is_comment: bool,
+    },
+    /// The end of an object, which is one board or solution.
+    End,
+    Size(u32),
+    Base(Base),
+    DiagonalCount(u32),
+    /// A word for "none", alone on its line, in quotes.
+    Gap(String),
+    Numbers(Vec<u32>),
+    /// Numbers after the index of the first, as R prints them.
+    Printed(u32, Vec<u32>),
+    Axis(Axis, Vec<u32>),
+    Row(Vec<Cell>),
+    Grid(Grid),
+    Squares(Spots),
+}
+
+/// What stands between two items.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pause {
+    None,
+    Blank,
+    Words,
+}
+
+/// An item in its place.
+pub struct Entry {
+    pub line: u64,
+    pub item: Item,
+    /// What its name or heading calls it.
+    pub role: Option<Role>,
+    /// The base that its name fixes.
+    pub base: Option<Base>,
+    /// Whether a new list starts with it, as after a bracket or a heading.
+    pub opens: bool,
+    pub pause: Pause,
+    /// The heading above it, if that is not known.
+    pub doubt: Option<Rc<Heading>>,
+}
+
+impl Entry {
+    pub fn new(line: u64, item: Item) -> Self {
+        Entry { line, item, role: None, base: None, opens: false, pause: Pause::None, doubt: None }
+    }
+
+    /// The item, leaving what is known of its place.
+    pub fn take(&mut self) -> Item {
+        std::mem::replace(&mut self.item, Item::Blank)
+    }
+}

@@ -1,0 +1,85 @@
+//! From squares as written to squares of a board, once its size is known. This is where the base is settled.
+
+use super::fault::{fault, push, require_room_for};
+use super::figure::Squares;
+use super::item::{GAP, Grid, Spot};
+use super::names::Role;
+use super::options::Options;
+use crate::board::{Board, Diagonal};
+use crate::error::Result;
+use crate::square::{Base, Square};
+
+pub const SAY_BASE: &str = "say which with --base 0 or --base 1";
+/// The most that sorting a square and putting it into a board's tree takes.
+const BYTES_A_SQUARE: usize = 24;
+
+/// The board of `grid` and `sets`, and the base of their pairs, if they have any. A `stated` base holds for all.
+pub fn board(
+    mut grid: Grid,
+    sets: &[Squares],
+    stated: Option<Base>,
+    options: &Options,
+) -> Result<(Board, Option<Base>)> {
+    let n = grid.n;
+    let unsettled = || sets.iter().filter(|set| set.base.is_none()).flat_map(|set| &set.spots);
+    let base = stated.or(options.base).or_else(|| infer_base(unsettled(), n));
+    if let Some(&(line, _)) = unsettled().find(|(_, spot)| base.is_none() && !matches!(spot, Spot::Chess { .. })) {
+        return fault(line, format!("these squares could count from 0 or from 1: {SAY_BASE}"));
+    }
+    let (mut diagonals, mut used) = (Vec::new(), None);
+    for set in sets {
+        let base = stated.or(set.base).or(base).unwrap_or_default();
+        for &(line, spot) in &set.spots {
+            let list = match set.role {
+                Role::Diagonal => {
+                    push(&mut diagonals, (line, diagonal(line, spot)?))?;
+                    continue;
+                }
+                Role::Blocked => &mut grid.blocked,
+                Role::Queen | Role::Given => &mut grid.queens,
+            };
+            let at = square(spot, n, base).filter(|at| at.row.max(at.column) < n);
+            push(list, at.map_or_else(|| off_board(line, spot, n, base), Ok)?)?;
+            used = used.or((!matches!(spot, Spot::Chess { .. })).then_some(base));
+        }
+    }
+    require_room_for(grid.queens.len() + grid.blocked.len() + 2 * diagonals.len(), BYTES_A_SQUARE)?;
+    let mut board = Board::with_squares(n, grid.queens, grid.blocked)?;
+    for (line, diagonal) in diagonals.into_iter().take(options.first_diagonals.unwrap_or(usize::MAX)) {
+        board = board.with_blocked_diagonal(diagonal).or_else(|error| fault(line, error.to_string()))?;
+    }
+    Ok((board, used))
+}
+
+fn diagonal(line: u64, spot: Spot) -> Result<Diagonal> {
+    match spot {
+        Spot::Pair(index, 1) if index != GAP => Ok(Diagonal::Rising(index.into())),
+        Spot::Pair(index, 0) if index != GAP => Ok(Diagonal::Falling(index.into())),
+        _ => fault(line, "a diagonal is written [number, 0] or [number, 1]"),
+    }
+}
+
+/// The base that the pairs among `spots` show: a 0 counts from 0, and an N from 1.
+pub fn infer_base<'a>(spots: impl Iterator<Item = &'a (u64, Spot)> + Clone, n: u32) -> Option<Base> {
+    let has = |number| {
+        spots
+            .clone()
+            .any(|&(_, spot)| matches!(spot, Spot::Pair(a, b) | Spot::Indexed(a, b) if a == number || b == number))
+    };
+    if has(0) { Some(Base::Zero) } else { has(n).then_some(Base::One) }
+}
+
+/// The square that `spot` names, unless it lies above or left of the board.
+pub fn square(spot: Spot, n: u32, base: Base) -> Option<Square> {
+    match (spot, spot.numbers()) {
+        (Spot::Chess { .. }, (rank, file)) => Some(Square::new(n.checked_sub(rank)?, file)),
+        (_, (GAP, _) | (_, GAP)) => None,
+        (_, (row, column)) => Some(Square::new(row.checked_sub(base as u32)?, column.checked_sub(base as u32)?)),
+    }
+}
+
+pub fn off_board<T>(line: u64, spot: Spot, n: u32, base: Base) -> Result<T> {
+    let counted =
+        if matches!(spot, Spot::Chess { .. }) { String::new() } else { format!(", counted from {},", base as u32) };
+    fault(line, format!("the square {spot}{counted} is off the {n} x {n} board"))
+}

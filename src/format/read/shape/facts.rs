@@ -1,0 +1,46 @@
+//! Facts of Prolog and of answer-set programs: `queen(1,2) queen(2,4)`, `block(3,1).`, `size(8).`
+
+use crate::format::read::fault::{fault, push, quoted};
+use crate::format::read::item::{Entry, Item, Spot};
+use crate::format::read::names::{self, Name, Role};
+use crate::format::read::token::Token::{Number, Other, Symbol, Word};
+use crate::format::read::token::{Claim, Line};
+
+pub fn claim(line: &Line) -> Claim {
+    let (mut rest, mut entries, mut unknown) = (&line.tokens[..], Vec::<Entry>::new(), None);
+    while !rest.is_empty() {
+        rest = match *rest {
+            [Word(text) | Other(text), Symbol('('), Number(a), Symbol(','), Number(b), Symbol(')'), ref rest @ ..] => {
+                let name = Name::of(text);
+                unknown = unknown.or((!name.admits(line.options.is_board, true)).then_some(text));
+                let spot = (line.at, Spot::Pair(a, b));
+                match entries.iter_mut().find(|entry| entry.role == name.role()) {
+                    Some(Entry { item: Item::Squares(spots), .. }) => push(spots, spot)?,
+                    _ => push(
+                        &mut entries,
+                        Entry { role: name.role(), ..Entry::new(line.at, Item::Squares(vec![spot])) },
+                    )?,
+                }
+                rest
+            }
+            [Word(text) | Other(text), Symbol('('), Number(n), Symbol(')'), ref rest @ ..] if n > 0 => {
+                match Name::of(text) {
+                    Name::Size if entries.len() < 8 => entries.push(Entry::new(line.at, Item::Size(n))),
+                    // A program's domain, such as `row(1)`, says nothing of one board.
+                    Name::Axis(_, None) => {}
+                    _ if names::is_among(text, "num number d index") => {}
+                    _ => return Ok(None),
+                }
+                rest
+            }
+            [Symbol('.' | ',' | ';'), ref rest @ ..] => rest,
+            _ => return Ok(None),
+        };
+    }
+    if let Some(name) = unknown {
+        return fault(line.at, names::unknown(&quoted(name)));
+    }
+    // The board comes before the solution that is checked against it.
+    entries.sort_by_key(|entry| entry.role == Some(Role::Queen));
+    Ok(Some(entries).filter(|entries| !entries.is_empty()))
+}

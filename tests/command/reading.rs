@@ -1,0 +1,29 @@
+//! What the command makes of its input, and what it says of it.
+
+use std::path::Path;
+
+use crate::{run, run_in};
+
+#[test]
+fn the_printouts_give_their_expected_results() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/printouts");
+    for line in include_str!("../printouts/expected.tsv").lines().skip(1) {
+        let [file, arguments, statuses, output, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let ran = run_in(&folder, &arguments.replace("FILE", file), "");
+        assert!(statuses.split(" or ").any(|status| status == ran.status.to_string()), "{line}: {}", ran.err);
+        assert_eq!(ran.out.trim_end(), if ran.status == 0 { output } else { "" }, "{line}");
+    }
+}
+
+#[test]
+fn one_line_says_what_was_read() {
+    let run_on = |arguments, input| run_in(Path::new("."), arguments, input);
+    run_on("count --input -", "My puzzle\nn = 6\nqueens: 1,2\nblocked: 6,1 6,2")
+        .ends(0, "read standard input: size 6, 1 queen, 2 blocked squares, base 1, 1 line passed over\n");
+    run_on("verify", "Solutions\n1 3 0 2\n2 0 3 1\n2").ends(
+        0,
+        "read standard input: 2 placements of size 4, 8 queens, 0 blocked squares, base 0, 2 lines passed over\n",
+    );
+    run("verify attack-all.txt").ends(1, "1 placement of size 4");
+    assert_eq!(run("count --input nauck.txt --quiet").err + &run("verify grid.txt --quiet").err, "");
+}

@@ -1,0 +1,238 @@
+//! What other programs print, and boards that invite a misreading.
+
+use std::io::{self, Read};
+
+use n_queens::format::Reader;
+use n_queens::{Base, Board, Error, Square};
+
+use crate::{assert_refused, placements};
+
+fn board(text: &str) -> Result<Board, Error> {
+    Reader::new().board(text.as_bytes())
+}
+
+#[track_caller]
+fn assert_all_read(forms: &[&str], expected: &[&[u32]]) {
+    let expected: Vec<_> = expected.iter().map(|columns| Ok(columns.to_vec())).collect();
+    let wrong =
+        forms.iter().map(|form| (form, placements(form))).filter(|(_, read)| read.as_ref().ok() != Some(&expected));
+    let wrong: Vec<_> = wrong.map(|wrong| format!("{wrong:?}\n")).collect();
+    assert!(wrong.is_empty(), "{}", wrong.concat());
+}
+
+#[test]
+fn one_solution_reads_as_each_language_prints_it() {
+    let forms = [
+        "List(1, 3, 0, 2)",
+        "res0: List[Int] = List(1, 3, 0, 2)",
+        "ArrayBuffer(1, 3, 0, 2)",
+        "Some(Vector(1, 3, 0, 2))",
+        "Just [1,3,0,2]",
+        "vec![1, 3, 0, 2]",
+        "[]int{1, 3, 0, 2}",
+        "int[4] { 1, 3, 0, 2 }",
+        "#(1 3 0 2)",
+        "=> [1, 3, 0, 2]",
+        "- : int list = [1; 3; 0; 2]",
+        "val it = [1,3,0,2] : int list",
+        "Out[1]= {2, 4, 1, 3}",
+        "array('i', [1, 3, 0, 2])",
+        "tensor([1, 3, 0, 2])",
+        "Solution(columns=[1, 3, 0, 2], n=4)",
+        "[1] 2 4 1 3",
+        "[1] 2 4\n[3] 1 3",
+        "[[1]]\n[1] 2 4 1 3",
+        "     [,1] [,2] [,3] [,4]\n[1,]    0    1    0    0\n[2,]    0    0    0    1\n[3,]    1    0    0    0\n[4,]    0    0    1    0",
+        "2413",
+        "1302",
+        "Solution 1: 2413",
+        "1. 2413",
+        "#1: 1 3 0 2",
+        "0100000110000010",
+        "0,1,0,0,0,0,0,1,1,0,0,0,0,0,1,0",
+        ".Q.....QQ.....Q.",
+        "x = array2d(1..4, 1..4, [0, 1, 0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1, 0]);",
+        "q[2] = 0\nq[0] = 1\nq[3] = 2\nq[1] = 3",
+        "Q_0 = 2, Q_1 = 4, Q_3 = 3, Q_2 = 1",
+        "x1=1; x2=3; x3=0; x4=2;",
+        "q1 -> 2\nq2 -> 4\nq4 -> 3\nq3 -> 1",
+        "{'Q3': 1, 'Q1': 2, 'Q2': 4, 'Q4': 3}",
+        "sat\n(model\n  (define-fun q3 () Int\n    1)\n  (define-fun q1 () Int\n    2)\n  (define-fun q2 () Int 4)\n  (define-fun q4 () Int 3)\n)",
+        "((q1 2) (q2 4) (q3 1) (q4 3))",
+        "x[1,2] = 1\nx[1,3] = 0\nx[2,4] = 1\nx[3,1] = 1\nx[4,3] = 1",
+        "x_0_1 = 1, x_1_3 = 1, x_2_0 = 1, x_3_2 = 1",
+        "0:1 1:3 2:0 3:2",
+        "letting q be function(1 --> 2, 2 --> 4, 3 --> 1, 4 --> 3)",
+        "N = 4, Qs = [2, 4, 1, 3] (4 queens)\n********",
+        "Row 1: 2\nRow 2: 4\nRow 3: 1\nRow 4: 3",
+        "Queen 1: row 0, col 1\nQueen 2: row 1, col 3\nQueen 3: row 2, col 0\nQueen 4: row 3, col 2",
+        "queen(3,1).\nqueen(1,2).\nqueen(4,3).\nqueen(2,4).",
+        "clingo version 5.6.2\nReading from queens.lp\nSolving...\nAnswer: 1 (Time: 0.001s)\nrow(1) q(1,2) q(2,4) q(3,1) q(4,3)\nSATISFIABLE\n\nModels       : 1+\nCalls        : 1\nTime         : 0.002s (Solving: 0.00s 1st Model: 0.00s Unsat: 0.00s)\nCPU Time     : 0.002s",
+        "{queen(1,2), queen(2,4), queen(3,1), queen(4,3)}",
+        "?- queens(4, Qs).\nQs = [2, 4, 1, 3] ;\nfalse.",
+        "S = [1/2, 2/4, 3/1, 4/3]",
+        "L = [1-2,2-4,3-1,4-3] ? ;\nno",
+        "language ESSENCE' 1.0\n$ Minion SolverNodes: 4\nletting q be [1, 3, 0, 2;int(0..3)]",
+        "letting board = [[0, 1, 0, 0;int(1..4)],\n[0, 0, 0, 1;int(1..4)],\n[1, 0, 0, 0;int(1..4)],\n[0, 0, 1, 0;int(1..4)];int(1..4)]",
+        "col = [4, 2, 1, 3];\nrow = [2, 1, 3, 4];\n----------",
+        "q = [1: 2, 2: 4, 3: 1, 4: 3];",
+        ",col,row\n0,1,0\n1,3,1\n2,0,2\n3,2,3",
+        "   row  col\n0    0    1\n1    1    3\n2    2    0\n3    3    2",
+        "\"\",\"row\",\"col\"\n\"1\",1,2\n\"2\",2,4\n\"3\",3,1\n\"4\",4,3",
+        ",0\n0,1\n1,3\n2,0\n3,2",
+        ",0,1\n0,0,1\n1,1,3\n2,2,0\n3,3,2",
+        "1Q2/3Q/Q3/2Q1",
+        "FEN: 1q2/3q/q3/2q1 b - - 0 1",
+        "[FEN \"1Q2/3Q/Q3/2Q1 w - - 0 1\"]",
+        r#"{"n": 4, "fen": "1Q2/3Q/Q3/2Q1"}"#,
+        r#"{"columns": [1, 3, 0, 2], "times": [5, 1, 9], "stats": {"nodes": [3, 4]}}"#,
+        "8 queens\nSolution 3:\n1 3 0 2\nTime: 0.002s\nTrue",
+        "Run on 2024-01-15 12:30:45, 14,200 nodes\nThe best solution found is: 1 3 0 2\n1",
+    ];
+    assert_all_read(&forms, &[&[1, 3, 0, 2]]);
+}
+
+#[test]
+fn several_solutions_read_with_their_numbers_and_their_count() {
+    let forms = [
+        "1 2 4 1 3\n2 3 1 4 2",
+        "0 1 3 0 2\n1 2 0 3 1",
+        "No. 1 2 3 4\n7 2 4 1 3\n8 3 1 4 2",
+        "1) 1 3 0 2\n2) 2 0 3 1\n2 solutions",
+        ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1",
+        ",q1,q2,q3,q4\n0,2,4,1,3\n1,3,1,4,2",
+        "2413\n3142\n2",
+        "1 2413\n2 3142",
+        "1 3 0 2\n2 0 3 1\nTotal:\n2",
+        ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n\n2",
+        "0100000110000010\n0010100000010100",
+        "List(List(1, 3, 0, 2), List(2, 0, 3, 1))",
+        "q1 = 2\nq2 = 4\nq3 = 1\nq4 = 3\nq1 = 3\nq2 = 1\nq3 = 4\nq4 = 2",
+        "Answer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)",
+    ];
+    assert_all_read(&forms, &[&[1, 3, 0, 2], &[2, 0, 3, 1]]);
+}
+
+#[test]
+fn a_report_of_no_solution_is_not_a_solution_of_one_square() {
+    for text in ["False", "false.", "True", "None", "-1", "[-1]", "[None]", "[False]", "null", "unsat", "No solution"] {
+        assert_refused(placements(text), 1, text.trim_matches(['[', ']']));
+    }
+    assert!(placements("No solution\n0").is_err());
+}
+
+#[test]
+fn data_among_words_is_never_passed_over() {
+    let lines = [
+        "try 0 1 2 3 next",
+        "also (0, 0)",
+        "one on a1",
+        "see Q3/1Q2/2Q1/3Q there",
+        "the top is .Q.. here",
+        "walls at 1,2",
+        "wrong: 0 1 2 3",
+        "times = [0, 1, 2, 3]",
+        "foo(1,2)",
+        "y_1 = 2",
+        "put it in row 1 and column 2",
+        "pieces a1b5",
+        "order 0-1-2-3",
+        r#"{"n": 4, "times": [0, 1, 2, 3]}"#,
+    ];
+    for line in lines {
+        assert_refused(placements(format!("1 3 0 2\n{line}")), 2, "");
+        assert_refused(board(&format!("n = 4\n{line}")), 2, "");
+    }
+}
+
+#[test]
+fn known_words_for_blocked_squares_block_them() {
+    let expected = Board::with_squares(6, vec![], vec![Square::new(5, 1)]).unwrap();
+    for form in [
+        "Walls:\nb1",
+        "OBSTACLES\nb1",
+        "Forbidden squares:\n6,2",
+        "holes: b1",
+        "blocked_cells = [(6, 2)]",
+        "Walls:\nList((6, 2))",
+        "wall(6,2).",
+        "blocked_row = [6];\nblocked_col = [2];",
+        "Blocked:\nrow,col\n6,2",
+        "b1 blocked",
+        "base = 0\nblocks = [[5, 1]]",
+    ] {
+        assert_eq!(board(&format!("n = 6\n{form}")).expect(form), expected, "{form}");
+    }
+}
+
+#[test]
+fn a_name_that_is_not_known_never_means_queens() {
+    for form in [
+        "Bad squares:\n0,1",
+        "Rocks\nb1",
+        "Squares attacked by queens:\nb1",
+        "Removed queens:\nb1",
+        "No queens:\nb1",
+        "# walls\nb1",
+        "blocked: a1\nb1",
+        "Mask:\n1 -1 -1 -1 -1 0",
+        "queens forbidden: b1",
+        "rocks = [0, 5]",
+        "b = [[0, 1]]",
+        "X: b1",
+        "cells = [[0, 1]]",
+        "Blocked:\na1\n8 queens\nb1",
+        "Rocks(0, 1)",
+    ] {
+        assert_refused(board(&format!("n = 6\n{form}")), 1 + form.lines().count() as u64, "`blocked`");
+    }
+    for field in [
+        r#""rocks": [[0, 1]]"#,
+        r#""rocks": "b1""#,
+        r#""rock": {"row": 0, "col": 1}"#,
+        r#""old": {"queens": [[0, 1]]}"#,
+    ] {
+        assert_refused(board(&format!(r#"{{"n": 6, {field}}}"#)), 1, "not a known name");
+    }
+    assert_refused(board(r#"{"n": 6, "queens": [{"row": 0, "col": 1, "kind": "rock"}]}"#), 1, "no other field");
+    assert_refused(placements("Times:\n1 3 0 2"), 2, "not a known name");
+}
+
+#[test]
+fn several_boards_are_never_merged() {
+    for text in [
+        "[{\"n\": 8, \"queens\": [[0, 0]]},\n{\"n\": 8, \"queens\": [[1, 4]]}]",
+        "{\"n\": 8, \"queens\": [[0, 0]]}\n{\"blocked\": [[1, 4]]}",
+        "n = 8\nqueens: a1\nn = 8\nblocked: b5",
+        "n = 8\nqueens = [[0, 0]]\nqueens = [[1, 4]]",
+        "n = 8\nBoard 1\nblocked: a1\nBoard 2\nblocked: b5",
+        "n = 8\na1 b3\n\na2 b5",
+        "Q3/4/4/4\n4/2Q1/4/4",
+    ] {
+        assert!(board(text).expect_err(text).to_string().contains("second board"), "{text}");
+    }
+}
+
+#[test]
+fn two_readings_with_different_verdicts_are_refused() {
+    assert_refused(placements("1 2 4 1 3"), 1, "`n = 5`");
+    assert_refused(placements("0 4 7 5\n2 6 1 3"), 1, "one line");
+    assert_refused(placements("0,1\n1,3\nmore below\n2,0\n3,2"), 1, "one piece");
+    assert_refused(placements("1 3 0 2\n2 0 3 1\n1"), 3, "stands alone");
+    assert_refused(board("15863724"), 1, "give N");
+}
+
+#[test]
+fn a_reading_tells_its_base_and_the_lines_passed_over() {
+    let reading = Reader::new().reading("My puzzle\n# by hand\nn = 8\nqueens: 8,1".as_bytes()).unwrap();
+    assert_eq!((reading.base, reading.passed_over, reading.board.is_given(7, 0)), (Some(Base::One), 2, true));
+}
+
+#[test]
+fn an_endless_token_or_row_is_refused_at_its_limit() {
+    for byte in *b".7Q, " {
+        assert_refused(Reader::new().board(io::repeat(byte)), 1, "at most");
+        assert_refused(Reader::new().board(b"[\"".chain(io::repeat(byte))), 1, "at most");
+    }
+    assert_refused(board(&".".repeat(70_000)), 1, "65,536");
+}
