@@ -79,6 +79,7 @@ fn one_solution_reads_as_each_language_prints_it() {
         ",col,row\n0,1,0\n1,3,1\n2,0,2\n3,2,3",
         "   row  col\n0    0    1\n1    1    3\n2    2    0\n3    3    2",
         "\"\",\"row\",\"col\"\n\"1\",1,2\n\"2\",2,4\n\"3\",3,1\n\"4\",4,3",
+        "sep=,\ncol,row,\n1,0,0\n,,\n3,1,1\n0,2,2\n2,3,3",
         ",0\n0,1\n1,3\n2,0\n3,2",
         ",0,1\n0,0,1\n1,1,3\n2,2,0\n3,3,2",
         "1Q2/3Q/Q3/2Q1",
@@ -219,6 +220,7 @@ fn two_readings_with_different_verdicts_are_refused() {
     assert_refused(placements("0 4 7 5\n2 6 1 3"), 1, "one line");
     assert_refused(placements("0,1\n1,3\nmore below\n2,0\n3,2"), 1, "one piece");
     assert_refused(placements("1 3 0 2\n2 0 3 1\n1"), 3, "stands alone");
+    assert_refused(placements(",row,col\n0,0,1\n1,1,\n2,2,0"), 3, "three numbers");
     assert_refused(board("15863724"), 1, "give N");
 }
 

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::fault::fault;
-use super::item::{Entry, Heading, Item, Pause, Spot};
-use super::names::{Axis, Name, Role};
+use super::item::{Entry, Heading, Item, Pause, Spot, Table};
+use super::names::{Name, Role};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Headings {
     /// Whether no data has come since the heading.
     is_fresh: bool,
     /// The header of the table that is being read.
-    pub table: Option<(Axis, bool)>,
+    pub table: Option<Table>,
     /// Whether a size, and whether a square, a list or a row, has come.
     has_size: bool,
     has_data: bool,
@@ -48,6 +48,10 @@ impl Headings {
             _ => self.mark(entry, is_board),
         }
         None
+    }
+
+    pub fn is_column_first(&self) -> bool {
+        self.table.is_some_and(|table| table.is_column_first)
     }
 
     /// The error for a text that lacks `what`.
@@ -103,7 +107,7 @@ impl Headings {
             None => {
                 (entry.role, entry.doubt) = (self.role, self.doubt.clone());
                 entry.opens |= self.is_fresh;
-                if let (Some((Axis::Column, _)), Item::Squares(spots)) = (self.table, &mut entry.item) {
+                if let (true, Item::Squares(spots)) = (self.is_column_first(), &mut entry.item) {
                     spots.iter_mut().for_each(|(_, spot)| {
                         if let Spot::Pair(a, b) = *spot {
                             *spot = Spot::Pair(b, a)

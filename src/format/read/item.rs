@@ -75,6 +75,16 @@ pub struct Grid {
     pub is_matrix: bool,
 }
 
+/// The header of a table of squares.
+#[derive(Clone, Copy)]
+pub struct Table {
+    pub is_column_first: bool,
+    /// Whether it names a third column.
+    pub has_third: bool,
+    /// Where a row of three has its index, unless the third column is something else.
+    pub index: Option<usize>,
+}
+
 /// A line without data, which may say what the data below it is.
 pub struct Heading {
     pub name: Name,
@@ -85,8 +95,7 @@ pub struct Heading {
     pub is_title: bool,
     /// Whether it is one of a series, as in `Board 2`.
     pub is_numbered: bool,
-    /// If it is a table's header: the axis that comes first, and whether more follows the two.
-    pub table: Option<(Axis, bool)>,
+    pub table: Option<Table>,
 }
 
 pub enum Item {

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use super::fault::push;
+use super::fault::{fault, push};
 use super::headings::Headings;
-use super::item::{Entry, Item, Pause};
+use super::item::{Cell, Entry, Item, Pause};
 use super::lines::Lines;
 use super::options::Options;
 use crate::error::Result;
@@ -35,8 +35,10 @@ impl<R: Read> Stream<R> {
         while let Some(mut entry) = self.lines.next()? {
             match self.headings.pass(&mut entry, self.options.is_board) {
                 Some(longer) => pause = pause.max(longer),
+                None if self.headings.table.is_some() && is_spacer(&entry.item) => pause = pause.max(Pause::Blank),
                 None => {
                     entry.pause = pause;
+                    self.unindex(&mut entry)?;
                     self.unnumber(&mut entry);
                     if self.options.is_board && std::mem::take(&mut self.headings.is_next_board) {
                         let end = Entry::new(entry.line, Item::End);
@@ -48,6 +50,22 @@ impl<R: Read> Stream<R> {
             }
         }
         Ok(None)
+    }
+
+    /// Takes the index off a row below a header of rows and columns.
+    fn unindex(&self, entry: &mut Entry) -> Result<()> {
+        let Some(table) = self.headings.table else { return Ok(()) };
+        match (&mut entry.item, table.index) {
+            (Item::Numbers(row), Some(index)) if row.len() == 3 => _ = row.remove(index),
+            (Item::Numbers(row), None) if row.len() == 3 => {
+                return fault(entry.line, "this table has a third column that is not known: leave it out");
+            }
+            (Item::Numbers(_) | Item::Row(_), _) if table.has_third => {
+                return fault(entry.line, "this row does not have the three numbers that its header names");
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Takes the number off a row of a numbered table. Any other data ends the table.
@@ -78,4 +96,9 @@ impl<R: Read> Stream<R> {
     pub fn column(&mut self, numbers: &mut Vec<u32>) -> Result<()> {
         if self.ahead.is_empty() { self.lines.column(numbers) } else { Ok(()) }
     }
+}
+
+/// Whether `item` is an empty row of a table of squares.
+fn is_spacer(item: &Item) -> bool {
+    matches!(item, Item::Row(cells) if cells.len() < 4 && cells.iter().all(|cell| matches!(cell, Cell::Empty | Cell::Mark('-'))))
 }

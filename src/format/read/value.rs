@@ -199,15 +199,15 @@ fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call:
                 }
             }
             Some(_) => {
-                let value = read(source, depth + 1)?;
+                // The fast loop has taken the first key of `(1 -> 2, ...)` for an element.
+                let key =
+                    if elements.numbers.len() == 1 && sign(source)?.is_some() { elements.numbers.pop() } else { None };
+                let value = key.map_or_else(|| read(source, depth + 1), |key| Ok(Value::Text(key.to_string())))?;
                 skip_space(source)?;
-                let sign = [&b"=>"[..], b"->", b"-->", b":", b"="]
-                    .into_iter()
-                    .find(|sign| source.window().is_ok_and(|text| text.starts_with(sign)));
                 count += 1;
-                match (value, sign) {
-                    (Value::Text(key), Some(sign)) => {
-                        source.skip(sign.len());
+                match (value, sign(source)?) {
+                    (Value::Text(key), Some(length)) => {
+                        source.skip(length);
                         skip_space(source)?;
                         push(&mut fields, (line, key, read(source, depth + 1)?))?;
                     }
@@ -240,6 +240,12 @@ fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call:
         value if is_call && fields.iter().all(|(_, _, option)| matches!(option, Value::Text(_))) => Ok(value),
         _ => fault(opened, "these brackets mix values that have names with values that have none"),
     }
+}
+
+/// The length of the sign between a key and its value, if one comes next.
+fn sign<R: Read>(source: &mut Source<R>) -> Result<Option<usize>> {
+    let text = source.window()?;
+    Ok(["=>", "->", "-->", ":", "="].into_iter().find(|sign| text.starts_with(sign.as_bytes())).map(str::len))
 }
 
 fn is_range(text: &str) -> bool {

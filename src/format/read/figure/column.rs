@@ -41,7 +41,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
             return fault(line, INTERRUPTED);
         }
         if pause == Pause::Words || pause == Pause::Blank && is_full {
-            break pause == Pause::Words && seen > 1;
+            break pause == Pause::Words;
         }
         stream.next()?;
         push(&mut columns, next)?;
@@ -60,7 +60,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
         return Ok(None);
     }
     let is_whole = seen > 3 && u64::from(largest) + u64::from(from_zero) <= seen as u64;
-    if (std::mem::replace(was_cut, is_cut) && seen > 1 || is_cut) && !is_whole {
+    if (std::mem::replace(was_cut, is_cut) || is_cut) && seen > 1 && !is_whole {
         return fault(line, INTERRUPTED);
     }
     if seen == 1 {

@@ -10,15 +10,12 @@ use super::whole::{INTERRUPTED, Squares};
 use crate::error::{Error, Result};
 use crate::format::read::fault::{fault, reserve};
 use crate::format::read::item::{Entry, Item, Pause, Spot, Spots};
-use crate::format::read::names::{Axis, Role};
+use crate::format::read::names::Role;
 use crate::format::read::stream::Stream;
 
 /// The square that two numbers on a line name.
 pub fn pair<R>(stream: &Stream<R>, line: u64, a: u32, b: u32) -> Spots {
-    vec![(
-        line,
-        if matches!(stream.headings.table, Some((Axis::Column, _))) { Spot::Pair(b, a) } else { Spot::Pair(a, b) },
-    )]
+    vec![(line, if stream.headings.is_column_first() { Spot::Pair(b, a) } else { Spot::Pair(a, b) })]
 }
 
 /// Reads the set that starts with `spots`, from the entry `first`. `was_cut` says whether words have just ended another.
@@ -35,7 +32,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, first: &Entry, mut spots: Spots, wa
         let is_whole = seen > 3
             && seen >= largest as usize
             && (!from_zero || seen > largest as usize || added > 1 || matches!(spots[0].1, Spot::Indexed(..)));
-        let column_first = usize::from(matches!(stream.headings.table, Some((Axis::Column, _))));
+        let column_first = usize::from(stream.headings.is_column_first());
         let Some(next) =
             stream.peek()?.filter(|next| next.role.unwrap_or(Role::Queen) == role && next.base == first.base)
         else {

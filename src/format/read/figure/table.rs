@@ -97,23 +97,15 @@ fn renumber<R: Read>(stream: &mut Stream<R>, mut entry: Entry) -> Result<Entry> 
 
 /// Whether `row` is the first of a table that no ruler announces.
 fn is_numbered<R: Read>(stream: &mut Stream<R>, line: u64, row: &[u32]) -> Result<bool> {
-    match stream.headings.table {
-        Some((_, true)) if row.len() == 3 => {
-            return fault(line, "this table has a third column that is not known: leave it out");
-        }
-        Some(_) if row.len() == 3 => return Ok(true),
-        None if row.len() == 2
-            && row[0] <= 1
-            && stream.size.is_none()
+    if row[0] > 1 || row.len() != 2 && !is_permutation(&row[1..]) {
+        return Ok(false);
+    }
+    if let [_, first] = *row {
+        let is_next = |next: &Item| matches!(next, Item::Numbers(next) if next.len() == 2 && digits(&next[1].to_string()).is_some());
+        return Ok(stream.size.is_none()
             && !stream.options.is_board
-            && is_digit_list(row[1]) =>
-        {
-            return Ok(stream.below()?.is_none_or(
-                |next| matches!(next, Item::Numbers(next) if next.len() == 2 && digits(&next[1].to_string()).is_some()),
-            ));
-        }
-        _ if row[0] > 1 || !is_permutation(&row[1..]) => return Ok(false),
-        _ => {}
+            && is_digit_list(first)
+            && stream.below()?.is_none_or(is_next));
     }
     let (is_list, size, is_board) = (is_permutation(row), stream.size, stream.options.is_board);
     match stream.below()? {

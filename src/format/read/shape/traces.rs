@@ -143,10 +143,11 @@ fn opens_value(text: &str) -> bool {
     let text: String = text.split_whitespace().collect();
     let is_open = |opener, closer| text.matches(opener).count() > text.matches(closer).count();
     let starts_data = |rest: &str| rest.chars().next().is_none_or(|c| c.is_ascii_digit() || "([".contains(c));
-    let is_enclosed = text.starts_with(['[', '(']) && text.ends_with([']', ')']);
+    let is_enclosed = text.starts_with('[') && text.ends_with(']');
     is_open('[', ']')
         || is_open('(', ')') && (text.starts_with('(') || text.rsplit('(').next().is_some_and(starts_data))
-        || ["{", "=[", ":[", "be[", "[[", "[]"].iter().any(|opener| text.contains(opener))
+        || ["{", "=[", ":[", "be[", "[[", "[]", "(define"].iter().any(|opener| text.contains(opener))
         || is_enclosed && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(':')
         || is_enclosed && text.len() < 8
+        || text.starts_with('(') && text.ends_with(')') && !text.contains(char::is_alphabetic)
 }

@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use crate::format::read::fault::quoted;
-use crate::format::read::item::{Heading, Item};
+use crate::format::read::item::{Heading, Item, Table};
 use crate::format::read::names::{Axis, Name, Role, axis, is_among, mentioned, words};
 use crate::format::read::shape::traces::{holds_data, is_stamp};
 use crate::format::read::token::Token::{Number, Other, Symbol};
@@ -22,15 +22,9 @@ pub fn claim(line: &Line) -> Claim {
     let words = words(text);
     let name = if words == ["walls"] { Name::Squares(Role::Blocked, None) } else { Name::of(text) };
     let has_number = text.contains(|c: char| c.is_ascii_digit());
-    let axes: Vec<_> = words.iter().filter_map(|word| axis(word)).collect();
-    let table = match axes[..] {
-        [first, second] if first != second && !has_number && (words.len() < 5 || name != Name::Unknown) => {
-            Some((first, words.last().is_some_and(|last| axis(last).is_none())))
-        }
-        _ => words.ends_with(&["x".into(), "y".into()]).then_some((Axis::Row, false)),
-    };
     let speaks_of_squares = words.iter().any(|word| is_among(word, "squares cells fields positions these following"));
-    let is_firm = text.ends_with([':', '=']);
+    // A spreadsheet's `sep=;` has just lost its last character.
+    let is_firm = text.ends_with([':', '=']) && text != "sep=";
     line.holds(Item::Words(Rc::new(Heading {
         name,
         quoted: quoted(line.text),
@@ -38,8 +32,32 @@ pub fn claim(line: &Line) -> Claim {
         is_title: !is_firm
             && !speaks_of_squares
             && mentioned(text) != Some(Role::Blocked)
-            && (words.len() > 2 || has_number || name == Name::Phrase),
+            && (words.len() > 2 || text == "sep=" || has_number || name == Name::Phrase),
         is_numbered: matches!(line.tokens.iter().rfind(|token| !matches!(token, Symbol(_))), Some(Number(_))),
-        table,
+        table: table(text, line.text).filter(|_| !has_number || text.starts_with("Unnamed")),
     })))
+}
+
+/// The header `row,column`, in either order and with or without an index.
+fn table(text: &str, whole: &str) -> Option<Table> {
+    let words = words(text);
+    let axes: Vec<_> = words.iter().filter_map(|word| axis(word)).collect();
+    let is_column_first = match axes[..] {
+        [first, second] if first != second && (words.len() < 5 || Name::of(text) != Name::Unknown) => {
+            first == Axis::Column
+        }
+        _ if words.ends_with(&["x".into(), "y".into()]) => false,
+        _ => return None,
+    };
+    let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| whole.contains(delimiter));
+    let cells: Vec<&str> = delimiter.map_or_else(
+        || whole.split_whitespace().take(4).collect(),
+        |delimiter| whole.split(delimiter).take(4).collect(),
+    );
+    let has_third = cells.len() == 3 && !whole.contains([':', '(']) || text.starts_with("Unnamed");
+    let is_index = |cell: &&str| {
+        !is_among(cell.trim(), "x y") && matches!(Name::of(cell), Name::Neutral | Name::Squares(Role::Queen, _))
+    };
+    let index = if has_third { cells.iter().position(is_index).filter(|&at| at < 3) } else { Some(0) };
+    Some(Table { is_column_first, has_third: has_third && delimiter.is_some(), index })
 }
