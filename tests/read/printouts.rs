@@ -43,6 +43,8 @@ fn one_solution_reads_as_each_language_prints_it() {
         "[1] 2 4\n[3] 1 3",
         "[[1]]\n[1] 2 4 1 3",
         "     [,1] [,2] [,3] [,4]\n[1,]    0    1    0    0\n[2,]    0    0    0    1\n[3,]    1    0    0    0\n[4,]    0    0    1    0",
+        "Mon Jan 15 10:30:00 UTC 2024\nTest 1:\n--- 1 ---\n1 3 0 2",
+        r#"{"best_solution": [1, 3, 0, 2], "conflicts_per_row": [0, 0, 0, 0], "free_columns": [1, 2, 3]}"#,
         "2413",
         "1302",
         "Solution 1: 2413",
@@ -160,6 +162,7 @@ fn known_words_for_blocked_squares_block_them() {
         "blocked_row = [6];\nblocked_col = [2];",
         "Blocked:\nrow,col\n6,2",
         "b1 blocked",
+        "Blocked squares (0-based):\n5,1",
         "base = 0\nblocks = [[5, 1]]",
     ] {
         assert_eq!(board(&format!("n = 6\n{form}")).expect(form), expected, "{form}");

@@ -151,9 +151,12 @@ impl Fields<'_> {
     }
 
     fn object(&mut self, fields: Vec<(u64, String, Value)>, role: Option<Role>) -> Result<()> {
+        // A field's name must be known in full, and say something.
         let name_of = |key: &str| {
-            Some(Name::of(key))
-                .filter(|&name| name != Name::Letter && (name != Name::Neutral || !key.contains(char::is_alphabetic)))
+            Some(Name::of(key)).filter(|&name| {
+                !matches!(name, Name::Letter | Name::Phrase)
+                    && (name != Name::Neutral || !key.contains(char::is_alphabetic))
+            })
         };
         let mut fields = collect(
             fields

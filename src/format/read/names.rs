@@ -49,11 +49,11 @@ const ANSWER: &str = "q qs solution solutions sol sols soln answer answers ans r
     grid matrix data puzzle problem instance model state fen found solved case example out it lösung solución \
     solucion soluzione solução решение 解";
 const NEUTRAL: &str = "a an the is are be at in on of and to for here n by square squares cell cells place placed no nr \
-    id index unnamed coordinates x y letting let var val const int integer long uint list lists arraylist linkedlist array \
+    id index unnamed my one all first final best unique exists coordinates x y letting let var val const int integer long uint list lists arraylist linkedlist array \
     arrays arraybuffer buffer ndarray np numpy vector vec seq sequence tuple deque tensor set mutable immutable \
     function fromlist some just ok right std c d new element point pair";
 const NEGATION: &str = "not non without except avoid bad cannot never illegal banned removed attacked";
-const PREPOSITION: &str = "of for using by with in after from to at on via number";
+const PREPOSITION: &str = "of for using by with in after from to at on via per number";
 
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
@@ -109,8 +109,8 @@ impl Name {
             "diags" => return Name::Squares(Role::Diagonal, Some(Base::Zero)),
             "preplaced" | "preplacedqueens" => return Name::Squares(Role::Given, None),
             "xy" => return Name::Neutral,
-            // On a board, squares called so may as well be blocked.
-            "x" | "square" | "squares" | "cell" | "cells" => return Name::Phrase,
+            // Such a name will do for a solution. On a board, its squares may as well be blocked.
+            "x" | "square" | "squares" | "cell" | "cells" | "test" | "run" | "input" => return Name::Phrase,
             // In front of data, `walls` may be edges between squares. Only as a heading does it block them.
             "walls" => return Name::Unknown,
             letter if letter.len() == 1 && !is_among(letter, "q c") => return Name::Letter,
@@ -129,7 +129,7 @@ impl Name {
             // The subject comes before the first preposition: `solution by backtracking`, but `number of solutions`.
             let lead = words.iter().take_while(|word| !is_among(word, PREPOSITION));
             let subject = lead.filter(|word| !is_among(word, NEUTRAL)).last();
-            let is_phrase = subject.is_some_and(|word| is_subject(word)) && !has(BLOCKED);
+            let is_phrase = subject.is_some_and(|word| is_subject(word) && axis(word).is_none()) && !has(BLOCKED);
             return if is_phrase { Name::Phrase } else { Name::Unknown };
         }
         let roles = [(BLOCKED, Role::Blocked), (GIVEN, Role::Given), (QUEEN, Role::Queen)];

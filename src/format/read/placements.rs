@@ -198,7 +198,7 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>) -> Result<
         let queens = columns.iter().filter(|&&column| column != GAP).count() as u64;
         return Ok(Placement { line, base, n, queens, blocked: 0, columns: Err(Violation::EmptyRow(row as u32)) });
     }
-    if most > n {
+    if most > n && n < 1000 {
         check_not_digits(line, most)?;
     }
     if base == Base::One {
@@ -230,7 +230,7 @@ fn from_squares(line: u64, mut set: Squares, size: Option<u32>, base: Option<Bas
     let base = base.or_else(|| infer_base(set.spots.iter(), n)).unwrap_or_default();
     let mut queens = Vec::new();
     for (line, spot) in set.spots {
-        if spot.numbers().1 > n {
+        if spot.numbers().1 > n && n < 1000 {
             check_not_digits(line, spot.numbers().1)?;
         }
         push(&mut queens, locate::square(spot, n, base).map_or_else(|| off_board(line, spot, n, base), Ok)?)?;

@@ -8,7 +8,7 @@ use std::io::Read;
 use super::fault::{fault, push, require_room_for};
 use super::item::{GAP, Spot, Spots};
 use super::names::{self, Axis, Name, Role, axis};
-use super::source::{Run, Source};
+use super::source::{Run, Source, scan};
 use super::token::{element, is_bit_row, number, square};
 use crate::error::Result;
 
@@ -153,6 +153,22 @@ impl Elements {
         }
     }
 
+    /// Adds the pairs such as `[0, 1], [1, 3]` that come next, and returns whether there were any. A large board is
+    /// little else, so they skip the grammar.
+    fn add_plain_pairs<R: Read>(&mut self, source: &mut Source<R>) -> Result<bool> {
+        let (line, mut pair, mut done) = (source.line, Vec::new(), 0);
+        let window = if self.list.is_empty() && self.numbers.is_empty() { source.window()? } else { &[] };
+        while let Some(text) = window[done..].strip_prefix(b"[") {
+            pair.clear();
+            let length = scan(text, Run::List, &mut pair)?;
+            let (&[row, column], [b']', after @ ..]) = (&pair[..], &text[length..]) else { break };
+            push(&mut self.spots, (line, Spot::Pair(row, column)))?;
+            done += length + 2 + after.iter().take_while(|byte| b", \n".contains(byte)).count();
+        }
+        source.skip(done);
+        Ok(done > 0)
+    }
+
     fn unpacked(&mut self, line: u64, value: Value) -> Result<()> {
         require_room_for(self.numbers.len() + self.spots.len(), 128)?;
         let text = |number| if number == GAP { "-1".into() } else { u32::to_string(&number) };
@@ -190,6 +206,7 @@ fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call:
             None => return fault(opened, format!("the bracket opened here has no closing `{}`", closer as char)),
             Some(byte) if byte == closer => break,
             Some(b',' | b';') => source.skip(1),
+            Some(b'[') if elements.add_plain_pairs(source)? => {}
             // MiniZinc ends each row of a matrix with a bar.
             Some(b'|') => {
                 source.skip(1);

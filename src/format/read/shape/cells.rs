@@ -24,6 +24,12 @@ pub fn claim(line: &Line) -> Claim {
     if is_rule && (has("=+:~") || text.contains("--") && text.contains('|')) {
         return line.holds(Item::Blank);
     }
+    let is_border = |part: &str| part.len() > 1 && part.chars().all(|c| "-=*".contains(c) && !options.is_own_mark(c));
+    // `--- 1 ---` stands over a solution.
+    if matches!(text.split(' ').take(4).collect::<Vec<_>>()[..], [left, middle, right] if is_border(left) && left == right && middle.parse::<u64>().is_ok())
+    {
+        return line.holds(Item::Comment(None));
+    }
     let dashed = || text.split('-').map(number);
     if dashed().all(|number| number.is_some()) && dashed().count() > 3 && dashed().any(|number| number > Some(1)) {
         return line.holds(Item::Numbers(collect(dashed().flatten())?));

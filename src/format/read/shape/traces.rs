@@ -94,6 +94,11 @@ fn has_pair(line: &Line) -> bool {
         rest = match (after_stamp(rest), rest) {
             (Some(after), _) => after,
             (_, [Symbol('(' | '['), Number(_), Symbol(','), Number(_), Symbol(')' | ']'), ..]) => return true,
+            (_, [Number(..32), after @ ..])
+                if after.len() > 4 && after[3] == Symbol(':') && after_stamp(after).is_some() =>
+            {
+                after
+            }
             // Thousands, and a year after a day.
             (_, [Number(..1000), Symbol(','), Number(100..1000), after @ ..])
                 if !is_about_squares || is_unit(after) =>

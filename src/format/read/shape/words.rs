@@ -5,11 +5,12 @@
 use std::rc::Rc;
 
 use crate::format::read::fault::quoted;
-use crate::format::read::item::{Heading, Item, Table};
+use crate::format::read::item::{Entry, Heading, Item, Table};
 use crate::format::read::names::{Axis, Name, Role, axis, is_among, mentioned, words};
 use crate::format::read::shape::traces::{holds_data, is_stamp};
 use crate::format::read::token::Token::{Number, Other, Symbol};
 use crate::format::read::token::{Claim, Line};
+use crate::square::Base;
 
 pub fn claim(line: &Line) -> Claim {
     let text = line.text.trim_matches([' ', '\t', ',', ';', '*', '|']);
@@ -18,6 +19,12 @@ pub fn claim(line: &Line) -> Claim {
         || holds_data(line)
     {
         return Ok(None);
+    }
+    let bases = [("0-based", Base::Zero), ("0-indexed", Base::Zero), ("1-based", Base::One), ("1-indexed", Base::One)];
+    if let Some((phrase, base)) = bases.into_iter().find(|(phrase, _)| text.contains(phrase)) {
+        let rest = text.replace(phrase, " ");
+        let heading = claim(&line.part(&rest)?)?.into_iter().flatten();
+        return Ok(Some([Entry::new(line.at, Item::Base(base))].into_iter().chain(heading).collect()));
     }
     let words = words(text);
     let name = if words == ["walls"] { Name::Squares(Role::Blocked, None) } else { Name::of(text) };
