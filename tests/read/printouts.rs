@@ -26,6 +26,7 @@ fn one_solution_reads_as_each_language_prints_it() {
         "List(1, 3, 0, 2)",
         "res0: List[Int] = List(1, 3, 0, 2)",
         "ArrayBuffer(1, 3, 0, 2)",
+        "SmallVec([1, 3, 0, 2])",
         "Some(Vector(1, 3, 0, 2))",
         "Just [1,3,0,2]",
         "vec![1, 3, 0, 2]",
@@ -48,6 +49,7 @@ fn one_solution_reads_as_each_language_prints_it() {
         "2413",
         "1302",
         "Solution 1: 2413",
+        "The queens are placed as follows:\n1 3 0 2",
         "1. 2413",
         "#1: 1 3 0 2",
         "0100000110000010",
@@ -140,6 +142,7 @@ fn data_among_words_is_never_passed_over() {
         "put it in row 1 and column 2",
         "pieces a1b5",
         "order 0-1-2-3",
+        "Solution 2 is 1234",
         r#"{"n": 4, "times": [0, 1, 2, 3]}"#,
     ];
     for line in lines {
@@ -224,7 +227,10 @@ fn two_readings_with_different_verdicts_are_refused() {
     assert_refused(placements("0,1\n1,3\nmore below\n2,0\n3,2"), 1, "one piece");
     assert_refused(placements("1 3 0 2\n2 0 3 1\n1"), 3, "stands alone");
     assert_refused(placements(",row,col\n0,0,1\n1,1,\n2,2,0"), 3, "three numbers");
+    assert_refused(placements(",row,col\n#DIV/0!,0,1\n1,1,3\n2,2,0\n3,3,2"), 2, "spreadsheet's error");
     assert_refused(board("15863724"), 1, "give N");
+    assert_refused(placements("x = [1, 2, 3, 4];\ny = [2, 4, 1, 3];"), 1, "`row` and `col`");
+    assert_refused(Reader::new().size(6).board("Invalid placements\nb6".as_bytes()), 2, "not a known name");
 }
 
 #[test]

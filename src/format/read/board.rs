@@ -126,7 +126,7 @@ impl Draft {
             _ => {}
         }
         let (board, base) =
-            locate::board(grid, &self.sets, self.base, &Options { base: options.base.or(base), ..*options })
+            locate::board(grid, self.sets, self.base, &Options { base: options.base.or(base), ..*options })
                 .map(|(board, used)| (board, used.or(base)))?;
         // Two paragraphs of queens that attack each other may as well be two boards, and each may have a solution.
         match second {

@@ -201,7 +201,28 @@ impl<R: Read> Lines<R> {
         }
         // In `q = array1d(...)`, the name is what stands before the sign.
         let name = label.rsplit_once(['=', ':']).map_or(label, |(name, _)| name);
+        if let Some(other) = next_variable(self.source.window()?)
+            && let &[own] = name.trim().as_bytes()
+            && own != other
+            && matches!(value, value::Value::Numbers(_))
+        {
+            let (own, other, hint) =
+                (char::from(own), char::from(other), "call them `row` and `col`, or both `solution`");
+            return fault(
+                at,
+                format!("`{own}` and `{other}` could be two answers, or the rows and columns of one: {hint}"),
+            );
+        }
         fields::unfold(&self.options, at, name.trim(), value, &mut self.rest)
+    }
+}
+
+/// The letter of an assignment such as `y = [2, 4, 1, 3]`, if one comes next.
+fn next_variable(text: &[u8]) -> Option<u8> {
+    let mut text = text.iter().filter(|byte| !b" \t\n;".contains(byte));
+    match [(); 3].map(|()| text.next()) {
+        [Some(&letter), Some(b'=' | b':'), Some(b'[')] if letter.is_ascii_alphabetic() => Some(letter),
+        _ => None,
     }
 }
 

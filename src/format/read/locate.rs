@@ -16,7 +16,7 @@ const BYTES_A_SQUARE: usize = 24;
 /// The board of `grid` and `sets`, and the base of their pairs, if they have any. A `stated` base holds for all.
 pub fn board(
     mut grid: Grid,
-    sets: &[Squares],
+    sets: Vec<Squares>,
     stated: Option<Base>,
     options: &Options,
 ) -> Result<(Board, Option<Base>)> {
@@ -29,7 +29,7 @@ pub fn board(
     let (mut diagonals, mut used) = (Vec::new(), None);
     for set in sets {
         let base = stated.or(set.base).or(base).unwrap_or_default();
-        for &(line, spot) in &set.spots {
+        for (line, spot) in set.spots {
             let list = match set.role {
                 Role::Diagonal => {
                     push(&mut diagonals, (line, diagonal(line, spot)?))?;

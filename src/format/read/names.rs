@@ -46,13 +46,15 @@ const GIVEN: &str = "given givens fixed preplaced initial";
 const QUEEN: &str = "queen queens nqueens reina reinas reine reines dame damen regine rainhas";
 const ANSWER: &str = "q qs solution solutions sol sols soln answer answers ans result results res output position \
     positions pos placement placements arrangement configuration assignment permutation perm board boards chessboard \
-    grid matrix data puzzle problem instance model state fen found solved case example out it lösung solución \
+    grid matrix data puzzle problem instance model state fen found solved success individual case example out it lösung solución \
     solucion soluzione solução решение 解";
-const NEUTRAL: &str = "a an the is are be at in on of and to for here n by square squares cell cells place placed no nr \
+const NEUTRAL: &str = "a an the is are be as follows at in on of and to for here n by square squares cell cells place placed no nr \
     id index unnamed my one all first final best unique exists coordinates x y letting let var val const int integer long uint list lists arraylist linkedlist array \
     arrays arraybuffer buffer ndarray np numpy vector vec seq sequence tuple deque tensor set mutable immutable \
+    small static stack queue slice span collection series stream short byte usize \
     function fromlist some just ok right std c d new element point pair";
-const NEGATION: &str = "not non without except avoid bad cannot never illegal banned removed attacked";
+const NEGATION: &str = "not non without except avoid bad cannot never illegal banned removed attacked \
+    invalid anti broken prohibited disallowed restricted unavailable unusable taboo dead closed limits keep";
 const PREPOSITION: &str = "of for using by with in after from to at on via per number";
 
 pub fn is_among(word: &str, list: &str) -> bool {

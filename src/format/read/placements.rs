@@ -123,7 +123,7 @@ impl<R: Read> Placements<R> {
                     return not_a_size(line, n);
                 }
                 self.rows = columns.len();
-                if let Some(violation) = self.contradiction(columns, &constraints)? {
+                if let Some(violation) = self.contradiction(columns, constraints)? {
                     placement.columns = Err(violation);
                 }
             }
@@ -161,7 +161,7 @@ impl<R: Read> Placements<R> {
     }
 
     /// How `columns` break with the size and the squares that the text stated before them.
-    fn contradiction(&self, columns: &[u32], constraints: &[Squares]) -> Result<Option<Violation>> {
+    fn contradiction(&self, columns: &[u32], constraints: Vec<Squares>) -> Result<Option<Violation>> {
         if let Some(n) = self.size.filter(|&n| n as usize != columns.len()) {
             return Ok(Some(Violation::WrongSize { rows: columns.len() as u64, n }));
         }

@@ -30,6 +30,10 @@ const BARE: [Shape; 4] = [fen::claim, printed::claim, squares::claim, cells::cla
 /// What a line of text holds.
 pub fn claim(options: &Options, at: u64, text: &str) -> Claim {
     let text = plain(options, text);
+    let is_error_cell = |cell: &&str| names::is_among(cell.trim(), "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE!");
+    if let Some(cell) = text.split([',', ';', '\t']).find(is_error_cell) {
+        return fault(at, format!("{} is a spreadsheet's error, where a number or a mark should be", quoted(cell)));
+    }
     let Some(start) = comment_start(options, &text) else { return uncommented(&Line::new(options, at, &text)?) };
     let line = Line::new(options, at, &text[..start])?;
     if line.text.trim_matches([' ', '\t', ',', ';']).is_empty() {
@@ -41,7 +45,7 @@ pub fn claim(options: &Options, at: u64, text: &str) -> Claim {
 
 /// The error for a line that no shape claims.
 pub fn refuse<T>(at: u64, text: &str) -> Result<T> {
-    let hint = "put the data on a line of its own, or start a remark with `#`";
+    let hint = "put the data on a line of its own, without other columns, or start a remark with `#`";
     fault(at, format!("{} is neither data in a known shape nor plain words, but looks like data: {hint}", quoted(text)))
 }
 

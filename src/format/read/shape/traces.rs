@@ -16,8 +16,12 @@ pub fn holds_data(line: &Line) -> bool {
         let mut said = line.tokens.iter().filter(|token| !matches!(token, Symbol(_)));
         said.any(|&token| is_word(token, names)) && matches!(said.next(), Some(Number(_) | Other(_)))
     };
-    let is_digit_list =
-        |text| digits(text).is_some_and(|list| list.len() > 4 && is_permutation(&list) && !are_labels(&list));
+    // Four digits are more often a year, and rising ones a ruler, unless the line speaks of a solution.
+    let is_of_a_solution = || line.tokens.iter().any(|&token| is_word(token, "solution answer"));
+    let is_digit_list = |text| {
+        digits(text)
+            .is_some_and(|list| is_permutation(&list) && (list.len() > 4 && !are_labels(&list) || is_of_a_solution()))
+    };
     let mut runs = line.text.split(|c: char| !c.is_alphanumeric() && c != '/');
     line.tokens.iter().any(|&token| is_square(token))
         || has_pair(line)
