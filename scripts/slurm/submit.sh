@@ -2,7 +2,7 @@
 # Submits a count to Slurm: a job array with one shard for each task, and a job that merges them when all have ended.
 #
 #   submit.sh FOLDER SHARDS [SBATCH OPTION...] -- [COUNT ARGUMENT...]
-#   submit.sh q24 100 --cpus-per-task=32 --time=4:00:00 -- 24 --fundamental
+#   submit.sh q27 20 --cpus-per-task=32 --time=4:00:00 -- 27 --fundamental
 #
 # FOLDER, which every node must see, gets the journals, the logs and, at the end, total.txt. The same command resumes.
 # NQUEENS names the program, if it is not `nqueens` on the PATH.

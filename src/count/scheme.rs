@@ -97,8 +97,7 @@ impl Scheme {
         match free {
             _ if suits_the_join => [Join1, Colours1, Border1],
             19.. if given > n / 6 => [Colours1, Border1, Join1],
-            19.. => [Colours1, Join1, Border1],
-            11.. if given <= 1 => [Colours1, Join1, Border1],
+            _ if free >= 19 || given == 0 || given == 1 && free >= 12 => [Colours1, Join1, Border1],
             _ => [Border1, Colours1, Join1],
         }
     }

@@ -85,11 +85,8 @@ fn after_ordinal(text: &str) -> Option<&str> {
     let is_alike = rest.split_whitespace().next()?.ends_with('.')
         && rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
         || rest.contains(':');
-    (number.len() < ordinal.len()
-        && number.parse::<u64>().is_ok()
-        && !is_alike
-        && !(ordinal.starts_with('(') && !ordinal.ends_with(')')))
-    .then_some(rest)
+    let is_closed = !ordinal.starts_with('(') || ordinal.ends_with(')');
+    (number.len() < ordinal.len() && number.parse::<u64>().is_ok() && is_closed && !is_alike).then_some(rest)
 }
 
 /// Several statements on one line: `n = 8; queens: b4`.
