@@ -119,6 +119,23 @@ fn several_solutions_read_with_their_numbers_and_their_count() {
 }
 
 #[test]
+fn an_ordinal_or_an_amount_is_no_solution_whatever_its_digits() {
+    for number in [1000, 1023, 1234, 2024, 2413, 10_234, 13_024, 1_023_456, 10_234_567] {
+        let forms = ["Solution @: ", "Solution @:\n", "Solution #@\n", "@. ", "Nodes: @\n", "Found in @ steps\n"];
+        let forms = forms.map(|form| form.replace('@', &number.to_string()) + "1 3 0 2");
+        assert_all_read(&forms.each_ref().map(String::as_str), &[&[1, 3, 0, 2]]);
+    }
+}
+
+#[test]
+fn a_long_series_of_numbered_solutions_reads_whole() {
+    for form in ["Answer: @\n", "Answer: @ (Time: 0.01s)\n", "Solution @\n", "[@] ", "@ "] {
+        let text: String = (1..=2500).map(|number| form.replace('@', &number.to_string()) + "1 3 0 2\n").collect();
+        assert_eq!(placements(text).expect(form), vec![Ok(vec![1, 3, 0, 2]); 2500], "{form}");
+    }
+}
+
+#[test]
 fn a_report_of_no_solution_is_not_a_solution_of_one_square() {
     for text in ["False", "false.", "True", "None", "-1", "[-1]", "[None]", "[False]", "null", "unsat", "No solution"] {
         assert_refused(placements(text), 1, text.trim_matches(['[', ']']));

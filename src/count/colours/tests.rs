@@ -91,7 +91,7 @@ fn check_a_cell(n: u32, queens: u32, backend: Backend, rng: &mut Xoshiro256PlusP
 fn a_random_cell_of_each_large_board_agrees_with_a_plain_count() {
     let (mut rng, backends) = (Xoshiro256PlusPlus::seed_from_u64(1), Backend::all());
     for n in 19..=32 {
-        assert!(check_a_cell(n, (n + 3) / 4, backends[n as usize % backends.len()], &mut rng) > 0, "N = {n}");
+        assert!(check_a_cell(n, n.div_ceil(4), backends[n as usize % backends.len()], &mut rng) > 0, "N = {n}");
     }
 }
 

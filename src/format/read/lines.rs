@@ -17,11 +17,13 @@ pub struct Lines<R> {
     source: Source<R>,
     /// What is left of the last line, with the next entry at the end.
     rest: Vec<Entry>,
+    /// The number of the last heading such as `Answer: 7`.
+    ordinal: Option<u64>,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(options: Options, input: R) -> Self {
-        Lines { options, source: Source::new(input), rest: Vec::new() }
+        Lines { options, source: Source::new(input), rest: Vec::new(), ordinal: None }
     }
 
     pub fn next(&mut self) -> Result<Option<Entry>> {
@@ -59,6 +61,14 @@ impl<R: Read> Lines<R> {
             return self.read_long_list(at, start);
         }
         let text = String::from_utf8_lossy(head).into_owned();
+        if let Some(end) = end
+            && let Some(heading) = next_in_series(&mut self.ordinal, &text)
+            && let Some(entries) = shape::claim(&self.options, at, &heading)?
+        {
+            self.source.skip(end + 1);
+            self.rest = entries;
+            return Ok(());
+        }
         let start = value_start(head);
         let is_value = match (start, end) {
             (None, _) => false,
@@ -215,6 +225,15 @@ impl<R: Read> Lines<R> {
         }
         fields::unfold(&self.options, at, name.trim(), value, &mut self.rest)
     }
+}
+
+/// `Answer: 1023` may have a digit for each row, but not after `Answer: 1022`. Returns it with a plain number then.
+fn next_in_series(ordinal: &mut Option<u64>, text: &str) -> Option<String> {
+    let (name, rest) = text.split_once(':').filter(|(name, _)| !name.contains(char::is_numeric))?;
+    let (number, rest) = rest.split_at(rest.find('(').unwrap_or(rest.len()));
+    let number: u64 = number.trim().parse().ok().filter(|_| Name::of(name) == Name::Answer)?;
+    let is_next = ordinal.replace(number).is_some_and(|last| number.checked_sub(1) == Some(last));
+    is_next.then(|| format!("{name}: 1 {rest}"))
 }
 
 /// The letter of an assignment such as `y = [2, 4, 1, 3]`, if one comes next.

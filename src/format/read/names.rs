@@ -58,7 +58,8 @@ const NEGATION: &str = "not non without except avoid bad cannot never illegal ba
 const PREPOSITION: &str = "of for using by with in after from to at on via per number";
 
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+    // The first test is much the quicker, and most words fail it.
+    list.contains(word) && list.split(' ').any(|known| known == word)
 }
 
 /// The words of a name, in lower case.

@@ -34,7 +34,8 @@ pub fn plain<R: Read>(stream: &mut Stream<R>, mut entry: Entry) -> Result<Option
             return Ok(None);
         }
         Item::Printed(index, numbers) if numbers.is_empty() => Item::Numbers(vec![index]),
-        Item::Printed(_, numbers) => Item::Numbers(continued(stream, numbers)?),
+        Item::Printed(1, numbers) => Item::Numbers(continued(stream, numbers)?),
+        Item::Printed(_, numbers) => Item::Numbers(numbers),
         Item::Axis(axis, numbers) => parallel(stream, &mut entry, axis, numbers)?,
         Item::Numbers(row) if stream.numbered.is_none() && is_numbered(stream, entry.line, &row)? => {
             entry.item = Item::Numbers(row);

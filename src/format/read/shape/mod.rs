@@ -103,7 +103,10 @@ fn statements(line: &Line) -> Claim {
 fn labelled(line: &Line) -> Claim {
     let Some((label, rest)) = line.text.rsplit_once([':', '=']) else { return Ok(None) };
     // A base in the label would be lost with it.
-    if !label.contains(char::is_alphabetic) || label.contains("base") || traces::holds_data(&line.part(label)?) {
+    if !label.contains(char::is_alphabetic)
+        || label.contains("base")
+        || traces::holds_data(&line.part(&line.text[..=label.len()])?)
+    {
         return Ok(None);
     }
     let (name, rest) = (Name::of(label), line.part(rest.trim_start_matches('>').trim_start())?);

@@ -2,7 +2,7 @@
 //!
 //! Dates, times, amounts and versions look much like them, and are told apart here.
 
-use crate::format::read::names::{is_among, mentioned};
+use crate::format::read::names::{Name, is_among, mentioned, words};
 use crate::format::read::numbers::{are_labels, digits, is_permutation};
 use crate::format::read::options::Mark;
 use crate::format::read::shape::fen;
@@ -10,17 +10,13 @@ use crate::format::read::token::Token::{self, Number, Other, Square, Symbol, Wor
 use crate::format::read::token::{Line, is_bit_row, square};
 
 const UNITS: &str = "s ms ns sec secs seconds queens solutions nodes rows columns threads";
+const AMOUNTS: &str =
+    "time elapsed nodes steps iteration iterations generation generations calls backtracks seed count total";
 
 pub fn holds_data(line: &Line) -> bool {
     let has_number_after = |names| {
         let mut said = line.tokens.iter().filter(|token| !matches!(token, Symbol(_)));
         said.any(|&token| is_word(token, names)) && matches!(said.next(), Some(Number(_) | Other(_)))
-    };
-    // Four digits are more often a year, and rising ones a ruler, unless the line speaks of a solution.
-    let is_of_a_solution = || line.tokens.iter().any(|&token| is_word(token, "solution answer"));
-    let is_digit_list = |text| {
-        digits(text)
-            .is_some_and(|list| is_permutation(&list) && (list.len() > 4 && !are_labels(&list) || is_of_a_solution()))
     };
     let mut runs = line.text.split(|c: char| !c.is_alphanumeric() && c != '/');
     line.tokens.iter().any(|&token| is_square(token))
@@ -28,7 +24,21 @@ pub fn holds_data(line: &Line) -> bool {
         || has_number_after("row rank") && has_number_after("col column file")
         || has_marks(line)
         || opens_value(line.text)
-        || runs.any(|run| fen::is_position(run) || is_digit_list(run))
+        || runs.any(|run| fen::is_position(run) || is_digit_list(line, run))
+}
+
+/// Whether `run`, a part of the line's text, has a digit for each row, and is not an ordinal or an amount.
+fn is_digit_list(line: &Line, run: &str) -> bool {
+    let Some(list) = digits(run).filter(|list| is_permutation(list)) else { return false };
+    let (before, after) = line.text.split_at(run.as_ptr().addr() - line.text.as_ptr().addr());
+    let (before, after) = (before.trim_end(), after[run.len()..].trim_start());
+    let (last, next) = (words(before).pop().unwrap_or_default(), words(after).into_iter().next().unwrap_or_default());
+    let follows_name = !before.ends_with([':', '=']) && Name::of(&last) == Name::Answer || is_among(&last, "no nr of");
+    let is_ordinal = after.starts_with([':', ')']) || before.ends_with('#') || follows_name && list.len() < 8;
+    // Four digits are more often a year, and rising ones a ruler, unless the line speaks of a solution.
+    let is_likely =
+        list.len() > 4 && !are_labels(&list) || line.tokens.iter().any(|&token| is_word(token, "solution answer"));
+    is_likely && !is_ordinal && !is_among(&last, AMOUNTS) && !is_among(&next, AMOUNTS) && !is_among(&next, UNITS)
 }
 
 /// The tokens after the date or the time that `tokens` start with.
