@@ -21,4 +21,5 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 # The skipped tests take minutes under emulation.
 scripts/oldest-cargo.sh test --locked --no-default-features --target aarch64-unknown-linux-gnu --lib --test library -- \
-    --skip seeds_reach --skip no_strategy --skip wide_boards_with --skip _to_2000 --skip calls_at_once
+    --skip seeds_reach --skip no_strategy --skip wide_boards_with --skip _to_2000 --skip calls_at_once \
+    --skip an_estimate_from_a_sample

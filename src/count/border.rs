@@ -29,8 +29,8 @@ impl Border {
         Border { n: board.n(), backend, open: board.open_rows(), symmetries: board.symmetries(), digits }
     }
 
-    /// Narrows `open` to unit number `unit`, and returns its weight; `None` if it is impossible or not first in its orbit.
-    /// Frozen, as is the order of the digits.
+    /// Narrows `open` to unit number `unit`, and returns its weight; `None` if it is impossible or not first in its
+    /// orbit. Frozen, as is the order of the digits.
     fn unit(&self, mut unit: u64, open: &mut [u64]) -> Option<u64> {
         let (n, last) = (self.n, self.n - 1);
         let mut digit = || {

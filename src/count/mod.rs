@@ -166,9 +166,9 @@ impl Counter {
         self
     }
 
-    /// Counts again by the fastest other method, and fails if the two differ. Where a board is too wide or too tight for
-    /// the others, a search in row order stands in. With a checkpoint, the second method keeps its journal beside the
-    /// first, with `.check` added to the name.
+    /// Counts again by the fastest other method, and fails if the two differ. Where a board is too wide or too tight
+    /// for the others, a search in row order stands in. With a checkpoint, the second method keeps its journal beside
+    /// the first, with `.check` added to the name.
     pub fn double_check(mut self, double_check: bool) -> Self {
         self.double_check = double_check;
         self

@@ -1,8 +1,8 @@
 //! Methods, their schemes, and the choice among them.
 //!
-//! A scheme is a fixed way to cut a count into numbered units. What its unit adds up to depends on the board alone, never
-//! on threads, kernel or machine, and never changes: journals rest on it. So whatever a scheme depends on is marked
-//! "frozen", and a better way to cut is a new scheme beside the old ones.
+//! A scheme is a fixed way to cut a count into numbered units. What its unit adds up to depends on the board alone,
+//! never on threads, kernel or machine, and never changes: journals rest on it. So whatever a scheme depends on is
+//! marked "frozen", and a better way to cut is a new scheme beside the old ones.
 
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -88,7 +88,8 @@ impl Scheme {
         }
         let (n, given) = (board.n(), board.queens().len() as u32);
         let free = n - given;
-        // The join visits every set of columns, however many are taken, and an odd board costs it several times as much.
+        // The join visits every set of columns, however many are taken, and an odd board costs it several times as
+        // much.
         let suits_the_join = match n % 2 {
             _ if given > n / 6 || given > 0 && free < 12 => false,
             0 => n <= 20 && (free <= 18 && (n < 18 || !board.is_empty()) || blocked(board) >= 2 * n),

@@ -65,7 +65,8 @@ pub(crate) trait Sixteen: Copy {
     }
 
     /// Picks from `a` in two orders, and fills 64 lanes with the picks in a form that only
-    /// [`count_crosswise`](Self::count_crosswise) reads. It keeps this many `parts` of each byte, of `COUNTED_BITS` each.
+    /// [`count_crosswise`](Self::count_crosswise) reads. It keeps this many `parts` of each byte, of `COUNTED_BITS`
+    /// each.
     #[inline(always)]
     fn store_picks(self, to: &mut [u16], a: Self::Lanes, orders: [Self::Order; 2], parts: usize) {
         let [first, second] = [self.pick16(a, orders[0]), self.pick16(a, orders[1])];

@@ -1,8 +1,8 @@
 //! Rules out splits that give a colour more queens than it has diagonals for.
 //!
 //! Take a queen's row `x` and column `y` from the middle of the board. Her diagonals are `x + y` and `x - y`, whose
-//! squares add up to `2x² + 2y²`. So a split fixes the sum of the squared diagonals of each colour. But the queens need a
-//! diagonal each, in both directions, and even those nearest to the middle make a certain sum.
+//! squares add up to `2x² + 2y²`. So a split fixes the sum of the squared diagonals of each colour. But the queens need
+//! a diagonal each, in both directions, and even those nearest to the middle make a certain sum.
 
 use super::groups::{Group, sets};
 use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, line, members};

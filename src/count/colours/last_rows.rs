@@ -18,8 +18,8 @@ use super::split::members;
 use super::word::Slices;
 use crate::simd::{Lanes, Sixteen};
 
-/// The most parts in one pass. More spread the cost of a pair thinner, and take more of the first-level cache. A part is
-/// as many words as a lane can count at once: a block, or half of one.
+/// The most parts in one pass. More spread the cost of a pair thinner, and take more of the first-level cache. A part
+/// is as many words as a lane can count at once: a block, or half of one.
 const PARTS: usize = 8;
 
 /// Sixteen items for each column, or for each gap. It is long enough for any `u8`, so that a look-up needs no check.

@@ -1,8 +1,8 @@
 //! Lists of placements, and how they grow by a row.
 //!
-//! All placements of a [`Level`] fill the same rows, and those of one list the same columns. So a word needs no bits for
-//! either, and a queen is tried on a whole list at once: the words that leave her diagonals free are packed into the
-//! next list.
+//! All placements of a [`Level`] fill the same rows, and those of one list the same columns. So a word needs no bits
+//! for either, and a queen is tried on a whole list at once: the words that leave her diagonals free are packed into
+//! the next list.
 //!
 //! Long lists are made one after another, each from all that lead to it. With short ones that would end a loop at a
 //! place that no processor predicts, for every few words. So they are read once, and feed all the next lists together.

@@ -14,8 +14,8 @@
 //!
 //! At N = 28 each factor is in the hundreds. Other methods pay for the product, and this one for the sum.
 //!
-//! A light queen has a row and a column of one parity, so a split is four sets of 16 bits ([`split`]). Of those that the
-//! board's symmetries make of each other, one is counted ([`orbits`]). The splits are cut into [`units`], each a
+//! A light queen has a row and a column of one parity, so a split is four sets of 16 bits ([`split`]). Of those that
+//! the board's symmetries make of each other, one is counted ([`orbits`]). The splits are cut into [`units`], each a
 //! [`tile`] whose splits share most of their work: a [`colour`] is listed row by row for many sets of columns at once
 //! ([`lists`]), and its [`last_rows`] are counted for sixteen sets of rows at once. [`cells`] multiplies the two.
 

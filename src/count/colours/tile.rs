@@ -37,6 +37,7 @@ impl Tile<'_> {
             return Ok(0);
         }
         space.again.clear();
+        // A tally needs two last rows.
         if self.groups.iter().any(|groups| groups[0].sets[0].count_ones() < 2) {
             let cells = sets(self.groups[0]).flat_map(|light| sets(self.groups[1]).map(move |dark| [light, dark]));
             space.again.extend(cells);
@@ -45,7 +46,8 @@ impl Tile<'_> {
         Ok(self.tally(space, control)? + self.count_again(space, control)?)
     }
 
-    /// The solutions of the cells whose tallies fit 16 bits. The light tallies are kept, and multiplied by the dark ones as those come.
+    /// The solutions of the cells whose tallies fit 16 bits. The light tallies are kept, and multiplied by the dark
+    /// ones as those come.
     fn tally(&self, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
         let Workspace { scratch, tallies: [light, dark], again } = space;
         let (columns, mut total) = ([0, 1].map(|colour| self.columns(colour, Colour::columns)), 0);
@@ -60,10 +62,8 @@ impl Tile<'_> {
                     let cells = lanes(dark_groups).enumerate().flat_map(|(nth, (dark_at, dark_lane, dark_set))| {
                         group.sets.iter().enumerate().map(move |(light_lane, &light_set)| {
                             let light = light.get(nth * light_groups.len() + light_at, light_lane);
-                            (
-                                [light_set, dark_set],
-                                [light, dark.get(light_lane * dark_groups.len() + dark_at, dark_lane)],
-                            )
+                            let dark = dark.get(light_lane * dark_groups.len() + dark_at, dark_lane);
+                            ([light_set, dark_set], [light, dark])
                         })
                     });
                     total += self.cells.multiply(cells, again);

@@ -60,7 +60,8 @@ impl Join {
             if n % 2 == 0 { vec![0] } else { ones(open[half as usize].into()).map(|column| 1 << column).collect() };
         let picks = half - given_top.count_ones();
         let sets = binomial((free & !middles.first().unwrap_or(&0)).count_ones(), picks);
-        // Lists grow 6.5 times for every two rows. These keep a slab to some seconds. Frozen: scheme `join-1` rests on them.
+        // Lists grow 6.5 times for every two rows. These keep a slab to some seconds. Frozen: scheme `join-1` rests on
+        // them.
         let slabs = match free.count_ones() / 2 {
             ..=12 => [1, 1],
             13 => [1, 16],

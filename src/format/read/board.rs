@@ -139,7 +139,8 @@ impl Draft {
     }
 }
 
-/// Gives the queens of a full or partial list, and returns its base. Where columns count from 1, 0 is a row without one.
+/// Gives the queens of a full or partial list, and returns its base. Where columns count from 1, 0 is a row without
+/// one.
 fn add_columns(grid: &mut Grid, line: u64, columns: &[u32], base: Option<Base>) -> Result<Base> {
     let n = grid.n;
     let zeros = columns.iter().filter(|&&column| column == 0).count();

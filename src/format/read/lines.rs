@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use super::fault::{fault, push, quoted};
-use super::item::{Entry, GAP, Item};
+use super::fault::{collect, fault, push, quoted};
+use super::item::{Cell, Entry, GAP, Item};
 use super::names::{Name, Role};
 use super::options::Options;
 use super::source::{Run, Source, WINDOW, scan};
@@ -53,6 +53,12 @@ impl<R: Read> Lines<R> {
                 &mut self.rest,
                 Entry::new(at, if numbers.is_empty() { Item::Blank } else { Item::Numbers(numbers) }),
             );
+        }
+        // The rows of a large grid, as `solve` prints them, can have no other shape.
+        if let Some(end) = end.filter(|_| head.contains(&b'.') && head.iter().all(|byte| b".QG#".contains(byte))) {
+            let row = Item::Row(collect(head.iter().map(|&byte| Cell::Mark(byte.into())))?);
+            self.source.skip(end + 1);
+            return push(&mut self.rest, Entry::new(at, row));
         }
         if end.is_none()
             && !has_pairs()

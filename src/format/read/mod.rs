@@ -100,8 +100,10 @@ impl Reader {
     /// Reads one board, with its given queens and blocked squares.
     ///
     /// # Errors
-    /// [`Error::Parse`](crate::Error::Parse) if the text is no board, could mean two boards, or contradicts the options;
-    /// [`Error::Argument`](crate::Error::Argument) if two marks are the same; [`Error::Io`](crate::Error::Io) and [`Error::Memory`](crate::Error::Memory).
+    /// [`Error::Parse`](crate::Error::Parse) if the text is no board, could mean two boards, or contradicts the
+    /// options;
+    /// [`Error::Argument`](crate::Error::Argument) if two marks are the same; [`Error::Io`](crate::Error::Io) and
+    /// [`Error::Memory`](crate::Error::Memory).
     pub fn board(&self, input: impl Read) -> Result<Board> {
         self.reading(input).map(|reading| reading.board)
     }

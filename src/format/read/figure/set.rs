@@ -18,7 +18,8 @@ pub fn pair<R>(stream: &Stream<R>, line: u64, a: u32, b: u32) -> Spots {
     vec![(line, if stream.headings.is_column_first() { Spot::Pair(b, a) } else { Spot::Pair(a, b) })]
 }
 
-/// Reads the set that starts with `spots`, from the entry `first`. `was_cut` says whether words have just ended another.
+/// Reads the set that starts with `spots`, from the entry `first`. `was_cut` says whether words have just ended
+/// another.
 pub fn read<R: Read>(stream: &mut Stream<R>, first: &Entry, mut spots: Spots, was_cut: &mut bool) -> Result<Squares> {
     let (role, is_board) = (first.role.unwrap_or(Role::Queen), stream.options.is_board);
     let (mut rows, mut largest, mut from_zero, mut seen, mut known) = (HashSet::new(), 0, false, 0, 0);
