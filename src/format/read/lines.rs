@@ -55,8 +55,9 @@ impl<R: Read> Lines<R> {
             );
         }
         // The rows of a large grid, as `solve` prints them, can have no other shape.
-        if let Some(end) = end.filter(|_| head.contains(&b'.') && head.iter().all(|byte| b".QG#".contains(byte))) {
-            let row = Item::Row(collect(head.iter().map(|&byte| Cell::Mark(byte.into())))?);
+        if let Some(end) = end.filter(|_| head.contains(&b'.') && head.iter().all(|byte| b" .QG#".contains(byte))) {
+            let row =
+                Item::Row(collect(head.iter().filter(|&&byte| byte != b' ').map(|&byte| Cell::Mark(byte.into())))?);
             self.source.skip(end + 1);
             return push(&mut self.rest, Entry::new(at, row));
         }

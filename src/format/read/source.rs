@@ -140,7 +140,8 @@ impl<R: Read> Source<R> {
             if count == 0 {
                 return Ok(());
             }
-            self.skip(count);
+            // Along one line there are no line ends to count.
+            if run == Run::Line { self.start += count } else { self.skip(count) }
         }
     }
 }
