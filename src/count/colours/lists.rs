@@ -106,8 +106,8 @@ impl Level {
     pub(super) fn pull<S: Simd>(&mut self, simd: S, source: Source<'_>, first: usize, enough: usize) -> Result<usize> {
         let (before, steps, row) = source;
         // A list has at most the words of all that lead to it. Packing and filling write up to a block beyond them.
-        let last = before.used.blocks.min(steps.queens * before.used.longest.div_ceil(BLOCK));
-        grow(&mut self.blocks, enough.min(before.used.blocks * steps.width) + last + 2)?;
+        let longest = before.used.blocks.min(steps.queens * before.used.longest.div_ceil(BLOCK));
+        grow(&mut self.blocks, enough.min(before.used.blocks * steps.width) + longest + 2)?;
         grow(&mut self.lists, steps.lists())?;
         let (words, earlier): (&mut [u64], &[u64]) = (cast_slice_mut(&mut self.blocks), cast_slice(before.blocks()));
         let (mut used, mut next) = (Used::default(), first);

@@ -24,11 +24,11 @@ pub fn holds_data(line: &Line) -> bool {
         || has_number_after("row rank") && has_number_after("col column file")
         || has_marks(line)
         || opens_value(line.text)
-        || runs.any(|run| fen::is_position(run) || is_digit_list(line, run))
+        || runs.any(|run| fen::is_position(run) || is_answer_in_digits(line, run))
 }
 
 /// Whether `run`, a part of the line's text, has a digit for each row, and is not an ordinal or an amount.
-fn is_digit_list(line: &Line, run: &str) -> bool {
+fn is_answer_in_digits(line: &Line, run: &str) -> bool {
     let Some(list) = digits(run).filter(|list| is_permutation(list)) else { return false };
     let (before, after) = line.text.split_at(run.as_ptr().addr() - line.text.as_ptr().addr());
     let (before, after) = (before.trim_end(), after[run.len()..].trim_start());
