@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::square::Square;
-use crate::violation::Violation;
+use crate::board::square::Square;
+use crate::board::violation::Violation;
 
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

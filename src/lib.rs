@@ -32,36 +32,30 @@
 #[cfg(feature = "bench")]
 pub mod bench;
 mod board;
-mod control;
 mod count;
 mod error;
 pub mod format;
-mod formula;
 mod list;
-mod memory;
 mod names;
+mod runtime;
+mod search;
 mod simd;
 mod solve;
-mod square;
-mod sweep;
-mod tree;
 mod verify;
-mod violation;
-mod workers;
 
+pub use board::construction::{Construction, construct};
+pub use board::square::{Base, Square};
+pub use board::violation::Violation;
 pub use board::{Board, Diagonal};
-pub use control::{CancelToken, Progress, Stop};
 pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
 pub use count::{count, count_plainly, merge};
 pub use error::{Error, Result};
-pub use formula::{Construction, construct};
 pub use list::{Lister, Solutions, solutions};
+pub use runtime::control::{CancelToken, Progress, Stop};
+pub use runtime::workers::MAX_THREADS;
 pub use simd::Kernel;
 pub use solve::{Outcome, SolveReport, Solver, Strategy, solve};
-pub use square::{Base, Square};
 pub use verify::{Solution, attacking_pairs, verify};
-pub use violation::Violation;
-pub use workers::MAX_THREADS;
 
 /// Makes the Rust examples of the manual run as tests.
 #[cfg(doctest)]

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::table::{Cell, ReportFormat, Table};
 use super::{Machine, plot};
-use crate::control::{CancelToken, Halt, Progress, Stop};
-use crate::workers::Workers;
+use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
+use crate::runtime::workers::Workers;
 use crate::{Board, Error, Outcome, Result, Solver, Strategy};
 
 const EVERY_SIZE_TO: u32 = 100;

@@ -28,7 +28,7 @@ impl Machine {
         let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
         Machine {
             processor: brand.unwrap_or(std::env::consts::ARCH).into(),
-            cores: crate::workers::cores(),
+            cores: crate::runtime::workers::cores(),
             kernel: Backend::best().kernel(),
             version: env!("CARGO_PKG_VERSION"),
         }

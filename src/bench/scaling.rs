@@ -8,9 +8,9 @@ use super::statistics::{quantile, serial_fraction, spread};
 use super::table::{Cell, ReportFormat, Table};
 use super::workload::{Trial, Workload};
 use super::{Machine, plot};
-use crate::control::{CancelToken, Halt, Progress, Stop};
 use crate::error::{Error, Result};
-use crate::workers::Workers;
+use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
+use crate::runtime::workers::Workers;
 
 /// Seconds that the whole measurement should take, where the size or the runs are left open.
 const WHOLE: f64 = 30.0;

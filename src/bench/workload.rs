@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use crate::control::{CancelToken, Halt};
 use crate::names::named;
+use crate::runtime::control::{CancelToken, Halt};
 use crate::{Board, CountOutcome, Counter, Error, Outcome, Result, Solver, Strategy};
 
 /// What [`Scaling`](super::Scaling) times.
@@ -23,7 +23,7 @@ named!(Workload, "workload", { Count = "count", Solve = "solve", Race = "race" }
 
 impl Workload {
     pub(super) fn check_size(self, n: u32) -> Result<()> {
-        let sizes = if self == Workload::Count { 1..=crate::count::WIDEST } else { 4..=u32::MAX };
+        let sizes = if self == Workload::Count { 1..=crate::search::reach::WIDEST } else { 4..=u32::MAX };
         if !sizes.contains(&n) {
             return Err(Error::Argument(format!(
                 "the {self} workload takes sizes from {} to {}, not {n}",
@@ -31,7 +31,11 @@ impl Workload {
                 sizes.end()
             )));
         }
-        if self == Workload::Count { Ok(()) } else { crate::memory::require(Strategy::Restarts.bytes(&Board::new(n)?)) }
+        if self == Workload::Count {
+            Ok(())
+        } else {
+            crate::runtime::memory::require(Strategy::Restarts.bytes(&Board::new(n)?))
+        }
     }
 
     /// The fewest and the most runs by default.

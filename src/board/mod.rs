@@ -1,14 +1,15 @@
 //! A board: its size, its given queens and its blocked squares.
 
-mod symmetry;
+pub(crate) mod construction;
+pub(crate) mod square;
+pub(crate) mod symmetry;
+pub(crate) mod violation;
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::board::square::Square;
+use crate::board::violation::Violation;
 use crate::error::{Error, Result};
-use crate::square::Square;
-use crate::violation::Violation;
-
-pub(crate) use symmetry::Symmetry;
 
 /// A diagonal of an N x N board. Each direction has 2N - 1 of them, numbered from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,7 @@
 //! The eight symmetries of the square, and which of them a board has.
 
 use super::Board;
-use crate::square::Square;
+use crate::board::square::Square;
 
 /// A symmetry of the square: a transposition or none, then a reversal of the rows, the columns, both or neither.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

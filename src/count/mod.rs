@@ -1,47 +1,36 @@
 //! Counting solutions: the [`Counter`], its methods, their work units, and journals of long counts.
 
-mod border;
-mod colours;
-mod engine;
-mod estimate;
-mod join;
-mod journal;
-mod journal_format;
-mod ledger;
-mod merge;
-mod plain;
-mod prefix;
-mod run;
-mod sample;
+mod job;
+mod method;
 mod scheme;
-mod shard;
 #[cfg(test)]
 mod tests;
-mod turns;
-mod units;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
-use crate::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::workers::Workers;
+use crate::search::reach::{WIDEST, is_loose};
+use crate::search::sweep::Sweep;
 use crate::simd::{Backend, Kernel};
-use crate::sweep::Sweep;
-use crate::workers::Workers;
 
-use engine::Sums;
-use journal::Locked;
-use journal_format::Header;
-use turns::{TurnSearch, Turns};
-use units::Units;
+use job::journal::Locked;
+use job::journal_format::Header;
+use job::units::Units;
+use job::{estimate, run};
+use method::engine::Sums;
+use method::plain;
+use method::turns::{TurnSearch, Turns};
 
-pub use estimate::Estimate;
-pub use merge::{MergeReport, merge};
-pub use plain::count_plainly;
+pub use job::estimate::Estimate;
+pub use job::merge::{MergeReport, merge};
+pub use job::shard::Shard;
+pub use method::engine::Count;
+pub use method::plain::count_plainly;
 pub use scheme::{Method, Scheme};
-pub(crate) use scheme::{WIDEST, check_free_rows, is_loose};
-pub use shard::Shard;
 
 /// The most free rows of a tight board that the join double-checks in minutes.
 const MOST_TIGHT_ROWS: usize = 22;
@@ -59,26 +48,6 @@ pub fn count(n: u32) -> Result<u128> {
     match Counter::new().count(&Board::new(n)?)?.outcome {
         CountOutcome::Counted(count) => Ok(count.total),
         other => Err(Error::Internal(format!("a count without limits ended as {other:?}"))),
-    }
-}
-
-/// The number of solutions of a board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Count {
-    /// All solutions.
-    pub total: u128,
-    /// If asked for: the classes of solutions under the rotations and reflections that leave the board unchanged.
-    pub fundamental: Option<u128>,
-}
-
-impl Count {
-    /// `symmetries` is 0 where classes are not asked for.
-    fn new(sums: Sums, n: u32, symmetries: u32) -> Result<Self> {
-        Ok(Count {
-            total: sums.total,
-            fundamental: (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()?,
-        })
     }
 }
 
@@ -230,7 +199,7 @@ impl Counter {
     pub(crate) fn unit_seconds(&self, board: &Board) -> Result<Result<Vec<f64>, Stop>> {
         let (call, scheme) = (self.call(board)?, self.pick(board)?);
         Halt::split(call.units(scheme, TurnSearch::First).and_then(|units| {
-            crate::memory::require(units.len.saturating_mul(8))?;
+            crate::runtime::memory::require(units.len.saturating_mul(8))?;
             let mut count = units.counter(&call.control)?;
             let mut seconds = vec![f64::INFINITY; units.len as usize];
             for _ in 0..2 {

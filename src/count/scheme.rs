@@ -7,11 +7,7 @@
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::names::named;
-
-/// The widest board whose rows fit the vector lanes.
-pub(crate) const WIDEST: u32 = 32;
-/// The most rows without a given queen on a board that is counted or listed.
-const MOST_FREE_ROWS: usize = 4096;
+use crate::search::reach::{WIDEST, blocked, check_free_rows, is_loose};
 
 /// A way to count. No two share search code, so each checks the others.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -102,24 +98,4 @@ impl Scheme {
             _ => [Border1, Colours1, Join1],
         }
     }
-}
-
-pub(crate) fn check_free_rows(board: &Board) -> Result<()> {
-    let free = (board.n() as usize).saturating_sub(board.queens().len());
-    if free > MOST_FREE_ROWS {
-        let message = format!("count and list take up to {MOST_FREE_ROWS} rows without a given queen, not {free}");
-        return Err(Error::Argument(message));
-    }
-    Ok(())
-}
-
-/// Whether so many squares are open that searching rows in order, on vectors, beats reducing domains.
-pub(crate) fn is_loose(board: &Board) -> bool {
-    let n = board.n();
-    n <= WIDEST && board.queens().len() as u32 <= n / 2 && blocked(board) <= 4 * n
-}
-
-fn blocked(board: &Board) -> u32 {
-    let squares = (0..board.n()).flat_map(|row| (0..board.n()).map(move |column| (row, column)));
-    squares.filter(|&(row, column)| board.is_blocked(row, column)).count() as u32
 }

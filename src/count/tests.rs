@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::job::ledger;
 use super::*;
 use crate::{Diagonal, Outcome, Solver, Square, Strategy};
 

@@ -1,10 +1,7 @@
 //! Boards and solutions, to and from text.
 
-mod digits;
-mod drawing;
 #[cfg(feature = "read")]
 mod read;
-mod svg;
 mod write;
 
 #[cfg(feature = "read")]

@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use super::{Search, Source};
 use crate::board::Board;
-use crate::control::{Control, Halt};
+use crate::runtime::control::{Control, Halt};
+use crate::search::domain::Seedling;
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{Choice, Walk};
 use crate::simd::Backend;
-use crate::tree::{Choice, Puzzle, Seedling, Walk};
 
 /// The columns that one prefix may yield. More repeat less work, and delay the first solution longer.
 const MOST_COLUMNS: usize = 1 << 15;

@@ -10,15 +10,16 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::board::{Board, Symmetry};
-use crate::control::{Control, Halt, Limits, Stop, limit_setters};
-use crate::count::{check_free_rows, is_loose};
+use crate::board::Board;
+use crate::board::square::Square;
+use crate::board::symmetry::Symmetry;
 use crate::error::Result;
-use crate::memory::Buffer;
+use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::memory::Buffer;
+use crate::runtime::workers::Workers;
+use crate::search::reach::{check_free_rows, is_loose};
 use crate::simd::Kernel;
-use crate::square::Square;
 use crate::verify::Solution;
-use crate::workers::Workers;
 
 /// Lists the solutions of `n` rows in lexicographic order, on all cores.
 ///

@@ -7,12 +7,12 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use super::{Search, Source};
+use crate::board::square::Square;
 use crate::board::{Board, close_attacked};
-use crate::control::{Control, Halt, Stop};
+use crate::runtime::control::{Control, Halt, Stop};
+use crate::runtime::workers::lock;
+use crate::search::sweep::{LISTED_ROWS, Sweep};
 use crate::simd::{Backend, ones};
-use crate::square::Square;
-use crate::sweep::{LISTED_ROWS, Sweep};
-use crate::workers::lock;
 
 /// Workers take no new task once a stretch has this many columns for each of them.
 const STRETCH: usize = 1 << 18;

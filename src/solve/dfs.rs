@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::error::Result;
-use crate::memory::Buffer;
-use crate::tree::{Choice, Cursor, Diagonals, Puzzle, Tree};
+use crate::runtime::memory::Buffer;
+use crate::search::diagonals::Diagonals;
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{Choice, Cursor, Tree};
 
 pub(super) struct Dfs {
     puzzle: Arc<Puzzle>,

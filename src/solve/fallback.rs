@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::{Answer, Job};
 use crate::board::Board;
-use crate::control::{Control, Halt, Stop};
 use crate::error::Error;
-use crate::workers::Workers;
+use crate::runtime::control::{Control, Halt, Stop};
+use crate::runtime::workers::Workers;
 
 /// Rows of the construction whose check is timed, to predict the time of the real one.
 const SAMPLE: u32 = 1 << 15;

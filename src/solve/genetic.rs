@@ -11,9 +11,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::loads::Loads;
 use super::race::{Racer, Turn};
-use crate::control::{Control, Halt};
-use crate::tree::Puzzle;
-use crate::workers::Workers;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
 
 /// More members explore more widely, and each improvement takes longer to spread.
 pub(super) const POPULATION: usize = 32;

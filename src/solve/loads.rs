@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::board::Diagonal;
-use crate::control::{Control, Halt};
-use crate::memory::Buffer;
-use crate::tree::Puzzle;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::Buffer;
+use crate::search::puzzle::Puzzle;
 
 /// Queens are named by the rank of their row among the free rows. A blocked diagonal counts as holding a queen.
 pub(super) struct Loads {

@@ -10,9 +10,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::loads::Loads;
 use super::race::{Racer, Turn};
-use crate::control::{Control, Halt};
-use crate::tree::Puzzle;
-use crate::workers::Workers;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
 
 /// Columns that a row draws in the greedy start before it settles for a conflict.
 const DRAWS: usize = 64;

@@ -16,11 +16,11 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use crate::board::Board;
-use crate::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::board::construction::construct;
 use crate::error::{Error, Result};
-use crate::formula::construct;
+use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::workers::Workers;
 use crate::verify::Solution;
-use crate::workers::Workers;
 
 pub use strategy::Strategy;
 

@@ -4,9 +4,10 @@
 
 use std::sync::Arc;
 
-use crate::control::{Control, Halt};
-use crate::square::Square;
-use crate::tree::{Choice, Cursor, Puzzle, Tree};
+use crate::board::square::Square;
+use crate::runtime::control::{Control, Halt};
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{Choice, Cursor, Tree};
 
 pub(super) struct Naive {
     puzzle: Arc<Puzzle>,

@@ -11,11 +11,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::dfs::{Dfs, NarrowDfs};
 use super::{Job, Strategy, genetic::Genetic, local::Local, naive::Naive, restarts::Restarts};
-use crate::control::{Control, Halt, Stop};
-use crate::memory::{self, Buffer};
+use crate::runtime::control::{Control, Halt, Stop};
+use crate::runtime::memory::{self, Buffer};
+use crate::runtime::workers::{self, Idle, Workers};
+use crate::search::domain::Seedling;
+use crate::search::puzzle::Puzzle;
+use crate::search::shared::{Climber, SharedTree};
+use crate::search::tree::{SLICE, Step, Tree};
 use crate::simd::Backend;
-use crate::tree::{Climber, Puzzle, SLICE, Seedling, SharedTree, Step, Tree};
-use crate::workers::{self, Idle, Workers};
 
 /// With more free rows than this, one racer runs: a complete search could not win, and copies would only take memory.
 const MOST_FOR_COPIES: usize = 1 << 14;

@@ -9,12 +9,12 @@ mod solution;
 use std::collections::HashMap;
 
 use crate::board::Board;
-use crate::control::{Control, Halt};
+use crate::board::square::Square;
+use crate::board::violation::Violation;
 use crate::error::{Error, Result};
-use crate::memory::{self, Buffer};
-use crate::square::Square;
-use crate::violation::Violation;
-use crate::workers::Workers;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::{self, Buffer};
+use crate::runtime::workers::Workers;
 
 pub(crate) use solution::Columns;
 pub use solution::Solution;

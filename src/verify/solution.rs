@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use crate::board::Board;
-use crate::control::{Control, Halt};
+use crate::board::construction::Formula;
 use crate::error::{Error, Result};
-use crate::formula::Formula;
-use crate::memory::Buffer;
-use crate::workers::Workers;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::Buffer;
+use crate::runtime::workers::Workers;
 
 /// A solution: for each row from the top, the column of its queen. Every `Solution` has passed the checker.
 ///

@@ -1,8 +1,8 @@
 //! Sizes and squares as they are typed on a command line.
 
 use super::fault::quoted;
+use crate::board::square::{Base, Square};
 use crate::error::{Error, Result};
-use crate::square::{Base, Square};
 
 /// Reads N, written as `1000000`, `1_000_000`, `1e6` or `2.5e6`.
 ///

@@ -10,9 +10,9 @@ use super::locate::{self, SAY_BASE};
 use super::names::Role;
 use super::options::Options;
 use crate::board::Board;
+use crate::board::square::{Base, Square};
+use crate::board::violation::Violation;
 use crate::error::Result;
-use crate::square::{Base, Square};
-use crate::violation::Violation;
 
 /// A board, and how its text was read.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::names::{Axis, Name, Role};
-use crate::square::{Base, Square};
+use crate::board::square::{Base, Square};
 
 /// Stands in a list of columns for a row without a queen.
 pub const GAP: u32 = u32::MAX;

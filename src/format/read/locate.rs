@@ -5,9 +5,9 @@ use super::figure::Squares;
 use super::item::{GAP, Grid, Spot};
 use super::names::Role;
 use super::options::Options;
+use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
 use crate::error::Result;
-use crate::square::{Base, Square};
 
 pub const SAY_BASE: &str = "say which with --base 0 or --base 1";
 /// The most that sorting a square and putting it into a board's tree takes.

@@ -38,8 +38,8 @@ use options::{Mark, Options};
 pub use placements::{Placement, Placements};
 
 use crate::board::Board;
+use crate::board::square::Base;
 use crate::error::Result;
-use crate::square::Base;
 
 /// Reads boards and solutions from lists, grids, CSV, JSON, MiniZinc's output and CSPLib's files.
 ///

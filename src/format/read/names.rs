@@ -2,7 +2,7 @@
 //!
 //! A name is taken word by word, so `blockedSquares`, `blocked_cells` and `The blocked squares are` are one name.
 
-use crate::square::Base;
+use crate::board::square::Base;
 
 /// What a list of squares puts on the board.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! What the caller says of a text, and what the marks of a grid mean.
 
-use crate::square::Base;
+use crate::board::square::Base;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {

@@ -13,9 +13,9 @@ use super::locate::{self, infer_base, off_board};
 use super::names::Role;
 use super::numbers::is_digit_list;
 use super::options::Options;
+use crate::board::square::{Base, Square};
+use crate::board::violation::Violation;
 use crate::error::Result;
-use crate::square::{Base, Square};
-use crate::violation::Violation;
 
 /// One placement of queens, as the text has it. It may or may not be a solution.
 #[derive(Debug, Clone, PartialEq, Eq)]

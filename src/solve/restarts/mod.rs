@@ -20,13 +20,16 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::race::{Racer, Turn};
+use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
-use crate::control::{Control, Halt};
 use crate::error::Result;
-use crate::memory::Buffer;
-use crate::square::Square;
-use crate::tree::{Counted, Diagonals, Puzzle, SLICE, Step, Tree, Walk};
-use crate::workers::Workers;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::Buffer;
+use crate::runtime::workers::Workers;
+use crate::search::diagonals::Diagonals;
+use crate::search::domain::counted::Counted;
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{SLICE, Step, Tree, Walk};
 
 /// The column of a row without a queen. No board has this column.
 const VACANT: u32 = u32::MAX;

@@ -16,10 +16,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::VACANT;
 use super::plan::{self, COMBS, Stroke};
-use crate::control::{Control, Halt};
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::{Idle, Workers, lock};
+use crate::search::diagonals::Diagonals;
 use crate::simd::{Backend, ones, with_simd};
-use crate::tree::Diagonals;
-use crate::workers::{Idle, Workers, lock};
 
 /// Rows of the window that lie behind the stroke's own position. A row that reaches the window's end is left over.
 const BEHIND: usize = 32;

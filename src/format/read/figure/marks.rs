@@ -1,10 +1,10 @@
 //! From the cells of a grid to its queens and blocked squares. A mark that could mean several things is refused.
 
+use crate::board::square::Square;
 use crate::error::{Error, Result};
 use crate::format::read::fault::{fault, push};
 use crate::format::read::item::{Cell, Grid};
 use crate::format::read::options::{Mark, Options};
-use crate::square::Square;
 
 pub fn is_queen(options: &Options, cell: Cell) -> bool {
     cell.mark().and_then(|mark| options.mark(mark)) == Some(Mark::Queen)

@@ -1,8 +1,8 @@
 //! What a figure is: the whole of a list, a grid or a set of squares, or something that the text states of them.
 
+use crate::board::square::Base;
 use crate::format::read::item::{Grid, Spots};
 use crate::format::read::names::Role;
-use crate::square::Base;
 
 pub struct Squares {
     pub role: Role,

@@ -4,13 +4,13 @@
 
 use std::rc::Rc;
 
+use crate::board::square::Base;
 use crate::format::read::fault::quoted;
 use crate::format::read::item::{Entry, Heading, Item, Table};
 use crate::format::read::names::{Axis, Name, Role, axis, is_among, mentioned, words};
 use crate::format::read::shape::traces::{holds_data, is_stamp};
 use crate::format::read::token::Token::{Number, Other, Symbol};
 use crate::format::read::token::{Claim, Line};
-use crate::square::Base;
 
 pub fn claim(line: &Line) -> Claim {
     let text = line.text.trim_matches([' ', '\t', ',', ';', '*', '|']);

@@ -1,0 +1,156 @@
+//! Predicts the time and the result of a count from its first units, which are a fair sample of all.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+
+use super::sample::Sample;
+use super::units::Units;
+use crate::count::scheme::{Method, Scheme};
+use crate::runtime::control::{Control, Halt, Stop};
+use crate::runtime::workers::{Workers, lock};
+use crate::simd::Kernel;
+
+/// The first units also fill tables that all later ones share, so their time is not part of the sample.
+const WARM_UP: Duration = Duration::from_millis(700);
+/// Sampling lasts this long, and longer, up to the second figure, while a range is wider than the third either way.
+const SHORTEST: Duration = Duration::from_secs(3);
+const LONGEST: Duration = Duration::from_secs(30);
+const PRECISION: f64 = 1.1;
+/// Units that are still running then are cut off, and count for as long as they have run.
+const CUT_OFF: Duration = Duration::from_secs(45);
+/// What the range of the time allows, on top of the sampling error, for a machine whose speed drifts.
+const DRIFT: f64 = 1.1;
+/// With fewer finished batches there is no estimate.
+const FEWEST: f64 = 3.0;
+
+/// A prediction of what a count takes on this machine, and of its result. See
+/// [`Counter::estimate`](crate::Counter::estimate).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[must_use]
+pub struct Estimate {
+    /// The predicted time, in seconds.
+    pub seconds: f64,
+    /// The lower end of its range: 95% for the sample, and a tenth for the machine.
+    pub seconds_low: f64,
+    /// The upper end.
+    pub seconds_high: f64,
+    /// The predicted processor time of all threads together, in seconds. It does not depend on how many they are.
+    pub processor_seconds: f64,
+    /// The predicted number of all solutions, or a shard's part of it.
+    pub total_estimate: f64,
+    /// The lower end of its 95% range. Where the sample was the whole count, the range is that one number.
+    pub total_low: f64,
+    /// The upper end. It is infinite where fewer than two sampled batches of units had a solution.
+    pub total_high: f64,
+    /// An upper estimate of the memory.
+    pub bytes: u64,
+    /// Whether a sampled unit was too long to finish, so that the count may take far longer than predicted.
+    pub is_lower_bound: bool,
+    /// The method that the count would use.
+    pub method: Method,
+    /// The scheme that the count would use.
+    pub scheme: Scheme,
+    /// The kernel that the count would use.
+    pub kernel: Kernel,
+    /// The threads that the prediction is for.
+    pub threads: usize,
+}
+
+/// What batches of units gave and took.
+#[derive(Default)]
+struct Samples {
+    /// Of each finished batch, and the units in them all.
+    totals: Sample,
+    units: u64,
+    /// Of each batch after the warm-up.
+    seconds: Sample,
+    processor_seconds: Sample,
+    /// The processor time of all the sampling.
+    spent: f64,
+    was_cut_off: bool,
+}
+
+pub(crate) fn estimate(
+    units: &Units,
+    positions: Range<u64>,
+    scheme: Scheme,
+    kernel: Kernel,
+    workers: &Workers,
+    control: &Control,
+) -> Result<Estimate, Halt> {
+    let (threads, batch, start) = (workers.threads(), units.batch(), Instant::now());
+    // More threads than cores would only take turns, and finish fewer units in the time.
+    let workers = workers.within_cores();
+    let samplers = workers.threads();
+    crate::runtime::memory::require(units.bytes(samplers))?;
+    // Within a caller's time limit, the sampling shrinks to fit.
+    let cut_off = control.deadline.map_or(CUT_OFF, |deadline| deadline.saturating_duration_since(start).min(CUT_OFF));
+    let [warm_up, shortest, longest] =
+        [(WARM_UP, 5), (SHORTEST, 2), (LONGEST, 1)].map(|(time, parts)| time.min(cut_off * 2 / 3 / parts));
+    let (next, samples) = (AtomicU64::new(positions.start), Mutex::new(Samples::default()));
+    workers.race(samplers, &Control { deadline: Some(start + cut_off), ..control.clone() }, |_, control| {
+        let mut count = units.counter(control)?;
+        loop {
+            let (began, clock) = (start.elapsed(), ThreadTime::try_now()?);
+            if began > longest || began > shortest && lock(&samples).are_precise() {
+                return Ok(None::<()>);
+            }
+            let first = next.fetch_add(batch, Relaxed);
+            let drawn = first..positions.end.min(first + batch);
+            if drawn.is_empty() {
+                return Ok(None);
+            }
+            let counted = control.check().map_err(Halt::from).and_then(|()| {
+                drawn.clone().map(|position| Ok(count(position, control)?.total)).sum::<Result<u128, Halt>>()
+            });
+            let (ended, spent, mut samples) = (start.elapsed(), clock.try_elapsed()?.as_secs_f64(), lock(&samples));
+            samples.spent += spent;
+            if ended > warm_up {
+                samples.seconds.add((ended - began).as_secs_f64());
+                samples.processor_seconds.add(spent);
+            }
+            match counted {
+                Err(Halt::Stop(Stop::TimedOut)) => break samples.was_cut_off = true,
+                counted => samples.totals.add(counted? as f64),
+            }
+            samples.units += drawn.end - drawn.start;
+        }
+        Ok(None)
+    })?;
+
+    let samples = lock(&samples);
+    let batches_left = (positions.end - positions.start - samples.units) as f64 / batch as f64;
+    if batches_left > 0.0 && (samples.totals.len() < FEWEST || samples.seconds.len() < FEWEST) {
+        return Err(Stop::TimedOut.into());
+    }
+    let [seconds, seconds_low, seconds_high] =
+        samples.seconds.predict(batches_left / samplers as f64).map(|rest| start.elapsed().as_secs_f64() + rest);
+    let [total_estimate, total_low, total_high] =
+        samples.totals.predict(batches_left).map(|rest| samples.totals.sum() + rest);
+    Ok(Estimate {
+        seconds,
+        seconds_low: seconds_low / DRIFT,
+        seconds_high: seconds_high * DRIFT,
+        processor_seconds: samples.spent + samples.processor_seconds.predict(batches_left)[0],
+        total_estimate,
+        total_low,
+        total_high,
+        bytes: units.bytes(threads),
+        is_lower_bound: samples.was_cut_off,
+        method: scheme.method(),
+        scheme,
+        kernel,
+        threads,
+    })
+}
+
+impl Samples {
+    fn are_precise(&self) -> bool {
+        self.seconds.margin().max(self.totals.margin()) < PRECISION
+    }
+}

@@ -1,0 +1,76 @@
+//! The mean of a sample of amounts, with a 95% range.
+//!
+//! The amounts are never negative, and a few are far above the rest. A sample that lacks those has too low a mean and
+//! too low a variance. So the range is a factor either way, which reaches further up than down, and its degrees of
+//! freedom are the amounts that carry the sum, not all that were drawn.
+
+#[derive(Default)]
+pub(crate) struct Sample {
+    len: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Sample {
+    pub(crate) fn add(&mut self, amount: f64) {
+        (self.len, self.sum, self.squares) = (self.len + 1.0, self.sum + amount, self.squares + amount * amount);
+    }
+
+    pub(crate) fn len(&self) -> f64 {
+        self.len
+    }
+
+    pub(crate) fn sum(&self) -> f64 {
+        self.sum
+    }
+
+    /// The factor by which the true mean may differ. Infinite until two amounts are above 0.
+    pub(crate) fn margin(&self) -> f64 {
+        // Kish's effective size: how many equal amounts would have this sum and these squares.
+        let carrying = self.sum * self.sum / self.squares;
+        if self.sum == 0.0 || carrying <= 1.0 {
+            return f64::INFINITY;
+        }
+        let relative_error = ((self.len / carrying - 1.0).max(0.0) / (self.len - 1.0)).sqrt();
+        // The first terms of Student's t at 97.5%, as a series in one over the degrees of freedom.
+        let inverse = 1.0 / (carrying - 1.0).max(1.0);
+        let quantile = [1.96, 2.372, 2.823, 2.556, 1.589].iter().rfold(0.0, |sum, term| sum * inverse + term);
+        (quantile * relative_error).exp()
+    }
+
+    /// The sum of this many more amounts, and the ends of its range.
+    pub(crate) fn predict(&self, more: f64) -> [f64; 3] {
+        let (sum, margin) = (more * self.sum / self.len.max(1.0), self.margin());
+        if more == 0.0 {
+            [0.0; 3]
+        } else if margin.is_finite() {
+            [sum, sum / margin, sum * margin]
+        } else {
+            [sum, 0.0, f64::INFINITY]
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_range_holds_the_true_mean_19_times_in_20() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        // An exponential amount, in one draw of `sparsity`, has the mean 1 / `sparsity`.
+        for (len, sparsity) in [(10, 1), (40, 1), (40, 4), (1000, 8)] {
+            let is_covered = |_: &u32| {
+                let mut sample = Sample::default();
+                (0..len).for_each(|_| sample.add(-rng.random::<f64>().ln() * f64::from(rng.random_ratio(1, sparsity))));
+                let [_, low, high] = sample.predict(sparsity.into());
+                (low..=high).contains(&1.0)
+            };
+            let covered = (0..2000).filter(is_covered).count();
+            assert!((1870..1990).contains(&covered), "{covered} of 2,000 samples of {len}, 1 in {sparsity}");
+        }
+    }
+}

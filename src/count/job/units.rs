@@ -1,0 +1,76 @@
+//! The units of one count, in the order of work.
+//!
+//! Position `p` is unit `p * step` modulo the units, with `step` near the golden section, so any run of positions is a
+//! fair sample of the whole. Shards, progress and estimates all rely on that.
+
+use crate::board::Board;
+use crate::count::method::engine::{Engine, Sums, UnitCounter};
+use crate::count::method::turns::{TurnSearch, Turns};
+use crate::count::method::{border::Border, colours::Colours, join::Join, prefix::Prefix};
+use crate::count::scheme::Scheme;
+use crate::runtime::control::{Control, Halt};
+use crate::simd::Backend;
+
+/// The golden section, in units of 2^-64. Frozen: the positions of every scheme rest on it.
+const GOLDEN: u128 = 0x9e37_79b9_7f4a_7c15;
+
+/// The units of one count, by position.
+pub(crate) struct Units {
+    engine: Option<Box<dyn Engine>>,
+    turns: Option<Turns>,
+    pub(crate) len: u64,
+    step: u64,
+    /// Whether the whole count is quicker than starting a thread.
+    pub(crate) is_tiny: bool,
+}
+
+impl Units {
+    /// With a search for `turns`, the units also count the solutions that those leave unchanged.
+    pub(crate) fn new(
+        board: &Board,
+        scheme: Scheme,
+        backend: Backend,
+        turns: Option<TurnSearch>,
+        control: &Control,
+    ) -> Result<Self, Halt> {
+        // Given queens that clash leave one empty unit.
+        let engine: Option<Box<dyn Engine>> = match scheme {
+            _ if board.clash().is_some() => None,
+            Scheme::Join1 => Some(Box::new(Join::new(board, backend))),
+            Scheme::Colours1 => Some(Box::new(Colours::new(board, backend))),
+            Scheme::Border1 => Some(Box::new(Border::new(board, backend))),
+            Scheme::Prefix1 => Some(Box::new(Prefix::new(board, backend, turns.is_some(), control)?)),
+        };
+        let len = engine.as_ref().map_or(1, |engine| engine.units());
+        let turns = turns.filter(|_| engine.is_some() && scheme != Scheme::Prefix1);
+        let turns = turns.and_then(|search| Turns::new(board, len, search));
+        let golden = ((u128::from(len) * GOLDEN) >> 64) as u64;
+        let step = (golden..).find(|&step| are_coprime(step, len)).unwrap_or(1);
+        Ok(Units { engine, turns, len, step, is_tiny: board.n() <= 10 })
+    }
+
+    pub(crate) fn batch(&self) -> u64 {
+        self.engine.as_ref().map_or(1, |engine| engine.batch())
+    }
+
+    pub(crate) fn bytes(&self, threads: usize) -> u64 {
+        self.engine.as_ref().map_or(0, |engine| engine.bytes(threads))
+    }
+
+    /// Counts the unit at a position.
+    pub(crate) fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
+        let mut counter = self.engine.as_ref().map(|engine| engine.counter(control)).transpose()?;
+        Ok(Box::new(move |position, control| {
+            let unit = (u128::from(position) * u128::from(self.step) % u128::from(self.len)) as u64;
+            let mut sums = counter.as_mut().map_or(Ok(Sums::default()), |counter| counter(unit, control))?;
+            if let Some(turns) = &self.turns {
+                sums += turns.count(unit, control)?;
+            }
+            Ok(sums)
+        }))
+    }
+}
+
+fn are_coprime(a: u64, b: u64) -> bool {
+    if b == 0 { a == 1 } else { are_coprime(b, a % b) }
+}

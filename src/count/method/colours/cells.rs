@@ -1,0 +1,134 @@
+//! Multiplies the two colours' tallies. A cell is the splits that differ only in their odd columns.
+//!
+//! A tally has 16 bits, and stops at its largest value. A cell in which one has its top bit set may have got there,
+//! and is left to be counted again.
+
+use super::groups::sets;
+use super::orbits::Orbits;
+use super::split::{EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all};
+use super::units::Unit;
+use crate::error::Result;
+use crate::runtime::control::Halt;
+use crate::runtime::memory::grow;
+use crate::simd::Lanes;
+
+/// Sets of odd columns that are multiplied together, so that their tallies stay in the first-level cache.
+const STRIPE: usize = 24;
+const TOP_BIT: u16 = 1 << 15;
+
+/// One colour's tallies in a cell: a lane of a vector for each set of odd columns.
+#[derive(Clone, Copy)]
+pub(super) struct Tally<'a> {
+    counts: &'a [Lanes],
+    lane: u8,
+    bits: u16,
+}
+
+/// Vectors of tallies, each for all sets of odd columns, and for each lane the bits that any of them has.
+#[derive(Default)]
+pub(super) struct Tallies {
+    counts: Vec<Lanes>,
+    bits: Vec<Lanes>,
+    wanted: usize,
+}
+
+impl Tallies {
+    /// Starts over, with room for this many vectors.
+    pub(super) fn reset(&mut self, vectors: usize, wanted: usize) -> Result<()> {
+        self.bits.clear();
+        self.wanted = wanted;
+        grow(&mut self.counts, vectors * wanted)
+    }
+
+    /// Has `fill` write this many more vectors.
+    pub(super) fn extend(
+        &mut self,
+        vectors: usize,
+        fill: impl FnOnce(&mut [Lanes]) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let counts = &mut self.counts[self.bits.len() * self.wanted..][..vectors * self.wanted];
+        fill(counts)?;
+        let either = |bits: Lanes, counts: &Lanes| Lanes(std::array::from_fn(|at| bits.0[at] | counts.0[at]));
+        self.bits.extend(counts.chunks_exact(self.wanted).map(|counts| counts.iter().fold(Lanes::default(), either)));
+        Ok(())
+    }
+
+    pub(super) fn get(&self, vector: usize, lane: usize) -> Tally<'_> {
+        let counts = &self.counts[vector * self.wanted..][..self.wanted];
+        Tally { counts, lane: lane as u8, bits: self.bits[vector].0[lane] }
+    }
+}
+
+/// The light queens' odd rows and the dark queens' even rows, and the colours' tallies in either order.
+pub(super) type Cell<'a> = ([Set; 2], [Tally<'a>; 2]);
+
+/// What the cells of one tile share.
+pub(super) struct Cells<'a> {
+    pub(super) n: u32,
+    pub(super) orbits: &'a Orbits,
+    pub(super) even_columns: Set,
+    /// The light queens' odd columns. Those that tie with the even columns come last.
+    pub(super) odd_columns: Vec<Set>,
+    untied: usize,
+    /// By colour and set of rows: two factors whose product is the weight of a cell's untied splits, or 0 for a tie.
+    factors: [Vec<u8>; 2],
+}
+
+impl<'a> Cells<'a> {
+    pub(super) fn new(n: u32, orbits: &'a Orbits, unit: &Unit) -> Self {
+        let (even_columns, mut odd_columns) = (unit.even_columns, unit.odd_columns.clone());
+        let ties = |set: &Set| orbits.ties(even_columns, ODD_COLUMNS, *set);
+        odd_columns.sort_by_key(ties);
+        let untied = odd_columns.partition_point(|set| !ties(set));
+        let mut factors = [(); 2].map(|()| vec![0; usize::from(all(n, EVEN_ROWS)) + 1]);
+        for set in sets(&unit.groups[0]).filter(|&set| !orbits.ties(even_columns, ODD_ROWS, set)) {
+            factors[0][usize::from(set)] = 1;
+        }
+        for (set, rest) in sets(&unit.groups[1]).map(|set| (set, set ^ all(n, EVEN_ROWS))) {
+            let is_untied = !orbits.ties(even_columns, EVEN_ROWS, rest);
+            factors[1][usize::from(set)] = u8::from(is_untied) * orbits.untied_weight(even_columns, rest) as u8;
+        }
+        Cells { n, orbits, even_columns, odd_columns, untied, factors }
+    }
+
+    /// The solutions that `cells` stand for, but for those that it leaves in `again`.
+    pub(super) fn multiply<'t>(&self, cells: impl Iterator<Item = Cell<'t>>, again: &mut Vec<[Set; 2]>) -> u128 {
+        let (mut total, mut untied) = (0, Vec::with_capacity(256));
+        for (rows @ [light, dark], [a, b]) in cells.filter(|(_, [a, b])| a.bits > 0 && b.bits > 0) {
+            let product = |at: usize| u128::from(a.of(&a.counts[at]) * b.of(&b.counts[at]));
+            let weight = self.factors[0][usize::from(light)] * self.factors[1][usize::from(dark)];
+            if (a.bits | b.bits) & TOP_BIT != 0 {
+                again.push(rows);
+            } else if weight == 0 {
+                total += self.weigh(rows, 0, product);
+            } else {
+                total += self.weigh(rows, self.untied, product);
+                untied.push((a, b, u64::from(weight)));
+            }
+        }
+        for stripe in (0..self.untied).step_by(STRIPE).map(|start| start..self.untied.min(start + STRIPE)) {
+            for (a, b, weight) in &untied {
+                let both = a.counts[stripe.clone()].iter().zip(&b.counts[stripe.clone()]);
+                // A product has at most 32 bits, and a weight 4.
+                total += u128::from(weight * both.map(|(x, y)| a.of(x) * b.of(y)).sum::<u64>());
+            }
+        }
+        total
+    }
+
+    /// The solutions of a cell's splits, from its set of odd columns number `first` on.
+    pub(super) fn weigh(&self, rows: [Set; 2], first: usize, product: impl Fn(usize) -> u128) -> u128 {
+        let products = (first..self.odd_columns.len()).map(|at| (at, product(at)));
+        products.filter(|&(_, product)| product > 0).map(|(at, product)| product * self.weight(rows, at)).sum()
+    }
+
+    fn weight(&self, [light, dark]: [Set; 2], at: usize) -> u128 {
+        self.orbits.weight([self.even_columns, dark ^ all(self.n, EVEN_ROWS), self.odd_columns[at], light]).into()
+    }
+}
+
+impl Tally<'_> {
+    fn of(&self, counts: &Lanes) -> u64 {
+        counts.0[usize::from(self.lane % 16)].into()
+    }
+}

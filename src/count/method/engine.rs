@@ -1,0 +1,73 @@
+//! What every way to count provides: numbered units, and the sums of each.
+
+use std::ops::AddAssign;
+
+use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt};
+
+/// The separate sums of a count: all solutions, and those that a half turn or a quarter turn leaves unchanged.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Sums {
+    pub(crate) total: u128,
+    pub(crate) half_turn: u128,
+    pub(crate) quarter_turn: u128,
+}
+
+impl Sums {
+    /// The classes under a group of `symmetries`, by Burnside's lemma. Past N = 1, no solution is its own mirror image.
+    pub(crate) fn fundamental(self, n: u32, symmetries: u32) -> Result<u128> {
+        let fixed = self.total.wrapping_add(self.half_turn).wrapping_add(self.quarter_turn.wrapping_mul(2));
+        match (n, fixed.checked_rem(symmetries.into())) {
+            (1, _) => Ok(self.total),
+            (_, Some(0)) => Ok(fixed / u128::from(symmetries)),
+            _ => Err(Error::Internal(format!("{} solutions do not divide into classes of {symmetries}", self.total))),
+        }
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        let [total, half_turn, quarter_turn] = [self.total, self.half_turn, self.quarter_turn].map(u128::wrapping_neg);
+        Sums { total, half_turn, quarter_turn }
+    }
+}
+
+/// Wraps, since differences of sums are sums too. No true count comes near 2^128.
+impl AddAssign for Sums {
+    fn add_assign(&mut self, other: Sums) {
+        self.total = self.total.wrapping_add(other.total);
+        self.half_turn = self.half_turn.wrapping_add(other.half_turn);
+        self.quarter_turn = self.quarter_turn.wrapping_add(other.quarter_turn);
+    }
+}
+
+/// The number of solutions of a board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// All solutions.
+    pub total: u128,
+    /// If asked for: the classes of solutions under the rotations and reflections that leave the board unchanged.
+    pub fundamental: Option<u128>,
+}
+
+impl Count {
+    /// `symmetries` is 0 where classes are not asked for.
+    pub(crate) fn new(sums: Sums, n: u32, symmetries: u32) -> Result<Self> {
+        Ok(Count {
+            total: sums.total,
+            fundamental: (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()?,
+        })
+    }
+}
+
+/// One worker's means of counting a unit.
+pub(crate) type UnitCounter<'a> = Box<dyn FnMut(u64, &Control) -> Result<Sums, Halt> + 'a>;
+
+pub(crate) trait Engine: Sync {
+    /// At least 1. Units that another stands for, or that are impossible, count 0 at once.
+    fn units(&self) -> u64;
+    /// How many units a worker draws at a time.
+    fn batch(&self) -> u64;
+    /// An upper estimate of the memory.
+    fn bytes(&self, threads: usize) -> u64;
+    fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt>;
+}

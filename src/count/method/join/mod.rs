@@ -1,0 +1,207 @@
+//! Counting by joining half boards.
+//!
+//! A unit is the set of columns that the top half uses, with the middle row's queen if N is odd. Every top half on
+//! those columns is listed, and every bottom half on the others, each as one word of the diagonals that it sends across
+//! the middle. A pair is a solution exactly when its words share no bit.
+//!
+//! ```text
+//!   . Q . | . . .
+//!   . . . | Q . .      top half on columns 1, 3, 5
+//!   . . . | . . Q
+//!   ------+------      one word: where each diagonal crosses this line
+//!   Q . . | . . .
+//!   . . Q | . . .      bottom half on columns 0, 2, 4
+//!   . . . | . Q .
+//! ```
+//!
+//! The mirror and the flip map units to units, so one unit of each orbit is counted. Transposition does not, so it is
+//! used inside a unit: of a solution and its transpose, only the one that ranks lower is listed. See [`Rule`].
+
+mod disjoint;
+mod halves;
+mod leaf;
+mod quadrant;
+
+use super::engine::{Engine, Sums, UnitCounter};
+use crate::board::Board;
+use crate::board::symmetry::Symmetry;
+use crate::runtime::control::{Control, Halt, Stop};
+use crate::simd::{Backend, ones};
+
+use disjoint::Disjoint;
+use halves::{Half, Halves, Lists, Rule};
+
+pub(crate) struct Join {
+    n: u32,
+    backend: Backend,
+    halves: Halves,
+    /// The board's symmetries that keep rows as rows.
+    flips: Vec<Symmetry>,
+    has_all_symmetries: bool,
+    /// For odd N, the bit of each column that the middle row's queen may take. For even N, one 0.
+    middles: Vec<u32>,
+    /// The columns of the given queens above the middle, and the columns without a given queen.
+    given_top: u32,
+    free: u32,
+    /// How many of the free columns go to the top half.
+    picks: u32,
+    sets: u64,
+    /// A unit of a large board is cut into this many slabs of top halves, times this many of bottom halves.
+    slabs: [u32; 2],
+}
+
+impl Join {
+    pub(crate) fn new(board: &Board, backend: Backend) -> Self {
+        let (n, half, symmetries) = (board.n(), board.n() / 2, board.symmetries());
+        let open: Vec<u32> = board.open_rows().into_iter().map(|row| row as u32).collect();
+        let columns_above =
+            |end: u32| board.queens().filter(|queen| queen.row < end).fold(0u32, |all, queen| all | 1 << queen.column);
+        let (given_top, free) = (columns_above(half), u32::MAX >> (32 - n) & !columns_above(n));
+        let middles: Vec<u32> =
+            if n % 2 == 0 { vec![0] } else { ones(open[half as usize].into()).map(|column| 1 << column).collect() };
+        let picks = half - given_top.count_ones();
+        let sets = binomial((free & !middles.first().unwrap_or(&0)).count_ones(), picks);
+        // Lists grow 6.5 times for every two rows. These keep a slab to some seconds. Frozen: scheme `join-1` rests on
+        // them.
+        let slabs = match free.count_ones() / 2 {
+            ..=12 => [1, 1],
+            13 => [1, 16],
+            14 => [8, 64],
+            15 => [64, 256],
+            _ => [512, 1024],
+        };
+        Join {
+            n,
+            backend,
+            halves: Halves::new(&open, symmetries.contains(&Symmetry::FLIP)),
+            has_all_symmetries: symmetries.len() == 8,
+            flips: symmetries.into_iter().filter(|symmetry| !symmetry.transposes).collect(),
+            middles,
+            given_top,
+            free,
+            picks,
+            sets,
+            slabs,
+        }
+    }
+
+    fn mirror(&self, columns: u32) -> u32 {
+        columns.reverse_bits() >> (32 - self.n)
+    }
+
+    /// The two halves of unit number `unit`, and the size of its orbit; `None` unless it is the first of that orbit.
+    /// Frozen, as is the order of the digits.
+    fn unit(&self, mut unit: u64) -> Option<([Half; 2], u64)> {
+        let mut digit = |radix: u64| {
+            let digit = unit % radix;
+            unit /= radix;
+            digit
+        };
+        let slabs = self.slabs.map(|count| (digit(count.into()) as u32, count));
+        let middle = *self.middles.get(digit(self.middles.len().max(1) as u64) as usize)?;
+        let top = self.given_top | subset(self.free & !middle, self.picks, unit);
+        let bottom = u32::MAX >> (32 - self.n) ^ top ^ middle;
+
+        let mut fixed_by = 0;
+        for flip in &self.flips {
+            let image = (middle, if flip.reverses_rows { bottom } else { top });
+            let image = if flip.reverses_columns { (self.mirror(image.0), self.mirror(image.1)) } else { image };
+            if image < (middle, top) {
+                return None;
+            }
+            fixed_by += u64::from(image == (middle, top));
+        }
+        let rule = if self.has_all_symmetries { Rule::of(self.n, middle, [top, self.mirror(top)]) } else { Rule::All };
+        let half = |side: usize, columns| Half { is_bottom: side == 1, columns, middle, rule, slab: slabs[side] };
+        Some(([half(0, top), half(1, bottom)], self.flips.len() as u64 / fixed_by))
+    }
+}
+
+impl Engine for Join {
+    fn units(&self) -> u64 {
+        (self.sets * self.middles.len() as u64 * u64::from(self.slabs[0] * self.slabs[1])).max(1)
+    }
+
+    fn batch(&self) -> u64 {
+        if self.free.count_ones() <= 21 { 16 } else { 1 }
+    }
+
+    fn bytes(&self, threads: usize) -> u64 {
+        // The longest list has 114,000 words at N = 20.
+        let longest = 114_000.0 * 2.55f64.powi(self.free.count_ones() as i32 - 20);
+        let [keys, queries] = [halves::MOST_TOPS, halves::MOST_BOTTOMS].map(|most| longest.min(most as f64) as u64);
+        self.halves.bytes() + threads as u64 * (8 * (2 * keys + 5 * queries) + (1 << 20))
+    }
+
+    fn counter(&self, _: &Control) -> Result<UnitCounter<'_>, Halt> {
+        let (mut tops, mut bottoms, mut disjoint) = (Lists::default(), Lists::default(), Disjoint::new(self.backend));
+        Ok(Box::new(move |unit, control| {
+            let Some(([top, bottom], orbit)) = self.unit(unit) else { return Ok(Sums::default()) };
+            let mut total = 0;
+            self.halves.list(self.backend, &top, &mut tops, control, &mut |tops| {
+                self.halves.list(self.backend, &bottom, &mut bottoms, control, &mut |bottoms| {
+                    total += u128::from(weighted_pairs(&mut disjoint, tops, bottoms, top.rule, control)?);
+                    Ok(())
+                })
+            })?;
+            Ok(Sums { total: total * u128::from(orbit), ..Sums::default() })
+        }))
+    }
+}
+
+/// A pair of halves that both rank below their unit stands for its transpose too. One with a tie stands for itself,
+/// since its transpose is also a tie.
+fn weighted_pairs(
+    disjoint: &mut Disjoint,
+    a: &mut Lists,
+    b: &mut Lists,
+    rule: Rule,
+    control: &Control,
+) -> Result<u64, Stop> {
+    // The work grows less than linearly with the keys, so they are the longer list.
+    let (keys, queries) = if a.below.len() >= b.below.len() { (a, b) } else { (b, a) };
+    let pairs = disjoint.pairs(
+        [keys.below.words_mut(), keys.tied.words_mut()],
+        [queries.below.words(), queries.tied.words()],
+        control,
+    )?;
+    Ok(if rule == Rule::All { pairs.all } else { pairs.all + pairs.untied })
+}
+
+fn binomial(of: u32, picks: u32) -> u64 {
+    if picks > of {
+        0
+    } else {
+        (0..u64::from(picks)).fold(1, |ways, picked| ways * (u64::from(of) - picked) / (picked + 1))
+    }
+}
+
+/// The `rank`-th smallest way to pick `picks` of the bits of `from`.
+fn subset(mut from: u32, mut picks: u32, mut rank: u64) -> u32 {
+    let (mut subset, mut ways) = (0, binomial(from.count_ones(), picks));
+    while picks > 0 {
+        let (highest, left) = (1 << from.ilog2(), u64::from(from.count_ones()));
+        let without_highest = ways * (left - u64::from(picks)) / left;
+        if rank < without_highest {
+            ways = without_highest;
+        } else {
+            (subset, picks, rank, ways) = (subset | highest, picks - 1, rank - without_highest, ways - without_highest);
+        }
+        from ^= highest;
+    }
+    subset
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slabs_add_up_to_their_unit() {
+        for (n, expected) in [(11, 2680), (12, 14_200)] {
+            let join = Join { slabs: [3, 4], ..Join::new(&Board::new(n).unwrap(), Backend::best()) };
+            let (control, mut count) = (Control::default(), join.counter(&Control::default()).unwrap());
+            assert_eq!((0..join.units()).map(|unit| count(unit, &control).unwrap().total).sum::<u128>(), expected);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Counting by domain reduction, for boards that are tightly constrained or wider than 32.
+//!
+//! A unit gives a square to each of the few rows that have the fewest. That depends on the board alone, so the search
+//! below it is free to change its ways from release to release.
+
+use std::sync::Arc;
+
+use super::engine::{Engine, Sums, UnitCounter};
+use crate::board::Board;
+use crate::board::square::Square;
+use crate::board::symmetry::Symmetry;
+use crate::runtime::control::{Control, Halt};
+use crate::search::domain::Seedling;
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{Choice, Walk};
+use crate::simd::Backend;
+
+/// Rows are added until there are this many units. More share out better, and prune worse. Frozen: scheme `prefix-1`
+/// rests on it, and on the order of the rows and of their squares.
+const ENOUGH_UNITS: u64 = 1 << 12;
+
+pub(crate) struct Prefix {
+    puzzle: Arc<Puzzle>,
+    seedling: Seedling,
+    /// The open squares of each row that a unit fixes.
+    digits: Vec<Vec<Choice>>,
+    /// The turns under which unchanged solutions are counted as well.
+    turns: [Option<Symmetry>; 2],
+}
+
+impl Prefix {
+    pub(crate) fn new(board: &Board, backend: Backend, fundamental: bool, control: &Control) -> Result<Self, Halt> {
+        let puzzle = Arc::new(Puzzle::new(board));
+        let seedling = Seedling::new(&puzzle, backend);
+        let tree = seedling.tree(control)?;
+        let mut by_size = Vec::new();
+        for row in puzzle.free_lines(0, control)? {
+            control.check()?;
+            by_size.push((tree.open_in(row).len(), row));
+        }
+        by_size.sort_unstable();
+        let (mut digits, mut units) = (Vec::new(), 1);
+        for (size, row) in by_size {
+            if !(1..ENOUGH_UNITS).contains(&units) {
+                break;
+            }
+            digits.push(tree.open_in(row).into_iter().map(|(_, choice)| choice).collect());
+            units *= size as u64;
+        }
+        let symmetries = if fundamental { board.symmetries() } else { Vec::new() };
+        let turns =
+            [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].map(|turn| symmetries.contains(&turn).then_some(turn));
+        Ok(Prefix { puzzle, seedling, digits, turns })
+    }
+
+    fn path(&self, mut unit: u64) -> Option<Vec<Choice>> {
+        let choose = |choices: &Vec<Choice>| {
+            let choice = choices[unit.checked_rem(choices.len() as u64)? as usize];
+            unit /= choices.len() as u64;
+            Some(choice)
+        };
+        self.digits.iter().map(choose).collect()
+    }
+}
+
+impl Engine for Prefix {
+    fn units(&self) -> u64 {
+        self.digits.iter().map(|choices| choices.len() as u64).product::<u64>().max(1)
+    }
+
+    fn batch(&self) -> u64 {
+        1
+    }
+
+    fn bytes(&self, threads: usize) -> u64 {
+        threads as u64 * (5 * u64::from(self.puzzle.n()) + (1 << 20))
+    }
+
+    fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
+        let (mut tree, mut walk, mut columns) =
+            (self.seedling.tree(control)?, Walk::default(), self.puzzle.given_columns()?);
+        let n = self.puzzle.n();
+        Ok(Box::new(move |unit, control| {
+            let mut sums = Sums::default();
+            let Some(path) = self.path(unit) else { return Ok(sums) };
+            walk.restart(&mut *tree, &path, control)?;
+            walk.each_solution(&mut *tree, control, |tree, path| {
+                sums.total += 1;
+                for (turn, sum) in self.turns.iter().zip([&mut sums.half_turn, &mut sums.quarter_turn]) {
+                    if let Some(turn) = turn {
+                        tree.write(path, &mut columns);
+                        let mut images = (0..n).map(|row| turn.apply(n, Square::new(row, columns[row as usize])));
+                        *sum += u128::from(images.all(|image| columns[image.row as usize] == image.column));
+                    }
+                }
+                true
+            })?;
+            Ok(sums)
+        }))
+    }
+}

@@ -1,0 +1,66 @@
+//! A solution as a grid of characters.
+
+use std::io::{self, Write};
+
+use crate::board::Board;
+use crate::verify::Solution;
+
+/// Marks for an open square, a blocked one, a found queen and a given one.
+pub(super) type Marks = [&'static str; 4];
+
+pub(super) const MATRIX: Marks = ["0", "0", "1", "1"];
+
+/// Colours of the 256 that terminals have: light and dark squares, then the marks.
+const SQUARE_COLOURS: [u8; 2] = [223, 180];
+const MARK_COLOURS: [u8; 4] = [137, 124, 16, 20];
+
+/// How [`Format::Board`](crate::format::Format::Board) marks its squares.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Style {
+    /// `Q` found, `G` given, `#` blocked, `.` open.
+    #[default]
+    Letters,
+    /// Chess symbols.
+    Symbols,
+    /// Chess symbols on a chequered board, for a terminal with 256 colours.
+    Colours,
+}
+
+impl Style {
+    pub(super) fn marks(self) -> Marks {
+        if self == Style::Letters { [".", "#", "Q", "G"] } else { ["·", "×", "♛", "♕"] }
+    }
+}
+
+pub(super) fn write(
+    out: &mut impl Write,
+    board: &Board,
+    solution: &Solution,
+    marks: Marks,
+    coloured: bool,
+) -> io::Result<()> {
+    let mut line = Vec::new();
+    for (row, queen) in (0..).zip(solution.iter()) {
+        line.clear();
+        for column in 0..solution.n() {
+            let kind = match column == queen {
+                true => 2 + usize::from(board.is_given(row, column)),
+                false => usize::from(board.is_blocked(row, column)),
+            };
+            if coloured {
+                write!(line, "\x1b[48;5;{};38;5;{}m", SQUARE_COLOURS[(row ^ column) as usize % 2], MARK_COLOURS[kind])?;
+            }
+            line.extend(marks[kind].bytes().chain([b' ']));
+        }
+        // In colour, the last space is half of a square.
+        if coloured {
+            line.extend(b"\x1b[0m");
+        } else {
+            line.pop();
+        }
+        line.push(b'\n');
+        out.write_all(&line)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! Writing solutions.
+
+mod digits;
+mod drawing;
+mod svg;
+
+use std::io::{self, Write};
+
+use crate::board::Board;
+use crate::board::square::Base;
+use crate::error::{Error, Result};
+use crate::names::named;
+use crate::solve::{Outcome, SolveReport};
+use crate::verify::Solution;
+
+pub use drawing::Style;
+
+/// The most rows that are drawn square by square.
+const LARGEST_DRAWN: u32 = 5000;
+
+/// A way to write a solution.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// One line of columns, separated by spaces.
+    #[default]
+    List,
+    /// A grid that tells found queens, given queens and blocked squares apart.
+    Board,
+    /// Rows of 0 and 1.
+    Matrix,
+    /// One line with an object of `n` and `columns`.
+    Json,
+    /// A picture.
+    Svg,
+}
+
+named!(Format, "format", { List = "list", Board = "board", Matrix = "matrix", Json = "json", Svg = "svg" });
+
+impl Format {
+    /// Checks that a board of `n` rows can be written this way.
+    ///
+    /// # Errors
+    /// [`Error::Argument`] for a grid or a picture of more than 5,000 rows.
+    pub fn check_size(self, n: u32) -> Result<()> {
+        if n > LARGEST_DRAWN && !matches!(self, Format::List | Format::Json) {
+            return Err(Error::Argument(format!(
+                "the {self} format takes up to {LARGEST_DRAWN} rows, not {n}: use --format list"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Writes solutions as text. It makes many small writes, so give it a buffer.
+///
+/// ```
+/// use n_queens::format::{Format, Writer};
+/// use n_queens::{Board, Solution};
+///
+/// let board = Board::new(4)?.with_queen(0, 1)?;
+/// let mut text = Vec::new();
+/// Writer::new(Format::Board).write(&mut text, &board, &Solution::new(&board, vec![1, 3, 0, 2])?)?;
+/// assert_eq!(text, b". G . .\n. . . Q\nQ . . .\n. . Q .\n");
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default)]
+#[must_use]
+pub struct Writer {
+    format: Format,
+    base: Base,
+    style: Style,
+    overlap: bool,
+}
+
+impl Writer {
+    /// A writer of this format, with columns from 0.
+    pub fn new(format: Format) -> Self {
+        Writer { format, ..Self::default() }
+    }
+
+    /// Numbers the columns from `base`.
+    pub fn base(self, base: Base) -> Self {
+        Writer { base, ..self }
+    }
+
+    /// Draws boards in this style.
+    pub fn style(self, style: Style) -> Self {
+        Writer { style, ..self }
+    }
+
+    /// Lets a second thread format a huge solution while the calling thread writes.
+    pub fn overlap(self, overlap: bool) -> Self {
+        Writer { overlap, ..self }
+    }
+
+    /// Writes a solution of `board`, and ends the line.
+    ///
+    /// # Errors
+    /// As [`Format::check_size`]; [`Error::Io`].
+    pub fn write(&self, mut out: impl Write, board: &Board, solution: &Solution) -> Result<()> {
+        self.format.check_size(solution.n())?;
+        let out = &mut out;
+        Ok(match self.format {
+            Format::List => self.columns(out, solution, b' ').and_then(|()| out.write_all(b"\n")),
+            Format::Board => drawing::write(out, board, solution, self.style.marks(), self.style == Style::Colours),
+            Format::Matrix => drawing::write(out, board, solution, drawing::MATRIX, false),
+            Format::Svg => svg::write(out, board, solution),
+            Format::Json => {
+                write!(out, r#"{{"n":{},"#, solution.n())?;
+                self.json_columns(out, Some(solution)).and_then(|()| out.write_all(b"}\n"))
+            }
+        }?)
+    }
+
+    /// Writes the report's solution, if it has one. As JSON it writes the whole report, whatever its outcome.
+    ///
+    /// # Errors
+    /// As [`write`](Self::write).
+    pub fn write_report(&self, mut out: impl Write, board: &Board, report: &SolveReport) -> Result<()> {
+        let (status, solution) = match &report.outcome {
+            Outcome::Solved(solution) => ("solved", Some(solution)),
+            Outcome::NoSolution => ("none", None),
+            Outcome::GaveUp(_) => ("gave-up", None),
+        };
+        if self.format != Format::Json {
+            return solution.map_or(Ok(()), |solution| self.write(out, board, solution));
+        }
+        write!(out, r#"{{"n":{},"status":"{status}","#, board.n())?;
+        self.json_columns(&mut out, solution)?;
+        let (SolveReport { strategy, fallback, seed, threads, .. }, seconds) = (report, report.elapsed.as_secs_f64());
+        Ok(writeln!(
+            out,
+            r#","strategy":"{strategy}","fallback":{fallback},"seed":"{seed}","threads":{threads},"seconds":{seconds}}}"#
+        )?)
+    }
+
+    fn columns(&self, out: &mut impl Write, solution: &Solution, separator: u8) -> io::Result<()> {
+        digits::write(out, solution.source(), self.base, separator, self.overlap)
+    }
+
+    fn json_columns(&self, out: &mut impl Write, solution: Option<&Solution>) -> io::Result<()> {
+        let Some(solution) = solution else { return out.write_all(br#""columns":null"#) };
+        out.write_all(if self.base == Base::One { br#""base":1,"columns":["# } else { br#""columns":["# })?;
+        self.columns(out, solution, b',')?;
+        out.write_all(b"]")
+    }
+}

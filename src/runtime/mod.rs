@@ -1,0 +1,5 @@
+//! How one call runs: what stops it, its threads, and its memory.
+
+pub(crate) mod control;
+pub(crate) mod memory;
+pub(crate) mod workers;

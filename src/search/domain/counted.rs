@@ -1,0 +1,191 @@
+//! Domain reduction that stores only how many open squares each line has.
+//!
+//! A square is open when its row and its column are waiting for a queen, its diagonals are free, and it is not
+//! blocked. A queen closes at most three squares of any other line, so placing or lifting it updates every count in
+//! time linear in the lines. The lines can be any subset of a board's: all of them, or the few that a greedy pass left.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::board::square::Square;
+use crate::runtime::control::{Control, Halt};
+use crate::search::diagonals::Diagonals;
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{Choice, Cursor, Domains, Tree};
+
+/// The rows or the columns of the search. Everything else refers to them by their index here.
+#[derive(Default)]
+struct Side {
+    /// In rising order.
+    lines: Vec<u32>,
+    open: Vec<u32>,
+    waiting: Vec<bool>,
+}
+
+pub(crate) struct Counted {
+    puzzle: Arc<Puzzle>,
+    pub(crate) diagonals: Diagonals,
+    sides: [Side; 2],
+    /// With a generator, a line's squares are tried from a random one outwards. Without, they start half a board
+    /// away from the line's own position, which spreads the queens over the diagonals.
+    pub(crate) rng: Option<Xoshiro256PlusPlus>,
+}
+
+impl Counted {
+    /// The search of all the lines without a given queen.
+    pub(super) fn whole(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
+        let (rows, columns) = (puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?);
+        let diagonals = Diagonals::of(&puzzle.board)?;
+        Self::new(puzzle, diagonals, [rows, columns], control)
+    }
+
+    /// The search of these rows and as many columns, each in rising order, around the queens in `diagonals`.
+    pub(crate) fn new(
+        puzzle: Arc<Puzzle>,
+        diagonals: Diagonals,
+        lines: [Vec<u32>; 2],
+        control: &Control,
+    ) -> Result<Self, Halt> {
+        let len = lines[0].len();
+        let all_open = puzzle.board.is_empty() && len == puzzle.free();
+        let side =
+            |lines| Side { lines, open: vec![if all_open { len as u32 } else { 0 }; len], waiting: vec![true; len] };
+        let mut tree = Counted { puzzle, diagonals, sides: lines.map(side), rng: None };
+        if !all_open {
+            for row in 0..len {
+                for column in 0..len {
+                    control.check_at(row * len + column)?;
+                    tree.count(row, column, 1);
+                }
+            }
+        }
+        Ok(tree)
+    }
+
+    /// The lines without an open square, as their side and their row or column.
+    pub(crate) fn starved(&self) -> Vec<(usize, u32)> {
+        let starved_on = |side: usize| {
+            let Side { lines, open, .. } = &self.sides[side];
+            lines.iter().zip(open).filter(|&(_, &open)| open == 0).map(move |(&line, _)| (side, line))
+        };
+        starved_on(0).chain(starved_on(1)).collect()
+    }
+
+    fn square(&self, choice: Choice) -> Square {
+        let [row, column] = indices(choice);
+        Square::new(self.sides[0].lines[row], self.sides[1].lines[column])
+    }
+
+    #[inline(always)]
+    fn is_open(&self, row: usize, column: usize) -> bool {
+        let [rows, columns] = &self.sides;
+        rows.waiting[row] && columns.waiting[column] && {
+            let (row, column) = (rows.lines[row], columns.lines[column]);
+            self.diagonals.are_free(row, column) & !self.puzzle.has_block(row, column)
+        }
+    }
+
+    /// Adds `change` to the counts of both lines of this square, if it is open.
+    #[inline(always)]
+    fn count(&mut self, row: usize, column: usize, change: i32) {
+        let change = change * i32::from(self.is_open(row, column));
+        for (side, line) in self.sides.iter_mut().zip([row, column]) {
+            side.open[line] = side.open[line].wrapping_add_signed(change);
+        }
+    }
+
+    /// Counts the open squares that a queen here attacks. Her own lines' counts come back when she is lifted.
+    fn count_attacked(&mut self, choice: Choice, change: i32) {
+        let ([row, column], len) = (indices(choice), self.sides[0].lines.len());
+        for other in 0..len {
+            self.count(other, column, change);
+            self.count(row, other, change);
+        }
+        // Along a diagonal, the distance in rows equals the distance in columns: merge the two sorted lists.
+        let queen = self.square(choice);
+        for (down, right) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
+            let (mut r, mut c) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+            while r < len && c < len {
+                let rows_away = self.sides[0].lines[r].abs_diff(queen.row);
+                let columns_away = self.sides[1].lines[c].abs_diff(queen.column);
+                if rows_away == columns_away {
+                    self.count(r, c, change);
+                }
+                r = r.wrapping_add_signed(down * isize::from(rows_away <= columns_away));
+                c = c.wrapping_add_signed(right * isize::from(columns_away <= rows_away));
+            }
+        }
+    }
+
+    fn toggle(&mut self, choice: Choice) {
+        let queen = self.square(choice);
+        self.diagonals.toggle(queen.row, queen.column);
+        self.sides.iter_mut().zip(indices(choice)).for_each(|(side, line)| side.waiting[line] ^= true);
+    }
+}
+
+fn choice(row: usize, column: usize) -> Choice {
+    (row as u64) << 32 | column as u64
+}
+
+fn indices(choice: Choice) -> [usize; 2] {
+    [(choice >> 32) as usize, choice as u32 as usize]
+}
+
+impl Tree for Counted {
+    /// The line with the fewest open squares; among equals, the one nearest the middle, whose queen attacks the most.
+    fn branch(&mut self) -> Option<Cursor> {
+        let len = self.sides[0].lines.len();
+        let lines = (0..2).flat_map(|side| (0..len).map(move |line| (side, line)));
+        let waiting = lines.filter(|&(side, line)| self.sides[side].waiting[line]);
+        let (side, line) = waiting.min_by_key(|&(side, line)| (self.sides[side].open[line], line.abs_diff(len / 2)))?;
+        let start = self.rng.as_mut().map_or((line + len / 2) % len, |rng| rng.random_range(0..len));
+        let tried = if self.sides[side].open[line] == 0 { len } else { 0 };
+        Some(Cursor { line: choice(side, line), next: choice(start, tried) })
+    }
+
+    fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
+        let ([side, line], [start, tried]) = (indices(cursor.line), indices(cursor.next));
+        let len = self.sides[0].lines.len();
+        (tried..len).find_map(|step| {
+            let unwrapped = if step % 2 == 0 { start + step / 2 } else { start + len - 1 - step / 2 };
+            let position = if unwrapped < len { unwrapped } else { unwrapped - len };
+            let (row, column) = if side == 0 { (line, position) } else { (position, line) };
+            cursor.next += 1;
+            self.is_open(row, column).then(|| choice(row, column))
+        })
+    }
+
+    fn place(&mut self, choice: Choice) -> bool {
+        let [row, column] = indices(choice);
+        let is_open = self.is_open(row, column);
+        if is_open {
+            self.count_attacked(choice, -1);
+            self.toggle(choice);
+        }
+        is_open
+    }
+
+    fn lift(&mut self, choice: Choice) {
+        self.toggle(choice);
+        self.count_attacked(choice, 1);
+    }
+
+    fn write(&self, path: &[Choice], columns: &mut [u32]) {
+        path.iter().map(|&choice| self.square(choice)).for_each(|queen| columns[queen.row as usize] = queen.column);
+    }
+
+    fn node_cost(&self) -> u64 {
+        40 * self.sides[0].lines.len() as u64 + 16
+    }
+}
+
+impl Domains for Counted {
+    fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {
+        let row = self.sides[0].lines.partition_point(|&line| line < row);
+        let columns = (0..self.sides[1].lines.len()).filter(|&column| self.is_open(row, column));
+        columns.map(|column| choice(row, column)).map(|choice| (self.square(choice), choice)).collect()
+    }
+}

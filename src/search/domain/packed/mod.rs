@@ -1,0 +1,142 @@
+//! Domain reduction on a few vectors that hold only the open squares.
+//!
+//! Each free row and each free column is a field of bits: one for each of its open squares, then a guard that is set
+//! while the line waits for its queen. Fields lie side by side in 64-bit words:
+//!
+//! ```text
+//!   ... | G . 1 1 | G 1 . . . 1 | . . 1 . |      G guard   1 open   . attacked
+//!         row 2        row 1       row 0, which has its queen
+//! ```
+//!
+//! Subtracting 1 from every field at once borrows from a guard exactly where the line is empty; doing it twice finds
+//! the lines with one square left. A queen is placed by clearing a precomputed mask. A hard board of 56 rows has about
+//! 400 open squares, so its whole state is two or three AVX-512 vectors.
+
+mod kernels;
+mod layout;
+mod sums;
+
+use std::sync::Arc;
+
+use crate::board::square::Square;
+use crate::search::tree::{Choice, Cursor, Domains, Tree};
+use crate::simd::{Backend, Line, ones, with_simd};
+
+use kernels::{choose, settle};
+pub(crate) use layout::Layout;
+use layout::{ATTACKS, FIRST, GUARDS, words};
+use sums::Verdict;
+
+pub(super) struct Packed {
+    layout: Arc<Layout>,
+    backend: Backend,
+    /// A state for each level of the walk.
+    states: Vec<Line>,
+    depth: usize,
+    /// After a placement: of the diagonals that must get a queen, the one with the fewest squares.
+    needed: Option<Cursor>,
+}
+
+impl Packed {
+    pub(super) fn new(layout: Arc<Layout>, backend: Backend) -> Self {
+        let levels = layout.mask(GUARDS).iter().map(|word| word.count_ones() as usize).sum::<usize>() + 2;
+        let mut states = vec![Line::default(); levels * layout.words / 8];
+        bytemuck::cast_slice_mut(&mut states)[..layout.words].copy_from_slice(layout.mask(FIRST));
+        Packed { layout, backend, states, depth: 0, needed: None }
+    }
+
+    fn state(&self) -> &[u64] {
+        &words(&self.states)[self.depth * self.layout.words..][..self.layout.words]
+    }
+}
+
+/// Compiles the body once for each common length of a state, so that its loops unroll.
+macro_rules! unrolled {
+    ($words:expr, |$len:ident| $body:expr) => {
+        match $words {
+            $len @ 8 => $body,
+            $len @ 16 => $body,
+            $len @ 24 => $body,
+            $len => $body,
+        }
+    };
+}
+
+/// A cursor's line is a word of the state, or this plus the number of a diagonal.
+const DIAGONAL: u64 = 1 << 32;
+
+impl Tree for Packed {
+    fn branch(&mut self) -> Option<Cursor> {
+        let (layout, state) = (&*self.layout, self.state());
+        let guard = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| choose(simd, layout, len, state)))?;
+        let line = Cursor { line: (guard / 64) as u64, next: layout.field(state, guard) };
+        Some(self.needed.filter(|diagonal| diagonal.next.count_ones() < line.next.count_ones()).unwrap_or(line))
+    }
+
+    fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
+        let bit = ones(cursor.next).next()? as usize;
+        cursor.next ^= 1 << bit;
+        Some(Choice::from(match &self.layout.sums {
+            Some(sums) if cursor.line >= DIAGONAL => sums.squares_on((cursor.line - DIAGONAL) as usize)[bit],
+            _ => self.layout.owner[64 * cursor.line as usize + bit],
+        }))
+    }
+
+    fn place(&mut self, choice: Choice) -> bool {
+        let layout = &*self.layout;
+        let states: &mut [u64] = bytemuck::cast_slice_mut(&mut self.states);
+        let (parent, state) = states[self.depth * layout.words..].split_at_mut(layout.words);
+        let attacks = layout.mask(ATTACKS + choice as usize);
+        self.needed = None;
+        let mut alive = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| {
+            state[..len]
+                .iter_mut()
+                .zip(&parent[..len])
+                .zip(&attacks[..len])
+                .for_each(|((open, before), attacks)| *open = before & !attacks);
+            settle(simd, layout, len, state)
+        }));
+        while let Some(sums) = layout.sums.as_ref().filter(|_| alive) {
+            alive = match with_simd!(self.backend, |_simd| sums.narrow(layout, state)) {
+                Verdict::Impossible => false,
+                Verdict::Narrowed => with_simd!(self.backend, |simd| settle(simd, layout, layout.words, state)),
+                Verdict::Stands { needed } => {
+                    self.needed =
+                        needed.map(|(diagonal, squares)| Cursor { line: DIAGONAL + diagonal as u64, next: squares });
+                    break;
+                }
+            };
+        }
+        self.depth += usize::from(alive);
+        alive
+    }
+
+    fn lift(&mut self, _: Choice) {
+        (self.depth, self.needed) = (self.depth - 1, None);
+    }
+
+    fn write(&self, _: &[Choice], columns: &mut [u32]) {
+        self.open().for_each(|(queen, _)| columns[queen.row as usize] = queen.column);
+    }
+
+    fn node_cost(&self) -> u64 {
+        self.layout.words as u64 * if self.layout.sums.is_some() { 48 } else { 16 }
+    }
+}
+
+impl Packed {
+    fn open(&self) -> impl Iterator<Item = (Square, Choice)> + '_ {
+        self.layout
+            .squares
+            .iter()
+            .copied()
+            .zip(0..)
+            .filter(|&(_, square)| self.layout.is_open(self.state(), square as usize))
+    }
+}
+
+impl Domains for Packed {
+    fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {
+        self.open().filter(|(square, _)| square.row == row).collect()
+    }
+}

@@ -1,0 +1,9 @@
+//! Engines with no policy of their own. `solve`, `count` and `list` decide which runs, and for how long.
+
+pub(crate) mod diagonals;
+pub(crate) mod domain;
+pub(crate) mod puzzle;
+pub(crate) mod reach;
+pub(crate) mod shared;
+pub(crate) mod sweep;
+pub(crate) mod tree;

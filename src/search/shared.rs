@@ -1,0 +1,94 @@
+//! One tree, walked by several workers.
+//!
+//! A worker that finds the stock of branches low gives away the untried squares of its shallowest node: at first the
+//! root's, later deeper ones. The tree is exhausted when no branch is waiting and none is being walked.
+
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use crossbeam::queue::SegQueue;
+
+use crate::runtime::control::{Control, Halt};
+use crate::search::tree::{Choice, Cursor, Step, Tree, Walk};
+
+/// The node at the end of `path`: the squares that `cursor` has left, or all of them.
+#[derive(Default)]
+struct Branch {
+    path: Vec<Choice>,
+    cursor: Option<Cursor>,
+}
+
+pub(crate) struct SharedTree {
+    waiting: SegQueue<Branch>,
+    /// Branches that wait or are being walked.
+    unfinished: AtomicUsize,
+    climbers: AtomicUsize,
+}
+
+impl SharedTree {
+    pub(crate) fn new() -> Self {
+        let waiting = SegQueue::new();
+        waiting.push(Branch::default());
+        SharedTree { waiting, unfinished: AtomicUsize::new(1), climbers: AtomicUsize::new(0) }
+    }
+}
+
+/// One worker's place in a shared tree.
+pub(crate) struct Climber<'a> {
+    shared: &'a SharedTree,
+    tree: Box<dyn Tree>,
+    walk: Walk,
+    has_branch: bool,
+}
+
+impl<'a> Climber<'a> {
+    pub(crate) fn new(shared: &'a SharedTree, tree: Box<dyn Tree>) -> Self {
+        shared.climbers.fetch_add(1, SeqCst);
+        Climber { shared, tree, walk: Walk::default(), has_branch: false }
+    }
+
+    /// Spends `work` on the tree. It pauses with work to spare when there is no branch to take.
+    pub(crate) fn climb(&mut self, work: &mut u64, control: &Control) -> Result<Step, Halt> {
+        loop {
+            if !self.has_branch {
+                let Some(branch) = self.shared.waiting.pop() else {
+                    return Ok(if self.shared.unfinished.load(SeqCst) == 0 { Step::Exhausted } else { Step::Paused });
+                };
+                self.has_branch = true;
+                if self.walk.restart(&mut *self.tree, &branch.path, control)? && branch.cursor.is_some() {
+                    self.walk.cursors.push(branch.cursor);
+                    self.walk.started = true;
+                }
+            }
+            match self.tree.advance(&mut self.walk, work) {
+                Step::Found => return Ok(Step::Found),
+                Step::Paused => {
+                    self.give_away();
+                    return Ok(Step::Paused);
+                }
+                Step::Exhausted => {
+                    self.has_branch = false;
+                    self.shared.unfinished.fetch_sub(1, SeqCst);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn write(&self, columns: &mut [u32]) {
+        self.tree.write(&self.walk.path, columns);
+    }
+
+    /// Keeps one branch in stock beyond one for each climber, so that none has to wait. A lone climber keeps its order.
+    fn give_away(&mut self) {
+        let (walk, climbers) = (&mut self.walk, self.shared.climbers.load(SeqCst));
+        if climbers == 1 || self.shared.unfinished.load(SeqCst) > climbers {
+            return;
+        }
+        // The deepest node is all that this walk has left.
+        let above = walk.cursors.len().saturating_sub(1);
+        if let Some(depth) = walk.cursors[..above].iter().position(Option::is_some) {
+            self.shared.unfinished.fetch_add(1, SeqCst);
+            let path = walk.path[..walk.floor + depth].to_vec();
+            self.shared.waiting.push(Branch { path, cursor: walk.cursors[depth].take() });
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Complete searches, as trees that can be walked in slices and split among workers.
+//!
+//! A [`Tree`] knows how to place and lift queens, and which squares to try next. A [`Walk`] holds the way down to the
+//! current node on the heap, so no board overflows the stack, and a walk can pause or give a branch away at any node.
+
+use crate::board::square::Square;
+use crate::runtime::control::{Control, Halt};
+
+/// The squares of one line that a node has still to try. Only the tree that made it knows what the fields count.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cursor {
+    pub(crate) line: u64,
+    pub(crate) next: u64,
+}
+
+/// A square, in its tree's own numbering.
+pub(crate) type Choice = u64;
+
+pub(crate) trait Tree: Send {
+    /// The squares to try at this node, or `None` if the board is solved.
+    fn branch(&mut self) -> Option<Cursor>;
+    fn next(&mut self, cursor: &mut Cursor) -> Option<Choice>;
+    /// Goes down one level and returns true, or stays and returns false if that is a dead end.
+    fn place(&mut self, choice: Choice) -> bool;
+    /// Undoes the latest successful `place`, which was of `choice`.
+    fn lift(&mut self, choice: Choice);
+    /// On a solved board, writes the column of each queen that the search placed.
+    fn write(&self, path: &[Choice], columns: &mut [u32]);
+    /// The work of one node, in steps of very roughly a nanosecond.
+    fn node_cost(&self) -> u64;
+
+    /// Walks on until the next solution, the end, or until `work` is spent. It is a method of the tree so that behind
+    /// `dyn` there is one indirect call a slice, not three a node.
+    fn advance(&mut self, walk: &mut Walk, work: &mut u64) -> Step {
+        walk.advance(self, work)
+    }
+}
+
+/// A tree that reduces domains, and can start from any square.
+pub(crate) trait Domains: Tree {
+    /// The open squares of `row`, which has no given queen, from left to right.
+    fn open_in(&self, row: u32) -> Vec<(Square, Choice)>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Step {
+    Found,
+    Exhausted,
+    Paused,
+}
+
+/// A walk over the subtree below `path[..floor]`. `cursors[i]` belongs to the node at depth `floor + i`.
+#[derive(Debug, Default)]
+pub(crate) struct Walk {
+    pub(crate) path: Vec<Choice>,
+    pub(super) cursors: Vec<Option<Cursor>>,
+    pub(super) floor: usize,
+    pub(super) started: bool,
+}
+
+impl Walk {
+    /// Lifts every queen of this walk, and starts anew below `path`. False if the path is a dead end.
+    pub(crate) fn restart<T: Tree + ?Sized>(
+        &mut self,
+        tree: &mut T,
+        path: &[Choice],
+        control: &Control,
+    ) -> Result<bool, Halt> {
+        self.cursors.clear();
+        (self.floor, self.started) = (path.len(), false);
+        let shared = self.path.iter().zip(path).take_while(|(old, new)| old == new).count();
+        // On a large board one placement can take milliseconds.
+        let is_slow = tree.node_cost() > 1000;
+        let poll = || if is_slow { control.check() } else { Ok(()) };
+        for choice in self.path.drain(shared..).rev() {
+            poll()?;
+            tree.lift(choice);
+        }
+        for &choice in &path[shared..] {
+            poll()?;
+            if !tree.place(choice) {
+                self.started = true;
+                return Ok(false);
+            }
+            self.path.push(choice);
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn advance<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64) -> Step {
+        if !std::mem::replace(&mut self.started, true) && self.enter(tree) {
+            return Step::Found;
+        }
+        let cost = tree.node_cost();
+        while let Some(cursor) = self.cursors.last_mut() {
+            if *work == 0 {
+                return Step::Paused;
+            }
+            *work = work.saturating_sub(cost);
+            if let Some(choice) = cursor.as_mut().and_then(|cursor| tree.next(cursor)) {
+                if tree.place(choice) {
+                    self.path.push(choice);
+                    if self.enter(tree) {
+                        return Step::Found;
+                    }
+                }
+                continue;
+            }
+            self.cursors.pop();
+            if self.path.len() > self.floor
+                && let Some(choice) = self.path.pop()
+            {
+                tree.lift(choice);
+            }
+        }
+        Step::Exhausted
+    }
+
+    /// Opens the current node, and tells whether it is a solution.
+    #[inline(always)]
+    fn enter<T: Tree + ?Sized>(&mut self, tree: &mut T) -> bool {
+        let cursor = tree.branch();
+        self.cursors.push(cursor);
+        cursor.is_none()
+    }
+
+    /// Calls `visit` at each solution until it returns false, and tells whether the walk came to its end.
+    pub(crate) fn each_solution<T: Tree + ?Sized>(
+        &mut self,
+        tree: &mut T,
+        control: &Control,
+        mut visit: impl FnMut(&T, &[Choice]) -> bool,
+    ) -> Result<bool, Halt> {
+        let mut work = SLICE;
+        loop {
+            match tree.advance(self, &mut work) {
+                Step::Exhausted => return Ok(true),
+                Step::Found if !visit(tree, &self.path) => return Ok(false),
+                Step::Found => {}
+                Step::Paused => {
+                    control.check()?;
+                    work = SLICE;
+                }
+            }
+        }
+    }
+}
+
+/// Work between two looks at the flag: long enough to hide their cost, short enough to share a tree evenly.
+pub(crate) const SLICE: u64 = 50_000;
