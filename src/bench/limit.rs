@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::machine::Machine;
+use super::plot;
 use super::table::{Cell, ReportFormat, Table};
-use super::{Machine, plot};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;
 use crate::{Board, Error, Outcome, Result, Solver, Strategy};

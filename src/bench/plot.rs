@@ -4,7 +4,7 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 
-use super::Machine;
+use super::machine::Machine;
 use crate::error::{Error, Result};
 
 type Points = Vec<(f64, f64)>;

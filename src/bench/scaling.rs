@@ -4,10 +4,11 @@
 
 use serde_json::json;
 
+use super::machine::Machine;
+use super::plot;
 use super::statistics::{quantile, serial_fraction, spread};
 use super::table::{Cell, ReportFormat, Table};
 use super::workload::{Trial, Workload};
-use super::{Machine, plot};
 use crate::error::{Error, Result};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Machine;
+use super::machine::Machine;
 use crate::names::named;
 
 /// A way to write a report.

@@ -7,10 +7,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Search, Source};
+use super::source::{Listing, Source};
 use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
-use crate::search::domain::Seedling;
+use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Walk};
 use crate::simd::Backend;
@@ -25,28 +25,28 @@ enum Part {
     Sorted(Vec<u32>),
 }
 
-pub(super) struct Domains {
+pub(super) struct ByDomains {
     puzzle: Arc<Puzzle>,
-    seedling: Seedling,
+    reduction: Reduction,
     /// All that is still to be listed, in order.
     parts: VecDeque<Part>,
 }
 
-impl Domains {
+impl ByDomains {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
         let puzzle = Arc::new(Puzzle::new(board));
-        Domains { seedling: Seedling::new(&puzzle, backend), puzzle, parts: [Part::Unsearched(Vec::new())].into() }
+        ByDomains { reduction: Reduction::new(&puzzle, backend), puzzle, parts: [Part::Unsearched(Vec::new())].into() }
     }
 }
 
 fn explore(
     puzzle: &Puzzle,
-    seedling: &Seedling,
+    reduction: &Reduction,
     prefix: &[Choice],
-    search: &Search,
+    listing: &Listing,
     control: &Control,
 ) -> Result<Part, Halt> {
-    let (mut tree, mut walk, mut columns) = (seedling.tree(control)?, Walk::default(), puzzle.given_columns()?);
+    let (mut tree, mut walk, mut columns) = (reduction.tree(control)?, Walk::default(), puzzle.given_columns()?);
     let (most, mut found) = ((MOST_COLUMNS / columns.len()).max(1), Vec::new());
     walk.restart(&mut *tree, prefix, control)?;
     let is_all = walk.each_solution(&mut *tree, control, |tree, path| {
@@ -56,7 +56,7 @@ fn explore(
     })?;
     if is_all {
         let mut image = Vec::new();
-        found.retain(|columns| search.is_wanted(columns, &mut image));
+        found.retain(|columns| listing.is_wanted(columns, &mut image));
         found.sort_unstable();
         return Ok(Part::Sorted(found.concat()));
     }
@@ -65,11 +65,11 @@ fn explore(
     Ok(Part::Crowded(prefix.to_vec(), squares.into_iter().map(|(_, choice)| choice).collect()))
 }
 
-impl Source for Domains {
-    fn advance(&mut self, search: &Search, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
+impl Source for ByDomains {
+    fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         // The first crowded prefix hands out one longer prefix for each worker.
         if let Some(Part::Crowded(prefix, squares)) = self.parts.front_mut() {
-            let taken = squares.drain(..squares.len().min(search.workers.threads()));
+            let taken = squares.drain(..squares.len().min(listing.workers.threads()));
             let longer: Vec<_> = taken.map(|choice| Part::Unsearched([&prefix[..], &[choice]].concat())).collect();
             if squares.is_empty() {
                 self.parts.pop_front();
@@ -77,9 +77,9 @@ impl Source for Domains {
             longer.into_iter().rev().for_each(|part| self.parts.push_front(part));
         }
         let unsearched = self.parts.iter().take_while(|part| matches!(part, Part::Unsearched(_))).count();
-        search.workers.share(self.parts.range_mut(..unsearched), control, |part, control| {
+        listing.workers.share(self.parts.range_mut(..unsearched), control, |part, control| {
             if let Part::Unsearched(prefix) = part {
-                *part = explore(&self.puzzle, &self.seedling, prefix, search, control)?;
+                *part = explore(&self.puzzle, &self.reduction, prefix, listing, control)?;
             }
             Ok(())
         })?;

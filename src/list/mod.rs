@@ -5,14 +5,13 @@
 
 mod domains;
 mod rows;
+mod source;
 
 use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::board::Board;
-use crate::board::square::Square;
-use crate::board::symmetry::Symmetry;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::memory::Buffer;
@@ -20,6 +19,8 @@ use crate::runtime::workers::Workers;
 use crate::search::reach::{check_free_rows, is_loose};
 use crate::simd::Kernel;
 use crate::verify::Solution;
+
+use source::{Listing, Source};
 
 /// Lists the solutions of `n` rows in lexicographic order, on all cores.
 ///
@@ -75,47 +76,21 @@ impl Lister {
         let (backend, workers) = (self.kernel.backend()?, Workers::new(self.limits.threads)?);
         let source: Option<Box<dyn Source>> = match board.clash() {
             Some(_) => None,
-            None if is_loose(board) => Some(Box::new(rows::Rows::new(board, backend))),
-            None => Some(Box::new(domains::Domains::new(board, backend))),
+            None if is_loose(board) => Some(Box::new(rows::ByRows::new(board, backend))),
+            None => Some(Box::new(domains::ByDomains::new(board, backend))),
         };
         let symmetries = if self.fundamental { board.symmetries().split_off(1) } else { Vec::new() };
-        let search = Search { board: board.clone(), symmetries, workers };
+        let listing = Listing { board: board.clone(), symmetries, workers };
         let control = self.limits.start();
         let checking = Control { progress: Default::default(), ..control.clone() };
-        Ok(Solutions { search, control, checking, source, ready: VecDeque::new(), taken: 0, stopped: None })
+        Ok(Solutions { listing, control, checking, source, ready: VecDeque::new(), taken: 0, stopped: None })
     }
-}
-
-/// What a source needs to know.
-struct Search {
-    board: Board,
-    /// A solution is left out if one of these maps it to an earlier one.
-    symmetries: Vec<Symmetry>,
-    workers: Workers,
-}
-
-impl Search {
-    fn is_wanted(&self, columns: &[u32], image: &mut Vec<u32>) -> bool {
-        self.symmetries.iter().all(|symmetry| {
-            image.resize(columns.len(), 0);
-            for (row, &column) in (0..).zip(columns) {
-                let queen = symmetry.apply(self.board.n(), Square::new(row, column));
-                image[queen.row as usize] = queen.column;
-            }
-            columns <= &image[..]
-        })
-    }
-}
-
-trait Source: Send + Sync {
-    /// Appends the next solutions, perhaps none, as runs of N columns each. False if no more follow.
-    fn advance(&mut self, search: &Search, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt>;
 }
 
 /// An iterator of checked solutions. If it has a time limit or a token, ask [`stopped`](Self::stopped) when it ends.
 #[must_use]
 pub struct Solutions {
-    search: Search,
+    listing: Listing,
     control: Control,
     /// The control of the checker, whose progress is not the list's.
     checking: Control,
@@ -138,7 +113,7 @@ impl Solutions {
     }
 
     fn advance(&mut self) -> Result<Option<Solution>, Halt> {
-        let n = self.search.board.n() as usize;
+        let n = self.listing.board.n() as usize;
         loop {
             if let Some(columns) = self.ready.front().and_then(|run| run.get(self.taken..self.taken + n)) {
                 if self.taken.is_multiple_of(64 * n) {
@@ -146,13 +121,13 @@ impl Solutions {
                 }
                 self.taken += n;
                 let columns = Buffer::Heap(columns.to_vec());
-                return Solution::found(&self.search.board, columns, &self.search.workers, &self.checking).map(Some);
+                return Solution::found(&self.listing.board, columns, &self.listing.workers, &self.checking).map(Some);
             }
             self.taken = 0;
             if self.ready.pop_front().is_none() {
                 let Some(source) = &mut self.source else { return Ok(None) };
                 self.control.check()?;
-                if !source.advance(&self.search, &mut self.ready, &self.control)? {
+                if !source.advance(&self.listing, &mut self.ready, &self.control)? {
                     self.source = None;
                 }
                 self.ready.retain(|run| !run.is_empty());
@@ -185,7 +160,7 @@ impl FusedIterator for Solutions {}
 impl fmt::Debug for Solutions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solutions")
-            .field("n", &self.search.board.n())
+            .field("n", &self.listing.board.n())
             .field("stopped", &self.stopped)
             .finish_non_exhaustive()
     }

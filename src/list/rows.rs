@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use super::{Search, Source};
+use super::source::{Listing, Source};
 use crate::board::square::Square;
 use crate::board::{Board, close_attacked};
 use crate::runtime::control::{Control, Halt, Stop};
@@ -17,7 +17,7 @@ use crate::simd::{Backend, ones};
 /// Workers take no new task once a stretch has this many columns for each of them.
 const STRETCH: usize = 1 << 18;
 
-pub(super) struct Rows {
+pub(super) struct ByRows {
     backend: Backend,
     n: usize,
     /// For each row filled so far and one more, every row's open squares, less those of its own that it has tried.
@@ -32,16 +32,16 @@ type Task = (Vec<u32>, Vec<u32>);
 
 /// The state of one stretch.
 struct Stretch<'a> {
-    rows: &'a mut Rows,
+    rows: &'a mut ByRows,
     runs: Vec<Vec<u32>>,
     columns: usize,
 }
 
-impl Rows {
+impl ByRows {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
         let (n, mut open) = (board.n() as usize, [0; 32]);
         open[..n].copy_from_slice(&board.open_rows());
-        Rows { backend, n, levels: vec![open], prefix: Vec::new(), tasks: 1 }
+        ByRows { backend, n, levels: vec![open], prefix: Vec::new(), tasks: 1 }
     }
 
     fn next_task(&mut self, control: &Control) -> Result<Option<Task>, Stop> {
@@ -79,12 +79,12 @@ impl Rows {
     }
 }
 
-impl Source for Rows {
-    fn advance(&mut self, search: &Search, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
+impl Source for ByRows {
+    fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         let (backend, tasks) = (self.backend, self.tasks);
-        let threads = if tasks > 1 { search.workers.threads().min(tasks) } else { 1 };
+        let threads = if tasks > 1 { listing.workers.threads().min(tasks) } else { 1 };
         let stretch = Mutex::new(Stretch { rows: self, runs: Vec::new(), columns: 0 });
-        search.workers.race(threads, control, |_, control| {
+        listing.workers.race(threads, control, |_, control| {
             let (mut sweep, mut image) = (Sweep::new(backend), Vec::new());
             loop {
                 control.check()?;
@@ -101,7 +101,7 @@ impl Source for Rows {
                     let start = run.len();
                     run.extend(&prefix);
                     run.extend((0..open.len()).rev().map(|place| (packed >> (5 * place) & 31) as u32));
-                    if !search.is_wanted(&run[start..], &mut image) {
+                    if !listing.is_wanted(&run[start..], &mut image) {
                         run.truncate(start);
                     }
                 }

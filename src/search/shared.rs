@@ -21,33 +21,33 @@ pub(crate) struct SharedTree {
     waiting: SegQueue<Branch>,
     /// Branches that wait or are being walked.
     unfinished: AtomicUsize,
-    climbers: AtomicUsize,
+    walkers: AtomicUsize,
 }
 
 impl SharedTree {
     pub(crate) fn new() -> Self {
         let waiting = SegQueue::new();
         waiting.push(Branch::default());
-        SharedTree { waiting, unfinished: AtomicUsize::new(1), climbers: AtomicUsize::new(0) }
+        SharedTree { waiting, unfinished: AtomicUsize::new(1), walkers: AtomicUsize::new(0) }
     }
 }
 
 /// One worker's place in a shared tree.
-pub(crate) struct Climber<'a> {
+pub(crate) struct Walker<'a> {
     shared: &'a SharedTree,
     tree: Box<dyn Tree>,
     walk: Walk,
     has_branch: bool,
 }
 
-impl<'a> Climber<'a> {
+impl<'a> Walker<'a> {
     pub(crate) fn new(shared: &'a SharedTree, tree: Box<dyn Tree>) -> Self {
-        shared.climbers.fetch_add(1, SeqCst);
-        Climber { shared, tree, walk: Walk::default(), has_branch: false }
+        shared.walkers.fetch_add(1, SeqCst);
+        Walker { shared, tree, walk: Walk::default(), has_branch: false }
     }
 
     /// Spends `work` on the tree. It pauses with work to spare when there is no branch to take.
-    pub(crate) fn climb(&mut self, work: &mut u64, control: &Control) -> Result<Step, Halt> {
+    pub(crate) fn advance(&mut self, work: &mut u64, control: &Control) -> Result<Step, Halt> {
         loop {
             if !self.has_branch {
                 let Some(branch) = self.shared.waiting.pop() else {
@@ -77,10 +77,10 @@ impl<'a> Climber<'a> {
         self.tree.write(&self.walk.path, columns);
     }
 
-    /// Keeps one branch in stock beyond one for each climber, so that none has to wait. A lone climber keeps its order.
+    /// Keeps one branch in stock beyond one for each walker, so that none has to wait. A lone walker keeps its order.
     fn give_away(&mut self) {
-        let (walk, climbers) = (&mut self.walk, self.shared.climbers.load(SeqCst));
-        if climbers == 1 || self.shared.unfinished.load(SeqCst) > climbers {
+        let (walk, walkers) = (&mut self.walk, self.shared.walkers.load(SeqCst));
+        if walkers == 1 || self.shared.unfinished.load(SeqCst) > walkers {
             return;
         }
         // The deepest node is all that this walk has left.

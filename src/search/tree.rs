@@ -37,7 +37,7 @@ pub(crate) trait Tree: Send {
 }
 
 /// A tree that reduces domains, and can start from any square.
-pub(crate) trait Domains: Tree {
+pub(crate) trait DomainTree: Tree {
     /// The open squares of `row`, which has no given queen, from left to right.
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)>;
 }

@@ -2,7 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::{Gather, Lanes, Simd, Sixteen, intrinsics, packing};
+use super::bits::Gather;
+use super::intrinsics::{intrinsics, packing};
+use super::sixteen::{Lanes, Sixteen};
+use super::vector::Simd;
 
 type V = __m256i;
 

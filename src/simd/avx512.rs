@@ -5,7 +5,10 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::shared_sixteen;
-use super::{Gather, Lanes, Simd, Sixteen, intrinsics, transposed_bit};
+use super::bits::Gather;
+use super::intrinsics::intrinsics;
+use super::sixteen::{Lanes, Sixteen, transposed_bit};
+use super::vector::Simd;
 
 type V = __m512i;
 

@@ -90,35 +90,35 @@ impl Backend {
     }
 }
 
-/// Evaluates the body with `$simd` bound to the backend's [`Simd`](super::Simd), compiled for its instructions.
+/// Evaluates the body with `$simd` bound to the backend's [`Simd`](super::vector::Simd), compiled for its instructions.
 macro_rules! with_simd {
     ($backend:expr, |$simd:ident| $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Backend::Avx512($simd) => $crate::simd::Simd::run(
+            $crate::simd::kernel::Backend::Avx512($simd) => $crate::simd::vector::Simd::run(
                 $simd,
                 #[inline(always)]
                 || $body,
             ),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Backend::Avx2($simd) => $crate::simd::Simd::run(
+            $crate::simd::kernel::Backend::Avx2($simd) => $crate::simd::vector::Simd::run(
                 $simd,
                 #[inline(always)]
                 || $body,
             ),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            $crate::simd::Backend::Neon($simd) => $crate::simd::Simd::run(
+            $crate::simd::kernel::Backend::Neon($simd) => $crate::simd::vector::Simd::run(
                 $simd,
                 #[inline(always)]
                 || $body,
             ),
-            $crate::simd::Backend::Scalar($simd) => $crate::simd::Simd::run(
+            $crate::simd::kernel::Backend::Scalar($simd) => $crate::simd::vector::Simd::run(
                 $simd,
                 #[inline(always)]
                 || $body,
             ),
             #[cfg(test)]
-            $crate::simd::Backend::Wide($simd) => $crate::simd::Simd::run(
+            $crate::simd::kernel::Backend::Wide($simd) => $crate::simd::vector::Simd::run(
                 $simd,
                 #[inline(always)]
                 || $body,

@@ -4,7 +4,9 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Lanes, Simd, Sixteen, intrinsics, packing};
+use super::intrinsics::{intrinsics, packing};
+use super::sixteen::{Lanes, Sixteen};
+use super::vector::Simd;
 
 type V = uint32x4_t;
 /// Sixteen lanes take two registers.

@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use super::{Lanes, Simd, Sixteen};
+use super::sixteen::{Lanes, Sixteen};
+use super::vector::Simd;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Portable<const WORDS: usize>;
@@ -118,30 +119,4 @@ fn swap_runs<const RUN: usize>(a: Plain, b: Plain) -> [Plain; 2] {
         from_fn(|i| if i & RUN == 0 { a[i] } else { b[i - RUN] }),
         from_fn(|i| if i & RUN == 0 { a[i + RUN] } else { b[i] }),
     ]
-}
-
-/// A mask, prepared so that the bits under it can be packed at the low end in six shifts.
-pub(crate) struct Gather {
-    pub(super) mask: u64,
-    /// Entry `i`: where the bits stand, after the earlier shifts, that still move down by `2^i`.
-    moves: [u64; 6],
-}
-
-impl Gather {
-    #[inline(always)]
-    pub(crate) fn new(mask: u64) -> Self {
-        let mut moves = [0; 6];
-        for (rank, position) in (0..).zip(super::ones(mask)) {
-            let distance = position - rank;
-            for (step, moved) in moves.iter_mut().enumerate() {
-                *moved |= u64::from(distance >> step & 1) << (position - distance % (1 << step));
-            }
-        }
-        Gather { mask, moves }
-    }
-
-    #[inline(always)]
-    pub(super) fn by_shifts(&self, word: u64) -> u64 {
-        (0..6).fold(word & self.mask, |word, step| word & !self.moves[step] | (word & self.moves[step]) >> (1 << step))
-    }
 }

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::racer::TreeMaker;
 use crate::board::Board;
 use crate::error::Result;
 use crate::runtime::memory::Buffer;
@@ -13,7 +14,14 @@ use crate::search::diagonals::Diagonals;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Cursor, Tree};
 
-pub(super) struct Dfs {
+pub(super) fn tree_maker(puzzle: Arc<Puzzle>) -> TreeMaker {
+    Box::new(move |_| match puzzle.n() {
+        ..=64 => Ok(Box::new(NarrowDfs::new(&puzzle.board))),
+        _ => Ok(Box::new(Dfs::new(puzzle.clone())?)),
+    })
+}
+
+struct Dfs {
     puzzle: Arc<Puzzle>,
     /// Taken columns, and the bits past the last one.
     taken: Buffer<u64>,
@@ -23,7 +31,7 @@ pub(super) struct Dfs {
 }
 
 impl Dfs {
-    pub(super) fn new(puzzle: Arc<Puzzle>) -> Result<Self> {
+    fn new(puzzle: Arc<Puzzle>) -> Result<Self> {
         let n = puzzle.n() as usize;
         let mut taken = Buffer::zeroed(n / 64 + 1)?;
         taken[n / 64] = u64::MAX << (n % 64);
@@ -93,7 +101,7 @@ impl Tree for Dfs {
 }
 
 /// The same search on a board that fits one word. A given queen is the only open square of her row.
-pub(super) struct NarrowDfs {
+struct NarrowDfs {
     open: Vec<u64>,
     /// For each row down to the current one: the taken columns, and both kinds of diagonals as they cross it.
     attacked: [[u64; 3]; 65],
@@ -101,7 +109,7 @@ pub(super) struct NarrowDfs {
 }
 
 impl NarrowDfs {
-    pub(super) fn new(board: &Board) -> Self {
+    fn new(board: &Board) -> Self {
         NarrowDfs { open: board.open_rows(), attacked: [[0; 3]; 65], row: 0 }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Answer, Job};
+use super::job::{Answer, Job};
 use crate::board::Board;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt, Stop};

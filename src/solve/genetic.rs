@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::loads::Loads;
-use super::race::{Racer, Turn};
+use super::racer::{Racer, Turn};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;

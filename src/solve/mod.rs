@@ -1,12 +1,15 @@
 //! Finding one solution: the [`Solver`], one file for each strategy, and the race.
 
 mod dfs;
+mod domain;
 mod fallback;
 mod genetic;
+mod job;
 mod loads;
 mod local;
 mod naive;
 mod race;
+mod racer;
 mod restarts;
 mod strategy;
 
@@ -22,6 +25,7 @@ use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::Workers;
 use crate::verify::Solution;
 
+use job::{Answer, Job};
 pub use strategy::Strategy;
 
 /// Finds a solution of `n` rows by search, on all cores if the board repays it. `None` for 2 and 3, which have none.
@@ -97,19 +101,6 @@ pub struct Solver {
     limits: Limits,
 }
 
-/// An answer, which is `None` for a proof that there is no solution, and who gave it.
-struct Answer {
-    solution: Option<Solution>,
-    strategy: Strategy,
-}
-
-/// What one call is to solve, and with what.
-struct Job<'a> {
-    board: &'a Board,
-    seed: u64,
-    workers: &'a Workers,
-}
-
 impl Solver {
     /// A solver that races on all cores, without limits.
     pub fn new() -> Self {
@@ -179,17 +170,6 @@ impl Job<'_> {
             }
             _ => self.search(strategy, control),
         }
-    }
-
-    fn construct(&self, control: &Control) -> Result<Answer, Halt> {
-        if !self.board.is_empty() {
-            let message = "construct cannot honour given queens or blocked squares: use another strategy";
-            return Err(Error::Argument(message.into()).into());
-        }
-        control.progress.start(0, 3 * u64::from(self.board.n()));
-        let check =
-            |columns: crate::Construction| Solution::constructed(self.board, columns.formula, self.workers, control);
-        Ok(Answer { solution: construct(self.board.n()).map(check).transpose()?, strategy: Strategy::Construct })
     }
 
     fn search(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {

@@ -9,16 +9,16 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::dfs::{Dfs, NarrowDfs};
-use super::{Job, Strategy, genetic::Genetic, local::Local, naive::Naive, restarts::Restarts};
+use super::job::Job;
+use super::racer::{Racer, TreeMaker, Turn};
+use super::strategy::Strategy;
+use super::{dfs, domain, genetic::Genetic, local::Local, naive, restarts::Restarts};
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
-use crate::runtime::workers::{self, Idle, Workers};
-use crate::search::domain::Seedling;
+use crate::runtime::workers::{self, Idle};
 use crate::search::puzzle::Puzzle;
-use crate::search::shared::{Climber, SharedTree};
-use crate::search::tree::{SLICE, Step, Tree};
-use crate::simd::Backend;
+use crate::search::shared::{SharedTree, Walker};
+use crate::search::tree::{SLICE, Step};
 
 /// With more free rows than this, one racer runs: a complete search could not win, and copies would only take memory.
 const MOST_FOR_COPIES: usize = 1 << 14;
@@ -26,18 +26,6 @@ const MOST_FOR_COPIES: usize = 1 << 14;
 const OPENING: u64 = 4 * SLICE;
 /// The work after which a random racer on its own gives up, where no deadline is set: some tens of seconds at most.
 const MOST_BUDGET: u64 = 20_000_000_000;
-
-/// A search that draws random choices, and can stop between turns.
-pub(super) trait Racer: Send {
-    /// Searches for a short while, and adds the work to `spent`.
-    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt>;
-}
-
-pub(super) enum Turn {
-    Solved(Buffer<u32>),
-    Exhausted,
-    Undecided,
-}
 
 /// The columns, or `None` for a proof that there are none, and the strategy that found out.
 pub(super) struct Finish {
@@ -69,22 +57,23 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
 
     let mut opener = race.racer(0, control)?;
     if let Some(opener) = &mut opener {
-        // An easy board takes work in proportion to its rows. Domain reduction starts by looking at every square.
+        // An easy board takes work in proportion to its rows.
         let free = race.puzzle.free() as u64;
-        let opening = OPENING + 100 * free + if complete == Some(Strategy::Domain) { 4 * free * free } else { 0 };
+        let opening =
+            OPENING + 100 * free + if complete == Some(Strategy::Domain) { domain::setup_work(free) } else { 0 };
         if let Some(finish) = race.run_until(opener, opening, control)? {
             return Ok(finish);
         }
     }
     let most = if is_small { job.workers.threads() } else { 1 };
     let most = if memory::require(bytes * most as u64).is_ok() { most } else { 1 };
-    let seedling = (complete == Some(Strategy::Domain)).then(|| Seedling::new(&race.puzzle, Backend::best()));
+    let make_tree = race.tree_maker();
     let (shared, opener) = (SharedTree::new(), std::sync::Mutex::new(opener));
     let finish = job.workers.race(most, control, |worker, control| {
         let runner = if worker == 0 { workers::lock(&opener).take() } else { race.racer(worker, control)? };
-        let climber = race.tree(seedling.as_ref(), control)?.map(|tree| Climber::new(&shared, tree));
-        match (climber, runner) {
-            (Some(climber), runner) => race.alternate(climber, runner, control).map(Some),
+        let walker = make_tree.as_ref().map(|make| make(control)).transpose()?.map(|tree| Walker::new(&shared, tree));
+        match (walker, runner) {
+            (Some(walker), runner) => race.alternate(walker, runner, control).map(Some),
             (None, Some(mut runner)) => race.run_until(&mut runner, race.budget(control), control),
             (None, None) => Ok(None),
         }
@@ -113,13 +102,11 @@ impl Race<'_> {
         Ok(Some(Runner { racer, strategy, spent: 0 }))
     }
 
-    fn tree(&self, seedling: Option<&Seedling>, control: &Control) -> Result<Option<Box<dyn Tree>>, Halt> {
-        Ok(match (seedling, self.complete) {
-            (Some(seedling), _) => Some(seedling.tree(control)?),
-            (_, Some(Strategy::Naive)) => Some(Box::new(Naive::new(self.puzzle.clone(), control)?)),
-            (_, Some(_)) if self.puzzle.n() <= 64 => Some(Box::new(NarrowDfs::new(&self.puzzle.board))),
-            (_, Some(_)) => Some(Box::new(Dfs::new(self.puzzle.clone())?)),
-            (_, None) => None,
+    fn tree_maker(&self) -> Option<TreeMaker> {
+        self.complete.map(|strategy| match strategy {
+            Strategy::Domain => domain::tree_maker(&self.puzzle),
+            Strategy::Naive => naive::tree_maker(self.puzzle.clone()),
+            _ => dfs::tree_maker(self.puzzle.clone()),
         })
     }
 
@@ -143,32 +130,27 @@ impl Race<'_> {
         Ok(None)
     }
 
-    fn alternate(
-        &self,
-        mut climber: Climber<'_>,
-        mut runner: Option<Runner>,
-        control: &Control,
-    ) -> Result<Finish, Halt> {
+    fn alternate(&self, mut walker: Walker<'_>, mut runner: Option<Runner>, control: &Control) -> Result<Finish, Halt> {
         // Restarts win early or on large boards. On a small one that has lasted, only the complete search can.
         let turns_per_restart = if self.puzzle.free() <= 100 { 64 } else { 1 };
         let (strategy, mut idle) = (self.complete.unwrap_or_default(), Idle::default());
         // Restarts have had the opening, so the complete search catches up first.
-        let mut climbed = 0;
+        let mut walked = 0;
         loop {
             control.check()?;
             let mut work = SLICE;
-            match climber.climb(&mut work, control)? {
+            match walker.advance(&mut work, control)? {
                 Step::Found => {
                     let mut columns = self.puzzle.given_columns()?;
-                    climber.write(&mut columns);
+                    walker.write(&mut columns);
                     return Ok(Finish { columns: Some(columns), strategy });
                 }
                 Step::Exhausted => return Ok(Finish { columns: None, strategy }),
                 Step::Paused if work == SLICE => idle.wait(),
                 Step::Paused => idle = Idle::default(),
             }
-            climbed += SLICE - work;
-            let owed = (climbed / turns_per_restart).saturating_sub(OPENING);
+            walked += SLICE - work;
+            let owed = (walked / turns_per_restart).saturating_sub(OPENING);
             if let Some(runner) = &mut runner
                 && let Some(finish) = self.run_until(runner, owed, control)?
             {

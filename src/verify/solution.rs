@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
+use super::check::{check, verify};
+use super::columns::Columns;
 use crate::board::Board;
 use crate::board::construction::Formula;
 use crate::error::{Error, Result};
@@ -31,9 +33,9 @@ impl Solution {
     /// Checks `columns` against `board`, and keeps them.
     ///
     /// # Errors
-    /// As [`verify`](crate::verify).
+    /// As [`verify`].
     pub fn new(board: &Board, columns: Vec<u32>) -> Result<Self> {
-        super::verify(board, &columns)?;
+        verify(board, &columns)?;
         Ok(Solution(Store::Stored(Buffer::Heap(columns))))
     }
 
@@ -58,7 +60,7 @@ impl Solution {
     }
 
     fn checked(self, board: &Board, workers: &Workers, control: &Control) -> Result<Self, Halt> {
-        match super::check(board, self.source(), workers, control) {
+        match check(board, self.source(), workers, control) {
             Err(Halt::Error(Error::Invalid(why))) => {
                 Err(Error::Internal(format!("an answer failed its check: {why}")).into())
             }
@@ -153,42 +155,5 @@ impl fmt::Debug for Solution {
         let mut list = f.debug_list();
         list.entries(self.iter().take(100));
         if self.n() > 100 { list.finish_non_exhaustive() } else { list.finish() }
-    }
-}
-
-/// A column for each row, stored or computed.
-#[derive(Clone, Copy)]
-pub(crate) enum Columns<'a> {
-    Stored(&'a [u32]),
-    Constructed(Formula),
-}
-
-impl<'a> Columns<'a> {
-    pub(crate) fn len(self) -> usize {
-        match self {
-            Columns::Stored(columns) => columns.len(),
-            Columns::Constructed(formula) => formula.n as usize,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn get(self, row: u32) -> u32 {
-        match self {
-            Columns::Stored(columns) => columns[row as usize],
-            Columns::Constructed(formula) => formula.column(row),
-        }
-    }
-
-    /// The columns of up to `most` rows from `first`. Computed ones are put in `scratch`.
-    pub(crate) fn block(self, first: u32, most: usize, scratch: &'a mut Vec<u32>) -> &'a [u32] {
-        let len = most.min(self.len() - first as usize);
-        match self {
-            Columns::Stored(columns) => &columns[first as usize..][..len],
-            Columns::Constructed(formula) => {
-                scratch.clear();
-                scratch.extend((first..first + len as u32).map(|row| formula.column(row)));
-                scratch
-            }
-        }
     }
 }

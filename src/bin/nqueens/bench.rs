@@ -12,7 +12,8 @@ use n_queens::{Stop, Strategy};
 use crate::exit::{self, Exit, Result};
 use crate::options::{self, Remarks, one_of};
 use crate::output::{Output, print};
-use crate::watch::{Signals, Stake, Watch};
+use crate::signals::Signals;
+use crate::watch::{Stake, Watch};
 
 #[derive(Subcommand)]
 pub enum Bench {

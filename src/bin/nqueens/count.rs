@@ -11,7 +11,8 @@ use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
 use crate::output::print;
-use crate::watch::{Signals, Stake, Watch};
+use crate::signals::Signals;
+use crate::watch::{Stake, Watch};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum CountFormat {

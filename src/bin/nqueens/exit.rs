@@ -6,7 +6,15 @@ use std::process::ExitCode;
 
 use n_queens::{Error, Stop};
 
-use crate::watch;
+use crate::signals;
+
+pub const STATUSES: &str = "Exit status:
+  0         found, valid, counted or listed
+  1         proven to have no solution, or not a valid solution
+  2         bad arguments, unreadable input, too little memory, or a failed write
+  3         unfinished: gave up at a limit, or merge lacks units
+  4         internal error
+  130, 143  stopped by SIGINT, SIGTERM";
 
 pub type Result<T = ()> = std::result::Result<T, Exit>;
 
@@ -31,7 +39,7 @@ impl Exit {
 
     /// The work stopped early. `advice` is a sentence or nothing.
     pub fn stopped(why: Stop, advice: &str) -> Self {
-        let (status, what) = match watch::signal_status() {
+        let (status, what) = match signals::status() {
             Some(status) => (status, "interrupted".into()),
             None => (3, format!("gave up: {why}")),
         };
@@ -43,7 +51,7 @@ impl Exit {
         match error.into() {
             Error::Parse { line, message } => Exit::refused(format!("{}:{line}: {message}", name.display())),
             Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Exit { status: 0, message: String::new() },
-            Error::Io(_) if watch::signal_status().is_some() => Exit::stopped(Stop::Cancelled, ""),
+            Error::Io(_) if signals::status().is_some() => Exit::stopped(Stop::Cancelled, ""),
             Error::Io(error) => Exit::refused(format!("{}: {error}", name.display())),
             other => other.into(),
         }

@@ -11,7 +11,8 @@ use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, one_of, plural};
 use crate::output::Output;
-use crate::watch::{Signals, Stake, Watch};
+use crate::signals::Signals;
+use crate::watch::{Stake, Watch};
 
 const FORMATS: &[Format] = &[Format::List, Format::Board, Format::Matrix, Format::Json];
 

@@ -9,27 +9,20 @@ mod manual;
 mod merge;
 mod options;
 mod output;
+mod signals;
 mod solve;
 mod verify;
 mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use options::Remarks;
 
-const STATUSES: &str = "Exit status:
-  0         found, valid, counted or listed
-  1         proven to have no solution, or not a valid solution
-  2         bad arguments, unreadable input, too little memory, or a failed write
-  3         unfinished: gave up at a limit, or merge lacks units
-  4         internal error
-  130, 143  stopped by SIGINT, SIGTERM";
-
 /// A parallel N-Queens search engine: solve, count, list and complete boards.
 #[derive(Parser)]
-#[command(name = "nqueens", version, after_help = STATUSES)]
+#[command(name = "nqueens", version, after_help = exit::STATUSES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -67,7 +60,7 @@ fn main() -> ExitCode {
         Command::Verify(verify) => verify.run(remarks),
         Command::Merge(merge) => merge.run(remarks),
         Command::Bench(bench) => bench.run(remarks),
-        Command::Completions(completions) => completions.run(),
-        Command::Man => manual::page(),
+        Command::Completions(completions) => completions.run(Cli::command()),
+        Command::Man => manual::page(Cli::command()),
     })
 }

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::Cli;
-use crate::exit::Result;
+use crate::exit::{Result, STATUSES};
 use crate::output::print;
 
 #[derive(Args)]
@@ -18,16 +17,16 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result {
+    pub fn run(self, mut command: Command) -> Result {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "nqueens", &mut script);
+        clap_complete::generate(self.shell, &mut command, "nqueens", &mut script);
         print(script)
     }
 }
 
 /// One page, with a section for each subcommand.
-pub fn page() -> Result {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub fn page(command: Command) -> Result {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let man = Man::new(command.clone());
@@ -36,7 +35,7 @@ pub fn page() -> Result {
         man.render_name_section(&mut page)?;
         man.render_synopsis_section(&mut page)?;
         sections(&command, &mut page)?;
-        writeln!(page, ".SH EXIT STATUS\n.nf\n{}\n.fi", crate::STATUSES.split_once('\n').unwrap_or_default().1)
+        writeln!(page, ".SH EXIT STATUS\n.nf\n{}\n.fi", STATUSES.split_once('\n').unwrap_or_default().1)
     };
     render().map_err(n_queens::Error::Io)?;
     print(page)

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::count::{CountFormat, describe};
 use crate::exit::{Exit, Result};
 use crate::options::Remarks;
-use crate::watch::Signals;
+use crate::signals::Signals;
 
 /// Up to this many shards in a run are named one by one.
 const SPELLED_OUT: u64 = 16;

@@ -9,7 +9,7 @@ use n_queens::format::Style;
 use tempfile::TempPath;
 
 use crate::exit::{Exit, Result};
-use crate::{board, watch};
+use crate::{board, signals};
 
 pub struct Output {
     name: PathBuf,
@@ -27,7 +27,7 @@ pub struct Interruptible {
 
 impl Write for Interruptible {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.heeds_signals && watch::signal_status().is_some() {
+        if self.heeds_signals && signals::status().is_some() {
             Err(io::Error::other("interrupted"))
         } else {
             self.inner.write(bytes)

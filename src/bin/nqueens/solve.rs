@@ -11,7 +11,8 @@ use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
 use crate::output::{self, Output};
-use crate::watch::{Signals, Stake, Watch};
+use crate::signals::Signals;
+use crate::watch::{Stake, Watch};
 
 /// On a terminal, the largest board that is drawn, which then fills 80 columns, and the largest that is listed.
 const LARGEST_DRAWN: u32 = 40;

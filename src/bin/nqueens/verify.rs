@@ -11,7 +11,7 @@ use n_queens::{Base, Board, Error, Violation, attacking_pairs, verify};
 use crate::board::{self, BoardOptions};
 use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, plural};
-use crate::watch::Signals;
+use crate::signals::Signals;
 
 #[derive(Args)]
 pub struct Verify {

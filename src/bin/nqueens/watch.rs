@@ -1,19 +1,16 @@
-//! What goes on beside the work: signals, the progress bar, and noticing that nobody reads the output any more.
+//! What goes on beside the work: the progress bar, and ending a run that is stuck or that nobody reads any more.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{RecvTimeoutError, Sender, bounded};
 use indicatif::{ProgressBar, ProgressStyle};
 use n_queens::{CancelToken, Error, Progress};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use crate::exit::Result;
 use crate::options::Remarks;
+use crate::signals::{self, Signals};
 
 const TICK: Duration = Duration::from_millis(50);
 /// A run shorter than this shows no bar.
@@ -21,32 +18,6 @@ const LONG: Duration = Duration::from_millis(500);
 /// How long a run may take to stop, where it has nothing to save. It may be stuck writing to a reader that has paused.
 const GRACE: Duration = Duration::from_millis(500);
 const STEPS: u64 = 1_000_000;
-
-/// The exit status for the signal that came, or 0.
-static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
-
-pub fn signal_status() -> Option<u8> {
-    Some(SIGNAL.load(SeqCst) as u8).filter(|&status| status > 0)
-}
-
-/// Until [`Watch::start`], nothing needs saving, and a signal ends the process with its status even during a read.
-pub struct Signals {
-    ends_at_once: Arc<AtomicBool>,
-    cancelled: Arc<AtomicBool>,
-}
-
-impl Signals {
-    pub fn install() -> Result<Self> {
-        let signals = Signals { ends_at_once: Arc::new(true.into()), cancelled: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_shutdown(signal, 128 + signal, signals.ends_at_once.clone())
-                .map_err(Error::Io)?;
-            flag::register_usize(signal, SIGNAL.clone(), 128 + signal as usize).map_err(Error::Io)?;
-            flag::register(signal, signals.cancelled.clone()).map_err(Error::Io)?;
-        }
-        Ok(signals)
-    }
-}
 
 /// What a run has to lose.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +39,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn start(signals: Signals, doing: &'static str, stake: Stake, remarks: Remarks) -> Result<Self> {
-        signals.ends_at_once.store(false, SeqCst);
+        let token = signals.defer();
         let bar =
             if remarks.quiet || !io::stderr().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
         let (progress, (running, finished)) = (Progress::new(), bounded(0));
@@ -76,7 +47,7 @@ impl Watch {
         let ticker = thread::Builder::new().spawn(move || {
             let (start, mut signalled) = (Instant::now(), None);
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let overdue = signal_status()
+                let overdue = signals::status()
                     .filter(|_| stake != Stake::File && signalled.get_or_insert_with(Instant::now).elapsed() > GRACE);
                 if let Some(status) = overdue.or((stake == Stake::Reader && is_reader_gone()).then_some(0)) {
                     ticker.bar.finish_and_clear();
@@ -87,12 +58,7 @@ impl Watch {
                 }
             }
         });
-        Ok(Watch {
-            token: signals.cancelled.into(),
-            progress,
-            bar,
-            ticker: Some((running, ticker.map_err(Error::Io)?)),
-        })
+        Ok(Watch { token, progress, bar, ticker: Some((running, ticker.map_err(Error::Io)?)) })
     }
 
     /// Removes the bar for good, before something else is printed.

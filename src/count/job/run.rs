@@ -19,7 +19,7 @@ use crate::runtime::workers::{Workers, lock};
 /// How often finished units go to disk: what a crash can cost, against a sync each time.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
-struct Desk {
+struct UnitQueue {
     waiting: VecDeque<Range<u64>>,
     left: u64,
     /// Finished since the last save.
@@ -28,7 +28,7 @@ struct Desk {
     is_closed: bool,
 }
 
-impl Desk {
+impl UnitQueue {
     /// Batches shrink towards the end, so that the workers finish together.
     fn draw(&mut self, batch: u64, threads: u64) -> Option<Range<u64>> {
         let gap = self.waiting.pop_front().filter(|_| !self.is_closed)?;
@@ -53,29 +53,30 @@ pub(crate) fn run(
     let len = positions.end - positions.start;
     control.progress.start(earlier.done(), len);
     let waiting = earlier.gaps(positions).into();
-    let desk = Mutex::new(Desk { waiting, left: len - earlier.done(), fresh: Ledger::default(), is_closed: false });
+    let queue =
+        Mutex::new(UnitQueue { waiting, left: len - earlier.done(), fresh: Ledger::default(), is_closed: false });
 
     let ledger = match journal {
         None => {
-            work(units, &desk, workers, control)?;
-            std::mem::take(&mut lock(&desk).fresh)
+            work(units, &queue, workers, control)?;
+            std::mem::take(&mut lock(&queue).fresh)
         }
         Some(mut journal) => {
             let (worked, saved) = thread::scope(|scope| {
                 let (working, finished) = bounded::<()>(0);
-                let (journal, desk) = (&mut journal, &desk);
+                let (journal, queue) = (&mut journal, &queue);
                 let saver = thread::Builder::new().spawn_scoped(scope, move || {
                     loop {
                         let is_last = finished.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
-                        let fresh = std::mem::take(&mut lock(desk).fresh);
+                        let fresh = std::mem::take(&mut lock(queue).fresh);
                         let saved = journal.append(&fresh);
                         if is_last || saved.is_err() {
-                            lock(desk).is_closed = true;
+                            lock(queue).is_closed = true;
                             return saved;
                         }
                     }
                 })?;
-                let worked = work(units, desk, workers, control);
+                let worked = work(units, queue, workers, control);
                 drop(working);
                 Ok::<_, Error>((worked, saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
             })?;
@@ -90,8 +91,8 @@ pub(crate) fn run(
     Ok(ledger.sums())
 }
 
-fn work(units: &Units, desk: &Mutex<Desk>, workers: &Workers, control: &Control) -> Result<(), Halt> {
-    let left = usize::try_from(lock(desk).left).unwrap_or(usize::MAX);
+fn work(units: &Units, queue: &Mutex<UnitQueue>, workers: &Workers, control: &Control) -> Result<(), Halt> {
+    let left = usize::try_from(lock(queue).left).unwrap_or(usize::MAX);
     if left == 0 {
         return Ok(());
     }
@@ -99,7 +100,7 @@ fn work(units: &Units, desk: &Mutex<Desk>, workers: &Workers, control: &Control)
     crate::runtime::memory::require(units.bytes(threads))?;
     workers.race(threads, control, |_, control| {
         let mut count = units.counter(control)?;
-        let mut drawn = lock(desk).draw(units.batch(), threads as u64);
+        let mut drawn = lock(queue).draw(units.batch(), threads as u64);
         while let Some(positions) = drawn {
             let mut record = Record { positions: positions.start..positions.start, sums: Sums::default() };
             let counted = control.check().map_err(Halt::from).and_then(|()| {
@@ -110,15 +111,15 @@ fn work(units: &Units, desk: &Mutex<Desk>, workers: &Workers, control: &Control)
                 })
             });
             control.progress.advance(record.positions.end - record.positions.start);
-            let mut desk = lock(desk);
-            if !record.positions.is_empty() && !desk.fresh.add(record) {
+            let mut queue = lock(queue);
+            if !record.positions.is_empty() && !queue.fresh.add(record) {
                 return Err(Error::Internal("a unit was counted twice".into()).into());
             }
             counted?;
-            if desk.is_closed {
+            if queue.is_closed {
                 return Err(Stop::Cancelled.into());
             }
-            drawn = desk.draw(units.batch(), threads as u64);
+            drawn = queue.draw(units.batch(), threads as u64);
         }
         Ok(None::<()>)
     })?;

@@ -10,7 +10,7 @@ use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
 use crate::runtime::control::{Control, Halt};
-use crate::search::domain::Seedling;
+use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Walk};
 use crate::simd::Backend;
@@ -21,7 +21,7 @@ const ENOUGH_UNITS: u64 = 1 << 12;
 
 pub(crate) struct Prefix {
     puzzle: Arc<Puzzle>,
-    seedling: Seedling,
+    reduction: Reduction,
     /// The open squares of each row that a unit fixes.
     digits: Vec<Vec<Choice>>,
     /// The turns under which unchanged solutions are counted as well.
@@ -31,8 +31,8 @@ pub(crate) struct Prefix {
 impl Prefix {
     pub(crate) fn new(board: &Board, backend: Backend, fundamental: bool, control: &Control) -> Result<Self, Halt> {
         let puzzle = Arc::new(Puzzle::new(board));
-        let seedling = Seedling::new(&puzzle, backend);
-        let tree = seedling.tree(control)?;
+        let reduction = Reduction::new(&puzzle, backend);
+        let tree = reduction.tree(control)?;
         let mut by_size = Vec::new();
         for row in puzzle.free_lines(0, control)? {
             control.check()?;
@@ -50,7 +50,7 @@ impl Prefix {
         let symmetries = if fundamental { board.symmetries() } else { Vec::new() };
         let turns =
             [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].map(|turn| symmetries.contains(&turn).then_some(turn));
-        Ok(Prefix { puzzle, seedling, digits, turns })
+        Ok(Prefix { puzzle, reduction, digits, turns })
     }
 
     fn path(&self, mut unit: u64) -> Option<Vec<Choice>> {
@@ -78,7 +78,7 @@ impl Engine for Prefix {
 
     fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
         let (mut tree, mut walk, mut columns) =
-            (self.seedling.tree(control)?, Walk::default(), self.puzzle.given_columns()?);
+            (self.reduction.tree(control)?, Walk::default(), self.puzzle.given_columns()?);
         let n = self.puzzle.n();
         Ok(Box::new(move |unit, control| {
             let mut sums = Sums::default();

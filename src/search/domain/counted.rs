@@ -13,7 +13,7 @@ use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::diagonals::Diagonals;
 use crate::search::puzzle::Puzzle;
-use crate::search::tree::{Choice, Cursor, Domains, Tree};
+use crate::search::tree::{Choice, Cursor, DomainTree, Tree};
 
 /// The rows or the columns of the search. Everything else refers to them by their index here.
 #[derive(Default)]
@@ -182,7 +182,7 @@ impl Tree for Counted {
     }
 }
 
-impl Domains for Counted {
+impl DomainTree for Counted {
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {
         let row = self.sides[0].lines.partition_point(|&line| line < row);
         let columns = (0..self.sides[1].lines.len()).filter(|&column| self.is_open(row, column));

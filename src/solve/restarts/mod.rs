@@ -19,7 +19,7 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::race::{Racer, Turn};
+use super::racer::{Racer, Turn};
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
 use crate::error::Result;
@@ -31,8 +31,8 @@ use crate::search::domain::counted::Counted;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{SLICE, Step, Tree, Walk};
 
-/// The column of a row without a queen. No board has this column.
-const VACANT: u32 = u32::MAX;
+use strokes::VACANT;
+
 /// Columns that a row draws before it is left to the exact search.
 const DRAWS: usize = 512;
 /// Queens lifted for the first exact search. Fewer fail more often; the cost grows with the square of the rows.

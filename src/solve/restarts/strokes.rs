@@ -14,13 +14,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::VACANT;
 use super::plan::{self, COMBS, Stroke};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::{Idle, Workers, lock};
 use crate::search::diagonals::Diagonals;
 use crate::simd::{Backend, ones, with_simd};
 
+/// The column of a row without a queen. No board has this column.
+pub(super) const VACANT: u32 = u32::MAX;
 /// Rows of the window that lie behind the stroke's own position. A row that reaches the window's end is left over.
 const BEHIND: usize = 32;
 /// Steps whose columns are worked out together, on vectors.

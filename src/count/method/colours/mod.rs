@@ -42,17 +42,17 @@ use crate::simd::Backend;
 use cells::Cells;
 use colour::Colour;
 use tile::{Tile, Workspace};
-use units::{Unit, Units};
+use units::{Numbering, Unit};
 
 pub(crate) struct Colours {
     n: u32,
     colours: [Colour; 2],
-    units: Units,
+    units: Numbering,
 }
 
 impl Colours {
     pub(crate) fn new(board: &Board, backend: Backend) -> Self {
-        Colours { n: board.n(), colours: Colour::both(&board.open_rows(), backend), units: Units::new(board) }
+        Colours { n: board.n(), colours: Colour::both(&board.open_rows(), backend), units: Numbering::new(board) }
     }
 
     fn count(&self, mut unit: Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {

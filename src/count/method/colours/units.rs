@@ -11,7 +11,7 @@ use crate::board::Board;
 /// The kind of each colour's rows on the odd columns.
 const ROWS: [usize; 2] = [ODD_ROWS, EVEN_ROWS];
 
-pub(super) struct Units {
+pub(super) struct Numbering {
     n: u32,
     pub(super) orbits: Orbits,
     /// By kind, then by the light queens on the even columns: the sets that the open squares allow, in rising order.
@@ -36,10 +36,10 @@ pub(super) struct Unit {
     pub(super) odd_columns: Vec<Set>,
 }
 
-impl Units {
+impl Numbering {
     pub(super) fn new(board: &Board) -> Self {
         let (n, open) = (board.n(), board.open_rows());
-        let mut units = Units {
+        let mut units = Numbering {
             n,
             orbits: Orbits::new(n, &board.symmetries()),
             sets: std::array::from_fn(|kind| possible_sets(&open, kind)),

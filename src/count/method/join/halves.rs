@@ -156,18 +156,18 @@ impl Halves {
             crossing: crossing_bits(self.n),
             is_bottom: half.is_bottom,
         };
-        let cells = [0, 1].map(|side| quadrants[side].cells(columns[side], &self.row_sets));
+        let placements = [0, 1].map(|side| quadrants[side].placements(columns[side], &self.row_sets));
         lists.clear();
-        if let (Some(short_cells), Some(long_cells)) = (cells[1 - long], cells[long]) {
-            short_cells.fetch();
-            long_cells.fetch();
+        if let (Some(short_placements), Some(long_placements)) = (placements[1 - long], placements[long]) {
+            short_placements.fetch();
+            long_placements.fetch();
             with_simd!(backend, |simd| self.each_deal(
                 half,
                 columns[0],
                 #[inline(always)]
                 |deal| {
-                    let (short, len) = short_cells.get(deal.rows[1 - long], &self.row_sets);
-                    let long = long_cells.get(deal.rows[long], &self.row_sets);
+                    let (short, len) = short_placements.get(deal.rows[1 - long], &self.row_sets);
+                    let long = long_placements.get(deal.rows[long], &self.row_sets);
                     pairing.pair(simd, &deal, &short[..len], long, lists);
                     Ok(())
                 }

@@ -57,12 +57,12 @@ impl RowSets {
 }
 
 /// All placements on one set of columns, in the order of their sets of rows.
-pub(super) struct Cells {
+pub(super) struct Placements {
     starts: Vec<u32>,
     words: Vec<u64>,
 }
 
-impl Cells {
+impl Placements {
     /// Reads a word of each cache line. These reads overlap, where those of the pairing would each wait for memory.
     pub(super) fn fetch(&self) {
         std::hint::black_box(self.words.iter().step_by(8).fold(0, |all, word| all | word));
@@ -80,7 +80,7 @@ pub(super) struct Quadrant {
     /// For each row, its open squares, and the word of each.
     rows: Vec<(u32, [u64; 16])>,
     /// For each set of columns; empty if the quadrant is too wide.
-    kept: Vec<OnceLock<Cells>>,
+    kept: Vec<OnceLock<Placements>>,
 }
 
 impl Quadrant {
@@ -101,19 +101,19 @@ impl Quadrant {
     }
 
     /// The kept placements on `columns`; `None` if the quadrant is too wide to keep them.
-    pub(super) fn cells(&self, columns: u32, sets: &RowSets) -> Option<&Cells> {
-        Some(self.kept.get(columns as usize)?.get_or_init(|| self.extend_smaller_cells(columns, sets)))
+    pub(super) fn placements(&self, columns: u32, sets: &RowSets) -> Option<&Placements> {
+        Some(self.kept.get(columns as usize)?.get_or_init(|| self.extend_smaller_placements(columns, sets)))
     }
 
     /// A placement is the queen of its first row, and a placement with one row and one column fewer.
-    fn extend_smaller_cells(&self, columns: u32, sets: &RowSets) -> Cells {
-        let without = |column: u32| Some((column, self.cells(columns ^ 1 << column, sets)?));
-        let smaller: Vec<(u32, &Cells)> = ones(columns.into()).filter_map(without).collect();
+    fn extend_smaller_placements(&self, columns: u32, sets: &RowSets) -> Placements {
+        let without = |column: u32| Some((column, self.placements(columns ^ 1 << column, sets)?));
+        let smaller: Vec<(u32, &Placements)> = ones(columns.into()).filter_map(without).collect();
         let (mut starts, mut words, mut end) = (vec![0], vec![0], usize::from(columns == 0));
         for rows in sets.to_match(columns).iter().map(|&rows| u32::from(rows)) {
-            for &(column, cells) in &smaller {
+            for &(column, placements) in &smaller {
                 let (open, queens) = &self.rows[rows.trailing_zeros() as usize];
-                let ((rest, len), queen) = (cells.get(rows & (rows - 1), sets), queens[column as usize]);
+                let ((rest, len), queen) = (placements.get(rows & (rows - 1), sets), queens[column as usize]);
                 words.resize(words.len().max(end + len), 0);
                 for &rest in &rest[..len * (open >> column & 1) as usize] {
                     words[end] = rest | queen;
@@ -124,7 +124,7 @@ impl Quadrant {
         }
         words.resize(end + SLACK, 0);
         words.shrink_to_fit();
-        Cells { starts, words }
+        Placements { starts, words }
     }
 
     /// Appends every placement on these rows and as many columns. That is at most 8! words for up to 8 rows.

@@ -1,6 +1,5 @@
 //! Where each open square has its bits, and the mask that each clears.
 
-use super::sums::Sums;
 use crate::board::square::Square;
 use crate::runtime::control::Control;
 use crate::search::puzzle::Puzzle;
@@ -12,7 +11,7 @@ pub(super) const MOST_WORDS: usize = 64;
 const MOST_ROWS: usize = MOST_WORDS * 64 / 4;
 
 /// Where each open square has its two bits. A bit's number is 64 times its word, plus its place in the word.
-pub(crate) struct Layout {
+pub(super) struct Layout {
     /// Words of a state, padded to whole cache lines.
     pub(super) words: usize,
     pub(super) squares: Vec<Square>,
@@ -22,7 +21,6 @@ pub(crate) struct Layout {
     bits: Vec<[usize; 2]>,
     /// The guards of the rows.
     pub(super) rows: Vec<usize>,
-    pub(super) sums: Option<Sums>,
     /// The first state, every guard, the lowest bit of every field, and then the mask of each square.
     pub(super) masks: Vec<Line>,
 }
@@ -42,7 +40,7 @@ fn set(words: &mut [u64], bit: usize) {
 
 impl Layout {
     /// `None` if the open squares do not fit.
-    pub(crate) fn new(puzzle: &Puzzle) -> Option<Self> {
+    pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
         let free = puzzle.free();
         if free > MOST_ROWS {
             return None;
@@ -87,8 +85,7 @@ impl Layout {
             }
         }
         let rows = (0..free).map(|row| starts[row] + lines[row].len()).collect();
-        let sums = Sums::new(puzzle, &squares);
-        Some(Layout { words, squares, owner, bits, rows, sums, masks })
+        Some(Layout { words, squares, owner, bits, rows, masks })
     }
 
     /// The first bit of each line's field: the longest lines first, each in the first word with room.

@@ -12,23 +12,36 @@
 //! the lines with one square left. A queen is placed by clearing a precomputed mask. A hard board of 56 rows has about
 //! 400 open squares, so its whole state is two or three AVX-512 vectors.
 
+mod bound;
 mod kernels;
 mod layout;
-mod sums;
 
 use std::sync::Arc;
 
 use crate::board::square::Square;
-use crate::search::tree::{Choice, Cursor, Domains, Tree};
+use crate::search::puzzle::Puzzle;
+use crate::search::tree::{Choice, Cursor, DomainTree, Tree};
 use crate::simd::{Backend, Line, ones, with_simd};
 
+use bound::{DiagonalBound, Narrowing};
 use kernels::{choose, settle};
-pub(crate) use layout::Layout;
-use layout::{ATTACKS, FIRST, GUARDS, words};
-use sums::Verdict;
+use layout::{ATTACKS, FIRST, GUARDS, Layout, words};
+
+/// What is worked out once for a board, and shared by the workers.
+pub(crate) struct Packing {
+    layout: Layout,
+    bound: Option<DiagonalBound>,
+}
+
+impl Packing {
+    /// `None` if the open squares do not fit.
+    pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
+        Layout::new(puzzle).map(|layout| Packing { bound: DiagonalBound::new(puzzle, &layout.squares), layout })
+    }
+}
 
 pub(super) struct Packed {
-    layout: Arc<Layout>,
+    packing: Arc<Packing>,
     backend: Backend,
     /// A state for each level of the walk.
     states: Vec<Line>,
@@ -38,15 +51,16 @@ pub(super) struct Packed {
 }
 
 impl Packed {
-    pub(super) fn new(layout: Arc<Layout>, backend: Backend) -> Self {
+    pub(super) fn new(packing: Arc<Packing>, backend: Backend) -> Self {
+        let layout = &packing.layout;
         let levels = layout.mask(GUARDS).iter().map(|word| word.count_ones() as usize).sum::<usize>() + 2;
         let mut states = vec![Line::default(); levels * layout.words / 8];
         bytemuck::cast_slice_mut(&mut states)[..layout.words].copy_from_slice(layout.mask(FIRST));
-        Packed { layout, backend, states, depth: 0, needed: None }
+        Packed { packing, backend, states, depth: 0, needed: None }
     }
 
     fn state(&self) -> &[u64] {
-        &words(&self.states)[self.depth * self.layout.words..][..self.layout.words]
+        &words(&self.states)[self.depth * self.packing.layout.words..][..self.packing.layout.words]
     }
 }
 
@@ -67,7 +81,7 @@ const DIAGONAL: u64 = 1 << 32;
 
 impl Tree for Packed {
     fn branch(&mut self) -> Option<Cursor> {
-        let (layout, state) = (&*self.layout, self.state());
+        let (layout, state) = (&self.packing.layout, self.state());
         let guard = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| choose(simd, layout, len, state)))?;
         let line = Cursor { line: (guard / 64) as u64, next: layout.field(state, guard) };
         Some(self.needed.filter(|diagonal| diagonal.next.count_ones() < line.next.count_ones()).unwrap_or(line))
@@ -76,14 +90,14 @@ impl Tree for Packed {
     fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
         let bit = ones(cursor.next).next()? as usize;
         cursor.next ^= 1 << bit;
-        Some(Choice::from(match &self.layout.sums {
-            Some(sums) if cursor.line >= DIAGONAL => sums.squares_on((cursor.line - DIAGONAL) as usize)[bit],
-            _ => self.layout.owner[64 * cursor.line as usize + bit],
+        Some(Choice::from(match &self.packing.bound {
+            Some(bound) if cursor.line >= DIAGONAL => bound.squares_on((cursor.line - DIAGONAL) as usize)[bit],
+            _ => self.packing.layout.owner[64 * cursor.line as usize + bit],
         }))
     }
 
     fn place(&mut self, choice: Choice) -> bool {
-        let layout = &*self.layout;
+        let layout = &self.packing.layout;
         let states: &mut [u64] = bytemuck::cast_slice_mut(&mut self.states);
         let (parent, state) = states[self.depth * layout.words..].split_at_mut(layout.words);
         let attacks = layout.mask(ATTACKS + choice as usize);
@@ -96,11 +110,11 @@ impl Tree for Packed {
                 .for_each(|((open, before), attacks)| *open = before & !attacks);
             settle(simd, layout, len, state)
         }));
-        while let Some(sums) = layout.sums.as_ref().filter(|_| alive) {
-            alive = match with_simd!(self.backend, |_simd| sums.narrow(layout, state)) {
-                Verdict::Impossible => false,
-                Verdict::Narrowed => with_simd!(self.backend, |simd| settle(simd, layout, layout.words, state)),
-                Verdict::Stands { needed } => {
+        while let Some(bound) = self.packing.bound.as_ref().filter(|_| alive) {
+            alive = match with_simd!(self.backend, |_simd| bound.narrow(layout, state)) {
+                Narrowing::Impossible => false,
+                Narrowing::Narrowed => with_simd!(self.backend, |simd| settle(simd, layout, layout.words, state)),
+                Narrowing::Stands { needed } => {
                     self.needed =
                         needed.map(|(diagonal, squares)| Cursor { line: DIAGONAL + diagonal as u64, next: squares });
                     break;
@@ -120,22 +134,23 @@ impl Tree for Packed {
     }
 
     fn node_cost(&self) -> u64 {
-        self.layout.words as u64 * if self.layout.sums.is_some() { 48 } else { 16 }
+        self.packing.layout.words as u64 * if self.packing.bound.is_some() { 48 } else { 16 }
     }
 }
 
 impl Packed {
     fn open(&self) -> impl Iterator<Item = (Square, Choice)> + '_ {
-        self.layout
+        self.packing
+            .layout
             .squares
             .iter()
             .copied()
             .zip(0..)
-            .filter(|&(_, square)| self.layout.is_open(self.state(), square as usize))
+            .filter(|&(_, square)| self.packing.layout.is_open(self.state(), square as usize))
     }
 }
 
-impl Domains for Packed {
+impl DomainTree for Packed {
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {
         self.open().filter(|(square, _)| square.row == row).collect()
     }

@@ -23,7 +23,7 @@ const MOST: usize = 64;
 /// It doubles the cost of a node, and below this it seldom halves the nodes.
 const TIGHT: i64 = 94;
 
-pub(super) struct Sums {
+pub(super) struct DiagonalBound {
     total: i64,
     /// For the rising and the falling diagonals, lightest first: their weights, and their squares.
     weights: [[i64; MOST + 1]; 2],
@@ -32,7 +32,7 @@ pub(super) struct Sums {
     ranks: Vec<[u8; 2]>,
 }
 
-pub(super) enum Verdict {
+pub(super) enum Narrowing {
     Impossible,
     /// Squares were closed, or a queen was placed.
     Narrowed,
@@ -49,7 +49,7 @@ fn weigh(n: u32, square: Square, [a, b, c]: [i64; 3]) -> [i64; 2] {
     [u * u + a * u + light, v * v + b * v - light]
 }
 
-impl Sums {
+impl DiagonalBound {
     /// `None` where the bound is too loose to repay its cost, or the diagonals are too many.
     pub(super) fn new(puzzle: &Puzzle, squares: &[Square]) -> Option<Self> {
         let (n, free) = (puzzle.n(), puzzle.free());
@@ -96,7 +96,7 @@ impl Sums {
                 line.iter().for_each(|&square| ranks[usize::from(square)][side] = rank as u8);
             }
         }
-        Some(Sums { total: total(factors), weights, squares: lines, ranks })
+        Some(DiagonalBound { total: total(factors), weights, squares: lines, ranks })
     }
 
     /// Diagonals are numbered by rank, the falling ones from 64.
@@ -106,7 +106,7 @@ impl Sums {
 
     /// Applies the bound to a state in which every forced queen is placed.
     #[inline(always)]
-    pub(super) fn narrow(&self, layout: &Layout, state: &mut [u64]) -> Verdict {
+    pub(super) fn narrow(&self, layout: &Layout, state: &mut [u64]) -> Narrowing {
         let (mut slack, mut waiting, mut live, mut counts) = (self.total, 0, [0u64; 2], [[0u8; MOST]; 2]);
         for &guard in &layout.rows {
             let is_waiting = state[guard / 64] >> (guard % 64) & 1 == 1;
@@ -124,12 +124,12 @@ impl Sums {
             }
         }
         if waiting == 0 {
-            return Verdict::Stands { needed: None };
+            return Narrowing::Stands { needed: None };
         }
         let (mut spare, mut heaviest) = (live, [0; 2]);
         for side in 0..2 {
             if (live[side].count_ones() as usize) < waiting {
-                return Verdict::Impossible;
+                return Narrowing::Impossible;
             }
             for rank in ones(live[side]).take(waiting) {
                 heaviest[side] = self.weights[side][rank as usize];
@@ -138,7 +138,7 @@ impl Sums {
             }
         }
         if slack < 0 {
-            return Verdict::Impossible;
+            return Narrowing::Impossible;
         }
 
         // A queen on a spare diagonal takes the place of the heaviest of the lightest.
@@ -156,7 +156,7 @@ impl Sums {
             }
         }
         if is_narrowed {
-            return Verdict::Narrowed;
+            return Narrowing::Narrowed;
         }
 
         // Leaving one of the lightest out brings in the lightest spare.
@@ -171,17 +171,17 @@ impl Sums {
         }
         let (count, diagonal) = fewest;
         if count == u8::MAX {
-            return Verdict::Stands { needed: None };
+            return Narrowing::Stands { needed: None };
         }
         let squares = self.squares_on(diagonal);
         let open = (0..)
             .zip(squares)
             .fold(0u64, |open, (at, &square)| open | u64::from(layout.is_open(state, square.into())) << at);
         if count > 1 {
-            return Verdict::Stands { needed: Some((diagonal, open)) };
+            return Narrowing::Stands { needed: Some((diagonal, open)) };
         }
         let attacks = layout.mask(ATTACKS + usize::from(squares[open.trailing_zeros() as usize]));
         state.iter_mut().zip(attacks).for_each(|(open, attacks)| *open &= !attacks);
-        Verdict::Narrowed
+        Narrowing::Narrowed
     }
 }

@@ -1,0 +1,40 @@
+//! The signals that stop a run.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+use n_queens::{CancelToken, Error, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+/// The exit status for the signal that came, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+pub fn status() -> Option<u8> {
+    Some(SIGNAL.load(SeqCst) as u8).filter(|&status| status > 0)
+}
+
+/// Until [`defer`](Self::defer), nothing needs saving, and a signal ends the process with its status even during a read.
+pub struct Signals {
+    ends_at_once: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Signals {
+    pub fn install() -> Result<Self> {
+        let signals = Signals { ends_at_once: Arc::new(true.into()), cancelled: Arc::default() };
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(signal, 128 + signal, signals.ends_at_once.clone())
+                .map_err(Error::Io)?;
+            flag::register_usize(signal, SIGNAL.clone(), 128 + signal as usize).map_err(Error::Io)?;
+            flag::register(signal, signals.cancelled.clone()).map_err(Error::Io)?;
+        }
+        Ok(signals)
+    }
+
+    /// From now on a signal only cancels the token, and the run ends itself.
+    pub fn defer(&self) -> CancelToken {
+        self.ends_at_once.store(false, SeqCst);
+        self.cancelled.clone().into()
+    }
+}

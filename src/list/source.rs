@@ -1,0 +1,35 @@
+//! What every source of solutions is given, and what it provides.
+
+use std::collections::VecDeque;
+
+use crate::board::Board;
+use crate::board::square::Square;
+use crate::board::symmetry::Symmetry;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+
+/// What a source needs to know.
+pub(super) struct Listing {
+    pub(super) board: Board,
+    /// A solution is left out if one of these maps it to an earlier one.
+    pub(super) symmetries: Vec<Symmetry>,
+    pub(super) workers: Workers,
+}
+
+impl Listing {
+    pub(super) fn is_wanted(&self, columns: &[u32], image: &mut Vec<u32>) -> bool {
+        self.symmetries.iter().all(|symmetry| {
+            image.resize(columns.len(), 0);
+            for (row, &column) in (0..).zip(columns) {
+                let queen = symmetry.apply(self.board.n(), Square::new(row, column));
+                image[queen.row as usize] = queen.column;
+            }
+            columns <= &image[..]
+        })
+    }
+}
+
+pub(super) trait Source: Send + Sync {
+    /// Appends the next solutions, perhaps none, as runs of N columns each. False if no more follow.
+    fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt>;
+}

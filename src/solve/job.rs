@@ -1,0 +1,34 @@
+//! One call of a solver: what it is to solve, and its answer.
+
+use super::strategy::Strategy;
+use crate::board::Board;
+use crate::board::construction::{Construction, construct};
+use crate::error::Error;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+use crate::verify::Solution;
+
+/// An answer, which is `None` for a proof that there is no solution, and who gave it.
+pub(super) struct Answer {
+    pub(super) solution: Option<Solution>,
+    pub(super) strategy: Strategy,
+}
+
+/// What one call is to solve, and with what.
+pub(super) struct Job<'a> {
+    pub(super) board: &'a Board,
+    pub(super) seed: u64,
+    pub(super) workers: &'a Workers,
+}
+
+impl Job<'_> {
+    pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {
+        if !self.board.is_empty() {
+            let message = "construct cannot honour given queens or blocked squares: use another strategy";
+            return Err(Error::Argument(message.into()).into());
+        }
+        control.progress.start(0, 3 * u64::from(self.board.n()));
+        let check = |columns: Construction| Solution::constructed(self.board, columns.formula, self.workers, control);
+        Ok(Answer { solution: construct(self.board.n()).map(check).transpose()?, strategy: Strategy::Construct })
+    }
+}

@@ -1,0 +1,192 @@
+//! The check of a placement against a board. It shares nothing with any search.
+//!
+//! N queens, one to a row, are a solution when they stand on N different columns, N different rising diagonals and N
+//! different falling ones. Each direction is one pass that sets a bit for each queen: linear time, at most five bits
+//! a queen, and three tasks that can run at once.
+
+use std::collections::HashMap;
+
+use super::columns::Columns;
+use crate::board::Board;
+use crate::board::square::Square;
+use crate::board::violation::Violation;
+use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::{self, Buffer};
+use crate::runtime::workers::Workers;
+
+/// Rows between two looks at the token and the clock.
+const BLOCK: usize = 1 << 14;
+/// Boards from this size repay the start of a thread.
+const PARALLEL: usize = 1 << 19;
+
+/// Checks that `columns`, one for each row from the top, solves `board`.
+///
+/// ```
+/// use n_queens::{Board, Error, verify};
+///
+/// assert!(verify(&Board::new(4)?, &[1, 3, 0, 2]).is_ok());
+/// assert!(matches!(verify(&Board::new(4)?, &[0, 1, 2, 3]), Err(Error::Invalid(_))));
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Invalid`] with the reason, which names the queens at fault; [`Error::Memory`].
+pub fn verify(board: &Board, columns: &[u32]) -> Result<()> {
+    let checked = check(board, Columns::Stored(columns), &Workers::new(None)?, &Control::default());
+    Halt::split(checked).map(drop)
+}
+
+/// The number of pairs of queens that share a column or a diagonal, whether or not others stand between them.
+///
+/// ```
+/// assert_eq!(n_queens::attacking_pairs(&[0, 1, 2, 3])?, 6);
+/// assert_eq!(n_queens::attacking_pairs(&[1, 3, 0, 2])?, 0);
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Invalid`] if a queen is off the board; [`Error::Memory`].
+pub fn attacking_pairs(columns: &[u32]) -> Result<u64> {
+    let n = u32::try_from(columns.len()).map_err(|_| Error::Argument("a board has at most 2^32 - 1 rows".into()))?;
+    on_board(n, 0, columns)?;
+    let mut pairs = 0;
+    for direction in Direction::ALL {
+        let mut seen = Buffer::<u64>::zeroed(direction.words(n))?;
+        let mut crowded: HashMap<u64, u64> = HashMap::new();
+        for (row, &column) in (0..).zip(columns) {
+            let line = direction.line(n, row, column);
+            if mark(&mut seen, line) {
+                crowded.try_reserve(1).map_err(|_| Error::Memory { needed: 16 * u64::from(n), available: None })?;
+                let earlier = crowded.entry(line).or_default();
+                *earlier += 1;
+                pairs += *earlier;
+            }
+        }
+    }
+    Ok(pairs)
+}
+
+/// The most bytes that the check of `n` rows takes.
+pub(crate) fn bytes(n: u32) -> u64 {
+    u64::from(n) * 5 / 8
+}
+
+pub(super) fn check(board: &Board, columns: Columns<'_>, workers: &Workers, control: &Control) -> Result<(), Halt> {
+    let n = board.n();
+    if columns.len() != n as usize {
+        return Err(Error::Invalid(Violation::WrongSize { rows: columns.len() as u64, n }).into());
+    }
+    match columns {
+        Columns::Stored(columns) if n <= 32 && fits_in_three_words(columns) => {}
+        _ if columns.len() < PARALLEL => Direction::ALL.iter().try_for_each(|way| way.check(columns, control))?,
+        _ => {
+            memory::require(bytes(n))?;
+            workers.share(Direction::ALL.iter(), control, |way, control| way.check(columns, control))?;
+        }
+    }
+    if board.is_empty() { Ok(()) } else { check_constraints(board, columns, control) }
+}
+
+/// The whole check of a small board in registers, since `list` checks millions.
+fn fits_in_three_words(columns: &[u32]) -> bool {
+    let (mut taken, mut rising, mut falling, mut faults) = (0u64, 0u64, 0u64, 0);
+    for &column in columns {
+        let bit = 1u64.wrapping_shl(column);
+        faults |= (taken | rising | falling) & bit | u64::from(column as usize >= columns.len());
+        (taken, rising, falling) = (taken | bit, (rising | bit) >> 1, (falling | bit) << 1);
+    }
+    faults == 0
+}
+
+fn check_constraints(board: &Board, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
+    let stands = |square: &Square| columns.get(square.row) == square.column;
+    let missing = board.queens().find(|queen| !stands(queen)).map(Violation::MissingGiven);
+    if let Some(violation) = missing.or_else(|| board.blocked().find(stands).map(Violation::Blocked)) {
+        return Err(Error::Invalid(violation).into());
+    }
+    if board.blocked_diagonals().len() > 0 {
+        for row in 0..board.n() {
+            control.check_at(row as usize)?;
+            if board.is_blocked(row, columns.get(row)) {
+                return Err(Error::Invalid(Violation::Blocked(Square::new(row, columns.get(row)))).into());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn on_board(n: u32, first_row: u32, columns: &[u32]) -> Result<()> {
+    if columns.iter().fold(true, |all, &column| all & (column < n)) {
+        return Ok(());
+    }
+    let stray = (first_row..).zip(columns).find(|&(_, &column)| column >= n);
+    stray.map_or(Ok(()), |(row, &column)| Err(Error::Invalid(Violation::OffBoard(Square::new(row, column)))))
+}
+
+/// Sets the bit of `line`, and tells whether it was set before.
+#[inline]
+fn mark(seen: &mut [u64], line: u64) -> bool {
+    let word = &mut seen[(line / 64) as usize];
+    let before = *word;
+    *word |= 1 << (line % 64);
+    *word == before
+}
+
+/// A family of parallel lines, by how far a line's number moves from one row to the next in one column.
+#[derive(Clone, Copy)]
+struct Direction(i64);
+
+impl Direction {
+    const ALL: [Direction; 3] = [Direction(1), Direction(-1), Direction(0)];
+
+    #[inline]
+    fn line(self, n: u32, row: u32, column: u32) -> u64 {
+        let origin = if self.0 < 0 { i64::from(n) } else { 0 };
+        (origin + self.0 * i64::from(row) + i64::from(column)) as u64
+    }
+
+    fn words(self, n: u32) -> usize {
+        n as usize / if self.0 == 0 { 64 } else { 32 } + 1
+    }
+
+    fn check(self, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
+        let n = columns.len() as u32;
+        let (mut seen, mut scratch) = (Buffer::<u64>::zeroed(self.words(n))?, Vec::new());
+        let seen = &mut *seen;
+        for first in (0..n).step_by(BLOCK) {
+            control.check()?;
+            let block = columns.block(first, BLOCK, &mut scratch);
+            on_board(n, first, block)?;
+            if self.mark_all(seen, self.line(n, first, 0), block) {
+                seen.fill(0);
+                return Err(self.first_attack(columns, seen).into());
+            }
+            control.progress.advance(block.len() as u64);
+        }
+        Ok(())
+    }
+
+    /// Marks the lines of a block of rows whose first has its column 0 on line `origin`. Tells whether one was marked
+    /// before. Neighbouring rows often share a word, so four parts of the block take turns and none waits for the last.
+    fn mark_all(self, seen: &mut [u64], origin: u64, block: &[u32]) -> bool {
+        let mut mark_row =
+            |row: usize| mark(seen, origin.wrapping_add_signed(self.0 * row as i64) + u64::from(block[row]));
+        let part = block.len() / 4;
+        (0..part).any(|row| (0..4).any(|quarter| mark_row(quarter * part + row)))
+            || (4 * part..block.len()).any(mark_row)
+    }
+
+    /// The first queen on a line with an earlier one, and that one. `seen` is clear.
+    fn first_attack(self, columns: Columns<'_>, seen: &mut [u64]) -> Error {
+        let n = columns.len() as u32;
+        let queens = (0..n).map(|row| Square::new(row, columns.get(row)));
+        let line = |queen: &Square| self.line(n, queen.row, queen.column);
+        let second = queens.clone().find(|queen| mark(seen, line(queen)));
+        let pair = second.and_then(|second| Some((queens.clone().find(|first| line(first) == line(&second))?, second)));
+        pair.map_or_else(
+            || Error::Internal("the checker contradicts itself".into()),
+            |(a, b)| Error::Invalid(Violation::Attack(a, b)),
+        )
+    }
+}
