@@ -28,11 +28,11 @@ pub enum Error {
     #[error("not a solution: {0}")]
     Invalid(Violation),
     /// The work needs more memory than the process can have.
-    #[error("too little memory: this needs {} MB{}", needed.div_ceil(MB), free_memory(*available))]
+    #[error("too little memory: {}", shortage(*needed, *available))]
     Memory {
-        /// The bytes that the work needs.
+        /// The bytes that the work needs. Without `available`, only those of the one array that the system refused.
         needed: u64,
-        /// The bytes that are free, where the system tells.
+        /// The bytes that are free, if the work was refused before it began.
         available: Option<u64>,
     },
     /// Text could not be read as a board or a solution.
@@ -61,6 +61,10 @@ pub enum Error {
 
 const MB: u64 = 1_000_000;
 
-fn free_memory(available: Option<u64>) -> String {
-    available.map_or_else(|| ", which the system refused".into(), |bytes| format!(", and {} MB are free", bytes / MB))
+/// One refused array says nothing of what the whole work needs, so it gets no figure.
+fn shortage(needed: u64, available: Option<u64>) -> String {
+    match available {
+        Some(free) => format!("this needs {} MB, and {} MB are free", needed.div_ceil(MB), free / MB),
+        None => "the system refused more while the work was under way".into(),
+    }
 }

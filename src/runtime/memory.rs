@@ -1,45 +1,103 @@
 //! Large arrays, and the check that they fit. Running out of memory is an error here, never an abort.
+//!
+//! Work is first checked whole, by [`require`], so that a refusal comes at once and with a true figure. Every array
+//! that grows with N is then still made through this module, since the check is only a forecast.
 
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
 use sysinfo::System;
 
+use super::cgroup;
 use crate::error::{Error, Result};
 
-/// Needs below this are not worth asking the system about.
+/// Needs below this are not worth reading the system's accounts for.
 const TRIFLE: u64 = 64 << 20;
 /// Arrays of this many bytes get their own mapping, with huge pages: one fault then brings in 2 MiB, not 4 KiB.
 const MAPPED: usize = 2 << 20;
+/// What a large array must leave over for the small allocations around it, which abort if they fail.
+const HEADROOM: u64 = 8 << 20;
 
-/// Refuses work that needs more bytes than the machine, or the process's control group, has free.
+/// Refuses work that needs more bytes than the machine, a control group or a limit on the address space allows.
 pub(crate) fn require(needed: u64) -> Result<()> {
-    match (needed > TRIFLE).then(available).flatten() {
-        Some(available) if needed > available => Err(Error::Memory { needed, available: Some(available) }),
-        _ => Ok(()),
-    }
+    let free = (needed > TRIFLE).then(available).flatten().filter(|&free| free < needed);
+    let mappable = || (needed > HEADROOM / 2 && !can_map(needed)).then(|| most_mappable(needed));
+    free.or_else(mappable).map_or(Ok(()), |available| Err(Error::Memory { needed, available: Some(available) }))
 }
 
 /// The bytes that the process can still take, where the system tells.
-pub(crate) fn available() -> Option<u64> {
+fn available() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
-    // A control group's own "free" figure counts the page cache as used, though it is given up on demand.
-    let in_group = system.cgroup_limits().map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    Some(system.available_memory().min(in_group)).filter(|_| system.total_memory() > 0)
+    let on_machine = Some(system.available_memory()).filter(|_| system.total_memory() > 0);
+    on_machine.into_iter().chain(cgroup::available(Path::new("/"))).min()
 }
 
-/// Lengthens `items` with zeros to at least `len`, and by half at least, so that growing in small steps stays cheap.
-pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
+/// Whether the address space has room for `bytes` and the headroom. No page is touched.
+fn can_map(bytes: u64) -> bool {
+    usize::try_from(bytes.saturating_add(HEADROOM)).is_ok_and(|len| MmapMut::map_anon(len).is_ok())
+}
+
+/// The most bytes that can be mapped, which are fewer than `refused`.
+fn most_mappable(refused: u64) -> u64 {
+    (20..=refused.ilog2()).rev().fold(0, |most, bit| if can_map(most | 1 << bit) { most | 1 << bit } else { most })
+}
+
+/// Whether an array of `bytes`, which has just been made, has left the headroom.
+fn leaves_headroom(bytes: usize) -> bool {
+    bytes < MAPPED || can_map(0)
+}
+
+fn refusal<T>(len: usize) -> Error {
+    Error::Memory { needed: (len as u64).saturating_mul(size_of::<T>() as u64), available: None }
+}
+
+/// Makes room for `more` items.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    if more <= items.capacity() - items.len() { Ok(()) } else { enlarge(items, more) }
+}
+
+#[cold]
+fn enlarge<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    // Doubling may be refused where a smaller step still fits.
+    let reserved = items.try_reserve(more).or_else(|_| items.try_reserve_exact(more.max(items.len() / 16)));
+    let fits = reserved.is_ok() && leaves_headroom(items.capacity() * size_of::<T>());
+    fits.then_some(()).ok_or_else(|| refusal::<T>(items.len().saturating_add(more)))
+}
+
+#[inline]
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(items, 1)?;
+    items.push(item);
+    Ok(())
+}
+
+pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let (mut items, mut list) = (items.into_iter(), Vec::new());
+    let known = items.size_hint().0;
+    reserve(&mut list, known)?;
+    list.extend(items.by_ref().take(known));
+    items.try_for_each(|item| push(&mut list, item))?;
+    Ok(list)
+}
+
+/// Lengthens `items` with zeros to at least `len`.
+#[inline]
+pub(crate) fn lengthen<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
     if len > items.len() {
-        let len = len.max(items.len() + items.len() / 2);
-        let refused = |_| Error::Memory { needed: (len * size_of::<T>()) as u64, available: None };
-        items.try_reserve_exact(len - items.len()).map_err(refused)?;
+        reserve(items, len - items.len())?;
         items.resize(len, T::zeroed());
     }
     Ok(())
+}
+
+/// The same, and by half at least, so that growing in small steps stays cheap.
+pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
+    if len > items.len() { lengthen(items, len.max(items.len() + items.len() / 2)) } else { Ok(()) }
 }
 
 /// An array of fixed length.
@@ -57,8 +115,8 @@ impl<T: Pod> Buffer<T> {
         }
         // Linux aligns a mapping to huge pages when its length is a multiple of one.
         let whole_pages = bytes.checked_next_multiple_of(MAPPED).unwrap_or(bytes);
-        let map =
-            MmapMut::map_anon(whole_pages).map_err(|_| Error::Memory { needed: bytes as u64, available: None })?;
+        let map = MmapMut::map_anon(whole_pages).ok().filter(|_| leaves_headroom(bytes));
+        let map = map.ok_or_else(|| refusal::<T>(len))?;
         // Only advice: without huge pages the buffer works the same.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

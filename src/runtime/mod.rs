@@ -1,5 +1,6 @@
 //! How one call runs: what stops it, its threads, and its memory.
 
+mod cgroup;
 pub(crate) mod control;
 pub(crate) mod memory;
 pub(crate) mod workers;

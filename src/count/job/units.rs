@@ -3,6 +3,8 @@
 //! Position `p` is unit `p * step` modulo the units, with `step` near the golden section, so any run of positions is a
 //! fair sample of the whole. Shards, progress and estimates all rely on that.
 
+use num_integer::gcd;
+
 use crate::board::Board;
 use crate::count::method::engine::{Engine, Sums, UnitCounter};
 use crate::count::method::turns::{TurnSearch, Turns};
@@ -45,7 +47,7 @@ impl Units {
         let turns = turns.filter(|_| engine.is_some() && scheme != Scheme::Prefix1);
         let turns = turns.and_then(|search| Turns::new(board, len, search));
         let golden = ((u128::from(len) * GOLDEN) >> 64) as u64;
-        let step = (golden..).find(|&step| are_coprime(step, len)).unwrap_or(1);
+        let step = (golden..).find(|&step| gcd(step, len) == 1).unwrap_or(1);
         Ok(Units { engine, turns, len, step, is_tiny: board.n() <= 10 })
     }
 
@@ -69,8 +71,4 @@ impl Units {
             Ok(sums)
         }))
     }
-}
-
-fn are_coprime(a: u64, b: u64) -> bool {
-    if b == 0 { a == 1 } else { are_coprime(b, a % b) }
 }

@@ -3,7 +3,7 @@
 
 use std::io::Read;
 
-use super::fault::{fault, push};
+use super::fault::fault;
 use super::figure::{Figure, Figures, Squares};
 use super::item::{GAP, Grid};
 use super::locate::{self, SAY_BASE};
@@ -13,6 +13,7 @@ use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::Result;
+use crate::runtime::memory::push;
 
 /// A board, and how its text was read.
 #[derive(Debug, Clone, PartialEq, Eq)]

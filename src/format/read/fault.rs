@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use crate::error::{Error, Result};
+use crate::runtime::memory::reserve;
 
 /// The bytes of a token, and of a line that is neither a list of numbers nor between brackets.
 pub const LONGEST_TEXT: usize = 4 << 20;
@@ -20,27 +21,6 @@ pub fn quoted(text: &str) -> String {
     let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
     let shown: String = chars.by_ref().take(40).collect();
     format!("`{shown}{}`", if chars.next().is_some() { "..." } else { "" })
-}
-
-/// Makes room for `more` elements, without aborting where the system has none.
-pub fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
-    // Doubling may be refused where a smaller step still fits.
-    list.try_reserve(more).or_else(|_| list.try_reserve_exact(more.max(list.len() / 16))).map_err(|_| Error::Memory {
-        needed: (list.len() as u64 + more as u64) * size_of::<T>() as u64,
-        available: None,
-    })
-}
-
-pub fn push<T>(list: &mut Vec<T>, element: T) -> Result<()> {
-    reserve(list, 1)?;
-    list.push(element);
-    Ok(())
-}
-
-pub fn collect<T>(elements: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
-    let mut list = Vec::new();
-    elements.into_iter().try_for_each(|element| push(&mut list, element))?;
-    Ok(list)
 }
 
 /// Checks that `bytes` can be had, ahead of allocations that would abort if they could not.

@@ -3,7 +3,7 @@
 //! Data under a name that is not known is refused. The one exception is a list of numbers beside a solution in JSON,
 //! such as its timings: that is never taken for the answer, and is passed over.
 
-use super::fault::{collect, fault, push, quoted, require_room};
+use super::fault::{fault, quoted, require_room};
 use super::item::{Cell, Entry, GAP, Item, Spot};
 use super::names::{self, Name, Role};
 use super::numbers::{digits, is_permutation};
@@ -12,6 +12,7 @@ use super::shape::{self, cells, setting};
 use super::token::{element, number};
 use super::value::Value;
 use crate::error::Result;
+use crate::runtime::memory::{collect, push};
 
 /// Appends the entries that `value` holds under `label`, which is empty where it has no name.
 pub fn unfold(options: &Options, at: u64, label: &str, value: Value, out: &mut Vec<Entry>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::fault::{collect, fault, push, quoted};
+use super::fault::{fault, quoted};
 use super::item::{Cell, Entry, GAP, Item};
 use super::names::{Name, Role};
 use super::options::Options;
@@ -11,6 +11,7 @@ use super::token::{Line, comment_start, number, plain};
 use super::value::{self, Elements};
 use super::{fields, shape};
 use crate::error::Result;
+use crate::runtime::memory::{collect, push};
 
 pub struct Lines<R> {
     options: Options,

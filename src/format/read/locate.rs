@@ -1,6 +1,6 @@
 //! From squares as written to squares of a board, once its size is known. This is where the base is settled.
 
-use super::fault::{fault, push, require_room_for};
+use super::fault::{fault, require_room_for};
 use super::figure::Squares;
 use super::item::{GAP, Grid, Spot};
 use super::names::Role;
@@ -8,6 +8,7 @@ use super::options::Options;
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
 use crate::error::Result;
+use crate::runtime::memory::push;
 
 pub const SAY_BASE: &str = "say which with --base 0 or --base 1";
 /// The most that sorting a square and putting it into a board's tree takes.

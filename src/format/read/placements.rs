@@ -6,7 +6,7 @@
 use std::fmt;
 use std::io::Read;
 
-use super::fault::{collect, fault, push};
+use super::fault::fault;
 use super::figure::{Figure, Figures, Squares};
 use super::item::{GAP, Grid, Spot};
 use super::locate::{self, infer_base, off_board};
@@ -16,6 +16,7 @@ use super::options::Options;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::Result;
+use crate::runtime::memory::{collect, push};
 
 /// One placement of queens, as the text has it. It may or may not be a solution.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -6,9 +6,10 @@ use std::io::{ErrorKind, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::fault::{LONGEST_TEXT, fault, require_room, reserve};
+use super::fault::{LONGEST_TEXT, fault, require_room};
 use super::item::GAP;
 use crate::error::Result;
+use crate::runtime::memory::reserve;
 
 /// How far ahead a reader can look. A longer line of numbers is never held as text.
 pub const WINDOW: usize = 1 << 14;

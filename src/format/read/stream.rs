@@ -2,12 +2,13 @@
 
 use std::io::Read;
 
-use super::fault::{fault, push};
+use super::fault::fault;
 use super::headings::Headings;
 use super::item::{Cell, Entry, Item, Pause};
 use super::lines::Lines;
 use super::options::Options;
 use crate::error::Result;
+use crate::runtime::memory::push;
 
 pub struct Stream<R> {
     pub options: Options,

@@ -1,10 +1,10 @@
 //! A line as tokens: numbers, squares, words and symbols, without typography or comments.
 
 use super::arguments::{chess_square, whole_number};
-use super::fault::collect;
 use super::item::{Entry, GAP, Item, Spot};
 use super::options::Options;
 use crate::error::Result;
+use crate::runtime::memory::collect;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Token<'a> {

@@ -5,12 +5,13 @@
 
 use std::io::Read;
 
-use super::fault::{fault, push, require_room_for};
+use super::fault::{fault, require_room_for};
 use super::item::{GAP, Spot, Spots};
 use super::names::{self, Axis, Name, Role, axis};
 use super::source::{Run, Source, scan};
 use super::token::{element, is_bit_row, number, square};
 use crate::error::Result;
+use crate::runtime::memory::push;
 
 /// Deeper than any board needs, and shallow enough for any stack.
 const MAX_DEPTH: usize = 32;

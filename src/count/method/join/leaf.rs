@@ -13,7 +13,7 @@ const MOST_TABLES: usize = 64usize.div_ceil(BITS);
 
 type Table = [Line; 1 << BITS];
 
-/// The untied and the tied queries, and a word with at least every bit that they have.
+/// The queries that count twice, those that count once, and a word with at least every bit that they have.
 #[derive(Clone, Copy)]
 pub(super) struct Queries<'a> {
     pub(super) lists: [&'a [u64]; 2],
@@ -31,11 +31,11 @@ impl<'a> Queries<'a> {
     }
 }
 
-/// Pairs of a key and a query that share no bit: all, and those in which neither is tied.
+/// Pairs of a key and a query that share no bit: all, and those in which both count twice.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pairs {
     pub(super) all: u64,
-    pub(super) untied: u64,
+    pub(super) twice: u64,
 }
 
 pub(super) struct Leaf {
@@ -48,51 +48,51 @@ impl Leaf {
         Leaf { slices: bytemuck::zeroed_box(), tables: bytemuck::zeroed_box() }
     }
 
-    /// How many untied keys fit beside these tied ones, which take whole words of a line.
-    pub(super) fn room_beside(tied: usize) -> usize {
-        KEYS - tied.next_multiple_of(64)
+    /// How many more keys fit beside these that count once, which take whole words of a line.
+    pub(super) fn room_beside(once: usize) -> usize {
+        KEYS - once.next_multiple_of(64)
     }
 
-    /// Adds the pairs of the untied and the tied keys with the queries.
+    /// Adds the pairs of the keys, those that count twice and those that count once, with the queries.
     #[inline(always)]
     pub(super) fn meet<S: Simd>(&mut self, simd: S, keys: [&[u64]; 2], queries: Queries<'_>, pairs: &mut Pairs) {
         let live = (union(keys[0]) | union(keys[1])) & queries.union;
-        let (present, untied) = self.lay_out(keys);
+        let (present, twice) = self.lay_out(keys);
         self.transpose(simd);
         let tables = (live.count_ones() as usize).div_ceil(BITS).max(4);
         self.fill(simd, &present, live, tables);
         let live = Gather::new(live);
-        for (is_tied, queries) in [false, true].into_iter().zip(queries.lists) {
-            let [all, with_untied_key] = match tables {
-                4 => self.look_up::<S, 4>(simd, queries, &live, &untied),
-                5 => self.look_up::<S, 5>(simd, queries, &live, &untied),
-                6 => self.look_up::<S, 6>(simd, queries, &live, &untied),
-                7 => self.look_up::<S, 7>(simd, queries, &live, &untied),
-                8 => self.look_up::<S, 8>(simd, queries, &live, &untied),
-                9 => self.look_up::<S, 9>(simd, queries, &live, &untied),
-                10 => self.look_up::<S, 10>(simd, queries, &live, &untied),
-                _ => self.look_up::<S, MOST_TABLES>(simd, queries, &live, &untied),
+        for (counts_once, queries) in [false, true].into_iter().zip(queries.lists) {
+            let [all, with_twice] = match tables {
+                4 => self.look_up::<S, 4>(simd, queries, &live, &twice),
+                5 => self.look_up::<S, 5>(simd, queries, &live, &twice),
+                6 => self.look_up::<S, 6>(simd, queries, &live, &twice),
+                7 => self.look_up::<S, 7>(simd, queries, &live, &twice),
+                8 => self.look_up::<S, 8>(simd, queries, &live, &twice),
+                9 => self.look_up::<S, 9>(simd, queries, &live, &twice),
+                10 => self.look_up::<S, 10>(simd, queries, &live, &twice),
+                _ => self.look_up::<S, MOST_TABLES>(simd, queries, &live, &twice),
             };
             pairs.all += all;
-            pairs.untied += if is_tied { 0 } else { with_untied_key };
+            pairs.twice += if counts_once { 0 } else { with_twice };
         }
     }
 
     /// Puts the keys in the slices: the one in word `j` of line `i` will be bit `i` of word `j`. Returns the bits that
-    /// stand for a key, and the words that are for untied keys.
+    /// stand for a key, and the words that are for keys that count twice.
     #[inline(always)]
-    fn lay_out(&mut self, [untied, tied]: [&[u64]; 2]) -> (Line, Line) {
+    fn lay_out(&mut self, [twice, once]: [&[u64]; 2]) -> (Line, Line) {
         let first_bits = |count: usize| u64::MAX.unbounded_shr(64 - count as u32);
-        if tied.is_empty() {
-            bytemuck::cast_slice_mut(&mut self.slices[..])[..untied.len()].copy_from_slice(untied);
-            return (Line(std::array::from_fn(|word| first_bits((untied.len() + 7 - word) / 8))), Line([u64::MAX; 8]));
+        if once.is_empty() {
+            bytemuck::cast_slice_mut(&mut self.slices[..])[..twice.len()].copy_from_slice(twice);
+            return (Line(std::array::from_fn(|word| first_bits((twice.len() + 7 - word) / 8))), Line([u64::MAX; 8]));
         }
-        let (mut present, untied_words) = (Line::default(), Self::room_beside(tied.len()) / 64);
-        for (word, keys) in (0..).zip(untied.chunks(64)).chain((untied_words..).zip(tied.chunks(64))) {
+        let (mut present, twice_words) = (Line::default(), Self::room_beside(once.len()) / 64);
+        for (word, keys) in (0..).zip(twice.chunks(64)).chain((twice_words..).zip(once.chunks(64))) {
             self.slices.iter_mut().zip(keys).for_each(|(line, &key)| line.0[word % 8] = key);
             present.0[word] = first_bits(keys.len());
         }
-        (present, Line(std::array::from_fn(|word| if word < untied_words { u64::MAX } else { 0 })))
+        (present, Line(std::array::from_fn(|word| if word < twice_words { u64::MAX } else { 0 })))
     }
 
     /// Transposes eight 64 x 64 bit matrices, one in each word of the lines.
@@ -150,15 +150,9 @@ impl Leaf {
         }
     }
 
-    /// The pairs with any key, and with the keys in the `untied` words.
+    /// The pairs with any key, and with the keys in the `twice` words.
     #[inline(always)]
-    fn look_up<S: Simd, const TABLES: usize>(
-        &self,
-        simd: S,
-        queries: &[u64],
-        live: &Gather,
-        untied: &Line,
-    ) -> [u64; 2] {
+    fn look_up<S: Simd, const TABLES: usize>(&self, simd: S, queries: &[u64], live: &Gather, twice: &Line) -> [u64; 2] {
         let (mut pairs, parts) = ([0; 2], 8 / S::WORDS);
         for group in queries.chunks(S::TALLIES) {
             let mut counters = [simd.splat64(0); 4];
@@ -175,7 +169,7 @@ impl Leaf {
             }
             for (part, &counters) in counters[..parts].iter().enumerate() {
                 pairs[0] += simd.total(counters);
-                pairs[1] += simd.total(simd.and(counters, simd.load64(&untied.0[part * S::WORDS..])));
+                pairs[1] += simd.total(simd.and(counters, simd.load64(&twice.0[part * S::WORDS..])));
             }
         }
         pairs

@@ -20,16 +20,23 @@
 mod disjoint;
 mod halves;
 mod leaf;
+mod lists;
+mod partition;
 mod quadrant;
+mod rule;
+
+use num_integer::binomial;
 
 use super::engine::{Engine, Sums, UnitCounter};
 use crate::board::Board;
 use crate::board::symmetry::Symmetry;
-use crate::runtime::control::{Control, Halt, Stop};
+use crate::runtime::control::{Control, Halt};
 use crate::simd::{Backend, ones};
 
 use disjoint::Disjoint;
-use halves::{Half, Halves, Lists, Rule};
+use halves::{Half, Halves};
+use lists::Lists;
+use rule::Rule;
 
 pub(crate) struct Join {
     n: u32,
@@ -60,7 +67,7 @@ impl Join {
         let middles: Vec<u32> =
             if n % 2 == 0 { vec![0] } else { ones(open[half as usize].into()).map(|column| 1 << column).collect() };
         let picks = half - given_top.count_ones();
-        let sets = binomial((free & !middles.first().unwrap_or(&0)).count_ones(), picks);
+        let sets = binomial((free & !middles.first().unwrap_or(&0)).count_ones().into(), picks.into());
         // Lists grow 6.5 times for every two rows. These keep a slab to some seconds. Frozen: scheme `join-1` rests on
         // them.
         let slabs = match free.count_ones() / 2 {
@@ -149,36 +156,27 @@ impl Engine for Join {
     }
 }
 
-/// A pair of halves that both rank below their unit stands for its transpose too. One with a tie stands for itself,
-/// since its transpose is also a tie.
+/// The solutions that these halves make, with those that their transposes stand for.
 fn weighted_pairs(
     disjoint: &mut Disjoint,
     a: &mut Lists,
     b: &mut Lists,
     rule: Rule,
     control: &Control,
-) -> Result<u64, Stop> {
+) -> Result<u64, Halt> {
     // The work grows less than linearly with the keys, so they are the longer list.
-    let (keys, queries) = if a.below.len() >= b.below.len() { (a, b) } else { (b, a) };
+    let (keys, queries) = if a.twice.len >= b.twice.len { (a, b) } else { (b, a) };
     let pairs = disjoint.pairs(
-        [keys.below.words_mut(), keys.tied.words_mut()],
-        [queries.below.words(), queries.tied.words()],
+        [keys.twice.words_mut(), keys.once.words_mut()],
+        [queries.twice.words(), queries.once.words()],
         control,
     )?;
-    Ok(if rule == Rule::All { pairs.all } else { pairs.all + pairs.untied })
-}
-
-fn binomial(of: u32, picks: u32) -> u64 {
-    if picks > of {
-        0
-    } else {
-        (0..u64::from(picks)).fold(1, |ways, picked| ways * (u64::from(of) - picked) / (picked + 1))
-    }
+    Ok(if rule == Rule::All { pairs.all } else { pairs.all + pairs.twice })
 }
 
 /// The `rank`-th smallest way to pick `picks` of the bits of `from`.
 fn subset(mut from: u32, mut picks: u32, mut rank: u64) -> u32 {
-    let (mut subset, mut ways) = (0, binomial(from.count_ones(), picks));
+    let (mut subset, mut ways) = (0, binomial(u64::from(from.count_ones()), picks.into()));
     while picks > 0 {
         let (highest, left) = (1 << from.ilog2(), u64::from(from.count_ones()));
         let without_highest = ways * (left - u64::from(picks)) / left;

@@ -6,7 +6,9 @@
 
 use std::sync::OnceLock;
 
-use crate::runtime::control::{Control, Stop};
+use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory;
 use crate::simd::{SLACK, ones};
 
 /// The widest quadrant whose placements are all kept: 6.5 million words, where the next has 54 million. Unit tests
@@ -79,8 +81,8 @@ impl Placements {
 pub(super) struct Quadrant {
     /// For each row, its open squares, and the word of each.
     rows: Vec<(u32, [u64; 16])>,
-    /// For each set of columns; empty if the quadrant is too wide.
-    kept: Vec<OnceLock<Placements>>,
+    /// For each set of columns, with `None` where memory ran out. Empty if the quadrant is too wide.
+    kept: Vec<OnceLock<Option<Placements>>>,
 }
 
 impl Quadrant {
@@ -101,20 +103,24 @@ impl Quadrant {
     }
 
     /// The kept placements on `columns`; `None` if the quadrant is too wide to keep them.
-    pub(super) fn placements(&self, columns: u32, sets: &RowSets) -> Option<&Placements> {
-        Some(self.kept.get(columns as usize)?.get_or_init(|| self.extend_smaller_placements(columns, sets)))
+    pub(super) fn placements(&self, columns: u32, sets: &RowSets) -> Result<Option<&Placements>> {
+        let Some(kept) = self.kept.get(columns as usize) else { return Ok(None) };
+        let built = kept.get_or_init(|| self.extend_smaller(columns, sets).ok());
+        built.as_ref().map(Some).ok_or(Error::Memory { needed: self.bytes(), available: None })
     }
 
     /// A placement is the queen of its first row, and a placement with one row and one column fewer.
-    fn extend_smaller_placements(&self, columns: u32, sets: &RowSets) -> Placements {
-        let without = |column: u32| Some((column, self.placements(columns ^ 1 << column, sets)?));
-        let smaller: Vec<(u32, &Placements)> = ones(columns.into()).filter_map(without).collect();
+    fn extend_smaller(&self, columns: u32, sets: &RowSets) -> Result<Placements> {
+        let mut smaller = Vec::new();
+        for column in ones(columns.into()) {
+            smaller.extend(self.placements(columns ^ 1 << column, sets)?.map(|placements| (column, placements)));
+        }
         let (mut starts, mut words, mut end) = (vec![0], vec![0], usize::from(columns == 0));
         for rows in sets.to_match(columns).iter().map(|&rows| u32::from(rows)) {
             for &(column, placements) in &smaller {
                 let (open, queens) = &self.rows[rows.trailing_zeros() as usize];
                 let ((rest, len), queen) = (placements.get(rows & (rows - 1), sets), queens[column as usize]);
-                words.resize(words.len().max(end + len), 0);
+                memory::lengthen(&mut words, end + len + SLACK)?;
                 for &rest in &rest[..len * (open >> column & 1) as usize] {
                     words[end] = rest | queen;
                     end += usize::from(rest & queen == 0);
@@ -124,7 +130,7 @@ impl Quadrant {
         }
         words.resize(end + SLACK, 0);
         words.shrink_to_fit();
-        Placements { starts, words }
+        Ok(Placements { starts, words })
     }
 
     /// Appends every placement on these rows and as many columns. That is at most 8! words for up to 8 rows.
@@ -139,8 +145,8 @@ impl Quadrant {
         columns: u32,
         words: &mut Vec<u64>,
         control: &Control,
-        take: &mut dyn FnMut(&mut Vec<u64>) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
+        take: &mut dyn FnMut(&mut Vec<u64>) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
         let mut waiting = vec![(rows, columns, Attacks::default())];
         while let Some((rows, columns, attacks)) = waiting.pop() {
             if rows.count_ones() > 8 {

@@ -4,10 +4,11 @@ use std::io::Read;
 
 use super::whole::{Figure, INTERRUPTED};
 use crate::error::Result;
-use crate::format::read::fault::{fault, push, require_room_for};
+use crate::format::read::fault::{fault, require_room_for};
 use crate::format::read::item::{Entry, GAP, Item, Pause};
 use crate::format::read::numbers::{digits, is_permutation};
 use crate::format::read::stream::Stream;
+use crate::runtime::memory::push;
 
 fn lone(item: &Item) -> Option<u32> {
     match item {

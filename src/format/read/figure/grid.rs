@@ -8,12 +8,13 @@ use std::io::Read;
 use super::marks;
 use super::whole::Figure;
 use crate::error::Result;
-use crate::format::read::fault::{WIDEST_ROW, collect, fault, push};
+use crate::format::read::fault::{WIDEST_ROW, fault};
 use crate::format::read::item::{Cell, Entry, GAP, Item, Pause};
 use crate::format::read::numbers::{are_labels, counts_along, is_matrix_row};
 use crate::format::read::options::Mark;
 use crate::format::read::shape::cells::too_wide;
 use crate::format::read::stream::Stream;
+use crate::runtime::memory::{collect, push};
 
 type Row = (u64, Vec<Cell>);
 

@@ -2,9 +2,10 @@
 
 use crate::board::square::Square;
 use crate::error::{Error, Result};
-use crate::format::read::fault::{fault, push};
+use crate::format::read::fault::fault;
 use crate::format::read::item::{Cell, Grid};
 use crate::format::read::options::{Mark, Options};
+use crate::runtime::memory::push;
 
 pub fn is_queen(options: &Options, cell: Cell) -> bool {
     cell.mark().and_then(|mark| options.mark(mark)) == Some(Mark::Queen)

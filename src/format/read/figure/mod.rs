@@ -14,13 +14,14 @@ use std::io::Read;
 
 pub use whole::{Figure, Squares};
 
-use super::fault::{collect, fault, push};
+use super::fault::fault;
 use super::item::{Cell, Entry, GAP, Item, Pause, Spots};
 use super::names::{self, Role};
 use super::numbers::{are_labels, counts_along, is_matrix_row, is_permutation};
 use super::options::Options;
 use super::stream::Stream;
 use crate::error::Result;
+use crate::runtime::memory::{collect, push};
 
 pub struct Figures<R> {
     pub stream: Stream<R>,

@@ -8,10 +8,11 @@ use std::io::Read;
 
 use super::whole::{INTERRUPTED, Squares};
 use crate::error::{Error, Result};
-use crate::format::read::fault::{fault, reserve};
+use crate::format::read::fault::fault;
 use crate::format::read::item::{Entry, Item, Pause, Spot, Spots};
 use crate::format::read::names::Role;
 use crate::format::read::stream::Stream;
+use crate::runtime::memory::reserve;
 
 /// The square that two numbers on a line name.
 pub fn pair<R>(stream: &Stream<R>, line: u64, a: u32, b: u32) -> Spots {

@@ -5,11 +5,12 @@
 use std::io::Read;
 
 use crate::error::Result;
-use crate::format::read::fault::{collect, fault, reserve};
+use crate::format::read::fault::fault;
 use crate::format::read::item::{Cell, Entry, Item, Pause, Spot};
 use crate::format::read::names::{Axis, Role};
 use crate::format::read::numbers::{are_labels, digits, is_digit_list, is_matrix_row, is_permutation};
 use crate::format::read::stream::Stream;
+use crate::runtime::memory::{collect, reserve};
 
 /// The entry without what belongs to its table, or `None` if nothing is left of it.
 pub fn plain<R: Read>(stream: &mut Stream<R>, mut entry: Entry) -> Result<Option<Entry>> {

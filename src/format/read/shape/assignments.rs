@@ -1,11 +1,12 @@
 //! The elements of an array, each with its value, in any order: `Q_3 = 1`, `q[0] = 2; q[1] = 0`, `Row 1: 2`.
 //! An element with two indices is a square, which holds a queen if it is 1: `x[1,2] = 1`, `x_1_2 = 1`.
 
-use crate::format::read::fault::{fault, push, quoted};
+use crate::format::read::fault::{fault, quoted};
 use crate::format::read::item::{Item, Spot};
 use crate::format::read::names;
 use crate::format::read::token::Token::{self, Number, Symbol};
 use crate::format::read::token::{Claim, Line, element};
+use crate::runtime::memory::push;
 
 pub fn claim(line: &Line) -> Claim {
     let (mut rest, mut spots, mut array) = (&line.tokens[..], Vec::new(), None);

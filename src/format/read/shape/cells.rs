@@ -1,12 +1,13 @@
 //! A line of cells: a list of numbers, or a row of a grid. It holds no word.
 
 use crate::error::Result;
-use crate::format::read::fault::{WIDEST_ROW, collect, fault, push, quoted};
+use crate::format::read::fault::{WIDEST_ROW, fault, quoted};
 use crate::format::read::item::{Cell, GAP, Item};
 use crate::format::read::numbers::{counts_along, digits};
 use crate::format::read::options::Options;
 use crate::format::read::token::Token::{Number, Symbol};
 use crate::format::read::token::{Claim, Line, is_bit_row, number};
+use crate::runtime::memory::{collect, push};
 
 pub fn claim(line: &Line) -> Claim {
     let (options, text) = (line.options, line.text.trim_matches(' '));

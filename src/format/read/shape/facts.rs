@@ -1,10 +1,11 @@
 //! Facts of Prolog and of answer-set programs: `queen(1,2) queen(2,4)`, `block(3,1).`, `size(8).`
 
-use crate::format::read::fault::{fault, push, quoted};
+use crate::format::read::fault::{fault, quoted};
 use crate::format::read::item::{Entry, Item, Spot};
 use crate::format::read::names::{self, Name, Role};
 use crate::format::read::token::Token::{Number, Other, Symbol, Word};
 use crate::format::read::token::{Claim, Line};
+use crate::runtime::memory::push;
 
 pub fn claim(line: &Line) -> Claim {
     let (mut rest, mut entries, mut unknown) = (&line.tokens[..], Vec::<Entry>::new(), None);

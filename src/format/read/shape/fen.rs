@@ -1,9 +1,10 @@
 //! Forsyth-Edwards notation: the rows from the top, with a number for each run of open squares. `1Q2/3Q/Q3/2Q1 w - -`
 
 use crate::board::square::Square;
-use crate::format::read::fault::{fault, push, quoted};
+use crate::format::read::fault::{fault, quoted};
 use crate::format::read::item::{Grid, Item};
 use crate::format::read::token::{Claim, Line};
+use crate::runtime::memory::push;
 
 /// Whether `text` is the rows of a position. Without a piece, only its size tells it from a date or a list.
 pub fn is_position(text: &str) -> bool {

@@ -1,10 +1,10 @@
 //! Squares among known words: `Queen at row 0, column 4`, `Queen 2: (1, 3)`, `blocked b1 and c2`.
 
-use crate::format::read::fault::collect;
 use crate::format::read::item::{Entry, GAP, Item, Spot};
 use crate::format::read::names::{Axis, Name, axis, words};
 use crate::format::read::token::Token::{Number, Other, Square, Symbol, Word};
 use crate::format::read::token::{Claim, Line, square};
+use crate::runtime::memory::collect;
 
 pub fn claim(line: &Line) -> Claim {
     let (mut said, mut numbers, mut spots, mut next_axis) = (String::new(), Vec::new(), Vec::new(), None);

@@ -1,9 +1,9 @@
 //! A line of squares: `b4 d3`, `(0, 1) (1, 3)`, `0,1 1,3` or `1/2, 2/4`.
 
-use crate::format::read::fault::{collect, push};
 use crate::format::read::item::{Item, Spot};
 use crate::format::read::token::Token::{Number, Square, Symbol};
 use crate::format::read::token::{Claim, Line, number, square};
+use crate::runtime::memory::{collect, push};
 
 pub fn claim(line: &Line) -> Claim {
     let parts = || line.text.split([' ', '\t', ';']).filter(|part| !part.is_empty());

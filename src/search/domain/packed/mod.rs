@@ -15,6 +15,7 @@
 mod bound;
 mod kernels;
 mod layout;
+mod ranking;
 
 use std::sync::Arc;
 
