@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # Modules of one layer do not use each other.
-LAYERS = ["error", "names", "runtime", "board", "simd", "verify", "search", "solve", "count list", "format", "bench"]
+LAYERS = "error, names, runtime, board, simd, verify, search, solve, count list, format, bench serialize, lib"
 # An error can name a square or a violation. Neither file needs anything else.
 VOCABULARY = {ROOT / "src/board/square.rs", ROOT / "src/board/violation.rs"}
 
@@ -65,7 +65,7 @@ def faults() -> Iterator[str]:
             TopologicalSorter(graph).prepare()
         except CycleError as error:
             yield "these import each other: " + ", ".join(str(file.relative_to(ROOT)) for file in error.args[1][1:])
-    layer = {module: at for at, modules in enumerate([*LAYERS, "lib"]) for module in modules.split()}
+    layer = {module: at for at, modules in enumerate(LAYERS.split(",")) for module in modules.split()}
     for file, used in library.items():
         for other in sorted(used - VOCABULARY):
             if module_of(other) != module_of(file) and layer[module_of(other)] >= layer[module_of(file)]:

@@ -13,7 +13,7 @@
 //! | find one solution | [`solve`], [`construct`] | [`Solver`] |
 //! | count them | [`count`] | [`Counter`], [`merge`] |
 //! | list them | [`solutions`] | [`Lister`] |
-//! | check one | | [`verify`], [`attacking_pairs`] |
+//! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
 //!
 //! Every [`Solution`] has passed a checker that shares no code with any search. "No solution" and "gave up" are
 //! different outcomes, and neither is an [`Error`].
@@ -28,6 +28,7 @@
 //! | `read` | `format::Reader`: boards and solutions from text |
 //! | `bench` | the module `bench`: thread scaling, and the size limit of each strategy |
 //! | `cli` (default) | the `nqueens` command, and both of the above |
+//! | `serde` | `Serialize` and `Deserialize` for boards, solutions, reports and their parts |
 
 #[cfg(feature = "bench")]
 pub mod bench;
@@ -39,6 +40,8 @@ mod list;
 mod names;
 mod runtime;
 mod search;
+#[cfg(feature = "serde")]
+mod serialize;
 mod simd;
 mod solve;
 mod verify;
@@ -49,13 +52,13 @@ pub use board::violation::Violation;
 pub use board::{Board, Diagonal};
 pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
 pub use count::{count, count_plainly, merge};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use list::{Lister, Solutions, solutions};
 pub use runtime::control::{CancelToken, Progress, Stop};
 pub use runtime::workers::MAX_THREADS;
 pub use simd::Kernel;
 pub use solve::{Outcome, SolveReport, Solver, Strategy, solve};
-pub use verify::{Solution, attacking_pairs, verify};
+pub use verify::{Solution, Verifier, attacking_pairs, verify};
 
 /// Makes the Rust examples of the manual run as tests.
 #[cfg(doctest)]

@@ -8,6 +8,7 @@
 //! # Ok::<(), n_queens::Error>(())
 //! ```
 
+mod concern;
 mod limit;
 mod machine;
 mod plot;
@@ -16,6 +17,7 @@ mod statistics;
 mod table;
 mod workload;
 
+pub use concern::Concern;
 pub use limit::{Attempt, Limit, LimitReport, LimitRow, Verdict};
 pub use machine::Machine;
 pub use scaling::{Scaling, ScalingReport, ScalingRow};

@@ -4,6 +4,7 @@
 
 use serde_json::json;
 
+use super::concern::Concern;
 use super::machine::Machine;
 use super::plot;
 use super::statistics::{quantile, serial_fraction, spread};
@@ -44,7 +45,9 @@ pub struct ScalingReport {
     pub machine: Machine,
     /// A row for each number of threads that has a finished run, in rising order.
     pub rows: Vec<ScalingRow>,
-    /// Why the figures may mislead, each with a remedy.
+    /// Why the figures may mislead.
+    pub concerns: Vec<Concern>,
+    /// The same in words, as JSON shows them. A front end may add its remedies.
     pub warnings: Vec<String>,
     /// Why the measurement is incomplete, if it is.
     pub stopped: Option<Stop>,
@@ -169,31 +172,19 @@ impl ScalingReport {
             ScalingRow { threads, runs, seconds, spread, speedup, efficiency, serial_fraction }
         };
         let rows: Vec<ScalingRow> = samples.into_iter().map(row).collect();
-        let mut warnings = Vec::new();
-        if let Some(row) = rows.iter().find(|row| row.threads > machine.cores) {
-            warnings.push(format!(
-                "{} threads are more than the {} cores, so they take turns: give --threads no more than the cores",
-                row.threads, machine.cores
-            ));
-        }
-        // The race's runs differ by their seeds.
-        if let Some(row) = rows.iter().find(|row| row.spread > NOISY && workload != Workload::Race) {
-            warnings.push(format!(
-                "the runs are noisy, with a spread of {:.0}%: close other programs, or give more --runs",
-                100.0 * row.spread
-            ));
-        }
-        if let Some(row) = rows.iter().find(|row| row.seconds < TOO_SHORT) {
-            warnings
-                .push(format!("runs of {:.1} ms are too short to mean much: give a larger --size", 1e3 * row.seconds));
-        }
-        if let Some(row) = rows.first().filter(|row| row.threads > 1) {
-            warnings.push(format!(
-                "speed-ups take the {} threads of the first row as ideal: add 1 to --threads to measure that",
-                row.threads
-            ));
-        }
-        ScalingReport { workload, size, machine, rows, warnings, stopped }
+        let first = |is_odd: &dyn Fn(&ScalingRow) -> bool| rows.iter().find(|row| is_odd(row));
+        let cores = machine.cores;
+        let concerns = [
+            first(&|row| row.threads > cores).map(|row| Concern::FewerCores { threads: row.threads, cores }),
+            // The race's runs differ by their seeds.
+            first(&|row| row.spread > NOISY && workload != Workload::Race)
+                .map(|row| Concern::Noise { spread: row.spread }),
+            first(&|row| row.seconds < TOO_SHORT).map(|row| Concern::ShortRuns { seconds: row.seconds }),
+            rows.first().filter(|row| row.threads > 1).map(|row| Concern::NoSingleThread { threads: row.threads }),
+        ];
+        let concerns: Vec<Concern> = concerns.into_iter().flatten().collect();
+        let warnings = concerns.iter().map(Concern::to_string).collect();
+        ScalingReport { workload, size, machine, rows, concerns, warnings, stopped }
     }
 
     fn title(&self) -> String {
@@ -271,11 +262,11 @@ mod tests {
     }
 
     #[test]
-    fn each_warning_names_its_remedy() {
-        let warnings = |samples| report(samples).warnings.join("\n");
-        assert!(warnings(&[(1, &[1.0]), (8, &[1.0])]).contains("no more than the cores"));
-        assert!(warnings(&[(1, &[1.0, 2.0, 3.0])]).contains("more --runs"));
-        assert!(warnings(&[(1, &[0.001])]).contains("larger --size"));
-        assert!(warnings(&[(2, &[1.0])]).contains("add 1 to --threads"));
+    fn each_doubtful_measurement_raises_its_concern() {
+        let concerns = |samples| report(samples).concerns;
+        assert_eq!(concerns(&[(1, &[1.0]), (8, &[1.0])]), [Concern::FewerCores { threads: 8, cores: 4 }]);
+        assert_eq!(concerns(&[(1, &[1.0, 2.0, 3.0])]), [Concern::Noise { spread: 0.5 }]);
+        assert_eq!(concerns(&[(1, &[0.001])]), [Concern::ShortRuns { seconds: 0.001 }]);
+        assert_eq!(concerns(&[(2, &[1.0])]), [Concern::NoSingleThread { threads: 2 }]);
     }
 }

@@ -10,9 +10,14 @@ use std::collections::{BTreeSet, HashMap};
 use crate::board::square::Square;
 use crate::board::violation::Violation;
 use crate::error::{Error, Result};
+use crate::runtime::memory;
+
+/// The most that sorting a square and keeping it in a tree takes. A tree cannot report a lack of memory itself.
+const BYTES_A_SQUARE: u64 = 24;
 
 /// A diagonal of an N x N board. Each direction has 2N - 1 of them, numbered from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Diagonal {
     /// The squares with this value of row + column: `/`.
     Rising(u64),
@@ -53,43 +58,101 @@ impl Board {
     /// A board with all its given queens and blocked squares at once, which is much quicker than one by one.
     ///
     /// # Errors
-    /// As [`new`](Self::new) and [`with_queen`](Self::with_queen).
+    /// As [`new`](Self::new) and [`add_queens`](Self::add_queens).
     pub fn with_squares(n: u32, queens: Vec<Square>, blocked: Vec<Square>) -> Result<Self> {
         let board = Board::new(n)?;
-        queens.iter().chain(&blocked).try_for_each(|at| board.square(at.row, at.column).map(drop))?;
-        Ok(Board { queens: BTreeSet::from_iter(queens), blocked: BTreeSet::from_iter(blocked), ..board })
+        Ok(Board { queens: board.set_of(queens)?, blocked: board.set_of(blocked)?, ..board })
+    }
+
+    /// The board after [`add_queen`](Self::add_queen).
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`] if the square is beyond the edge.
+    pub fn with_queen(mut self, row: u32, column: u32) -> Result<Self> {
+        self.add_queen(row, column).map(|()| self)
+    }
+
+    /// The board after [`block`](Self::block).
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`] if the square is beyond the edge.
+    pub fn with_blocked(mut self, row: u32, column: u32) -> Result<Self> {
+        self.block(row, column).map(|()| self)
+    }
+
+    /// The board after [`block_diagonal`](Self::block_diagonal).
+    ///
+    /// # Errors
+    /// [`Error::Argument`] if the board has no such diagonal.
+    pub fn with_blocked_diagonal(mut self, diagonal: Diagonal) -> Result<Self> {
+        self.block_diagonal(diagonal).map(|()| self)
     }
 
     /// Adds a given queen. It may attack another: such a board has no solution, and [`clash`](Self::clash) says why.
     ///
     /// # Errors
     /// [`Error::OffBoard`] if the square is beyond the edge.
-    pub fn with_queen(mut self, row: u32, column: u32) -> Result<Self> {
+    pub fn add_queen(&mut self, row: u32, column: u32) -> Result<()> {
         self.queens.insert(self.square(row, column)?);
-        Ok(self)
+        Ok(())
     }
 
     /// Blocks a square.
     ///
     /// # Errors
     /// [`Error::OffBoard`] if the square is beyond the edge.
-    pub fn with_blocked(mut self, row: u32, column: u32) -> Result<Self> {
+    pub fn block(&mut self, row: u32, column: u32) -> Result<()> {
         self.blocked.insert(self.square(row, column)?);
-        Ok(self)
+        Ok(())
     }
 
     /// Blocks every square of a diagonal.
     ///
     /// # Errors
     /// [`Error::Argument`] if the board has no such diagonal.
-    pub fn with_blocked_diagonal(mut self, diagonal: Diagonal) -> Result<Self> {
+    pub fn block_diagonal(&mut self, diagonal: Diagonal) -> Result<()> {
         let (Diagonal::Rising(index) | Diagonal::Falling(index)) = diagonal;
         let (n, last) = (self.n, 2 * u64::from(self.n - 1));
         if index > last {
             return Err(Error::Argument(format!("diagonal {index} is off the {n} x {n} board: the last is {last}")));
         }
         self.diagonals.insert(diagonal);
-        Ok(self)
+        Ok(())
+    }
+
+    /// Adds given queens, as squares or as `(row, column)` pairs. After an error, the board is as it was.
+    ///
+    /// ```
+    /// let mut board = n_queens::Board::new(8)?;
+    /// board.add_queens([(4, 1), (3, 3)])?;
+    /// assert!(board.block_squares([(0, 0), (8, 0)]).is_err() && !board.is_blocked(0, 0));
+    /// # Ok::<(), n_queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`] if a square is beyond the edge; [`Error::Memory`].
+    pub fn add_queens(&mut self, queens: impl IntoIterator<Item = impl Into<Square>>) -> Result<()> {
+        let queens = self.set_of(memory::collect(queens.into_iter().map(Into::into))?)?;
+        unite(&mut self.queens, queens)
+    }
+
+    /// Blocks squares. After an error, the board is as it was.
+    ///
+    /// # Errors
+    /// As [`add_queens`](Self::add_queens).
+    pub fn block_squares(&mut self, squares: impl IntoIterator<Item = impl Into<Square>>) -> Result<()> {
+        let squares = self.set_of(memory::collect(squares.into_iter().map(Into::into))?)?;
+        unite(&mut self.blocked, squares)
+    }
+
+    /// Takes a given queen away, and tells whether there was one.
+    pub fn remove_queen(&mut self, row: u32, column: u32) -> bool {
+        self.queens.remove(&Square::new(row, column))
+    }
+
+    /// Undoes [`block`](Self::block), and tells whether there was anything to undo. A blocked diagonal stays blocked.
+    pub fn unblock(&mut self, row: u32, column: u32) -> bool {
+        self.blocked.remove(&Square::new(row, column))
     }
 
     /// The number of rows, and of columns.
@@ -179,10 +242,36 @@ impl Board {
         rows
     }
 
+    /// The diagonals that are blocked or hold a given queen. One may come more than once.
+    pub(crate) fn closed_diagonals(&self) -> impl Iterator<Item = Diagonal> + '_ {
+        self.queens().flat_map(|queen| self.diagonals_through(queen)).chain(self.blocked_diagonals())
+    }
+
+    /// An upper estimate of the memory of a copy.
+    pub(crate) fn bytes(&self) -> u64 {
+        BYTES_A_SQUARE * (self.queens.len() + self.blocked.len() + 2 * self.diagonals.len()) as u64
+    }
+
+    fn set_of(&self, squares: Vec<Square>) -> Result<BTreeSet<Square>> {
+        squares.iter().try_for_each(|at| self.square(at.row, at.column).map(drop))?;
+        memory::probe(BYTES_A_SQUARE * squares.len() as u64)?;
+        Ok(BTreeSet::from_iter(squares))
+    }
+
     fn square(&self, row: u32, column: u32) -> Result<Square> {
         let square = Square::new(row, column);
         if row.max(column) < self.n { Ok(square) } else { Err(Error::OffBoard { square, n: self.n }) }
     }
+}
+
+/// Puts the smaller set into the larger, so that many small additions to a large board stay cheap.
+fn unite(set: &mut BTreeSet<Square>, mut more: BTreeSet<Square>) -> Result<()> {
+    memory::probe(BYTES_A_SQUARE * set.len().min(more.len()) as u64)?;
+    if more.len() > set.len() {
+        std::mem::swap(set, &mut more);
+    }
+    set.extend(more);
+    Ok(())
 }
 
 /// Takes the squares that `queen` attacks out of the rows' masks.

@@ -4,6 +4,11 @@ use std::fmt;
 
 /// A square of a board. Rows and columns count from 0, with row 0 on top.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "(u32, u32)", into = "(u32, u32)")
+)]
 pub struct Square {
     /// The row, from the top.
     pub row: u32,
@@ -23,6 +28,19 @@ impl Square {
     }
 }
 
+/// The square in this row and column.
+impl From<(u32, u32)> for Square {
+    fn from((row, column): (u32, u32)) -> Self {
+        Square { row, column }
+    }
+}
+
+impl From<Square> for (u32, u32) {
+    fn from(square: Square) -> Self {
+        (square.row, square.column)
+    }
+}
+
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.display(Base::Zero).fmt(f)
@@ -31,6 +49,7 @@ impl fmt::Display for Square {
 
 /// The number that text gives to the first row and the first column.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Base {
     /// Count from 0.
     #[default]

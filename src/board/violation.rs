@@ -7,6 +7,7 @@ use crate::board::square::{Base, Square};
 /// Why a placement is not a solution, or why a board's given queens allow none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Violation {
     /// These two queens share a row, a column or a diagonal.
     Attack(Square, Square),
@@ -53,3 +54,5 @@ impl fmt::Display for Violation {
         self.display(Base::Zero).fmt(f)
     }
 }
+
+impl std::error::Error for Violation {}

@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::memory;
 use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
 use crate::search::reach::{WIDEST, is_loose};
 use crate::search::sweep::Sweep;
 use crate::simd::{Backend, Kernel};
@@ -54,6 +56,7 @@ pub fn count(n: u32) -> Result<u128> {
 /// How a count ended. Only [`Counted`](Self::Counted) holds a total.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum CountOutcome {
     /// The whole board was counted.
     Counted(Count),
@@ -67,6 +70,7 @@ pub enum CountOutcome {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CountReport {
     /// How the count ended.
     pub outcome: CountOutcome,
@@ -199,7 +203,7 @@ impl Counter {
     pub(crate) fn unit_seconds(&self, board: &Board) -> Result<Result<Vec<f64>, Stop>> {
         let (call, scheme) = (self.call(board)?, self.pick(board)?);
         Halt::split(call.units(scheme, TurnSearch::First).and_then(|units| {
-            crate::runtime::memory::require(units.len.saturating_mul(8))?;
+            memory::require(units.len.saturating_mul(8))?;
             let mut count = units.counter(&call.control)?;
             let mut seconds = vec![f64::INFINITY; units.len as usize];
             for _ in 0..2 {
@@ -234,6 +238,7 @@ impl Counter {
                            with each method, and compare the totals";
             return Err(Error::Argument(message.into()));
         }
+        memory::require(Puzzle::bytes(board))?;
         let (backend, workers) = (self.kernel.backend()?, Workers::new(self.limits.threads)?);
         Ok(Call { counter: self, board, backend, workers, control: self.limits.start() })
     }

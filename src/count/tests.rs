@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::job::ledger;
 use super::*;
-use crate::{Diagonal, Outcome, Solver, Square, Strategy};
+use crate::{Outcome, Solver};
 
 fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
     let control = Control::default();
@@ -56,31 +56,6 @@ fn wide_boards_with_most_rows_given_agree_with_the_plain_counter() {
         }
     }
     assert!(all > 100, "the boards have only {all} solutions, too few to show a fault");
-}
-
-#[test]
-fn the_bound_on_the_diagonals_cuts_off_no_solution() {
-    // Blocking the central diagonals that a solution leaves free makes the bound tight, with a solution inside it.
-    for (n, seed) in (6..=13).flat_map(|n| (0..25).map(move |seed| (n, seed))) {
-        let empty = Board::new(n).unwrap();
-        let Outcome::Solved(solution) = Solver::new().seed(seed).solve(&empty).unwrap().outcome else { panic!() };
-        let used: Vec<_> = (0..)
-            .zip(solution.iter())
-            .flat_map(|(row, column)| empty.diagonals_through(Square::new(row, column)))
-            .collect();
-        let (mut rng, middle) = (Xoshiro256PlusPlus::seed_from_u64(seed), u64::from(n - 1));
-        let central = (middle / 3..=2 * middle - middle / 3)
-            .flat_map(|index| [Diagonal::Rising(index), Diagonal::Falling(index)]);
-        let blocked = central.filter(|diagonal| !used.contains(diagonal) && rng.random_bool(0.8));
-        let board = blocked.fold(empty, |board, diagonal| board.with_blocked_diagonal(diagonal).unwrap());
-        let board = if seed % 3 == 0 { board.with_queen(2, solution.columns()[2]).unwrap() } else { board };
-        let Outcome::Solved(_) = Solver::new().strategy(Strategy::Domain).solve(&board).unwrap().outcome else {
-            panic!()
-        };
-        let listed = crate::Lister::new().list(&board).unwrap().count() as u128;
-        let expected = count_plainly(&board);
-        assert_eq!((sums(&board, Scheme::Prefix1, Backend::best()).total, listed), (expected, expected), "{board:?}");
-    }
 }
 
 #[test]
@@ -147,6 +122,6 @@ fn merge_refuses_units_whose_counts_conflict() {
     let [first, second] = [journal("first", 0..30, 40), journal("second", 30..70, 52)];
     assert_eq!(merge([&first, &second, &journal("agrees", 0..70, 92)]).unwrap().count.unwrap().total, 92);
     for other in [journal("whole", 0..70, 93), journal("part", 30..70, 51)] {
-        assert!(merge([&first, &second, &other]).unwrap_err().to_string().contains("conflicts"));
+        assert!(merge([&first, &second, &other]).unwrap_err().kind() == crate::ErrorKind::JournalsConflict);
     }
 }

@@ -14,8 +14,9 @@ use std::iter::FusedIterator;
 use crate::board::Board;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
-use crate::runtime::memory::Buffer;
+use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
 use crate::search::reach::{check_free_rows, is_loose};
 use crate::simd::Kernel;
 use crate::verify::Solution;
@@ -73,6 +74,7 @@ impl Lister {
     /// threads, or a kernel that the processor lacks.
     pub fn list(&self, board: &Board) -> Result<Solutions> {
         check_free_rows(board)?;
+        memory::require(board.bytes() + Puzzle::bytes(board))?;
         let (backend, workers) = (self.kernel.backend()?, Workers::new(self.limits.threads)?);
         let source: Option<Box<dyn Source>> = match board.clash() {
             Some(_) => None,

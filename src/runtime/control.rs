@@ -38,6 +38,7 @@ impl From<Arc<AtomicBool>> for CancelToken {
 /// Why a call gave up before it had an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Stop {
     /// The caller's token was cancelled.
     Cancelled,

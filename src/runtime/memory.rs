@@ -28,6 +28,11 @@ pub(crate) fn require(needed: u64) -> Result<()> {
     free.or_else(mappable).map_or(Ok(()), |available| Err(Error::Memory { needed, available: Some(available) }))
 }
 
+/// Checks the address space for one step of the work, whose allocations would abort if they failed.
+pub(crate) fn probe(bytes: u64) -> Result<()> {
+    if bytes < MAPPED as u64 || can_map(bytes) { Ok(()) } else { Err(Error::Memory { needed: bytes, available: None }) }
+}
+
 /// The bytes that the process can still take, where the system tells.
 fn available() -> Option<u64> {
     let mut system = System::new();
@@ -48,7 +53,7 @@ fn most_mappable(refused: u64) -> u64 {
 
 /// Whether an array of `bytes`, which has just been made, has left the headroom.
 fn leaves_headroom(bytes: usize) -> bool {
-    bytes < MAPPED || can_map(0)
+    bytes < MAPPED / 4 || can_map(0)
 }
 
 fn refusal<T>(len: usize) -> Error {

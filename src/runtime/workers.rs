@@ -4,11 +4,12 @@
 //! progress even inside a rayon pool whose other threads are busy.
 
 use std::sync::{Mutex, OnceLock};
+use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{io, thread};
 
 use crossbeam::utils::Backoff;
-use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+use rayon::{Scope, ThreadBuilder, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 use crate::runtime::control::{CancelToken, Control, Halt};
@@ -20,7 +21,32 @@ pub(crate) struct Workers {
     /// Filled on demand: asking the system takes longer than solving a small board.
     threads: OnceLock<usize>,
     uses_callers_pool: bool,
-    pool: OnceLock<Result<ThreadPool, String>>,
+    pool: OnceLock<Result<Pool, String>>,
+}
+
+/// Dropping a rayon pool only tells its threads to end. Dropping this then waits for them.
+struct Pool {
+    rayon: ThreadPool,
+    _threads: Joined,
+}
+
+struct Joined(Vec<JoinHandle<()>>);
+
+impl Pool {
+    fn start(threads: usize) -> Result<Self, ThreadPoolBuildError> {
+        let mut started = Joined(Vec::new());
+        let spawn =
+            |worker: ThreadBuilder| thread::Builder::new().spawn(|| worker.run()).map(|thread| started.0.push(thread));
+        let rayon = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build()?;
+        Ok(Pool { rayon, _threads: started })
+    }
+}
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        // A panic in the work has reached the caller through its scope.
+        self.0.drain(..).for_each(|thread| drop(thread.join()));
+    }
 }
 
 impl Workers {
@@ -97,16 +123,15 @@ impl Workers {
     }
 
     fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) -> io::Result<()> {
-        if self.uses_callers_pool {
+        // An iterator can leave the pool that made it. There, rayon would start its global pool.
+        if self.uses_callers_pool && rayon::current_thread_index().is_some() {
             rayon::in_place_scope(body);
             return Ok(());
         }
         let threads = self.threads();
-        let pool = self.pool.get_or_init(|| {
-            let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
-            pool.map_err(|error| format!("cannot start {threads} threads: {error}"))
-        });
-        pool.as_ref().map_err(|message| io::Error::other(message.clone()))?.in_place_scope(body);
+        let start = || Pool::start(threads - 1).map_err(|error| format!("cannot start {threads} threads: {error}"));
+        let pool = self.pool.get_or_init(start).as_ref().map_err(|message| io::Error::other(message.clone()))?;
+        pool.rayon.in_place_scope(body);
         Ok(())
     }
 }
@@ -152,6 +177,9 @@ impl Drop for PanicAlarm<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Barrier;
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
     use super::*;
 
     #[test]
@@ -170,5 +198,35 @@ mod tests {
         let workers = Workers::new(Some(8)).unwrap();
         workers.share(0..1, &Control::default(), |_, _| Ok(())).unwrap();
         assert!(workers.pool.get().is_none());
+    }
+
+    #[test]
+    fn no_thread_outlives_the_workers() {
+        static ENDED: AtomicUsize = AtomicUsize::new(0);
+        struct SlowEnd;
+        impl Drop for SlowEnd {
+            fn drop(&mut self) {
+                thread::sleep(Duration::from_millis(100));
+                ENDED.fetch_add(1, SeqCst);
+            }
+        }
+        thread_local!(static END: SlowEnd = const { SlowEnd });
+        let (workers, all_started) = (Workers::new(Some(4)).unwrap(), Barrier::new(4));
+        let work = |worker, _: &Control| {
+            all_started.wait();
+            (worker > 0).then(|| END.with(|_| ()));
+            Ok(None::<()>)
+        };
+        workers.race(4, &Control::default(), work).unwrap();
+        drop(workers);
+        assert_eq!(ENDED.load(SeqCst), 3);
+    }
+
+    /// No other test of this crate may start the global pool either.
+    #[test]
+    fn an_iterator_that_leaves_its_pool_does_not_start_the_global_one() {
+        let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        assert_eq!(pool.install(|| crate::solutions(13)).unwrap().count(), 73_712);
+        assert!(ThreadPoolBuilder::new().build_global().is_ok());
     }
 }

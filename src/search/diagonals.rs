@@ -32,8 +32,7 @@ impl Diagonals {
         let n = board.n() as usize;
         let words = n / 32 + 4;
         let mut diagonals = Diagonals { n, rising: Buffer::zeroed(words)?, falling: Buffer::zeroed(words)? };
-        for diagonal in board.queens().flat_map(|queen| board.diagonals_through(queen)).chain(board.blocked_diagonals())
-        {
+        for diagonal in board.closed_diagonals() {
             let (bits, index) = match diagonal {
                 Diagonal::Rising(index) => (&mut diagonals.rising, index),
                 Diagonal::Falling(index) => (&mut diagonals.falling, falling_index(index)),

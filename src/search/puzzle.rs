@@ -6,7 +6,7 @@ use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
-use crate::runtime::memory::Buffer;
+use crate::runtime::memory::{self, Buffer};
 
 pub(crate) struct Puzzle {
     pub(crate) board: Board,
@@ -26,10 +26,17 @@ enum Blocked {
 }
 
 impl Puzzle {
+    /// An upper estimate of the memory of the puzzle of `board`, which also covers the look for a clash.
+    pub(crate) fn bytes(board: &Board) -> u64 {
+        let diagonals = 2 * board.queens().len() as u64 + board.blocked_diagonals().len() as u64;
+        // A hash table may be less than half full, and holds its old slots too while it grows.
+        board.bytes() + 64 * diagonals + 32 * board.blocked().len() as u64 + (1 << 17)
+    }
+
     pub(crate) fn new(board: &Board) -> Self {
         let mut columns: Vec<u32> = board.queens().map(|queen| queen.column).collect();
         columns.sort_unstable();
-        let closed = board.queens().flat_map(|queen| board.diagonals_through(queen)).chain(board.blocked_diagonals());
+        let closed = board.closed_diagonals();
         let (n, count) = (u64::from(board.n()), board.blocked().len() as u64);
         let blocked = if count == 0 {
             Blocked::None
@@ -58,8 +65,7 @@ impl Puzzle {
     /// The rows (`side` 0) or the columns (`side` 1) without a given queen, in order.
     pub(crate) fn free_lines(&self, side: usize, control: &Control) -> Result<Vec<u32>, Halt> {
         let mut lines = Vec::new();
-        let needed = 4 * self.free() as u64;
-        lines.try_reserve_exact(self.free()).map_err(|_| crate::Error::Memory { needed, available: None })?;
+        memory::reserve(&mut lines, self.free())?;
         let mut given = self.given[side].iter().peekable();
         for line in 0..self.n() {
             control.check_at(line as usize)?;

@@ -92,3 +92,37 @@ impl<'a> Walker<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::search::domain::Reduction;
+    use crate::search::puzzle::Puzzle;
+    use crate::simd::Backend;
+    use crate::{Board, Solution};
+
+    #[test]
+    fn a_tree_split_among_workers_loses_no_branch_and_repeats_none() {
+        let (board, control, shared) = (Board::new(10).unwrap(), Control::default(), SharedTree::new());
+        let reduction = Reduction::new(&Arc::new(Puzzle::new(&board)), Backend::best());
+        let mut walkers = [(); 5].map(|()| (Walker::new(&shared, reduction.tree(&control).unwrap()), Vec::new()));
+        // The walkers take short turns on one thread, so the splits are the same in every run.
+        for turn in 0.. {
+            let ((walker, found), mut columns) = (&mut walkers[turn % 5], vec![0; 10]);
+            match walker.advance(&mut 300, &control).unwrap() {
+                Step::Found => {
+                    walker.write(&mut columns);
+                    found.push(Vec::from(Solution::new(&board, columns).unwrap()));
+                }
+                Step::Paused => {}
+                Step::Exhausted => break,
+            }
+        }
+        assert!(walkers.iter().all(|(_, found)| found.len() > 50), "a walker was given too little");
+        let mut all = walkers.map(|(_, found)| found).concat();
+        all.sort_unstable();
+        assert!(all.len() == 724 && all.is_sorted_by(|a, b| a < b));
+    }
+}

@@ -19,8 +19,7 @@ impl Loads {
     pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
         let (board, n) = (&puzzle.board, puzzle.n() as usize);
         let mut loads = Buffer::zeroed(4 * n)?;
-        for diagonal in board.queens().flat_map(|queen| board.diagonals_through(queen)).chain(board.blocked_diagonals())
-        {
+        for diagonal in board.closed_diagonals() {
             match diagonal {
                 Diagonal::Rising(index) => loads[index as usize] = 1,
                 Diagonal::Falling(index) => loads[2 * n + index as usize] = 1,

@@ -22,7 +22,9 @@ use crate::board::Board;
 use crate::board::construction::construct;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::memory;
 use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
 use crate::verify::Solution;
 
 use job::{Answer, Job};
@@ -50,6 +52,7 @@ pub fn solve(n: u32) -> Result<Option<Solution>> {
 /// How a search ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Outcome {
     /// A checked solution.
     Solved(Solution),
@@ -63,6 +66,7 @@ pub enum Outcome {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SolveReport {
     /// How the search ended.
     pub outcome: Outcome,
@@ -159,6 +163,7 @@ impl Solver {
 impl Job<'_> {
     fn answer(&self, solver: &Solver, control: &Control) -> Result<Answer, Halt> {
         let strategy = solver.strategy;
+        memory::require(Puzzle::bytes(self.board))?;
         if construct(self.board.n()).is_none() || self.board.clash().is_some() {
             return Ok(Answer { solution: None, strategy });
         }

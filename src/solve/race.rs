@@ -42,7 +42,7 @@ struct Race<'a> {
 
 pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Result<Finish, Halt> {
     let bytes = strategy.bytes(job.board);
-    memory::require(bytes)?;
+    memory::require(bytes + Puzzle::bytes(job.board))?;
     let puzzle = Arc::new(Puzzle::new(job.board));
     let is_small = puzzle.free() <= MOST_FOR_COPIES;
     let (random, complete) = match strategy {

@@ -20,23 +20,6 @@ const BLOCK: usize = 1 << 14;
 /// Boards from this size repay the start of a thread.
 const PARALLEL: usize = 1 << 19;
 
-/// Checks that `columns`, one for each row from the top, solves `board`.
-///
-/// ```
-/// use n_queens::{Board, Error, verify};
-///
-/// assert!(verify(&Board::new(4)?, &[1, 3, 0, 2]).is_ok());
-/// assert!(matches!(verify(&Board::new(4)?, &[0, 1, 2, 3]), Err(Error::Invalid(_))));
-/// # Ok::<(), Error>(())
-/// ```
-///
-/// # Errors
-/// [`Error::Invalid`] with the reason, which names the queens at fault; [`Error::Memory`].
-pub fn verify(board: &Board, columns: &[u32]) -> Result<()> {
-    let checked = check(board, Columns::Stored(columns), &Workers::new(None)?, &Control::default());
-    Halt::split(checked).map(drop)
-}
-
 /// The number of pairs of queens that share a column or a diagonal, whether or not others stand between them.
 ///
 /// ```

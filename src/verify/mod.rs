@@ -3,8 +3,10 @@
 mod check;
 mod columns;
 mod solution;
+mod verifier;
 
+pub use check::attacking_pairs;
 pub(crate) use check::bytes;
-pub use check::{attacking_pairs, verify};
 pub(crate) use columns::Columns;
 pub use solution::Solution;
+pub use verifier::{Verifier, verify};

@@ -4,13 +4,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use super::check::{check, verify};
+use super::check::check;
 use super::columns::Columns;
+use super::verifier::verify;
 use crate::board::Board;
 use crate::board::construction::Formula;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt};
-use crate::runtime::memory::Buffer;
+use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
 
 /// A solution: for each row from the top, the column of its queen. Every `Solution` has passed the checker.
@@ -80,13 +81,29 @@ impl Solution {
 
     /// The columns, row by row.
     ///
-    /// A constructed solution takes no memory until this is called, and then 4 bytes a row.
-    /// [`iter`](Self::iter) never takes any.
+    /// A constructed solution takes no memory until this is called, and then 4 bytes a row. If there is none, the
+    /// process aborts, as for a `Vec`. Since the construction stands in for a search that lacked the memory, prefer
+    /// [`try_columns`](Self::try_columns) on a huge board, or [`iter`](Self::iter), which never takes any.
     pub fn columns(&self) -> &[u32] {
         match &self.0 {
             Store::Stored(columns) => columns,
             Store::Constructed(_, stored) => stored.get_or_init(|| self.iter().collect()),
         }
+    }
+
+    /// The same as [`columns`](Self::columns), without the risk.
+    ///
+    /// # Errors
+    /// [`Error::Memory`] if the solution is constructed, and its columns do not fit.
+    pub fn try_columns(&self) -> Result<&[u32]> {
+        if let Store::Constructed(_, stored) = &self.0
+            && stored.get().is_none()
+        {
+            memory::require(4 * u64::from(self.n()))?;
+            // Where another thread was first, its columns are the same.
+            let _ = stored.set(memory::collect(self.iter())?);
+        }
+        Ok(self.columns())
     }
 
     /// The columns, row by row.

@@ -27,6 +27,12 @@ fn scaling_reports_a_row_for_each_number_of_threads() {
 }
 
 #[test]
+fn a_warning_names_its_option_on_standard_error_and_in_json() {
+    let ran = run("bench scaling --size 8 --threads 2 --runs 1 --format json").ends(0, "add 1 to --threads");
+    assert!(ran.json()["warnings"].to_string().contains("add 1 to --threads"));
+}
+
+#[test]
 fn limit_reports_a_row_for_each_strategy_and_draws_them() {
     let folder = tempdir().unwrap();
     let ran = run_in(

@@ -3,10 +3,16 @@
 
 mod bench;
 mod contract;
+#[cfg(target_os = "linux")]
+mod destinations;
 mod docs;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(target_os = "linux")]
 mod processes;
 mod reading;
+#[cfg(target_os = "linux")]
+mod shell;
 
 use std::path::Path;
 

@@ -1,9 +1,8 @@
-//! Signals, closed pipes, full disks and tight memory.
+//! Signals, closed pipes and full disks.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -11,38 +10,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
 
-use crate::{NQUEENS, Ran, run, run_in};
-
-/// Starts the command from a shell, after `setup`.
-fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), NQUEENS]).current_dir(folder);
-    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn finish(child: Child) -> Ran {
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
-}
-
-fn wait_until(condition: impl Fn() -> bool) {
-    assert!((0..6000).any(|_| {
-        sleep(Duration::from_millis(10));
-        condition()
-    }));
-}
-
-/// Sends a signal once the command has its handlers, and has had a moment to get to work.
-fn signal(child: &Child, name: &str) {
-    wait_until(|| {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        status.contains("nqueens") && u64::from_str_radix(caught.trim(), 16).unwrap() >> 14 & 1 == 1
-    });
-    sleep(Duration::from_millis(300));
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
-}
+use crate::shell::{finish, signal, start, wait_until};
+use crate::{run, run_in};
 
 fn records(path: &Path) -> usize {
     fs::read_to_string(path).map_or(0, |text| text.lines().count().saturating_sub(1))
@@ -54,7 +23,7 @@ fn signals_end_every_run_with_their_status() {
     fs::write(folder.path().join("out"), "old").unwrap();
     // `list 20` fills a pipe that nobody reads, and `verify` waits for input.
     for arguments in ["solve 99 --strategy dfs -o out", "list 32 -o out", "count 30", "list 20", "verify"] {
-        for (name, status) in [("INT", 130), ("TERM", 143)] {
+        for (name, status) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
             let mut child = start(folder.path(), "", arguments);
             let _open = child.stdin.take();
             signal(&child, name);
@@ -78,21 +47,6 @@ fn a_timeout_and_a_signal_end_a_read_that_waits() {
         let _open = child.stdin.take();
         signal(&child, "INT");
         assert_eq!(child.wait().unwrap().code(), Some(130), "{arguments}");
-    }
-}
-
-#[test]
-fn endless_input_is_refused_and_never_aborts() {
-    let folder = tempdir().unwrap();
-    for (source, says) in [
-        (r"tr '\0' . < /dev/zero", "too long"),
-        (r"tr '\0' , < /dev/zero", "too long"),
-        ("yes 7", "too little memory"),
-        ("echo [; yes '[1, 2, 3],'", "too little memory"),
-        ("echo {; yes 'a: b,'", "too little memory"),
-    ] {
-        let setup = format!("rm -f pipe; mkfifo pipe; ({source}) > pipe 2> /dev/null &\nulimit -v 200000");
-        finish(start(folder.path(), &setup, "verify pipe")).ends(2, says);
     }
 }
 
@@ -127,14 +81,6 @@ fn a_failed_write_is_reported_and_keeps_the_old_file() {
         (fs::read(folder.path().join("out")).unwrap(), folder.path().read_dir().unwrap().count()),
         (b"old".to_vec(), 1)
     );
-}
-
-#[test]
-fn without_the_memory_a_race_falls_back_and_says_so() {
-    let limited = |arguments| finish(start(Path::new("."), "ulimit -v 300000", arguments));
-    limited("solve 1e8 --threads 1 --format none --quiet").ends(0, "fallback");
-    limited("solve 1e8 --threads 1 --format none --strategy restarts").ends(2, "too little memory");
-    limited("solve 1e8 --threads 1 --format none --queen 0,0").ends(2, "too little memory");
 }
 
 #[test]

@@ -27,3 +27,19 @@ fn one_line_says_what_was_read() {
     run("verify attack-all.txt").ends(1, "1 placement of size 4");
     assert_eq!(run("count --input nauck.txt --quiet").err + &run("verify grid.txt --quiet").err, "");
 }
+
+#[test]
+fn the_command_adds_its_own_option_to_a_refusal() {
+    for (arguments, input, option) in [
+        ("count --input -", "n = 8\n4,1\n3,3", "from 0 or from 1: say which with --base 0 or --base 1"),
+        ("count --input -", "0 0 3 0", "--base"),
+        ("count --input -", "..*.\n....\n....\n....", "--blocked-mark"),
+        ("count --input - --queen-mark * --open-mark *", "*", "--open-mark"),
+        ("count --input - --first-diagonals 2", "n = 4\ndiags = [[0, 0]]", "--first-diagonals"),
+        ("count 8 --queen 8,8", "", "--base"),
+        ("verify --base 1", "1 3 0 2", "--base 0"),
+        ("verify", "n = 4\nblocks = [[1, 1]]", "--input"),
+    ] {
+        run_in(Path::new("."), arguments, input).ends(2, option);
+    }
+}

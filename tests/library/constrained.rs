@@ -100,7 +100,7 @@ fn sparse(n: u32, open: f64, seed: u64) -> Board {
 }
 
 #[test]
-fn a_tree_split_among_workers_loses_no_branch() {
+fn searches_on_any_threads_agree_with_the_list_on_sparse_boards() {
     let mut verdicts = [0, 0];
     for seed in 0..30 {
         let board = sparse(38, 7.0, seed);

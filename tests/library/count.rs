@@ -102,6 +102,18 @@ fn an_estimate_from_a_sample_is_near_the_published_count_and_counts_processor_ti
 }
 
 #[test]
+fn an_estimate_of_processor_time_is_near_that_of_the_real_count() {
+    // Processor time does not grow on a busy machine, and on one thread all of it is this thread's.
+    let counter = Counter::new().method(Method::Backtrack).threads(1);
+    let clock = cpu_time::ThreadTime::now();
+    counted(&counter, &empty(17));
+    let real = clock.elapsed();
+    let estimate = counter.timeout(real / 2).estimate(&empty(17)).unwrap().unwrap();
+    assert!(estimate.total_low < estimate.total_high, "the sample was the whole count");
+    assert!((0.4..2.5).contains(&(estimate.processor_seconds / real.as_secs_f64())), "{real:?}, {estimate:?}");
+}
+
+#[test]
 fn an_estimate_without_a_sample_gives_up() {
     for &method in Method::ALL {
         let counter = Counter::new().method(method).timeout(Duration::ZERO);

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use n_queens::{Board, CountOutcome, Counter, Error, Kernel, Method, Scheme, Shard, merge};
+use n_queens::{Board, CountOutcome, Counter, Error, ErrorKind, Kernel, Method, Scheme, Shard, merge};
 use tempfile::tempdir;
 
 use crate::{counted, empty, published};
@@ -113,7 +113,7 @@ fn a_job_begun_under_an_old_scheme_is_finished_under_it() {
     assert_eq!(merge([&old]).unwrap().scheme, Scheme::Join1);
 
     subtotal(&Counter::new().checkpoint(&new), &empty(17), second);
-    assert!(merge([&old, &new]).unwrap_err().to_string().contains("--scheme join-1"));
+    assert_eq!(merge([&old, &new]).unwrap_err().kind(), ErrorKind::JournalOfOtherScheme);
     subtotal(&Counter::new().scheme(Scheme::Join1).checkpoint(&right), &empty(17), second);
     assert_eq!(merge([&old, &right]).unwrap().count.unwrap().total, published(17).0);
 }

@@ -1,10 +1,13 @@
 //! The library through its public API.
 
+mod board;
 mod brute;
 mod constrained;
 mod count;
+mod errors;
 mod journal;
 mod limits;
+mod serde;
 mod solve;
 mod verify;
 

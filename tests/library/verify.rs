@@ -1,4 +1,8 @@
-use n_queens::{Diagonal, Error, Solution, Square, Violation, attacking_pairs, construct, verify};
+use std::time::Duration;
+
+use n_queens::{
+    Diagonal, Error, Progress, Solution, Square, Stop, Verifier, Violation, attacking_pairs, construct, verify,
+};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -72,4 +76,16 @@ fn the_board_is_part_of_the_check() {
     }
     assert!(Solution::new(&empty(4), vec![0, 1, 2, 3]).is_err());
     assert_eq!(Solution::new(&empty(4), columns.into()).unwrap().to_string(), "1 3 0 2");
+}
+
+#[test]
+fn a_verifier_takes_threads_and_limits() {
+    let (board, progress) = (empty(600_000), Progress::new());
+    let mut columns: Vec<u32> = construct(600_000).unwrap().collect();
+    assert_eq!(Verifier::new().threads(3).progress(progress.clone()).verify(&board, &columns).unwrap(), Ok(()));
+    assert_eq!(progress.fraction(), Some(1.0));
+    assert_eq!(Verifier::new().timeout(Duration::ZERO).verify(&board, &columns).unwrap(), Err(Stop::TimedOut));
+    assert!(matches!(Verifier::new().threads(0).verify(&board, &columns), Err(Error::Argument(_))));
+    columns[599_999] = columns[0];
+    assert!(matches!(Verifier::new().threads(3).verify(&board, &columns), Err(Error::Invalid(_))));
 }

@@ -54,7 +54,7 @@ fn empty_cells_round_a_list_are_rows_without_a_queen() {
 
 #[test]
 fn a_star_needs_an_option() {
-    assert_refused(read(Reader::new(), sample("stars-blocked.txt")), 3, "--blocked-mark");
+    assert_refused(read(Reader::new(), sample("stars-blocked.txt")), 3, "`*` could be a queen");
     let stars = board(8, &[], &[(2, 2), (5, 5), (5, 6), (6, 3)]);
     assert_eq!(read(Reader::new().blocked_mark('*'), sample("stars-blocked.txt")).unwrap(), stars);
     let reader = Reader::new().open_mark('*').blocked_mark('.');
@@ -77,7 +77,7 @@ fn first_diagonals_takes_the_start_of_the_list() {
     let diagonals = |reader| read(reader, text).unwrap().blocked_diagonals().collect::<Vec<_>>();
     assert_eq!(diagonals(Reader::new()), [Diagonal::Rising(2), Diagonal::Rising(4), Diagonal::Falling(0)]);
     assert_eq!(diagonals(Reader::new().first_diagonals(1)), [Diagonal::Falling(0)]);
-    assert_refused(read(Reader::new().first_diagonals(4), text), 1, "--first-diagonals");
+    assert_refused(read(Reader::new().first_diagonals(4), text), 1, "3, not 4");
 }
 
 #[test]
@@ -89,8 +89,8 @@ fn a_huge_size_takes_no_memory() {
 #[test]
 fn what_could_mean_two_boards_or_none_is_refused() {
     let plain = |text| read(Reader::new(), text);
-    assert_refused(plain("n = 8\n4,1\n3,3"), 2, "--base");
-    assert_refused(plain("0 0 3 0"), 1, "--base");
+    assert_refused(plain("n = 8\n4,1\n3,3"), 2, "from 0 or from 1");
+    assert_refused(plain("0 0 3 0"), 1, "from 0 or from 1");
     assert_refused(plain("b4 d5"), 1, "give N");
     assert_refused(plain("n = 8\nb4\ni9"), 3, "i9 is off");
     assert_refused(plain("n = 4\nblocks = [[1, 1],\n[0, 2]]"), 2, "off the");

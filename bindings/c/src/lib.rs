@@ -46,8 +46,9 @@ pub unsafe extern "C" fn nq_solve(n: u32, options: *const NqOptions, columns: *m
                 solution.iter().enumerate().for_each(|(row, column)| unsafe { columns.add(row).write(column) });
                 Ok(NqStatus::NqOk)
             }
+            Outcome::NoSolution => Ok(NqStatus::NqNoSolution),
             Outcome::GaveUp(why) => Ok(why.into()),
-            _ => Ok(NqStatus::NqNoSolution),
+            other => Err(Error::Internal(format!("a search ended as {other:?}"))),
         }
     })
 }

@@ -22,10 +22,12 @@ pub struct NqOptions {
 pub struct NqToken(CancelToken);
 
 pub(crate) fn board(n: u32, options: Option<&NqOptions>) -> Result<Board> {
-    let Some(options) = options else { return Board::new(n) };
-    let board =
-        options.queens.iter().try_fold(Board::new(n)?, |board, &(row, column)| board.with_queen(row, column))?;
-    options.blocked.iter().try_fold(board, |board, &(row, column)| board.with_blocked(row, column))
+    let mut board = Board::new(n)?;
+    if let Some(options) = options {
+        board.add_queens(options.queens.iter().copied())?;
+        board.block_squares(options.blocked.iter().copied())?;
+    }
+    Ok(board)
 }
 
 fn change(options: Option<&mut NqOptions>, change: impl FnOnce(&mut NqOptions) -> Result<()>) -> NqStatus {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use n_queens::Board;
-use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use n_queens::{Board, Square};
+use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::calls::raise;
@@ -41,7 +41,7 @@ impl FromPyObject<'_, '_> for Timeout {
 }
 
 /// Any iterable of (row, column) pairs.
-pub(crate) struct Squares(Vec<[u32; 2]>);
+pub(crate) struct Squares(Vec<Square>);
 
 impl Squares {
     pub(crate) const NONE: Squares = Squares(Vec::new());
@@ -57,17 +57,15 @@ impl FromPyObject<'_, '_> for Squares {
             let numbers = square.try_iter().map_err(|_| PyTypeError::new_err(expected()))?.take(3);
             let numbers: Vec<u32> =
                 numbers.map(|number| Ok(number?.extract::<Whole<u32>>()?.0)).collect::<PyResult<_>>()?;
-            numbers.try_into().map_err(|_| PyValueError::new_err(expected()))
+            let [row, column] = numbers.try_into().map_err(|_| PyValueError::new_err(expected()))?;
+            Ok(Square::new(row, column))
         };
-        value.try_iter()?.map(pair).collect::<PyResult<_>>().map(Squares)
+        collect(value.try_iter()?.map(pair)).map(Squares)
     }
 }
 
 pub(crate) fn board(n: u32, queens: Squares, blocked: Squares) -> PyResult<Board> {
-    let board = Board::new(n).map_err(raise)?;
-    let board =
-        queens.0.into_iter().try_fold(board, |board, [row, column]| board.with_queen(row, column)).map_err(raise)?;
-    blocked.0.into_iter().try_fold(board, |board, [row, column]| board.with_blocked(row, column)).map_err(raise)
+    Board::with_squares(n, queens.0, blocked.0).map_err(raise)
 }
 
 /// Any iterable of whole numbers. One that no board has becomes a column that no board has.
@@ -81,7 +79,17 @@ pub(crate) fn columns(columns: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
             .extract()
             .or_else(|error: PyErr| if error.is_instance_of::<PyOverflowError>(py) { Ok(u32::MAX) } else { Err(error) })
     };
-    columns.try_iter()?.enumerate().map(column).collect()
+    collect(columns.try_iter()?.enumerate().map(column))
+}
+
+/// An iterable may be longer than memory.
+fn collect<T>(items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
+    let mut list = Vec::new();
+    for item in items {
+        list.try_reserve(1).map_err(|_| PyMemoryError::new_err("too little memory for so many numbers"))?;
+        list.push(item?);
+    }
+    Ok(list)
 }
 
 /// Gives any of the library's builders the keywords that all calls have.

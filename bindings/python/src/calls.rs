@@ -25,11 +25,13 @@ pub(crate) fn interruptibly<T: Send>(
                 let _dropped_at_the_end = running;
                 call()
             })?;
-            while finished.recv_timeout(POLL) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+            let mut signals = Ok(());
+            while signals.is_ok() && finished.recv_timeout(POLL) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
                 // A daemon thread can outlive the interpreter.
-                Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(())).inspect_err(|_| token.cancel())?;
+                signals = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(())).inspect_err(|_| token.cancel());
             }
-            Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            signals.map(|()| result)
         })
     })
 }

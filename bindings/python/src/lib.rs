@@ -54,8 +54,9 @@ fn solve(
     }
     match report.outcome {
         Outcome::Solved(solution) => Ok(Some(Solution { fallback: report.fallback, ..Solution::new(solution, board) })),
+        Outcome::NoSolution => Ok(None),
         Outcome::GaveUp(why) => Err(gave_up(why)),
-        _ => Ok(None),
+        other => Err(raise(Error::Internal(format!("a search ended as {other:?}")))),
     }
 }
 
@@ -111,7 +112,7 @@ fn list(
 fn verify(py: Python<'_>, columns: &Bound<'_, PyAny>, queens: Squares, blocked: Squares) -> PyResult<bool> {
     let copied;
     let columns = match columns.cast::<Solution>() {
-        Ok(solution) => solution.get().solution.columns(),
+        Ok(solution) => solution.get().solution.try_columns().map_err(raise)?,
         Err(_) => {
             copied = arguments::columns(columns)?;
             &copied
@@ -124,9 +125,7 @@ fn verify(py: Python<'_>, columns: &Bound<'_, PyAny>, queens: Squares, blocked: 
     }
 }
 
-/// A parallel N-Queens search engine: solve, count, list and complete boards.
-///
-/// Every call releases the GIL. Rows and columns count from 0.
+/// The compiled part of the package `n_queens`.
 #[pymodule(name = "n_queens")]
 fn define(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(solve, module)?)?;

@@ -1,13 +1,13 @@
-//! A solution as a Python sequence. Its columns are a read-only buffer, and most methods are a `memoryview`'s.
+//! A solution as a Python sequence. Only its buffer makes a constructed solution store its columns.
 
 use std::ffi::c_int;
 use std::sync::Arc;
 
 use n_queens::format::{Format, Writer};
 use n_queens::{Board, Square};
-use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError};
+use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList, PyMemoryView, PyRange, PySlice, PyTuple, PyType};
+use pyo3::types::{PyList, PyRange, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi};
 
 use crate::arguments::{self, Squares};
@@ -37,7 +37,39 @@ impl Solution {
     }
 }
 
-type Pairs = Vec<(u32, u32)>;
+/// The columns of some rows of a solution.
+#[pyclass(module = "n_queens")]
+struct Columns {
+    solution: Py<Solution>,
+    row: isize,
+    step: isize,
+    left: usize,
+}
+
+#[pymethods]
+impl Columns {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self) -> Option<u32> {
+        self.left = self.left.checked_sub(1)?;
+        let row = self.row;
+        self.row = row.wrapping_add(self.step);
+        self.solution.get().solution.column(row as u32)
+    }
+
+    fn __length_hint__(&self) -> usize {
+        self.left
+    }
+}
+
+impl Columns {
+    /// Python builds the list, and so raises `MemoryError` if it does not fit.
+    fn into_list(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        py.get_type::<PyList>().call1((self,))
+    }
+}
 
 #[pymethods]
 impl Solution {
@@ -51,17 +83,18 @@ impl Solution {
         Ok(Solution { fallback, ..Solution::new(solution, Arc::new(board)) })
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Vec<u32>, Pairs, Pairs, bool)) {
-        let pair = |square: Square| (square.row, square.column);
-        let (queens, blocked) = (self.board.queens().map(pair).collect(), self.board.blocked().map(pair).collect());
-        (py.get_type::<Self>(), (self.tolist(), queens, blocked, self.fallback))
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let Solution { board, fallback, .. } = this.get();
+        let queens: Vec<(u32, u32)> = board.queens().map(Square::into).collect();
+        let blocked: Vec<(u32, u32)> = board.blocked().map(Square::into).collect();
+        (this.get_type(), (Self::tolist(this)?, queens, blocked, *fallback)).into_bound_py_any(this.py())
     }
 
     unsafe fn __getbuffer__(this: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {
         if flags & ffi::PyBUF_WRITABLE != 0 {
             return Err(PyBufferError::new_err("a solution is read-only"));
         }
-        let (columns, layout) = (this.get().solution.columns(), &this.get().layout);
+        let (columns, layout) = (this.get().solution.try_columns().map_err(raise)?, &this.get().layout);
         let asks = |flag: c_int| flags & flag == flag;
         // SAFETY: Python passes a valid `view`. It takes a reference to `this`, which is frozen, so the columns and
         // the layout stay where they are for as long as the view lives. A read-only view is never written through.
@@ -85,11 +118,13 @@ impl Solution {
     }
 
     fn __getitem__<'py>(this: &Bound<'py, Self>, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        if index.is_instance_of::<PySlice>() {
-            return PyMemoryView::from(this)?.get_item(index)?.call_method0("tolist");
-        }
-        // A range applies Python's rules for an index. One column does not make a constructed solution store them all.
         let (py, solution) = (this.py(), &this.get().solution);
+        if let Ok(slice) = index.cast::<PySlice>() {
+            let rows = slice.indices(solution.n() as isize)?;
+            let columns = Columns { row: rows.start, step: rows.step, left: rows.slicelength, ..Self::__iter__(this) };
+            return columns.into_list(py);
+        }
+        // A range applies Python's rules for an index.
         let row = PyRange::new(py, 0, solution.n() as isize)?.get_item(index).map_err(|error| {
             match error.is_instance_of::<PyIndexError>(py) {
                 true => PyIndexError::new_err("the board has no such row"),
@@ -99,18 +134,24 @@ impl Solution {
         solution.column(row.extract()?).into_bound_py_any(py)
     }
 
-    fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
-        PyMemoryView::from(this)?.try_iter()
+    fn __iter__(this: &Bound<'_, Self>) -> Columns {
+        Columns { solution: this.clone().unbind(), row: 0, step: 1, left: this.get().__len__() }
     }
 
+    /// Every column of the board has a queen.
     fn __contains__(this: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<bool> {
-        PyMemoryView::from(this)?.contains(value)
+        PyRange::new(this.py(), 0, this.get().solution.n() as isize)?.contains(value)
     }
 
     /// The row of the queen in column `value`.
     #[pyo3(signature = (value, start=0, stop=isize::MAX))]
-    fn index<'py>(&self, value: &Bound<'py, PyAny>, start: isize, stop: isize) -> PyResult<Bound<'py, PyAny>> {
-        PyList::new(value.py(), self.solution.iter())?.call_method1("index", (value, start, stop))
+    fn index(&self, value: &Bound<'_, PyAny>, start: isize, stop: isize) -> PyResult<usize> {
+        let (py, n) = (value.py(), self.solution.n() as isize);
+        let rows = PySlice::new(py, start, stop, 1).indices(n)?;
+        let column: u32 = PyRange::new(py, 0, n)?.call_method1("index", (value,))?.extract()?;
+        let row = self.solution.iter().position(|own| own == column);
+        row.filter(|&row| (rows.start..rows.stop).contains(&(row as isize)))
+            .ok_or_else(|| PyValueError::new_err(format!("{column} is not in these rows")))
     }
 
     /// How many queens stand in column `value`: 1 or 0.
@@ -119,8 +160,8 @@ impl Solution {
     }
 
     /// The columns, as a new list.
-    fn tolist(&self) -> Vec<u32> {
-        self.solution.iter().collect()
+    fn tolist<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::__iter__(this).into_list(this.py())
     }
 
     fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -128,15 +169,16 @@ impl Solution {
         let is_equal = if let Ok(other) = other.cast::<Self>() {
             self.solution == other.get().solution
         } else if other.is_instance_of::<PyList>() || other.is_instance_of::<PyTuple>() {
-            other.extract::<Vec<u32>>().is_ok_and(|columns| self.solution.iter().eq(columns))
+            let columns = other.try_iter()?.map(|column| column.and_then(|column| column.extract::<u32>()).ok());
+            self.solution.iter().map(Some).eq(columns)
         } else {
             return Ok(py.NotImplemented().into_bound(py));
         };
         is_equal.into_bound_py_any(py)
     }
 
-    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
-        PyTuple::new(py, self.solution.iter())?.hash()
+    fn __hash__(this: &Bound<'_, Self>) -> PyResult<isize> {
+        this.py().get_type::<PyTuple>().call1((this,))?.hash()
     }
 
     fn __repr__(&self) -> String {

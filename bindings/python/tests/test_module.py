@@ -1,4 +1,5 @@
 import doctest
+import importlib.metadata
 import itertools
 import multiprocessing
 import pickle
@@ -58,6 +59,41 @@ def test_a_solution_is_a_sequence():
         solution[4]
     with pytest.raises(ValueError, match="0,0 and 1,1 attack"):
         n_queens.Solution([0, 1, 2, 3])
+
+
+def test_slices_and_searches_match_those_of_a_list():
+    solution = n_queens.solve(7, strategy="construct")
+    columns, bounds = list(solution), range(-9, 10)
+    for start, stop, step in itertools.product([None, *bounds], [None, *bounds], [None, 2, -1, -3, 2**62]):
+        assert solution[start:stop:step] == columns[start:stop:step]
+    for value, start, stop in itertools.product([3, 3.0, 7, -1, "3"], bounds, bounds):
+        assert (value in solution) == (value in columns)
+        if value in columns[start:stop]:
+            assert solution.index(value, start, stop) == columns.index(value, start, stop)
+        else:
+            with pytest.raises(ValueError, match="not in"):
+                solution.index(value, start, stop)
+
+
+def test_a_solution_that_memory_cannot_hold_is_iterated_or_refused():
+    program = """
+import itertools, resource, n_queens
+resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000))
+solution = n_queens.solve(10**8, threads=1)
+print(solution.fallback, list(itertools.islice(solution, 2)), solution[-2:], 5 in solution, solution.index(3))
+for whole in memoryview, n_queens.verify, n_queens.Solution.tolist, hash:
+    try:
+        whole(solution)
+    except MemoryError:
+        print("refused")
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert ran.stdout == "True [1, 3] [99999996, 99999998] True 1\n" + "refused\n" * 4
+
+
+def test_the_package_has_its_stubs_and_licences():
+    names = {file.name for file in importlib.metadata.files("n-queens")}
+    assert {"py.typed", "__init__.pyi", "LICENSE-APACHE", "LICENSE-MIT"} <= names
 
 
 @pytest.mark.parametrize("strategy", ["race", "construct"])

@@ -14,10 +14,12 @@ use crate::options::{self, Remarks, one_of};
 use crate::output::{Output, print};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
+use crate::{examples, remedy};
 
 #[derive(Subcommand)]
 pub enum Bench {
     /// Time one workload on each number of threads
+    #[command(after_help = examples::SCALING)]
     Scaling {
         /// What to time
         #[arg(long, default_value_t, value_parser = one_of(Workload::ALL, Workload::name), ignore_case = true)]
@@ -35,6 +37,7 @@ pub enum Bench {
         report: Report,
     },
     /// Find the largest board that each strategy solves within a budget of time
+    #[command(after_help = examples::LIMIT)]
     Limit {
         /// The time for each size
         #[arg(long, value_name = "DURATION", default_value = "2s", value_parser = options::duration, allow_negative_numbers = true)]
@@ -69,8 +72,9 @@ pub struct Report {
 impl Bench {
     pub fn run(self, remarks: Remarks) -> Result {
         let (Bench::Scaling { report: options, .. } | Bench::Limit { report: options, .. }) = &self;
-        let watch = Watch::start(Signals::install()?, "measuring", Stake::File, remarks)?;
-        let plot_file = options.plot.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+        let signals = Signals::install()?;
+        let plot_file = options.plot.as_deref().map(|path| Output::open(Some(path), &signals)).transpose()?;
+        let watch = Watch::start(signals, "measuring", Stake::File, remarks)?;
         let (token, progress, format) = (watch.token.clone(), watch.progress.clone(), options.format);
         if let Some(timeout) = options.timeout {
             let token = token.clone();
@@ -83,7 +87,9 @@ impl Bench {
             Bench::Scaling { workload, size, threads, runs, .. } => {
                 let scaling = size.into_iter().fold(Scaling::new(workload), Scaling::size);
                 let scaling = runs.into_iter().fold(threads.into_iter().fold(scaling, Scaling::threads), Scaling::runs);
-                let report = scaling.cancel(token).progress(progress).run()?;
+                let mut report = scaling.cancel(token).progress(progress).run()?;
+                let remedies = report.concerns.iter().map(remedy::for_concern);
+                report.warnings.iter_mut().zip(remedies).for_each(|(warning, remedy)| *warning += remedy);
                 (report.render(format), report.plot(), report.warnings, report.stopped)
             }
             Bench::Limit { budget, strategy, threads, seed, .. } => {

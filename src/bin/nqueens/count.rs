@@ -110,7 +110,7 @@ impl Count {
                 (object["shard"], object["subtotal"]) = (shard.to_string().into(), subtotal.to_string().into());
                 subtotal
             }
-            (outcome, _) => {
+            (CountOutcome::GaveUp(why), _) => {
                 let done = done.map_or("The work so far".into(), |done| format!("{:.1}% of the work", 100.0 * done));
                 let advice = match &self.checkpoint {
                     Some(path) => {
@@ -118,9 +118,9 @@ impl Count {
                     }
                     None => format!("{done} is lost: with --checkpoint FILE, a count can be resumed."),
                 };
-                let why = if let CountOutcome::GaveUp(why) = outcome { why } else { n_queens::Stop::Cancelled };
                 return Err(Exit::stopped(why, &advice));
             }
+            (other, _) => return Err(Exit::unknown(other)),
         };
         (object["method"], object["kernel"]) = (method.name().into(), kernel.name().into());
         (object["threads"], object["seconds"]) = (threads.into(), seconds.into());

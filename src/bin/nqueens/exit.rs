@@ -1,12 +1,13 @@
 //! Every way to end other than plain success: a status, and what to say.
 
+use std::fmt::Debug;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use n_queens::{Error, Stop};
 
-use crate::signals;
+use crate::{remedy, signals};
 
 pub const STATUSES: &str = "Exit status:
   0         found, valid, counted or listed
@@ -14,6 +15,7 @@ pub const STATUSES: &str = "Exit status:
   2         bad arguments, unreadable input, too little memory, or a failed write
   3         unfinished: gave up at a limit, or merge lacks units
   4         internal error
+  129       stopped by SIGHUP
   130, 143  stopped by SIGINT, SIGTERM";
 
 pub type Result<T = ()> = std::result::Result<T, Exit>;
@@ -46,10 +48,17 @@ impl Exit {
         Exit { status, message: if advice.is_empty() { what } else { format!("{what}. {advice}") } }
     }
 
+    /// The library answered in a way that this command does not know, which is never taken for a verdict.
+    pub fn unknown(outcome: impl Debug) -> Self {
+        Error::Internal(format!("an unknown outcome: {outcome:?}")).into()
+    }
+
     /// An error in reading or writing the file `name`.
     pub fn in_file(name: &Path, error: impl Into<Error>) -> Self {
-        match error.into() {
-            Error::Parse { line, message } => Exit::refused(format!("{}:{line}: {message}", name.display())),
+        let error = error.into();
+        let remedy = remedy::for_error(error.kind());
+        match error {
+            Error::Parse { line, message } => Exit::refused(format!("{}:{line}: {message}{remedy}", name.display())),
             Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Exit { status: 0, message: String::new() },
             Error::Io(_) if signals::status().is_some() => Exit::stopped(Stop::Cancelled, ""),
             Error::Io(error) => Exit::refused(format!("{}: {error}", name.display())),
@@ -62,7 +71,7 @@ impl From<Error> for Exit {
     fn from(error: Error) -> Self {
         match error {
             Error::Internal(_) => Exit { status: 4, message: error.to_string() },
-            _ => Exit::refused(error.to_string()),
+            _ => Exit::refused(format!("{error}{}", remedy::for_error(error.kind()))),
         }
     }
 }

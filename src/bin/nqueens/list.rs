@@ -44,9 +44,9 @@ impl List {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         self.format.check_size(board.n())?;
-        let watch =
-            Watch::start(signals, "listing", if self.output.is_some() { Stake::File } else { Stake::Reader }, remarks)?;
-        let mut output = Output::open(self.output.as_deref())?;
+        let mut output = Output::open(self.output.as_deref(), &signals)?;
+        let stake = if output.is_standard() { Stake::Reader } else { output.stake() };
+        let watch = Watch::start(signals, "listing", stake, remarks)?;
         if output.is_terminal() {
             watch.clear();
         }

@@ -1,14 +1,19 @@
 //! The `nqueens` command. It uses only the library's public API.
 
+mod allocator;
 mod bench;
 mod board;
 mod count;
+mod destination;
+mod examples;
 mod exit;
 mod list;
 mod manual;
 mod merge;
+mod meter;
 mod options;
 mod output;
+mod remedy;
 mod signals;
 mod solve;
 mod verify;
@@ -22,7 +27,7 @@ use options::Remarks;
 
 /// A parallel N-Queens search engine: solve, count, list and complete boards.
 #[derive(Parser)]
-#[command(name = "nqueens", version, after_help = exit::STATUSES)]
+#[command(name = "nqueens", version, after_help = format!("{}\n\n{}", exit::STATUSES, examples::ALL))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -33,25 +38,33 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Find one solution
+    #[command(after_help = examples::SOLVE)]
     Solve(solve::Solve),
     /// Count the solutions
+    #[command(after_help = examples::COUNT)]
     Count(count::Count),
     /// Print every solution, in lexicographic order
+    #[command(after_help = examples::LIST)]
     List(list::List),
     /// Check the solutions in a file
+    #[command(after_help = examples::VERIFY)]
     Verify(verify::Verify),
     /// Add up the checkpoints of a count's shards
+    #[command(after_help = examples::MERGE)]
     Merge(merge::Merge),
     /// Measure thread scaling, or how far each strategy gets
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::BENCH)]
     Bench(bench::Bench),
     /// Print a completion script for a shell
+    #[command(after_help = examples::COMPLETIONS)]
     Completions(manual::Completions),
     /// Print the manual page, in roff
+    #[command(after_help = examples::MAN)]
     Man,
 }
 
 fn main() -> ExitCode {
+    allocator::fit_address_space();
     let Cli { command, remarks } = Cli::parse();
     exit::report(match command {
         Command::Solve(solve) => solve.run(remarks),

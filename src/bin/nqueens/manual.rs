@@ -52,6 +52,8 @@ fn sections(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
         let mut options = Vec::new();
         Man::new(command.clone()).render_options_section(&mut options)?;
         page.extend(String::from_utf8_lossy(&options).replace(".SH ", ".SS ").bytes());
+        let examples = command.get_after_help().unwrap_or_default().to_string();
+        writeln!(page, ".SS EXAMPLES\n.nf\n{}\n.fi", examples.split_once('\n').unwrap_or_default().1)?;
     }
     Ok(())
 }

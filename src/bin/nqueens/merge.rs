@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
+use n_queens::{Error, ErrorKind, Scheme};
 use serde_json::json;
 
 use crate::count::{CountFormat, describe};
@@ -27,7 +28,7 @@ pub struct Merge {
 impl Merge {
     pub fn run(self, remarks: Remarks) -> Result {
         Signals::install()?;
-        let report = n_queens::merge(&self.journals)?;
+        let report = n_queens::merge(&self.journals).map_err(|error| self.refusal(error))?;
         let Some(count) = report.count else {
             let name = |index: u64| format!("{index}/{}", report.shards);
             let run = |run: &RangeInclusive<u64>| match run.end() - run.start() {
@@ -46,5 +47,23 @@ impl Merge {
         let digits = describe(count, &mut object, remarks);
         (object["method"], object["shards"]) = (report.method.name().into(), report.shards.into());
         self.format.print(digits, &object)
+    }
+
+    /// Where the journals have two schemes, either can finish the count.
+    fn refusal(&self, error: Error) -> Exit {
+        if error.kind() != ErrorKind::JournalOfOtherScheme {
+            return error.into();
+        }
+        let used: Vec<Scheme> =
+            self.journals.iter().filter_map(|one| Some(n_queens::merge([one]).ok()?.scheme)).collect();
+        let options: Vec<String> = Scheme::ALL
+            .iter()
+            .filter(|scheme| used.contains(scheme))
+            .map(|scheme| format!("--scheme {scheme}"))
+            .collect();
+        Exit::refused(format!(
+            "{error}: count the missing shards into new files with {}, and merge only the journals of that scheme",
+            options.join(", or with ")
+        ))
     }
 }

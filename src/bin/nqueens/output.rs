@@ -1,21 +1,20 @@
-//! Where results go. A file is written under another name and renamed when it is whole, so a failed or interrupted run
-//! leaves an existing file as it was.
+//! Writing results, to standard output or to the destination of `-o`.
 
-use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use n_queens::format::Style;
-use tempfile::TempPath;
 
+use crate::destination::{Destination, Replacement};
 use crate::exit::{Exit, Result};
+use crate::signals::Signals;
+use crate::watch::Stake;
 use crate::{board, signals};
 
 pub struct Output {
     name: PathBuf,
     writer: BufWriter<Interruptible>,
-    /// The file being written, and the one that it is to replace.
-    pending: Option<(TempPath, PathBuf)>,
+    replacement: Option<Replacement>,
     is_standard: bool,
 }
 
@@ -41,19 +40,32 @@ impl Write for Interruptible {
 
 impl Output {
     /// Opens `path`, or standard output. Called before the work, it finds out at once if the file cannot be written.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let path = path.filter(|path| !board::is_standard(path));
-        let (writer, pending) = match path {
-            Some(path) => create(path).map_err(|error| Exit::in_file(path, error))?,
-            None => (Box::new(io::stdout()) as Box<dyn Write>, None),
-        };
-        let name = path.unwrap_or(Path::new("standard output")).into();
-        Ok(Output {
-            name,
-            writer: BufWriter::with_capacity(1 << 16, Interruptible { inner: writer, heeds_signals: true }),
-            pending,
-            is_standard: path.is_none(),
-        })
+    pub fn open(path: Option<&Path>, signals: &Signals) -> Result<Self> {
+        let Some(path) = path.filter(|path| !board::is_standard(path)) else { return Ok(Self::standard()) };
+        let opened = Destination::open(path).and_then(|destination| match destination {
+            Destination::Stream(stream) => Ok(Self::new(path, stream)),
+            Destination::File(target) => {
+                // From here on there may be a temporary file to remove.
+                signals.defer();
+                let (replacement, file) = Replacement::start(target)?;
+                Ok(Output { replacement: Some(replacement), ..Self::new(path, Box::new(file)) })
+            }
+        });
+        opened.map_err(|error| Exit::in_file(path, error))
+    }
+
+    fn standard() -> Self {
+        Output { is_standard: true, ..Self::new(Path::new("standard output"), Box::new(io::stdout())) }
+    }
+
+    fn new(name: &Path, inner: Box<dyn Write>) -> Self {
+        let writer = BufWriter::with_capacity(1 << 16, Interruptible { inner, heeds_signals: true });
+        Output { name: name.into(), writer, replacement: None, is_standard: false }
+    }
+
+    /// What the run has to lose if it is ended from outside.
+    pub fn stake(&self) -> Stake {
+        if self.replacement.is_some() { Stake::File } else { Stake::None }
     }
 
     pub fn is_standard(&self) -> bool {
@@ -90,38 +102,18 @@ impl Output {
     /// Flushes, and gives a file its name.
     pub fn finish(mut self) -> Result {
         self.write(Write::flush)?;
-        let persisted = self.pending.take().map(|(written, target)| written.persist(target));
-        persisted.transpose().map(drop).map_err(|error| Exit::in_file(&self.name, error.error))
+        self.replacement.map_or(Ok(()), Replacement::commit).map_err(|error| Exit::in_file(&self.name, error))
     }
 
     /// Flushes what an unfinished run printed, but leaves a file as it was.
     pub fn abandon(mut self) -> Result {
-        if self.pending.is_some() { Ok(()) } else { self.despite_signals().write(Write::flush) }
+        if self.replacement.is_some() { Ok(()) } else { self.despite_signals().write(Write::flush) }
     }
 }
 
 /// Prints a short result on standard output.
 pub fn print(text: impl AsRef<[u8]>) -> Result {
-    let mut output = Output::open(None)?;
+    let mut output = Output::standard();
     output.despite_signals().write(|out| out.write_all(text.as_ref()))?;
     output.finish()
-}
-
-type Created = (Box<dyn Write>, Option<(TempPath, PathBuf)>);
-
-fn create(path: &Path) -> io::Result<Created> {
-    let existing = fs::metadata(path).ok();
-    if let Some(metadata) = &existing {
-        // This also refuses a folder, and a file that may not be written.
-        let file = OpenOptions::new().append(true).open(path)?;
-        if !metadata.is_file() || path.starts_with("/dev/fd") || path == Path::new("/dev/stdout") {
-            return Ok((Box::new(file), None));
-        }
-    }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    let new = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    let (file, written) = tempfile::Builder::new().prefix(".nqueens-").make_in(folder, new)?.into_parts();
-    existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
-    Ok((Box::new(file), Some((written, target))))
 }

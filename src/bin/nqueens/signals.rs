@@ -1,5 +1,6 @@
 //! The signals that stop a run.
 
+use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
@@ -23,7 +24,7 @@ pub struct Signals {
 impl Signals {
     pub fn install() -> Result<Self> {
         let signals = Signals { ends_at_once: Arc::new(true.into()), cancelled: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
             flag::register_conditional_shutdown(signal, 128 + signal, signals.ends_at_once.clone())
                 .map_err(Error::Io)?;
             flag::register_usize(signal, SIGNAL.clone(), 128 + signal as usize).map_err(Error::Io)?;
@@ -37,4 +38,20 @@ impl Signals {
         self.ends_at_once.store(false, SeqCst);
         self.cancelled.clone().into()
     }
+}
+
+/// SIGHUP, unless the process was started to ignore it, as by `nohup`.
+#[cfg(unix)]
+fn hang_up() -> Option<c_int> {
+    // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only writes the current one to it.
+    let current = unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        (libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current) == 0).then_some(current)
+    };
+    current.filter(|current| current.sa_sigaction != libc::SIG_IGN).map(|_| libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<c_int> {
+    None
 }

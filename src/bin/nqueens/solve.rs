@@ -12,7 +12,7 @@ use crate::exit::{self, Exit, Result};
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
 use crate::output::{self, Output};
 use crate::signals::Signals;
-use crate::watch::{Stake, Watch};
+use crate::watch::Watch;
 
 /// On a terminal, the largest board that is drawn, which then fills 80 columns, and the largest that is listed.
 const LARGEST_DRAWN: u32 = 40;
@@ -49,9 +49,8 @@ impl Solve {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let (board, threads) = (self.board.board(self.n, &mut self.limits, remarks)?, self.limits.threads());
-        let watch =
-            Watch::start(signals, "solving", if self.output.is_some() { Stake::File } else { Stake::None }, remarks)?;
-        let mut output = Output::open(self.output.as_deref())?;
+        let mut output = Output::open(self.output.as_deref(), &signals)?;
+        let watch = Watch::start(signals, "solving", output.stake(), remarks)?;
         let format = match self.format {
             Some(Choice(None)) if !output.is_standard() => {
                 return Err(Exit::refused("--format none leaves nothing to write to -o"));
@@ -90,13 +89,14 @@ impl Solve {
                 Err(Exit::stopped(*why, "Give a --timeout to search longer, or use --strategy domain for a proof."))
             }
             Outcome::GaveUp(why) => Err(Exit::stopped(*why, "")),
-            _ => Err(Exit::negative(match self.board.clash(&board) {
+            Outcome::NoSolution => Err(Exit::negative(match self.board.clash(&board) {
                 Some(clash) => format!("no solution: {clash}"),
                 None if board.is_empty() => {
                     format!("no solution: {0} queens cannot stand on a {0} x {0} board", board.n())
                 }
                 None => "no solution: the board cannot be completed".into(),
             })),
+            other => Err(Exit::unknown(other)),
         }
     }
 

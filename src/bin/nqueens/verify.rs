@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use n_queens::format::Placement;
-use n_queens::{Base, Board, Error, Violation, attacking_pairs, verify};
+use n_queens::{Base, Board, Error, Verifier, Violation, attacking_pairs};
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{Exit, Result};
@@ -38,12 +38,7 @@ impl Verify {
             }
         }
         let mut limits = self.limits;
-        limits.while_reading(move || {
-            let Some(threads) = self.limits.threads else { return self.check_all(remarks) };
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-            pool.map_err(|error| Exit::refused(format!("cannot start {threads} threads: {error}")))?
-                .install(|| self.check_all(remarks))
-        })
+        limits.while_reading(move || self.check_all(remarks))
     }
 
     fn check_all(&self, remarks: Remarks) -> Result {
@@ -82,14 +77,14 @@ impl Verify {
         let n = u32::try_from(columns.len()).map_err(|_| Exit::refused("a board has at most 4,294,967,295 rows"))?;
         let kept = board.take().filter(|board| board.n() == n || self.board.input.is_some());
         let board = board.insert(kept.map_or_else(|| self.board.with_squares(Board::new(n)?), Ok)?);
-        match verify(board, columns) {
+        match self.limits.threads.into_iter().fold(Verifier::new(), Verifier::threads).verify(board, columns) {
             Err(Error::Invalid(why @ Violation::Attack(..))) => {
                 let pairs =
                     attacking_pairs(columns).map(|pairs| format!(" ({} in all)", plural(pairs, "attacking pair")));
                 Err(invalid(why, pairs.unwrap_or_default()))
             }
             Err(Error::Invalid(why)) => Err(invalid(why, String::new())),
-            checked => Ok(checked?),
+            checked => checked?.map_err(|why| Exit::stopped(why, "")),
         }
     }
 }

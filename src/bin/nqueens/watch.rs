@@ -5,10 +5,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{RecvTimeoutError, Sender, bounded};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use n_queens::{CancelToken, Error, Progress};
 
 use crate::exit::Result;
+use crate::meter::{Meter, STEPS};
 use crate::options::Remarks;
 use crate::signals::{self, Signals};
 
@@ -17,7 +18,6 @@ const TICK: Duration = Duration::from_millis(50);
 const LONG: Duration = Duration::from_millis(500);
 /// How long a run may take to stop, where it has nothing to save. It may be stuck writing to a reader that has paused.
 const GRACE: Duration = Duration::from_millis(500);
-const STEPS: u64 = 1_000_000;
 
 /// What a run has to lose.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,18 +43,18 @@ impl Watch {
         let bar =
             if remarks.quiet || !io::stderr().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
         let (progress, (running, finished)) = (Progress::new(), bounded(0));
-        let mut ticker = Ticker { bar: bar.clone(), progress: progress.clone(), doing, is_measured: None };
+        let mut meter = Meter::new(bar.clone(), progress.clone(), doing);
         let ticker = thread::Builder::new().spawn(move || {
             let (start, mut signalled) = (Instant::now(), None);
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let overdue = signals::status()
                     .filter(|_| stake != Stake::File && signalled.get_or_insert_with(Instant::now).elapsed() > GRACE);
                 if let Some(status) = overdue.or((stake == Stake::Reader && is_reader_gone()).then_some(0)) {
-                    ticker.bar.finish_and_clear();
+                    meter.clear();
                     std::process::exit(status.into());
                 }
                 if start.elapsed() > LONG {
-                    ticker.draw();
+                    meter.draw();
                 }
             }
         });
@@ -74,38 +74,6 @@ impl Drop for Watch {
             let _ = ticker.join();
         }
         self.clear();
-    }
-}
-
-struct Ticker {
-    bar: ProgressBar,
-    progress: Progress,
-    doing: &'static str,
-    is_measured: Option<bool>,
-}
-
-impl Ticker {
-    fn draw(&mut self) {
-        if self.bar.is_finished() {
-            return;
-        }
-        let fraction = self.progress.fraction();
-        let position = (fraction.unwrap_or(0.0) * STEPS as f64) as u64;
-        if self.is_measured.replace(fraction.is_some()) != Some(fraction.is_some()) {
-            let rest = if fraction.is_some() {
-                "{wide_bar} {percent:>3}%  {elapsed}, {eta} left"
-            } else {
-                "{spinner} {elapsed}"
-            };
-            self.bar.set_style(
-                ProgressStyle::with_template(&format!("{} {rest}", self.doing)).unwrap_or(ProgressStyle::default_bar()),
-            );
-            // A resumed count starts part of the way along, which says nothing of its speed.
-            self.bar.set_position(position);
-            self.bar.reset_eta();
-        }
-        self.bar.set_position(position);
-        self.bar.tick();
     }
 }
 

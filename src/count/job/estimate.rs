@@ -32,6 +32,7 @@ const FEWEST: f64 = 3.0;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Estimate {
     /// The predicted time, in seconds.
     pub seconds: f64,

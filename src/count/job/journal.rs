@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
+use super::fault::{Difference, Fault};
 use super::journal_format::{self, Header};
 use super::ledger::Ledger;
 use crate::error::{Error, Result};
@@ -33,18 +34,14 @@ pub(crate) struct Journal {
     appended: usize,
 }
 
-pub(crate) fn refusal(path: &Path, message: impl ToString) -> Error {
-    Error::Journal { path: path.to_owned(), message: message.to_string() }
-}
-
 impl Locked {
     /// Opens or creates the file. It changes nothing in one that exists.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = lock(path).map_err(|error| match error {
-            TryLockError::WouldBlock => refusal(path, "another process is using this journal"),
-            TryLockError::Error(error) => refusal(path, error),
+            TryLockError::WouldBlock => Fault::InUse.at(path),
+            TryLockError::Error(error) => Fault::Inaccessible(error).at(path),
         })?;
-        let contents = journal_format::read(&file).map_err(|message| refusal(path, message))?;
+        let contents = journal_format::read(&file).map_err(|fault| fault.at(path))?;
         Ok(Locked { path: path.to_owned(), file, contents })
     }
 
@@ -53,17 +50,13 @@ impl Locked {
         let Locked { path, file, contents } = self;
         let (found, ledger) = contents.unwrap_or_else(|| (header.clone(), Ledger::default()));
         if found != header {
-            let difference =
-                found.difference(&header).unwrap_or_else(|| format!("shard {}, not {}", found.shard, header.shard));
-            return Err(refusal(
-                &path,
-                format!("this journal belongs to another job ({difference}): name another file"),
-            ));
+            let difference = found.difference(&header).unwrap_or(Difference::Shard(found.shard, header.shard));
+            return Err(Fault::OtherJob(difference, None).at(&path));
         }
         let is_finished = ledger.done() > 0 && ledger.gaps(header.positions()).is_empty();
         let mut journal = Journal { path, file, header, ledger, appended: LONGEST };
         if !is_finished {
-            journal.rewrite().map_err(|error| journal.unwritable(&error))?;
+            journal.rewrite().map_err(|error| Fault::Unwritable(error).at(&journal.path))?;
         }
         Ok(journal)
     }
@@ -101,7 +94,7 @@ impl Journal {
             _ if self.appended > LONGEST => self.rewrite(),
             _ => self.file.write_all(lines.as_bytes()).and_then(|()| self.file.sync_data()),
         };
-        written.map_err(|error| self.unwritable(&error))
+        written.map_err(|error| Fault::Unwritable(error).at(&self.path))
     }
 
     fn rewrite(&mut self) -> io::Result<()> {
@@ -114,13 +107,6 @@ impl Journal {
         new.commit()?;
         (self.file, self.appended) = (file, 0);
         Ok(())
-    }
-
-    fn unwritable(&self, error: &io::Error) -> Error {
-        refusal(
-            &self.path,
-            format!("cannot write the journal: {error}. It keeps what was saved, and the same command resumes it"),
-        )
     }
 }
 

@@ -8,6 +8,7 @@ use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 
+use super::fault::{Difference, Fault};
 use super::ledger::{Ledger, Record};
 use super::shard::Shard;
 use crate::board::{Board, Diagonal};
@@ -46,23 +47,18 @@ impl Header {
     }
 
     /// In what this job differs from another, whatever their shares.
-    pub(crate) fn difference(&self, other: &Header) -> Option<String> {
+    pub(super) fn difference(&self, other: &Header) -> Option<Difference> {
         Some(if self.n != other.n {
-            format!("N = {}, not {}", self.n, other.n)
+            Difference::Size(self.n, other.n)
         } else if self.board != other.board {
-            "other given queens or blocked squares".into()
+            Difference::Squares
         } else if self.symmetries != other.symmetries {
-            format!("a count {} --fundamental", if self.symmetries > 0 { "with" } else { "without" })
+            Difference::HasClasses(self.symmetries > 0)
         } else if (self.scheme, self.units) != (other.scheme, other.units) {
-            format!("method {} with units of {}, not {}", self.scheme.method(), self.scheme.name(), other.scheme.name())
+            Difference::Scheme(self.scheme, other.scheme)
         } else {
             return None;
         })
-    }
-
-    /// Whether only the scheme tells the two jobs apart.
-    pub(crate) fn is_other_cut_of(&self, other: &Header) -> bool {
-        (self.n, self.board, self.symmetries) == (other.n, other.board, other.symmetries) && self.scheme != other.scheme
     }
 
     fn text(&self) -> String {
@@ -90,14 +86,13 @@ impl Header {
         lines
     }
 
-    fn parse(line: &[u8]) -> Result<Self, String> {
-        let damaged = "the journal's first line is damaged, so nothing in it can be trusted: name another file";
-        let rest = line.strip_prefix(MAGIC.as_bytes()).ok_or("this is not a journal: name another file")?;
-        let text = checked(0, line).filter(|_| rest.starts_with(b" ")).ok_or(damaged)?;
+    fn parse(line: &[u8]) -> Result<Self, Fault> {
+        let rest = line.strip_prefix(MAGIC.as_bytes()).ok_or(Fault::NotAJournal)?;
+        let text = checked(0, line).filter(|_| rest.starts_with(b" ")).ok_or(Fault::DamagedHeader)?;
         let field = |name: &str| text.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
         let scheme = Scheme::ALL.iter().copied().find(|scheme| Some(scheme.name()) == field("scheme"));
         let Some(scheme) = scheme.filter(|_| text.split(' ').nth(1) == Some(VERSION)) else {
-            return Err("this journal was written by a later release: upgrade to read it".into());
+            return Err(Fault::TooNew);
         };
         let header = || {
             Some(Header {
@@ -109,16 +104,16 @@ impl Header {
                 shard: field("shard")?.parse().ok()?,
             })
         };
-        Ok(header().filter(|header| header.text() == text).ok_or(damaged)?)
+        header().filter(|header| header.text() == text).ok_or(Fault::DamagedHeader)
     }
 }
 
-/// The header and the intact records; `None` for an empty file. An error is a message for the user.
-pub(crate) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, String> {
+/// The header and the intact records; `None` for an empty file.
+pub(super) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, Fault> {
     let (mut reader, mut line) = (BufReader::new(file), Vec::new());
     let mut next_line = |line: &mut Vec<u8>| {
         line.clear();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', line).map(|len| len > 0).map_err(|error| error.to_string())
+        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', line).map(|len| len > 0)
     };
     if !next_line(&mut line)? {
         return Ok(None);
@@ -129,9 +124,7 @@ pub(crate) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, String> 
         if let Some(record) = checked(seed, &line).and_then(parse_record) {
             let Range { start, end } = record.positions;
             if !(all.start <= start && start < end && end <= all.end && ledger.add(record)) {
-                return Err(format!(
-                    "the journal's record of units {start} to {end} repeats others, or lies outside its shard"
-                ));
+                return Err(Fault::StrayRecord(start..end));
             }
         }
     }

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
-use super::journal::refusal;
+use super::fault::Fault;
 use super::journal_format::{self, Header};
 use super::shard::Shard;
 use crate::count::method::engine::Count;
@@ -21,6 +21,7 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MergeReport {
     /// The size of the board.
     pub n: u32,
@@ -48,32 +49,20 @@ pub fn merge<P: AsRef<Path>>(journals: impl IntoIterator<Item = P>) -> Result<Me
     let mut running = RunningSums::default();
     for journal in journals {
         let path = journal.as_ref();
-        let file = File::open(path).map_err(|error| refusal(path, error))?;
+        let file = File::open(path).map_err(|error| Fault::Inaccessible(error).at(path))?;
         // A shard that was killed before it wrote its header leaves an empty file.
-        let Some((header, ledger)) = journal_format::read(file).map_err(|message| refusal(path, message))? else {
+        let Some((header, ledger)) = journal_format::read(file).map_err(|fault| fault.at(path))? else {
             continue;
         };
         if let Some((first, first_path)) = &job
             && let Some(difference) = header.difference(first)
         {
-            let mut message =
-                format!("this journal belongs to another job than {} ({difference})", first_path.as_ref().display());
-            if header.is_other_cut_of(first) {
-                message += &format!(
-                    ". Shards of two schemes do not add up: count the missing shards into new files with --scheme {}, \
-                     or with --scheme {}, and merge only the journals of that scheme",
-                    first.scheme, header.scheme
-                );
-            }
-            return Err(refusal(path, message));
+            return Err(Fault::OtherJob(difference, Some(first_path.as_ref().into())).at(path));
         }
         for record in ledger.records() {
             let Range { start, end } = record.positions;
             if !running.relate(start, end, record.sums) {
-                return Err(refusal(
-                    path,
-                    format!("its count of units {start} to {end} conflicts with the journals before it"),
-                ));
+                return Err(Fault::Conflict(start..end).at(path));
             }
             ranges.push(start..end);
         }

@@ -42,6 +42,7 @@ impl AddAssign for Sums {
 /// The number of solutions of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Count {
     /// All solutions.
     pub total: u128,

@@ -2,7 +2,7 @@
 
 use super::fault::quoted;
 use crate::board::square::{Base, Square};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Reads N, written as `1000000`, `1_000_000`, `1e6` or `2.5e6`.
 ///
@@ -27,7 +27,11 @@ pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
         (i128::from(n) - i128::from(rank), i128::from(file), format!("whose ranks run from 1 to {n}"))
     } else if let Some((Some(row), Some(column))) = bare.split_once(',').map(|(a, b)| (index(a), index(b))) {
         let (first, last) = (base.number(0), base.number(n.saturating_sub(1)));
-        (row, column, format!("whose rows and columns run from {first} to {last} (see --base)"))
+        (
+            row,
+            column,
+            format!("whose rows and columns run from {first} to {last}, {}", ErrorKind::OffBoardFromBase.words()),
+        )
     } else {
         let hint = "write row,column, such as 4,1, or a chess square, such as b4";
         return Err(Error::Argument(format!("{} is not a square: {hint}", quoted(text))));

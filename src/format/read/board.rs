@@ -6,13 +6,13 @@ use std::io::Read;
 use super::fault::fault;
 use super::figure::{Figure, Figures, Squares};
 use super::item::{GAP, Grid};
-use super::locate::{self, SAY_BASE};
+use super::locate;
 use super::names::Role;
 use super::options::Options;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::runtime::memory::push;
 
 /// A board, and how its text was read.
@@ -114,7 +114,7 @@ impl Draft {
             return fault(line, format!("`numdiags` is {count}, but `diags` lists {diagonals}"));
         }
         if let Some(count) = options.first_diagonals.filter(|&count| count > diagonals) {
-            return fault(first, format!("--first-diagonals is {count}, but the input lists {diagonals} diagonals"));
+            return fault(first, format!("{}: {diagonals}, not {count}", ErrorKind::TooFewDiagonals.words()));
         }
         let mut starts = self.sets.iter().filter(|set| set.role == Role::Queen).filter_map(|set| set.spots.first());
         let second = starts.nth(usize::from(self.whole.is_none())).map(|&(line, _)| line);
@@ -150,7 +150,12 @@ fn add_columns(grid: &mut Grid, line: u64, columns: &[u32], base: Option<Base>) 
         (None, 1, false) => Base::Zero,
         (None, 0, true) => Base::One,
         _ if columns.iter().all(|&column| column == GAP) => Base::Zero,
-        _ => return fault(line, format!("these columns could count from 0, or from 1 with 0 for none: {SAY_BASE}")),
+        _ => {
+            return fault(
+                line,
+                format!("a 0 may be a row without a queen, so these columns {}", ErrorKind::UnclearBase.words()),
+            );
+        }
     };
     for (row, &written) in (0..).zip(columns).filter(|&(_, &column)| column != GAP) {
         match written.checked_sub(base as u32) {

@@ -7,12 +7,11 @@ use super::names::Role;
 use super::options::Options;
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::runtime::memory::push;
 
-pub const SAY_BASE: &str = "say which with --base 0 or --base 1";
-/// The most that sorting a square and putting it into a board's tree takes.
-const BYTES_A_SQUARE: usize = 24;
+/// The most that a diagonal takes in a board.
+const BYTES_A_DIAGONAL: usize = 48;
 
 /// The board of `grid` and `sets`, and the base of their pairs, if they have any. A `stated` base holds for all.
 pub fn board(
@@ -25,7 +24,7 @@ pub fn board(
     let unsettled = || sets.iter().filter(|set| set.base.is_none()).flat_map(|set| &set.spots);
     let base = stated.or(options.base).or_else(|| infer_base(unsettled(), n));
     if let Some(&(line, _)) = unsettled().find(|(_, spot)| base.is_none() && !matches!(spot, Spot::Chess { .. })) {
-        return fault(line, format!("these squares could count from 0 or from 1: {SAY_BASE}"));
+        return fault(line, format!("these squares {}", ErrorKind::UnclearBase.words()));
     }
     let (mut diagonals, mut used) = (Vec::new(), None);
     for set in sets {
@@ -44,10 +43,10 @@ pub fn board(
             used = used.or((!matches!(spot, Spot::Chess { .. })).then_some(base));
         }
     }
-    require_room_for(grid.queens.len() + grid.blocked.len() + 2 * diagonals.len(), BYTES_A_SQUARE)?;
     let mut board = Board::with_squares(n, grid.queens, grid.blocked)?;
+    require_room_for(diagonals.len(), BYTES_A_DIAGONAL)?;
     for (line, diagonal) in diagonals.into_iter().take(options.first_diagonals.unwrap_or(usize::MAX)) {
-        board = board.with_blocked_diagonal(diagonal).or_else(|error| fault(line, error.to_string()))?;
+        board.block_diagonal(diagonal).or_else(|error| fault(line, error.to_string()))?;
     }
     Ok((board, used))
 }

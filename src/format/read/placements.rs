@@ -15,7 +15,7 @@ use super::numbers::is_digit_list;
 use super::options::Options;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::runtime::memory::{collect, push};
 
 /// One placement of queens, as the text has it. It may or may not be a solution.
@@ -131,9 +131,7 @@ impl<R: Read> Placements<R> {
             return Ok(Some(placement));
         }
         match (lone, constraints.iter().find_map(|set| set.spots.first())) {
-            (_, Some(&(line, _))) => {
-                fault(line, "this describes a board, and no solution follows: use it with --input")
-            }
+            (_, Some(&(line, _))) => fault(line, ErrorKind::BoardForSolution.words()),
             (Some((_, count)), _) if self.is_closing_count(count) => {
                 self.figures.stream.headings.passed_over += 1;
                 Ok(None)
@@ -204,7 +202,7 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>) -> Result<
     }
     if base == Base::One {
         if least == 0 {
-            return fault(line, "there is no column 0 where columns count from 1: try --base 0");
+            return fault(line, ErrorKind::ZeroFromBaseOne.words());
         }
         columns.iter_mut().for_each(|column| *column -= 1);
     }

@@ -69,14 +69,17 @@ pub(super) fn write(
     }
     thread::scope(|scope| {
         let ((send_full, full), (send_spare, spare)) = (bounded(4), bounded(8));
-        thread::Builder::new().spawn_scoped(scope, move || {
+        let formatter = thread::Builder::new().spawn_scoped(scope, move || {
             while next_block(spare.try_recv().unwrap_or_default()).is_some_and(|block| send_full.send(block).is_ok()) {}
         })?;
-        for (text, len) in full {
+        let written = full.into_iter().try_for_each(|(text, len)| {
             out.write_all(&text[..len])?;
             let _ = send_spare.try_send(text);
-        }
-        Ok(())
+            Ok(())
+        });
+        // The scope alone would wait for the work, and not for the end of the thread.
+        formatter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        written
     })
 }
 

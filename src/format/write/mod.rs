@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use crate::board::Board;
 use crate::board::square::Base;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::names::named;
 use crate::solve::{Outcome, SolveReport};
 use crate::verify::Solution;
@@ -44,8 +44,9 @@ impl Format {
     /// [`Error::Argument`] for a grid or a picture of more than 5,000 rows.
     pub fn check_size(self, n: u32) -> Result<()> {
         if n > LARGEST_DRAWN && !matches!(self, Format::List | Format::Json) {
+            let words = ErrorKind::TooLargeToDraw.words();
             return Err(Error::Argument(format!(
-                "the {self} format takes up to {LARGEST_DRAWN} rows, not {n}: use --format list"
+                "{words}: the {self} format takes up to {LARGEST_DRAWN} rows, not {n}"
             )));
         }
         Ok(())

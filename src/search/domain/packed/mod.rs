@@ -156,3 +156,51 @@ impl DomainTree for Packed {
         self.open().filter(|(square, _)| square.row == row).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::search::tree::{Step, Walk};
+    use crate::{Board, Diagonal, Outcome, Solver, count_plainly};
+
+    /// The solutions of the whole tree, and the steps of its walk.
+    fn walk(packing: Packing) -> (u128, u64) {
+        let (mut tree, mut walk, mut work) =
+            (Packed::new(Arc::new(packing), Backend::best()), Walk::default(), u64::MAX);
+        let found = (0..).take_while(|_| tree.advance(&mut walk, &mut work) == Step::Found).count();
+        (found as u128, (u64::MAX - work) / tree.node_cost())
+    }
+
+    #[test]
+    fn the_bound_on_the_diagonals_cuts_the_tree_and_no_solution() {
+        let (mut boards, mut bounded, mut whole) = (0, 0, 0);
+        // Blocking the central diagonals that a solution leaves free makes the bound tight, with a solution inside it.
+        for (n, seed) in (8..=13).flat_map(|n| (0..60).map(move |seed| (n, seed))) {
+            let empty = Board::new(n).unwrap();
+            let Outcome::Solved(solution) = Solver::new().seed(seed).solve(&empty).unwrap().outcome else { panic!() };
+            let used: Vec<_> = (0..)
+                .zip(solution.iter())
+                .flat_map(|(row, column)| empty.diagonals_through(Square::new(row, column)))
+                .collect();
+            let (mut rng, middle) = (Xoshiro256PlusPlus::seed_from_u64(seed), u64::from(n - 1));
+            let central = (middle / 3..=2 * middle - middle / 3)
+                .flat_map(|index| [Diagonal::Rising(index), Diagonal::Falling(index)]);
+            let blocked = central.filter(|diagonal| !used.contains(diagonal) && rng.random_bool(0.8));
+            let board = blocked.fold(empty, |board, diagonal| board.with_blocked_diagonal(diagonal).unwrap());
+            let board = if seed % 3 == 0 { board.with_queen(2, solution.columns()[2]).unwrap() } else { board };
+            let packing = || Packing::new(&Puzzle::new(&board)).unwrap();
+            if packing().bound.is_some() {
+                let [with, without] = [packing(), Packing { bound: None, ..packing() }].map(walk);
+                assert_eq!([with.0, without.0], [count_plainly(&board); 2], "{board:?}");
+                (boards, bounded, whole) = (boards + 1, bounded + with.1, whole + without.1);
+            }
+        }
+        assert!(
+            boards > 100 && 2 * bounded < whole,
+            "{boards} boards: {bounded} steps with the bound, {whole} without"
+        );
+    }
+}

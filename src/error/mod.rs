@@ -1,15 +1,21 @@
 //! What can go wrong. "No solution" and "gave up" are outcomes, not errors.
 
+mod kind;
+
 use std::io;
 use std::path::PathBuf;
 
 use crate::board::square::Square;
 use crate::board::violation::Violation;
 
+pub use kind::ErrorKind;
+
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call could not do its work.
+/// Why a call could not do its work. [`kind`](Self::kind) tells more exactly than the variant does.
+///
+/// No message names an option of any front end.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -40,7 +46,7 @@ pub enum Error {
     Parse {
         /// The line at fault, from 1.
         line: u64,
-        /// What is wrong, and what to do.
+        /// What is wrong.
         message: String,
     },
     /// A journal cannot be used or written.
@@ -48,7 +54,7 @@ pub enum Error {
     Journal {
         /// The journal's file.
         path: PathBuf,
-        /// What is wrong, and what to do.
+        /// What is wrong.
         message: String,
     },
     /// The system refused a read, a write or a thread.
@@ -57,6 +63,33 @@ pub enum Error {
     /// Two methods disagree, or an answer failed its check: a fault in this library or in the hardware.
     #[error("internal error: {0}")]
     Internal(String),
+}
+
+impl From<Violation> for Error {
+    fn from(violation: Violation) -> Self {
+        Error::Invalid(violation)
+    }
+}
+
+impl Error {
+    /// What went wrong, for a program to act on, or to add a remedy in its own terms.
+    ///
+    /// ```
+    /// let error = n_queens::merge(["Cargo.toml"]).unwrap_err();
+    /// assert_eq!(error.kind(), n_queens::ErrorKind::NotAJournal);
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Error::Argument(message) => ErrorKind::Argument.narrowed_by(message),
+            Error::Parse { message, .. } => ErrorKind::Parse.narrowed_by(message),
+            Error::Journal { message, .. } => ErrorKind::JournalInaccessible.narrowed_by(message),
+            Error::OffBoard { .. } => ErrorKind::OffBoard,
+            Error::Invalid(_) => ErrorKind::Invalid,
+            Error::Memory { .. } => ErrorKind::Memory,
+            Error::Io(_) => ErrorKind::Io,
+            Error::Internal(_) => ErrorKind::Internal,
+        }
+    }
 }
 
 const MB: u64 = 1_000_000;

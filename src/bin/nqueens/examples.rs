@@ -1,0 +1,48 @@
+//! The examples that end each `--help`. A test runs them all, in this order, in one folder.
+
+pub const ALL: &str = "Examples:
+  nqueens solve 1e6 -o board.txt        find a solution, and save it
+  nqueens count 12                      count all solutions
+  nqueens help solve                    more on one subcommand";
+
+pub const SOLVE: &str = "Examples:
+  nqueens solve 8                               any solution
+  nqueens solve 8 --queen b4 --block 0,3        complete a board
+  nqueens solve 1e6 --seed 7 -o board.txt       a large one, into a file";
+
+pub const COUNT: &str = "Examples:
+  nqueens count 12 --fundamental                            up to rotation and reflection
+  nqueens count 14 --shard 1/2 --checkpoint 1.journal       half of a count, which can be resumed
+  nqueens count 14 --shard 2/2 --checkpoint 2.journal       the other half, for `nqueens merge`";
+
+pub const LIST: &str = "Examples:
+  nqueens list 8 --limit 3 --format board       draw the first three
+  nqueens list 10 --queen 0,4 -o all.txt        every completion, into a file";
+
+pub const VERIFY: &str = "Examples:
+  nqueens verify board.txt                      every solution in a file
+  echo 2 4 1 3 | nqueens verify --base 1        columns that count from 1";
+
+pub const MERGE: &str = "Examples:
+  nqueens merge 1.journal 2.journal         the total, or the shards that it lacks
+  nqueens merge *.journal --format json     the same for a program";
+
+pub const BENCH: &str = "Examples:
+  nqueens bench scaling --size 14 --runs 3      the speed-up of a count on this machine
+  nqueens bench limit --budget 10ms             the largest board of each strategy";
+
+pub const SCALING: &str = "Examples:
+  nqueens bench scaling --size 14 --threads 1,2 --runs 3        a short count
+  nqueens bench scaling --size 14 --runs 3 --plot up.svg        with a plot";
+
+pub const LIMIT: &str = "Examples:
+  nqueens bench limit --budget 10ms --format csv                all strategies
+  nqueens bench limit --budget 10ms --strategy dfs,domain       two of them";
+
+pub const COMPLETIONS: &str = "Examples:
+  nqueens completions bash > nqueens.bash       source it from ~/.bashrc
+  nqueens completions zsh > _nqueens            put it in a folder of $fpath";
+
+pub const MAN: &str = "Examples:
+  nqueens man > nqueens.1                   read it with `man -l nqueens.1`
+  nqueens man | gzip > nqueens.1.gz         as packages install it";

@@ -1,0 +1,34 @@
+//! What to do about the library's errors and concerns, in the command's terms.
+
+use n_queens::ErrorKind;
+use n_queens::bench::Concern;
+
+/// The words that follow an error of this kind.
+pub fn for_error(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::TooLargeToDraw => ": use --format list",
+        ErrorKind::OffBoardFromBase => " (see --base)",
+        ErrorKind::SameMarks => ": see --queen-mark, --blocked-mark and --open-mark",
+        ErrorKind::UnknownMark => ": say which with --queen-mark, --blocked-mark or --open-mark",
+        ErrorKind::UnclearBase => ": say which with --base 0 or --base 1",
+        ErrorKind::ZeroFromBaseOne => ": try --base 0",
+        ErrorKind::TooFewDiagonals => ": lower --first-diagonals",
+        ErrorKind::BoardForSolution => ": use it with --input",
+        ErrorKind::NotAJournal | ErrorKind::JournalDamaged | ErrorKind::JournalOfOtherJob => ": name another file",
+        ErrorKind::JournalOfOtherClasses => ": see --fundamental, or name another file",
+        ErrorKind::JournalOfOtherScheme => ": give the journal's own with --scheme, or name another file",
+        ErrorKind::JournalTooNew => ": upgrade to read it",
+        ErrorKind::JournalUnwritable => ". It keeps what was saved, and the same command resumes it",
+        _ => "",
+    }
+}
+
+pub fn for_concern(concern: &Concern) -> &'static str {
+    match concern {
+        Concern::FewerCores { .. } => ": give --threads no more than the cores",
+        Concern::Noise { .. } => ": close other programs, or give more --runs",
+        Concern::ShortRuns { .. } => ": give a larger --size",
+        Concern::NoSingleThread { .. } => ": add 1 to --threads to measure that",
+        _ => "",
+    }
+}

@@ -1,0 +1,40 @@
+//! Starting the command under a shell's limits, and sending it signals.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::{NQUEENS, Ran};
+
+/// Starts the command from a shell, after `setup`.
+pub fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), NQUEENS]).current_dir(folder);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn wait_until(condition: impl Fn() -> bool) {
+    assert!((0..6000).any(|_| {
+        sleep(Duration::from_millis(10));
+        condition()
+    }));
+}
+
+/// Sends a signal once the command has its handlers, and has had a moment to get to work.
+pub fn signal(child: &Child, name: &str) {
+    wait_until(|| {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        status.contains("nqueens") && u64::from_str_radix(caught.trim(), 16).unwrap() >> 14 & 1 == 1
+    });
+    sleep(Duration::from_millis(300));
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
