@@ -13,7 +13,7 @@ for release in "${releases[@]}"; do
     git -C "$root" archive "$release" | tar -x -C "$tree"
     cd "$tree"
     # The released package keeps its own dependencies, and its library becomes another name for today's.
-    echo 'pub use today::*;' > src/lib.rs
+    printf '//! The library of today.\npub use today::*;\n' > src/lib.rs
     cp "$root/Cargo.lock" .
     printf '\n[dependencies.today]\npackage = "n-queens"\npath = "%s"\n' "$root" >> Cargo.toml
     sed -i.bak 's/^version = "\(.*\)"$/version = "\1-released"/' Cargo.toml

@@ -11,11 +11,15 @@ use std::{io, thread};
 use crossbeam::utils::Backoff;
 use rayon::{Scope, ThreadBuilder, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use super::control::{CancelToken, Control, Halt};
+use super::memory;
 use crate::error::{Error, Result};
-use crate::runtime::control::{CancelToken, Control, Halt};
 
 /// The most threads that a call accepts.
 pub const MAX_THREADS: usize = 4096;
+
+/// The standard library's size for a thread's stack.
+const STACK: usize = 2 << 20;
 
 pub(crate) struct Workers {
     /// Filled on demand: asking the system takes longer than solving a small board.
@@ -35,8 +39,11 @@ struct Joined(Vec<JoinHandle<()>>);
 impl Pool {
     fn start(threads: usize) -> Result<Self, ThreadPoolBuildError> {
         let mut started = Joined(Vec::new());
-        let spawn =
-            |worker: ThreadBuilder| thread::Builder::new().spawn(|| worker.run()).map(|thread| started.0.push(thread));
+        let spawn = |worker: ThreadBuilder| {
+            // A thread whose stack takes the last of the address space would abort at its first allocation.
+            memory::probe(STACK as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
+            thread::Builder::new().spawn(|| worker.run()).map(|thread| started.0.push(thread))
+        };
         let rayon = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build()?;
         Ok(Pool { rayon, _threads: started })
     }

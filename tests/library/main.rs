@@ -7,6 +7,7 @@ mod count;
 mod errors;
 mod journal;
 mod limits;
+#[cfg(feature = "serde")]
 mod serde;
 mod solve;
 mod verify;

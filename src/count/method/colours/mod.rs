@@ -72,9 +72,10 @@ impl Engine for Colours {
         1
     }
 
-    /// A worker's lists and tallies about double with each row, until they are cut into pieces.
+    /// A worker's lists and tallies about double with each row, and grow more slowly once they are cut into pieces.
     fn bytes(&self, threads: usize) -> u64 {
-        threads as u64 * (32u64 << self.n.max(16)).min(200 << 20)
+        let in_pieces = (24 * u64::from(self.n.max(21) - 19)).min(200) << 20;
+        threads as u64 * (32u64 << self.n.max(16)).min(in_pieces)
     }
 
     fn counter(&self, _: &Control) -> Result<UnitCounter<'_>, Halt> {
