@@ -106,7 +106,7 @@ impl Join {
         };
         let slabs = self.slabs.map(|count| (digit(count.into()) as u32, count));
         let middle = *self.middles.get(digit(self.middles.len().max(1) as u64) as usize)?;
-        let top = self.given_top | subset(self.free & !middle, self.picks, unit);
+        let top = self.given_top | subset(self.free & !middle, self.picks, self.sets, unit);
         let bottom = u32::MAX >> (32 - self.n) ^ top ^ middle;
 
         let mut fixed_by = 0;
@@ -174,9 +174,9 @@ fn weighted_pairs(
     Ok(if rule == Rule::All { pairs.all } else { pairs.all + pairs.twice })
 }
 
-/// The `rank`-th smallest way to pick `picks` of the bits of `from`.
-fn subset(mut from: u32, mut picks: u32, mut rank: u64) -> u32 {
-    let (mut subset, mut ways) = (0, binomial(u64::from(from.count_ones()), picks.into()));
+/// The `rank`-th smallest of the `ways` to pick `picks` of the bits of `from`.
+fn subset(mut from: u32, mut picks: u32, mut ways: u64, mut rank: u64) -> u32 {
+    let mut subset = 0;
     while picks > 0 {
         let (highest, left) = (1 << from.ilog2(), u64::from(from.count_ones()));
         let without_highest = ways * (left - u64::from(picks)) / left;
