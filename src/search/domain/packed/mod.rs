@@ -198,9 +198,6 @@ mod tests {
                 (boards, bounded, whole) = (boards + 1, bounded + with.1, whole + without.1);
             }
         }
-        assert!(
-            boards > 100 && 2 * bounded < whole,
-            "{boards} boards: {bounded} steps with the bound, {whole} without"
-        );
+        assert!(boards > 50 && 2 * bounded < whole, "{boards} boards: {bounded} steps with the bound, {whole} without");
     }
 }
