@@ -49,16 +49,16 @@ mod verify;
 pub use board::construction::{Construction, construct};
 pub use board::square::{Base, Square};
 pub use board::violation::Violation;
-pub use board::{Board, Diagonal};
+pub use board::{Board, Diagonal, Line};
 pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
 pub use count::{count, count_plainly, merge};
 pub use error::{Error, ErrorKind, Result};
-pub use list::{Lister, Solutions, solutions};
+pub use list::{Lister, Order, Solutions, solutions};
 pub use runtime::control::{CancelToken, Progress, Stop};
 pub use runtime::workers::MAX_THREADS;
 pub use simd::Kernel;
-pub use solve::{Outcome, SolveReport, Solver, Strategy, solve};
-pub use verify::{Solution, Verifier, attacking_pairs, verify};
+pub use solve::{Outcome, Reason, SolveReport, Solver, Strategy, solve};
+pub use verify::{Solution, Verifier, Weighting, attacking_pairs, verify};
 
 /// Makes the Rust examples of the manual run as tests.
 #[cfg(doctest)]

@@ -1,14 +1,9 @@
 //! Boards with given queens and blocked squares.
 
-use std::fmt::Write;
 use std::fs;
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
-
 use crate::Options;
-use crate::measure::{self, SCRATCH, faster, medians, medians_of, nqueens, row, within, yardstick};
+use crate::measure::{self, SCRATCH, faster, medians, medians_of, nqueens, within, yardstick};
 
 struct Case {
     file: String,
@@ -97,26 +92,13 @@ fn published(options: &Options, cases: &[Case]) {
             medians_of(3, |at| named(part).map(|case| if at == 0 { case.solve(1) } else { case.peer(options) }).sum());
         faster(format!("{name}, and the peer"), ours, peer, target);
     }
+    if let Some(baseline) = &options.baseline {
+        let earlier = |case: &Case| measure::run(&format!("{baseline} solve --input {} --threads 1", case.file)).0;
+        let all = |at| named("blockedqueens").map(|case| if at == 0 { case.solve(1) } else { earlier(case) }).sum();
+        let [ours, earlier] = medians_of(5, all);
+        within("all blocked boards, and the earlier build", ours, earlier, "1.1");
+    }
     let [one, two] =
         medians_of(7, |at| named("queens.56.").filter(|case| !case.is_solvable).map(|case| case.solve(at + 1)).sum());
     faster("size 56 without a solution on two threads, and on one", two, one, "1.8×");
-}
-
-/// Boards of size 30 with random diagonals excluded: the hard ones have about as many as rows.
-pub fn size_30(_: &Options) {
-    let file = format!("{SCRATCH}/diagonals.param");
-    for (seed, excluded) in (0..3).flat_map(|seed| [28, 30, 32, 34].map(|excluded| (seed, excluded))) {
-        let mut diagonals: Vec<(u32, u32)> = (0..59).flat_map(|index| [(index, 0), (index, 1)]).collect();
-        diagonals.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        let mut text = String::from("n = 30\ndiags = [");
-        diagonals[..excluded].iter().for_each(|(index, rises)| write!(text, "[{index}, {rises}],").unwrap());
-        fs::write(&file, text + "]\n").unwrap();
-        let (seconds, status, _) = measure::run(&nqueens(format!("solve --input {file} --timeout 20")));
-        let verdict = ["solved", "no solution", "refused", "gave up"][status as usize];
-        row(
-            format!("{excluded} diagonals of size 30, seed {seed}"),
-            format!("{verdict} in {seconds:.2} s"),
-            "far goal: minutes",
-        );
-    }
 }

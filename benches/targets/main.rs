@@ -3,6 +3,9 @@
 mod boards;
 mod colours;
 mod count;
+mod drawn;
+#[path = "../../tests/library/families.rs"]
+mod families;
 mod lab;
 mod long;
 mod measure;
@@ -15,7 +18,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, boards, diagonals, long, lab, read [default: all]
+    /// Groups to run: solve, billion, count, twenty, colours, large, boards, drawn, diagonals, long, lab, read
+    /// [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c and to_cnf.py
     #[arg(long)]
@@ -29,13 +33,16 @@ struct Options {
     /// A program that counts by colours on one thread, given N, and predicts the count, given N and a number of samples
     #[arg(long)]
     prototype: Option<String>,
+    /// A command that solves a JSON board from standard input by belief propagation, and ends with "in SECONDS s"
+    #[arg(long)]
+    belief_prototype: Option<String>,
     /// The CaDiCaL program
     #[arg(long)]
     cadical: Option<String>,
     /// A command that decides a CSPLib board, given its file and its number of diagonals
     #[arg(long)]
     board_peer: Option<String>,
-    /// An earlier `nqueens`, to compare the reader with
+    /// An earlier `nqueens`, to compare the reader and the constrained boards with
     #[arg(long)]
     baseline: Option<String>,
     /// Passed by `cargo bench`; without it, as under `cargo test`, nothing runs
@@ -45,7 +52,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
@@ -53,7 +60,8 @@ const GROUPS: [Group; 11] = [
     ("colours", colours::run),
     ("large", colours::large),
     ("boards", boards::run),
-    ("diagonals", boards::size_30),
+    ("drawn", drawn::run),
+    ("diagonals", drawn::diagonals),
     ("long", long::run),
     ("lab", lab::run),
     ("read", read::run),

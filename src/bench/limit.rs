@@ -83,10 +83,10 @@ pub enum Verdict {
 
 impl Default for Limit {
     fn default() -> Self {
-        use Strategy::{Construct, Dfs, Domain, Genetic, Local, Naive, Race, Restarts};
+        use Strategy::{Belief, Construct, Dfs, Domain, Genetic, Local, Naive, Race, Restarts};
         Limit {
             budget: Duration::from_secs(2),
-            strategies: vec![Naive, Dfs, Genetic, Domain, Local, Restarts, Race, Construct],
+            strategies: vec![Naive, Dfs, Genetic, Domain, Belief, Local, Restarts, Race, Construct],
             threads: 1,
             seed: 1,
             token: CancelToken::new(),

@@ -6,6 +6,7 @@ pub(crate) mod symmetry;
 pub(crate) mod violation;
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use crate::board::square::Square;
 use crate::board::violation::Violation;
@@ -25,6 +26,18 @@ pub enum Diagonal {
     Falling(u64),
 }
 
+/// A row, a column or a diagonal. A solution has exactly one queen on each of the first two, and at most one on the last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+pub enum Line {
+    /// A row, from 0.
+    Row(u32),
+    /// A column, from 0.
+    Column(u32),
+    /// A diagonal.
+    Diagonal(Diagonal),
+}
+
 /// An N x N board, with the queens that a solution must contain and the squares that it must avoid.
 ///
 /// A blocked square holds no queen and does not stop an attack. Every square of a `Board` is in range, and its
@@ -39,7 +52,8 @@ pub enum Diagonal {
 pub struct Board {
     n: u32,
     queens: BTreeSet<Square>,
-    blocked: BTreeSet<Square>,
+    /// Shared among copies until one changes, since a search copies the board to add queens.
+    blocked: Arc<BTreeSet<Square>>,
     diagonals: BTreeSet<Diagonal>,
 }
 
@@ -52,7 +66,7 @@ impl Board {
         if n == 0 {
             return Err(Error::Argument("a board needs at least 1 row".into()));
         }
-        Ok(Board { n, queens: BTreeSet::new(), blocked: BTreeSet::new(), diagonals: BTreeSet::new() })
+        Ok(Board { n, queens: BTreeSet::new(), blocked: Arc::default(), diagonals: BTreeSet::new() })
     }
 
     /// A board with all its given queens and blocked squares at once, which is much quicker than one by one.
@@ -61,7 +75,7 @@ impl Board {
     /// As [`new`](Self::new) and [`add_queens`](Self::add_queens).
     pub fn with_squares(n: u32, queens: Vec<Square>, blocked: Vec<Square>) -> Result<Self> {
         let board = Board::new(n)?;
-        Ok(Board { queens: board.set_of(queens)?, blocked: board.set_of(blocked)?, ..board })
+        Ok(Board { queens: board.set_of(queens)?, blocked: board.set_of(blocked)?.into(), ..board })
     }
 
     /// The board after [`add_queen`](Self::add_queen).
@@ -102,7 +116,8 @@ impl Board {
     /// # Errors
     /// [`Error::OffBoard`] if the square is beyond the edge.
     pub fn block(&mut self, row: u32, column: u32) -> Result<()> {
-        self.blocked.insert(self.square(row, column)?);
+        let square = self.square(row, column)?;
+        Arc::make_mut(&mut self.blocked).insert(square);
         Ok(())
     }
 
@@ -142,7 +157,7 @@ impl Board {
     /// As [`add_queens`](Self::add_queens).
     pub fn block_squares(&mut self, squares: impl IntoIterator<Item = impl Into<Square>>) -> Result<()> {
         let squares = self.set_of(memory::collect(squares.into_iter().map(Into::into))?)?;
-        unite(&mut self.blocked, squares)
+        unite(Arc::make_mut(&mut self.blocked), squares)
     }
 
     /// Takes a given queen away, and tells whether there was one.
@@ -152,7 +167,7 @@ impl Board {
 
     /// Undoes [`block`](Self::block), and tells whether there was anything to undo. A blocked diagonal stays blocked.
     pub fn unblock(&mut self, row: u32, column: u32) -> bool {
-        self.blocked.remove(&Square::new(row, column))
+        Arc::make_mut(&mut self.blocked).remove(&Square::new(row, column))
     }
 
     /// The number of rows, and of columns.
@@ -249,7 +264,7 @@ impl Board {
 
     /// An upper estimate of the memory of a copy.
     pub(crate) fn bytes(&self) -> u64 {
-        BYTES_A_SQUARE * (self.queens.len() + self.blocked.len() + 2 * self.diagonals.len()) as u64
+        BYTES_A_SQUARE * (self.queens.len() + 2 * self.diagonals.len()) as u64
     }
 
     fn set_of(&self, squares: Vec<Square>) -> Result<BTreeSet<Square>> {

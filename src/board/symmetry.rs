@@ -28,6 +28,18 @@ impl Symmetry {
     }
 }
 
+/// Whether none of these symmetries maps the solution to a lexicographically earlier one. `image` is scratch.
+pub(crate) fn is_first_of_class(symmetries: &[Symmetry], columns: &[u32], image: &mut Vec<u32>) -> bool {
+    symmetries.iter().all(|symmetry| {
+        image.resize(columns.len(), 0);
+        for (row, &column) in (0..).zip(columns) {
+            let queen = symmetry.apply(columns.len() as u32, Square::new(row, column));
+            image[queen.row as usize] = queen.column;
+        }
+        columns <= &image[..]
+    })
+}
+
 impl Board {
     /// The symmetries that map given queens to given queens and blocked squares to blocked squares, with the
     /// identity first. They form a group.

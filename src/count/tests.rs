@@ -4,14 +4,21 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::job::ledger;
+use super::job::journal_format::Header;
+use super::job::units::Units;
+use super::job::{ledger, run};
+use super::method::engine::Sums;
+use super::method::turns::{TurnSearch, Turns};
 use super::*;
+use crate::runtime::control::Control;
+use crate::runtime::workers::Workers;
+use crate::simd::Backend;
 use crate::{Outcome, Solver};
 
 fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
     let control = Control::default();
     let units = Units::new(board, scheme, backend, Some(TurnSearch::First), &control).unwrap();
-    run::run(&units, 0..units.len, None, &Workers::new(Some(2)).unwrap(), &control).unwrap()
+    run::run(&units, 0..units.len, None, run::Goal::All, &Workers::new(Some(2)).unwrap(), &control).unwrap()
 }
 
 #[test]

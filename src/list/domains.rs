@@ -33,9 +33,13 @@ pub(super) struct ByDomains {
 }
 
 impl ByDomains {
-    pub(super) fn new(board: &Board, backend: Backend) -> Self {
+    pub(super) fn new(board: &Board, backend: Backend, control: &Control) -> Result<Self, Halt> {
         let puzzle = Arc::new(Puzzle::new(board));
-        ByDomains { reduction: Reduction::new(&puzzle, backend), puzzle, parts: [Part::Unsearched(Vec::new())].into() }
+        Ok(ByDomains {
+            reduction: Reduction::new(&puzzle, backend, control)?,
+            puzzle,
+            parts: [Part::Unsearched(Vec::new())].into(),
+        })
     }
 }
 

@@ -1,8 +1,9 @@
-//! Every solution once, in lexicographic order.
+//! Every solution once, in lexicographic order or in any.
 //!
 //! Nothing runs between calls of `next`. When the iterator has nothing in hand, the workers search the next stretch of
 //! the order together. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends it.
 
+mod any;
 mod domains;
 mod rows;
 mod source;
@@ -13,12 +14,14 @@ use std::iter::FusedIterator;
 
 use crate::board::Board;
 use crate::error::Result;
+use crate::names::named;
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::search::reach::{check_free_rows, is_loose};
-use crate::simd::Kernel;
+use crate::simd::{Backend, Kernel};
+use crate::solve::{Every, Reason, refute};
 use crate::verify::Solution;
 
 use source::{Listing, Source};
@@ -38,10 +41,28 @@ pub fn solutions(n: u32) -> Result<Solutions> {
     Lister::new().list(&Board::new(n)?)
 }
 
+/// The order of a list.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// By the first row's column, then by the second's, and so on, whatever the threads. On a large or tight board, the
+    /// first solution in this order can be out of reach where others are easy.
+    #[default]
+    Lexicographic,
+    /// Whatever comes fastest.
+    Any,
+}
+
+named!(Order, "order", { Lexicographic = "lexicographic", Any = "any" });
+
+/// Up to this many free rows of a loose board, row order finds its first solution at once, and is the fastest order.
+const MOST_ROWS_IN_ORDER: usize = 20;
+
 /// Lists the solutions of a [`Board`], with a choice of threads and limits. A timeout runs from [`list`](Self::list).
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Lister {
+    order: Order,
     fundamental: bool,
     kernel: Kernel,
     limits: Limits,
@@ -51,6 +72,12 @@ impl Lister {
     /// A lister that uses all cores, without limits.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Lists in this order.
+    pub fn order(mut self, order: Order) -> Self {
+        self.order = order;
+        self
     }
 
     /// Lists only the lexicographically first solution of each class under the board's symmetries.
@@ -67,25 +94,31 @@ impl Lister {
 
     limit_setters!();
 
-    /// The solutions of `board`, in lexicographic order whatever the threads.
+    /// The solutions of `board`. The search starts when the first is asked for.
     ///
     /// # Errors
-    /// [`Error::Argument`](crate::Error::Argument) for more than 4,096 rows without a given queen, a bad number of
-    /// threads, or a kernel that the processor lacks.
+    /// [`Error::Argument`](crate::Error::Argument) for more than 4,096 rows without a given queen in lexicographic
+    /// order, a bad number of threads, or a kernel that the processor lacks.
     pub fn list(&self, board: &Board) -> Result<Solutions> {
-        check_free_rows(board)?;
-        memory::require(board.bytes() + Puzzle::bytes(board))?;
+        if self.order == Order::Lexicographic {
+            check_free_rows(board)?;
+        }
+        memory::require(Puzzle::bytes(board))?;
         let (backend, workers) = (self.kernel.backend()?, Workers::new(self.limits.threads)?);
-        let source: Option<Box<dyn Source>> = match board.clash() {
-            Some(_) => None,
-            None if is_loose(board) => Some(Box::new(rows::ByRows::new(board, backend))),
-            None => Some(Box::new(domains::ByDomains::new(board, backend))),
-        };
         let symmetries = if self.fundamental { board.symmetries().split_off(1) } else { Vec::new() };
         let listing = Listing { board: board.clone(), symmetries, workers };
         let control = self.limits.start();
         let checking = Control { progress: Default::default(), ..control.clone() };
-        Ok(Solutions { listing, control, checking, source, ready: VecDeque::new(), taken: 0, stopped: None })
+        Ok(Solutions {
+            listing,
+            control,
+            checking,
+            state: State::Unstarted(self.order, backend),
+            ready: VecDeque::new(),
+            taken: 0,
+            has_given: false,
+            stopped: None,
+        })
     }
 }
 
@@ -96,11 +129,19 @@ pub struct Solutions {
     control: Control,
     /// The control of the checker, whose progress is not the list's.
     checking: Control,
-    source: Option<Box<dyn Source>>,
+    state: State,
     ready: VecDeque<Vec<u32>>,
     /// Columns that have been taken from the first run.
     taken: usize,
+    has_given: bool,
     stopped: Option<Stop>,
+}
+
+enum State {
+    Unstarted(Order, Backend),
+    Searching(Box<dyn Source>),
+    /// With a reason if the list is complete.
+    Ended(Option<Reason>),
 }
 
 impl Solutions {
@@ -109,9 +150,19 @@ impl Solutions {
         self.stopped
     }
 
+    /// Why the board has no solution, once the iterator has ended without one.
+    pub fn reason(&self) -> Option<&Reason> {
+        match &self.state {
+            State::Ended(reason) if !self.has_given && self.ready.is_empty() => reason.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Whether `next` will return without searching.
     pub fn is_ready(&self) -> bool {
-        self.source.is_none() || self.ready.len() > 1 || self.ready.front().is_some_and(|run| self.taken < run.len())
+        matches!(self.state, State::Ended(_))
+            || self.ready.len() > 1
+            || self.ready.front().is_some_and(|run| self.taken < run.len())
     }
 
     fn advance(&mut self) -> Result<Option<Solution>, Halt> {
@@ -121,21 +172,40 @@ impl Solutions {
                 if self.taken.is_multiple_of(64 * n) {
                     self.control.check()?;
                 }
-                self.taken += n;
-                let columns = Buffer::Heap(columns.to_vec());
+                (self.taken, self.has_given) = (self.taken + n, true);
+                let columns = Buffer::Heap(memory::collect(columns.iter().copied())?);
                 return Solution::found(&self.listing.board, columns, &self.listing.workers, &self.checking).map(Some);
             }
             self.taken = 0;
             if self.ready.pop_front().is_none() {
-                let Some(source) = &mut self.source else { return Ok(None) };
-                self.control.check()?;
-                if !source.advance(&self.listing, &mut self.ready, &self.control)? {
-                    self.source = None;
+                match &mut self.state {
+                    State::Unstarted(order, backend) => {
+                        self.state = start(&self.listing.board, *order, *backend, &self.control)?
+                    }
+                    State::Searching(source) => {
+                        self.control.check()?;
+                        if !source.advance(&self.listing, &mut self.ready, &self.control)? {
+                            self.state = State::Ended(source.reason());
+                        }
+                    }
+                    State::Ended(_) => return Ok(None),
                 }
                 self.ready.retain(|run| !run.is_empty());
             }
         }
     }
+}
+
+fn start(board: &Board, order: Order, backend: Backend, control: &Control) -> Result<State, Halt> {
+    let is_quick_in_order = || is_loose(board) && board.n() as usize - board.queens().len() <= MOST_ROWS_IN_ORDER;
+    if order == Order::Any && board.clash().is_none() && !is_quick_in_order() {
+        return Ok(State::Searching(Box::new(any::AnyOrder(Every::new(board)?.into()))));
+    }
+    Ok(match refute(board, control)? {
+        Some(reason) => State::Ended(Some(reason)),
+        None if is_loose(board) => State::Searching(Box::new(rows::ByRows::new(board, backend))),
+        None => State::Searching(Box::new(domains::ByDomains::new(board, backend, control)?)),
+    })
 }
 
 impl Iterator for Solutions {
@@ -146,7 +216,7 @@ impl Iterator for Solutions {
             Ok(solution) => return solution.map(Ok),
             Err(halt) => halt,
         };
-        (self.source, self.ready) = (None, VecDeque::new());
+        (self.state, self.ready) = (State::Ended(None), VecDeque::new());
         match halt {
             Halt::Error(error) => Some(Err(error)),
             Halt::Stop(why) => {

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use crate::board::Board;
-use crate::board::square::Square;
-use crate::board::symmetry::Symmetry;
+use crate::board::symmetry::{Symmetry, is_first_of_class};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::solve::Reason;
 
 /// What a source needs to know.
 pub(super) struct Listing {
@@ -18,18 +18,16 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn is_wanted(&self, columns: &[u32], image: &mut Vec<u32>) -> bool {
-        self.symmetries.iter().all(|symmetry| {
-            image.resize(columns.len(), 0);
-            for (row, &column) in (0..).zip(columns) {
-                let queen = symmetry.apply(self.board.n(), Square::new(row, column));
-                image[queen.row as usize] = queen.column;
-            }
-            columns <= &image[..]
-        })
+        is_first_of_class(&self.symmetries, columns, image)
     }
 }
 
 pub(super) trait Source: Send + Sync {
     /// Appends the next solutions, perhaps none, as runs of N columns each. False if no more follow.
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt>;
+
+    /// At the end: why there is nothing more.
+    fn reason(&self) -> Option<Reason> {
+        Some(Reason::Exhausted)
+    }
 }

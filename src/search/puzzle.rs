@@ -1,6 +1,6 @@
 //! A board, prepared for the questions that searches ask. Its given queens do not clash.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
@@ -12,45 +12,65 @@ pub(crate) struct Puzzle {
     pub(crate) board: Board,
     /// The rows and the columns of the given queens, each in order.
     given: [Vec<u32>; 2],
-    /// The diagonals that are blocked or hold a given queen.
-    closed: HashSet<Diagonal>,
-    blocked: Blocked,
+    /// The diagonals that are blocked or hold a given queen, in order.
+    closed: Vec<Diagonal>,
+    blocked: Arc<Blocked>,
 }
 
-/// The squares that were blocked one by one.
+/// The squares that were blocked one by one, each as row * N + column.
 enum Blocked {
     None,
     /// A bit for each square, where that takes no more than a few words for each blocked one.
     Matrix(Vec<u64>),
-    Set(HashSet<Square>),
+    Sorted(Vec<u64>),
+}
+
+impl Blocked {
+    /// The words of a matrix, if `board` gets one.
+    fn matrix_words(board: &Board) -> Option<u64> {
+        let squares = u64::from(board.n()).pow(2);
+        (squares <= 256 * board.blocked().len() as u64 + (1 << 20)).then(|| squares.div_ceil(64))
+    }
+
+    fn of(board: &Board) -> Self {
+        let squares = board.blocked().map(|at| u64::from(at.row) * u64::from(board.n()) + u64::from(at.column));
+        match Self::matrix_words(board) {
+            _ if squares.len() == 0 => Blocked::None,
+            Some(words) => {
+                let mut bits = vec![0; words as usize];
+                squares.for_each(|at| bits[(at / 64) as usize] |= 1 << (at % 64));
+                Blocked::Matrix(bits)
+            }
+            None => Blocked::Sorted(squares.collect()),
+        }
+    }
 }
 
 impl Puzzle {
     /// An upper estimate of the memory of the puzzle of `board`, which also covers the look for a clash.
     pub(crate) fn bytes(board: &Board) -> u64 {
         let diagonals = 2 * board.queens().len() as u64 + board.blocked_diagonals().len() as u64;
-        // A hash table may be less than half full, and holds its old slots too while it grows.
-        board.bytes() + 64 * diagonals + 32 * board.blocked().len() as u64 + (1 << 17)
+        board.bytes() + 32 * diagonals + 8 * Blocked::matrix_words(board).unwrap_or(board.blocked().len() as u64)
     }
 
     pub(crate) fn new(board: &Board) -> Self {
+        Self::with_blocked(board.clone(), Arc::new(Blocked::of(board)))
+    }
+
+    /// The puzzle with more given queens, which stand on open squares and do not attack each other.
+    pub(crate) fn with_queens(&self, queens: &[Square]) -> Result<Self> {
+        memory::probe(Self::bytes(&self.board) + 128 * queens.len() as u64)?;
+        let mut board = self.board.clone();
+        board.add_queens(queens.iter().copied())?;
+        Ok(Self::with_blocked(board, self.blocked.clone()))
+    }
+
+    fn with_blocked(board: Board, blocked: Arc<Blocked>) -> Self {
         let mut columns: Vec<u32> = board.queens().map(|queen| queen.column).collect();
+        let mut closed: Vec<Diagonal> = board.closed_diagonals().collect();
         columns.sort_unstable();
-        let closed = board.closed_diagonals();
-        let (n, count) = (u64::from(board.n()), board.blocked().len() as u64);
-        let blocked = if count == 0 {
-            Blocked::None
-        } else if n * n <= 256 * count + (1 << 20) {
-            let mut bits = vec![0; (n * n).div_ceil(64) as usize];
-            for at in board.blocked().map(|square| u64::from(square.row) * n + u64::from(square.column)) {
-                bits[(at / 64) as usize] |= 1 << (at % 64);
-            }
-            Blocked::Matrix(bits)
-        } else {
-            Blocked::Set(board.blocked().collect())
-        };
-        let given = [board.queens().map(|queen| queen.row).collect(), columns];
-        Puzzle { board: board.clone(), given, closed: closed.collect(), blocked }
+        closed.sort_unstable();
+        Puzzle { given: [board.queens().map(|queen| queen.row).collect(), columns], board, closed, blocked }
     }
 
     pub(crate) fn n(&self) -> u32 {
@@ -91,20 +111,33 @@ impl Puzzle {
     /// Whether this square was blocked by itself. Blocked diagonals are in [`Diagonals`](super::diagonals::Diagonals).
     #[inline(always)]
     pub(crate) fn has_block(&self, row: u32, column: u32) -> bool {
-        match &self.blocked {
+        let at = u64::from(row) * u64::from(self.n()) + u64::from(column);
+        match &*self.blocked {
             Blocked::None => false,
-            Blocked::Matrix(bits) => {
-                let at = row as usize * self.n() as usize + column as usize;
-                bits[at / 64] >> (at % 64) & 1 == 1
+            Blocked::Matrix(bits) => bits[(at / 64) as usize] >> (at % 64) & 1 == 1,
+            Blocked::Sorted(squares) => squares.binary_search(&at).is_ok(),
+        }
+    }
+
+    /// [`has_block`](Self::has_block) for squares that come in row order. It looks near where it found the last.
+    #[inline(always)]
+    pub(crate) fn blocks_in_order(&self) -> impl FnMut(u32, u32) -> bool {
+        let mut rest = if let Blocked::Sorted(squares) = &*self.blocked { Some(&squares[..]) } else { None };
+        move |row, column| {
+            let Some(rest) = &mut rest else { return self.has_block(row, column) };
+            let (at, mut reach) = (u64::from(row) * u64::from(self.n()) + u64::from(column), 1);
+            while rest.get(reach).is_some_and(|&square| square < at) {
+                reach *= 2;
             }
-            Blocked::Set(squares) => squares.contains(&Square::new(row, column)),
+            *rest = &rest[rest[..reach.min(rest.len())].partition_point(|&square| square < at)..];
+            rest.first() == Some(&at)
         }
     }
 
     /// Whether the board allows a queen on this square of a free row and a free column.
     pub(crate) fn is_open(&self, square: Square) -> bool {
         !self.has_block(square.row, square.column)
-            && !self.board.diagonals_through(square).iter().any(|diagonal| self.closed.contains(diagonal))
+            && !self.board.diagonals_through(square).iter().any(|diagonal| self.closed.binary_search(diagonal).is_ok())
     }
 
     /// A column for each row, with those of the given queens filled in.

@@ -3,6 +3,7 @@
 //! A worker that finds the stock of branches low gives away the untried squares of its shallowest node: at first the
 //! root's, later deeper ones. The tree is exhausted when no branch is waiting and none is being walked.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use crossbeam::queue::SegQueue;
@@ -33,15 +34,15 @@ impl SharedTree {
 }
 
 /// One worker's place in a shared tree.
-pub(crate) struct Walker<'a> {
-    shared: &'a SharedTree,
+pub(crate) struct Walker {
+    shared: Arc<SharedTree>,
     tree: Box<dyn Tree>,
     walk: Walk,
     has_branch: bool,
 }
 
-impl<'a> Walker<'a> {
-    pub(crate) fn new(shared: &'a SharedTree, tree: Box<dyn Tree>) -> Self {
+impl Walker {
+    pub(crate) fn new(shared: Arc<SharedTree>, tree: Box<dyn Tree>) -> Self {
         shared.walkers.fetch_add(1, SeqCst);
         Walker { shared, tree, walk: Walk::default(), has_branch: false }
     }
@@ -60,10 +61,9 @@ impl<'a> Walker<'a> {
                 }
             }
             match self.tree.advance(&mut self.walk, work) {
-                Step::Found => return Ok(Step::Found),
-                Step::Paused => {
+                step @ (Step::Found | Step::Paused) => {
                     self.give_away();
-                    return Ok(Step::Paused);
+                    return Ok(step);
                 }
                 Step::Exhausted => {
                     self.has_branch = false;
@@ -95,8 +95,6 @@ impl<'a> Walker<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::search::domain::Reduction;
     use crate::search::puzzle::Puzzle;
@@ -105,9 +103,10 @@ mod tests {
 
     #[test]
     fn a_tree_split_among_workers_loses_no_branch_and_repeats_none() {
-        let (board, control, shared) = (Board::new(10).unwrap(), Control::default(), SharedTree::new());
-        let reduction = Reduction::new(&Arc::new(Puzzle::new(&board)), Backend::best());
-        let mut walkers = [(); 5].map(|()| (Walker::new(&shared, reduction.tree(&control).unwrap()), Vec::new()));
+        let (board, control, shared) = (Board::new(10).unwrap(), Control::default(), Arc::new(SharedTree::new()));
+        let reduction = Reduction::new(&Arc::new(Puzzle::new(&board)), Backend::best(), &control).unwrap();
+        let mut walkers =
+            [(); 5].map(|()| (Walker::new(shared.clone(), reduction.tree(&control).unwrap()), Vec::new()));
         // The walkers take short turns on one thread, so the splits are the same in every run.
         for turn in 0.. {
             let ((walker, found), mut columns) = (&mut walkers[turn % 5], vec![0; 10]);

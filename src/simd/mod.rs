@@ -24,4 +24,4 @@ pub(crate) use bits::{Gather, first_lanes, ones};
 pub use kernel::Kernel;
 pub(crate) use kernel::{Backend, with_simd};
 pub(crate) use sixteen::{Lanes, Sixteen, transposed_bit};
-pub(crate) use vector::{Line, SLACK, Simd};
+pub(crate) use vector::{CacheLine, SLACK, Simd};

@@ -9,7 +9,7 @@ pub(crate) const SLACK: usize = 16;
 /// 512 bits on one cache line.
 #[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Line(pub(crate) [u64; 8]);
+pub(crate) struct CacheLine(pub(crate) [u64; 8]);
 
 /// Operations on a vector of `WORDS` 64-bit lanes, or twice as many 32-bit lanes. A lane mask has bit `i` for lane `i`.
 pub(crate) trait Simd: Sixteen {

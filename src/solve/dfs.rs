@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use super::racer::TreeMaker;
 use crate::board::Board;
 use crate::error::Result;
 use crate::runtime::memory::Buffer;
@@ -14,11 +13,8 @@ use crate::search::diagonals::Diagonals;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Cursor, Tree};
 
-pub(super) fn tree_maker(puzzle: Arc<Puzzle>) -> TreeMaker {
-    Box::new(move |_| match puzzle.n() {
-        ..=64 => Ok(Box::new(NarrowDfs::new(&puzzle.board))),
-        _ => Ok(Box::new(Dfs::new(puzzle.clone())?)),
-    })
+pub(super) fn tree(puzzle: &Arc<Puzzle>) -> Result<Box<dyn Tree>> {
+    Ok(if puzzle.n() <= 64 { Box::new(NarrowDfs::new(&puzzle.board)) } else { Box::new(Dfs::new(puzzle.clone())?) })
 }
 
 struct Dfs {

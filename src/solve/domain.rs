@@ -2,19 +2,27 @@
 //!
 //! It makes no random choice, so on one thread it always walks the same nodes.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::racer::TreeMaker;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::lock;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
+use crate::search::tree::Tree;
 use crate::simd::Backend;
 
-pub(super) fn tree_maker(puzzle: &Arc<Puzzle>) -> TreeMaker {
-    let reduction = Reduction::new(puzzle, Backend::best());
-    Box::new(move |control| Ok(reduction.tree(control)?))
-}
+/// The board as the first worker that needs it has prepared it.
+#[derive(Default)]
+pub(super) struct Domain(Mutex<Option<Arc<Reduction>>>);
 
-/// The work before the first node: a look at every square of the `free` rows.
-pub(super) fn setup_work(free: u64) -> u64 {
-    4 * free * free
+impl Domain {
+    pub(super) fn tree(&self, puzzle: &Arc<Puzzle>, control: &Control) -> Result<Box<dyn Tree>, Halt> {
+        let mut held = lock(&self.0);
+        let reduction = match &*held {
+            Some(reduction) => reduction.clone(),
+            None => held.insert(Arc::new(Reduction::new(puzzle, Backend::best(), control)?)).clone(),
+        };
+        drop(held);
+        Ok(reduction.tree(control)?)
+    }
 }

@@ -1,5 +1,6 @@
 //! One call of a solver: what it is to solve, and its answer.
 
+use super::reason::Reason;
 use super::strategy::Strategy;
 use crate::board::Board;
 use crate::board::construction::{Construction, construct};
@@ -8,9 +9,9 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::verify::Solution;
 
-/// An answer, which is `None` for a proof that there is no solution, and who gave it.
+/// A solution or the reason why there is none, and who gave it.
 pub(super) struct Answer {
-    pub(super) solution: Option<Solution>,
+    pub(super) solution: Result<Solution, Reason>,
     pub(super) strategy: Strategy,
 }
 
@@ -29,6 +30,9 @@ impl Job<'_> {
         }
         control.progress.start(0, 3 * u64::from(self.board.n()));
         let check = |columns: Construction| Solution::constructed(self.board, columns.formula, self.workers, control);
-        Ok(Answer { solution: construct(self.board.n()).map(check).transpose()?, strategy: Strategy::Construct })
+        Ok(Answer {
+            solution: construct(self.board.n()).map(check).transpose()?.ok_or(Reason::Exhausted),
+            strategy: Strategy::Construct,
+        })
     }
 }

@@ -1,17 +1,29 @@
 //! Finding one solution: the [`Solver`], one file for each strategy, and the race.
 
+mod belief;
+mod complete;
+mod completion;
 mod dfs;
 mod domain;
+mod every;
 mod fallback;
 mod genetic;
 mod job;
+mod knots;
+mod lineup;
 mod loads;
 mod local;
 mod naive;
 mod race;
 mod racer;
+mod reason;
 mod restarts;
+mod screen;
 mod strategy;
+mod team;
+#[cfg(test)]
+mod tests;
+mod weights;
 
 use std::time::{Duration, Instant};
 
@@ -27,7 +39,10 @@ use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::verify::Solution;
 
+pub(crate) use every::Every;
 use job::{Answer, Job};
+pub use reason::Reason;
+pub(crate) use screen::refute;
 pub use strategy::Strategy;
 
 /// Finds a solution of `n` rows by search, on all cores if the board repays it. `None` for 2 and 3, which have none.
@@ -70,7 +85,10 @@ pub enum Outcome {
 pub struct SolveReport {
     /// How the search ended.
     pub outcome: Outcome,
-    /// The strategy that produced the answer: for a race, its winner.
+    /// Why there is no solution, where that is the outcome. It is not deserialized, since weights need their board.
+    #[cfg_attr(feature = "serde", serde(skip_deserializing))]
+    pub reason: Option<Reason>,
+    /// The strategy that produced the answer: for a race its winner, or the race itself where weights decided.
     pub strategy: Strategy,
     /// Whether the construction stood in for a search that lacked the time or the memory.
     pub fallback: bool,
@@ -144,13 +162,15 @@ impl Solver {
             None => SysRng.try_next_u64().map_err(|error| std::io::Error::other(error.to_string()))?,
         };
         let answer = Halt::split(Job { board, seed, workers: &workers }.answer(self, &control))?;
-        let (outcome, strategy) = match answer {
-            Ok(Answer { solution, strategy }) => (solution.map_or(Outcome::NoSolution, Outcome::Solved), strategy),
-            Err(why) => (Outcome::GaveUp(why), self.strategy),
+        let (outcome, reason, strategy) = match answer {
+            Ok(Answer { solution: Ok(solution), strategy }) => (Outcome::Solved(solution), None, strategy),
+            Ok(Answer { solution: Err(reason), strategy }) => (Outcome::NoSolution, Some(reason), strategy),
+            Err(why) => (Outcome::GaveUp(why), None, self.strategy),
         };
         let fallback = strategy == Strategy::Construct && self.strategy != Strategy::Construct;
         Ok(SolveReport {
             outcome,
+            reason,
             strategy,
             fallback,
             seed,
@@ -164,8 +184,9 @@ impl Job<'_> {
     fn answer(&self, solver: &Solver, control: &Control) -> Result<Answer, Halt> {
         let strategy = solver.strategy;
         memory::require(Puzzle::bytes(self.board))?;
-        if construct(self.board.n()).is_none() || self.board.clash().is_some() {
-            return Ok(Answer { solution: None, strategy });
+        let is_too_small = || construct(self.board.n()).is_none().then_some(Reason::Exhausted);
+        if let Some(reason) = self.board.clash().map(Reason::Clash).or_else(is_too_small) {
+            return Ok(Answer { solution: Err(reason), strategy });
         }
         control.check()?;
         match strategy {
@@ -178,13 +199,15 @@ impl Job<'_> {
     }
 
     fn search(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
-        let race::Finish { columns, strategy } = race::run(self, strategy, control)?;
-        if columns.is_none() && self.board.is_empty() {
+        let (columns, strategy) = race::run(self, strategy, control)?;
+        if columns.is_err() && self.board.is_empty() {
             let message = format!("{strategy} claims that there is no solution, but the construction gives one");
             return Err(Error::Internal(message).into());
         }
-        let solution =
-            columns.map(|columns| Solution::found(self.board, columns, self.workers, control)).transpose()?;
+        let solution = match columns {
+            Ok(columns) => Ok(Solution::found(self.board, columns, self.workers, control)?),
+            Err(reason) => Err(reason),
+        };
         Ok(Answer { solution, strategy })
     }
 }

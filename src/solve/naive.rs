@@ -4,17 +4,12 @@
 
 use std::sync::Arc;
 
-use super::racer::TreeMaker;
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Cursor, Tree};
 
-pub(super) fn tree_maker(puzzle: Arc<Puzzle>) -> TreeMaker {
-    Box::new(move |control| Ok(Box::new(Naive::new(puzzle.clone(), control)?)))
-}
-
-struct Naive {
+pub(super) struct Naive {
     puzzle: Arc<Puzzle>,
     /// The free rows and the free columns.
     lines: [Vec<u32>; 2],
@@ -22,7 +17,7 @@ struct Naive {
 }
 
 impl Naive {
-    fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
+    pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
         Ok(Naive {
             lines: [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?],
             puzzle,

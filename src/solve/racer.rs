@@ -1,21 +1,31 @@
-//! What a strategy offers the race: a racer of its own for each worker, or one tree for them all to share.
+//! What a search offers the race.
 
+use super::reason::Reason;
+use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
-use crate::search::tree::Tree;
 
-/// A search that draws random choices, and can stop between turns.
-pub(super) trait Racer: Send {
-    /// Searches for a short while, and adds the work to `spent`.
-    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt>;
+/// A search that can stop between turns. It finds a column for each row, unless it says that it finds less.
+pub(super) trait Racer<Found = Buffer<u32>>: Send {
+    /// Searches for a short while, and adds the work to `spent`, in steps of very roughly a nanosecond.
+    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn<Found>, Halt>;
 }
 
-pub(super) enum Turn {
-    Solved(Buffer<u32>),
-    Exhausted,
+pub(super) enum Turn<Found = Buffer<u32>> {
+    /// In the race's searches, further turns go on to other solutions.
+    Solved(Found),
+    /// There is no solution. From a complete search: there is no other.
+    Refuted(Reason),
     Undecided,
+    /// It has nothing to do until another worker has done more.
+    Waiting,
+    /// It will never have anything to say.
+    Retired,
 }
 
-/// Makes a worker's own state for walking the tree of a complete search.
-pub(super) type TreeMaker = Box<dyn Fn(&Control) -> Result<Box<dyn Tree>, Halt> + Sync>;
+/// What a search finds that covers only the needy lines: the queens that it adds.
+pub(super) type Queens = Vec<Square>;
+
+/// The rows and the columns that a search is to cover, each in order; `None` for all the free ones.
+pub(super) type Needy = Option<[Vec<u32>; 2]>;

@@ -7,7 +7,8 @@ use crate::names::named;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// Restarts against a complete search, with the construction as cross-check and fallback.
+    /// Restarts against a complete search, belief propagation and a search for weights that refute the board, with
+    /// the construction as cross-check and fallback.
     #[default]
     Race,
     /// Domain reduction with random value order and restarts: the fastest search on large boards.
@@ -24,6 +25,9 @@ pub enum Strategy {
     Naive,
     /// The formula of Hoffman, Loessi and Moore. It takes empty boards only.
     Construct,
+    /// Domain reduction in which belief propagation picks the queens: the best search for a tight board that has a
+    /// solution.
+    Belief,
 }
 
 named!(Strategy, "strategy", {
@@ -35,6 +39,7 @@ named!(Strategy, "strategy", {
     Genetic = "genetic",
     Naive = "naive",
     Construct = "construct",
+    Belief = "belief",
 });
 
 impl Strategy {
@@ -47,6 +52,7 @@ impl Strategy {
             Strategy::Construct => check,
             // The diagonals are dropped before the check starts. The second term is for lines that are placed one by one.
             Strategy::Race | Strategy::Restarts => columns + check + 12 * super::restarts::scattered(board),
+            Strategy::Belief => columns + check + 24 * n + super::belief::Belief::bytes(free),
             Strategy::Local => columns + 16 * n + 16 * free,
             Strategy::Genetic => columns + 16 * n + 4 * (super::genetic::POPULATION as u64 + 6) * free,
             // A walk's vectors double as they grow.

@@ -84,16 +84,18 @@ fn fits_in_three_words(columns: &[u32]) -> bool {
 
 fn check_constraints(board: &Board, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
     let stands = |square: &Square| columns.get(square.row) == square.column;
-    let missing = board.queens().find(|queen| !stands(queen)).map(Violation::MissingGiven);
-    if let Some(violation) = missing.or_else(|| board.blocked().find(stands).map(Violation::Blocked)) {
-        return Err(Error::Invalid(violation).into());
+    let refuse = |violation| Err(Error::Invalid(violation).into());
+    if let Some(missing) = board.queens().find(|queen| !stands(queen)) {
+        return refuse(Violation::MissingGiven(missing));
     }
-    if board.blocked_diagonals().len() > 0 {
-        for row in 0..board.n() {
-            control.check_at(row as usize)?;
-            if board.is_blocked(row, columns.get(row)) {
-                return Err(Error::Invalid(Violation::Blocked(Square::new(row, columns.get(row)))).into());
-            }
+    // Looking up a queen costs about as much as looking at sixteen blocked squares.
+    if board.blocked_diagonals().len() == 0 && board.blocked().len() / 16 < columns.len() {
+        return board.blocked().find(stands).map(Violation::Blocked).map_or(Ok(()), refuse);
+    }
+    for row in 0..board.n() {
+        control.check_at(row as usize)?;
+        if board.is_blocked(row, columns.get(row)) {
+            return refuse(Violation::Blocked(Square::new(row, columns.get(row))));
         }
     }
     Ok(())

@@ -1,12 +1,14 @@
-//! The checker, and the only code that can make a [`Solution`].
+//! The checkers, and the only code that can make a [`Solution`] or a [`Weighting`].
 
 mod check;
 mod columns;
 mod solution;
 mod verifier;
+mod weighting;
 
 pub use check::attacking_pairs;
 pub(crate) use check::bytes;
 pub(crate) use columns::Columns;
 pub use solution::Solution;
 pub use verifier::{Verifier, verify};
+pub use weighting::Weighting;

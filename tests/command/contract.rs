@@ -184,6 +184,27 @@ fn an_estimate_gives_up_without_a_sample_and_its_work_is_processor_time() {
 }
 
 #[test]
+fn a_limit_stops_a_count_and_any_order_starts_a_list() {
+    let json = |arguments: &str| run(&format!("count {arguments} --format json")).ends(0, "").json();
+    assert_eq!([run("count 1000 --limit 2").out, run("count 6 --limit 9").out], ["2\n", "4\n"]);
+    assert!(json("8 --limit 5")["at_least"] == "5" && json("8 --limit 5").get("total").is_none());
+    assert!(json("6 --limit 5")["total"] == "4" && json("6 --limit 5").get("at_least").is_none());
+    run("count 8 --limit 2 --shard 1/2").ends(2, "--shard");
+    run_in(Path::new("."), "verify", &run("list 300 --order any --limit 9").out).ends(0, "9 solutions");
+    run("list 300 --timeout 4").ends(3, "--order any");
+}
+
+#[test]
+fn a_verdict_names_the_lines_behind_it() {
+    let row = |row: usize| if row < 14 { ".".repeat(13) + &"#".repeat(17) } else { ".".repeat(30) };
+    let grid: String = (0..30).map(|at| row(at) + "\n").collect();
+    for (command, status, out) in [("solve", 1, ""), ("count", 0, "0\n"), ("list", 0, "")] {
+        let ran = run_in(Path::new("."), &format!("{command} --input - --base 1"), &grid);
+        assert_eq!(ran.ends(status, "rows have open squares in only").ends(status, ": rows 1, 2, ").out, out);
+    }
+}
+
+#[test]
 fn completions_and_the_manual_cover_the_options() {
     for shell in ["bash", "zsh", "fish"] {
         assert!(run(&format!("completions {shell}")).out.contains("first-diagonals"));

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use n_queens::{
-    Board, CancelToken, CountOutcome, Counter, Diagonal, Lister, Method, Outcome, Progress, Solver, Stop, Strategy,
+    Board, CancelToken, CountOutcome, Counter, Lister, Method, Order, Outcome, Progress, Solver, Stop, Strategy,
 };
 
 use crate::empty;
@@ -21,17 +21,15 @@ fn cancelled_soon() -> CancelToken {
     token
 }
 
-/// Only N - 1 rising diagonals are open, which no search notices.
+/// A blocked band along the main diagonal, so wide that fractions of queens only just fit. No search decides it.
 fn hopeless(n: u32) -> Board {
-    let closed =
-        (0..2 * u64::from(n) - 1).filter(|&index| !(u64::from(n / 2)..u64::from(n / 2 + n - 1)).contains(&index));
-    closed.fold(empty(n), |board, index| board.with_blocked_diagonal(Diagonal::Rising(index)).unwrap())
+    crate::families::board(&format!("band {n} 22 1"))
 }
 
 #[test]
 fn a_search_that_is_stopped_gives_up_and_never_says_no_solution() {
     for &strategy in Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::Construct) {
-        for (n, threads) in [(44, 1), (300, 3)] {
+        for (n, threads) in [(60, 1), (120, 3)] {
             let (solver, board) = (Solver::new().strategy(strategy).threads(threads), hopeless(n));
             assert_eq!(
                 solver.clone().timeout(MOMENT).solve(&board).unwrap().outcome,
@@ -87,7 +85,7 @@ fn a_stopped_count_has_no_total() {
         );
     }
     assert_eq!(
-        Counter::new().timeout(MOMENT).count(&hopeless(40)).unwrap().outcome,
+        Counter::new().timeout(MOMENT).count(&hopeless(60)).unwrap().outcome,
         CountOutcome::GaveUp(Stop::TimedOut)
     );
     assert_eq!(Counter::new().cancel(cancelled_soon()).estimate(&empty(28)).unwrap().unwrap_err(), Stop::Cancelled);
@@ -95,10 +93,17 @@ fn a_stopped_count_has_no_total() {
 
 #[test]
 fn a_stopped_list_says_so() {
-    for board in [empty(24), empty(32), empty(200), hopeless(40)] {
+    for board in [empty(24), empty(32), empty(200), hopeless(60)] {
         let mut solutions = Lister::new().cancel(cancelled_soon()).list(&board).unwrap();
         solutions.by_ref().for_each(drop);
         assert_eq!(solutions.stopped(), Some(Stop::Cancelled));
+    }
+    for board in [empty(32), empty(20_000), hopeless(60)] {
+        let mut solutions = Lister::new().order(Order::Any).cancel(cancelled_soon()).list(&board).unwrap();
+        solutions.by_ref().for_each(drop);
+        assert_eq!((solutions.stopped(), solutions.reason()), (Some(Stop::Cancelled), None));
+        let outcome = Counter::new().limit(1 << 100).timeout(MOMENT).count(&board).unwrap().outcome;
+        assert_eq!(outcome, CountOutcome::GaveUp(Stop::TimedOut));
     }
     let mut finished = Lister::new().list(&empty(6)).unwrap();
     assert_eq!((finished.by_ref().count(), finished.stopped()), (4, None));

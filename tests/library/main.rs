@@ -4,7 +4,9 @@ mod board;
 mod brute;
 mod constrained;
 mod count;
+mod drawn;
 mod errors;
+mod families;
 mod journal;
 mod limits;
 #[cfg(feature = "serde")]

@@ -63,45 +63,59 @@ fn solve(
 /// Counts the solutions of an n x n board; n is at most 32 if the board is empty.
 ///
 /// With `fundamental`, it counts their classes under the rotations and reflections that leave the board unchanged.
-/// Raises TimeoutError where it gives up.
+/// With `limit`, it stops at that many, on a board of any size: `limit=2` tells whether a puzzle has exactly one
+/// solution. Raises TimeoutError where it gives up.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=Squares::NONE, blocked=Squares::NONE, fundamental=false, threads=None, timeout=None))]
-#[pyo3(text_signature = "(n, *, queens=(), blocked=(), fundamental=False, threads=None, timeout=None)")]
+#[pyo3(signature = (n, *, queens=Squares::NONE, blocked=Squares::NONE, fundamental=false, limit=None, threads=None, timeout=None))]
+#[pyo3(text_signature = "(n, *, queens=(), blocked=(), fundamental=False, limit=None, threads=None, timeout=None)")]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn count(
     py: Python<'_>,
     n: Whole<u32>,
     queens: Squares,
     blocked: Squares,
     fundamental: bool,
+    limit: Option<Whole<u128>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
 ) -> PyResult<u128> {
     let (board, token) = (board(n.0, queens, blocked)?, CancelToken::new());
-    let counter = with_limits!(Counter::new().fundamental(fundamental), threads, timeout, token);
+    let counter = limit.into_iter().fold(Counter::new(), |counter, limit| counter.limit(limit.0));
+    let counter = with_limits!(counter.fundamental(fundamental), threads, timeout, token);
     match interruptibly(py, &token, || counter.count(&board))?.map_err(raise)?.outcome {
         CountOutcome::Counted(count) => Ok(count.fundamental.unwrap_or(count.total)),
+        CountOutcome::AtLeast(limit) => Ok(limit),
         CountOutcome::GaveUp(why) => Err(gave_up(why)),
         other => Err(raise(Error::Internal(format!("a whole count ended as {other:?}")))),
     }
 }
 
-/// An iterator of every solution, in lexicographic order. It searches only as far as it is read.
+/// An iterator of every solution. It searches only as far as it is read.
 ///
+/// The `order` is "lexicographic", or "any", which is far quicker on a large or tight board.
 /// With `fundamental`, it gives the first solution of each class. It raises TimeoutError once `timeout` seconds have
 /// passed since this call.
 #[pyfunction(name = "solutions")]
-#[pyo3(signature = (n, *, queens=Squares::NONE, blocked=Squares::NONE, fundamental=false, threads=None, timeout=None))]
-#[pyo3(text_signature = "(n, *, queens=(), blocked=(), fundamental=False, threads=None, timeout=None)")]
+#[pyo3(signature = (n, *, queens=Squares::NONE, blocked=Squares::NONE, fundamental=false, order="lexicographic", threads=None, timeout=None))]
+#[pyo3(
+    text_signature = "(n, *, queens=(), blocked=(), fundamental=False, order='lexicographic', threads=None, timeout=None)"
+)]
 fn list(
     n: Whole<u32>,
     queens: Squares,
     blocked: Squares,
     fundamental: bool,
+    order: &str,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
 ) -> PyResult<Solutions> {
     let (board, token) = (board(n.0, queens, blocked)?, CancelToken::new());
-    let lister = with_limits!(Lister::new().fundamental(fundamental), threads, timeout, token);
+    let lister = with_limits!(
+        Lister::new().order(order.parse().map_err(raise)?).fundamental(fundamental),
+        threads,
+        timeout,
+        token
+    );
     Ok(Solutions::new(lister.list(&board).map_err(raise)?, board, token))
 }
 

@@ -24,7 +24,7 @@ def is_solution(columns):
     return lines[1] == set(range(n)) and all(len(line) == n for line in lines)
 
 
-@pytest.mark.parametrize("strategy", ["race", "restarts", "local", "domain", "dfs", "genetic", "naive", "construct"])
+@pytest.mark.parametrize("strategy", ["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"])
 def test_every_strategy_solves_or_says_none(strategy):
     assert is_solution(n_queens.solve(7, strategy=strategy))
     assert n_queens.solve(3, strategy=strategy) is None
@@ -45,6 +45,15 @@ def test_count_solutions_and_verify_agree_with_brute_force():
     assert (n_queens.count(7), n_queens.count(7, fundamental=True)) == (40, 6)
     assert not any(map(n_queens.verify, [[1, 3, 0, -2], [1, 3, 0, 2**70], [1, 3, 0, 4]]))
     assert not n_queens.verify([1, 3, 0, 2], blocked=[(0, 1)])
+
+
+def test_a_limit_and_any_order_reach_large_boards():
+    assert [n_queens.count(6, limit=9), n_queens.count(6, limit=3), n_queens.count(500, limit=2)] == [4, 3, 2]
+    first = list(itertools.islice(n_queens.solutions(500, order="any"), 20))
+    assert len(set(first)) == 20
+    assert all(map(is_solution, first))
+    with pytest.raises(ValueError, match="lexicographic"):
+        n_queens.solutions(8, order="random")
 
 
 def test_a_solution_is_a_sequence():

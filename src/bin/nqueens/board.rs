@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Reader, Reading, parse_square};
-use n_queens::{Base, Board};
+use n_queens::{Base, Board, Reason, Violation};
 
 use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, plural};
@@ -96,10 +96,20 @@ impl BoardOptions {
         Ok(board)
     }
 
-    /// Why the given queens rule out every solution, with their squares also as they were typed.
-    pub fn clash(&self, board: &Board) -> Option<String> {
-        use n_queens::Violation::{Attack, Blocked};
-        let clash = board.clash()?;
+    /// The verdict, with its reason in the base in use.
+    pub fn no_solution(&self, board: &Board, reason: &Reason) -> String {
+        let why = match reason {
+            Reason::Clash(clash) => self.clash(board, *clash),
+            Reason::Weights(weighting) => weighting.display(self.base()).to_string(),
+            _ if board.is_empty() => format!("{0} queens cannot stand on a {0} x {0} board", board.n()),
+            _ => reason.to_string(),
+        };
+        format!("no solution: {why}")
+    }
+
+    /// With the queens' squares also as they were typed.
+    fn clash(&self, board: &Board, clash: Violation) -> String {
+        use Violation::{Attack, Blocked};
         let is_named = |text: &&String| {
             let square = parse_square(text, board.n(), self.base()).ok();
             !text.contains(',')
@@ -111,7 +121,7 @@ impl BoardOptions {
         };
         let typed: Vec<&str> = self.queen.iter().filter(is_named).map(String::as_str).collect();
         let typed = if typed.is_empty() { String::new() } else { format!(" (given as {})", typed.join(" and ")) };
-        Some(format!("{}{typed}", clash.display(self.base())))
+        format!("{}{typed}", clash.display(self.base()))
     }
 }
 

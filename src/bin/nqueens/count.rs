@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use n_queens::format::parse_size;
-use n_queens::{Board, CountOutcome, CountReport, Counter, Estimate, Kernel, Method, Scheme, Shard};
+use n_queens::{Board, CountOutcome, CountReport, Counter, Estimate, Kernel, Method, Reason, Scheme, Shard};
 use serde_json::{Value, json};
 
 use crate::board::BoardOptions;
@@ -28,6 +28,9 @@ pub struct Count {
     /// Count classes of solutions under the rotations and reflections that leave the board unchanged
     #[arg(long)]
     fundamental: bool,
+    /// Stop once K are found, and print the smaller of K and the count; 2 tells whether a puzzle is unique
+    #[arg(long, value_name = "K", conflicts_with_all = ["double_check", "checkpoint", "shard", "estimate"])]
+    limit: Option<u128>,
     /// How to count
     #[arg(long, default_value_t, value_parser = one_of(Method::ALL, Method::name), ignore_case = true)]
     method: Method,
@@ -69,6 +72,7 @@ impl Count {
             .kernel(self.kernel)
             .fundamental(self.fundamental)
             .double_check(self.double_check);
+        let counter = self.limit.into_iter().fold(counter, Counter::limit);
         let counter = self.scheme.into_iter().fold(counter, Counter::scheme);
         let counter =
             self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
@@ -94,12 +98,21 @@ impl Count {
         let mut object = json!({ "n": board.n() });
         let digits = match (report.outcome, self.shard) {
             (CountOutcome::Counted(count), _) => {
-                if let Some(clash) = self.board.clash(board) {
-                    remarks.say(format!("no solution: {clash}"));
+                if let Some(reason) = &report.reason {
+                    remarks.say(self.board.no_solution(board, reason));
                 }
-                remarks
-                    .say(format!("counted {how}{}", if self.double_check { "; a second method agrees" } else { "" }));
+                let second = match report.reason {
+                    _ if !self.double_check => "",
+                    Some(Reason::Weights(_)) => "; the checker of weights agrees",
+                    _ => "; a second method agrees",
+                };
+                remarks.say(format!("counted {how}{second}"));
                 describe(count, &mut object, remarks)
+            }
+            (CountOutcome::AtLeast(limit), _) => {
+                remarks.say(format!("stopped at the limit, after {}: there may be more", in_words(seconds)));
+                object["at_least"] = limit.to_string().into();
+                limit
             }
             (CountOutcome::Subtotal(subtotal), Some(shard)) => {
                 let scheme = report.scheme;
@@ -116,6 +129,7 @@ impl Count {
                     Some(path) => {
                         format!("{done} is saved in {}: run the same command to resume.", path.display())
                     }
+                    None if self.limit.is_some() => String::new(),
                     None => format!("{done} is lost: with --checkpoint FILE, a count can be resumed."),
                 };
                 return Err(Exit::stopped(why, &advice));

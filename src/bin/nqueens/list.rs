@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::Lister;
 use n_queens::format::{Format, Writer, parse_size};
+use n_queens::{Lister, Order};
 
 use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
@@ -16,6 +16,9 @@ use crate::watch::{Stake, Watch};
 
 const FORMATS: &[Format] = &[Format::List, Format::Board, Format::Matrix, Format::Json];
 
+const HINT: &str =
+    "hint: the first solution in lexicographic order can be hard to find; --order any takes others first";
+
 #[derive(Args)]
 pub struct List {
     /// The size of the board
@@ -24,6 +27,9 @@ pub struct List {
     /// Print only the first solution of each class under the rotations and reflections that leave the board unchanged
     #[arg(long)]
     fundamental: bool,
+    /// The order of the solutions; any is far quicker on a large or tight board
+    #[arg(long, default_value_t, value_parser = one_of(Order::ALL, Order::name), ignore_case = true)]
+    order: Order,
     /// Stop after K solutions
     #[arg(long, value_name = "K")]
     limit: Option<u64>,
@@ -50,17 +56,25 @@ impl List {
         if output.is_terminal() {
             watch.clear();
         }
-        let lister =
-            Lister::new().fundamental(self.fundamental).threads(self.limits.threads()).timeout(self.limits.timeout());
+        let lister = Lister::new()
+            .order(self.order)
+            .fundamental(self.fundamental)
+            .threads(self.limits.threads())
+            .timeout(self.limits.timeout());
         let mut solutions = lister.cancel(watch.token.clone()).progress(watch.progress.clone()).list(&board)?;
         let writer = Writer::new(self.format).base(self.board.base()).style(output.style());
         let is_grid = matches!(self.format, Format::Board | Format::Matrix);
+
+        watch.hint(Some(HINT).filter(|_| self.order == Order::Lexicographic));
 
         // The iterator itself stops at a signal, between two solutions, so the output ends with a whole line.
         output.despite_signals();
         let mut listed: u64 = 0;
         while Some(listed) != self.limit {
             let Some(solution) = solutions.next().transpose()? else { break };
+            if listed == 0 {
+                watch.hint(None);
+            }
             output.write(|out| {
                 if is_grid && listed > 0 {
                     out.write_all(b"\n")?;
@@ -83,10 +97,11 @@ impl List {
         let is_to_a_file = !output.is_standard();
         output.finish()?;
         drop(watch);
-        match self.board.clash(&board) {
-            Some(clash) => remarks.say(format!("no solution: {clash}")),
-            None if is_to_a_file || listed == 0 => remarks.say(format!("listed {}", plural(listed, "solution"))),
-            None => {}
+        if let Some(reason) = solutions.reason() {
+            remarks.say(self.board.no_solution(&board, reason));
+        }
+        if is_to_a_file || listed == 0 {
+            remarks.say(format!("listed {}", plural(listed, "solution")));
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ enum Command {
     /// Count the solutions
     #[command(after_help = examples::COUNT)]
     Count(count::Count),
-    /// Print every solution, in lexicographic order
+    /// Print every solution
     #[command(after_help = examples::LIST)]
     List(list::List),
     /// Check the solutions in a file

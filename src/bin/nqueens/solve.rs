@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Format, Writer, parse_size};
-use n_queens::{Outcome, Solution, SolveReport, Solver, Stop, Strategy};
+use n_queens::{Outcome, Reason, Solution, SolveReport, Solver, Stop, Strategy};
 
 use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
@@ -89,13 +89,9 @@ impl Solve {
                 Err(Exit::stopped(*why, "Give a --timeout to search longer, or use --strategy domain for a proof."))
             }
             Outcome::GaveUp(why) => Err(Exit::stopped(*why, "")),
-            Outcome::NoSolution => Err(Exit::negative(match self.board.clash(&board) {
-                Some(clash) => format!("no solution: {clash}"),
-                None if board.is_empty() => {
-                    format!("no solution: {0} queens cannot stand on a {0} x {0} board", board.n())
-                }
-                None => "no solution: the board cannot be completed".into(),
-            })),
+            Outcome::NoSolution => Err(Exit::negative(
+                self.board.no_solution(&board, report.reason.as_ref().unwrap_or(&Reason::Exhausted)),
+            )),
             other => Err(Exit::unknown(other)),
         }
     }
@@ -117,7 +113,8 @@ impl Solve {
             exit::say("fallback: the search lacked the time or the memory, so this is the constructed solution");
         }
         let (time, threads) = (in_words(report.elapsed.as_secs_f64()), plural(report.threads as u64, "thread"));
-        let is_random = matches!(report.strategy, Strategy::Restarts | Strategy::Local | Strategy::Genetic);
+        let is_random =
+            matches!(report.strategy, Strategy::Restarts | Strategy::Belief | Strategy::Local | Strategy::Genetic);
         let seed = if is_random { format!(", seed {}", report.seed) } else { String::new() };
         remarks.say(format!("solved by {} and checked in {time} ({threads}{seed})", report.strategy));
         Ok(())

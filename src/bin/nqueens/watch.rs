@@ -1,9 +1,11 @@
 //! What goes on beside the work: the progress bar, and ending a run that is stuck or that nobody reads any more.
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crossbeam::atomic::AtomicCell;
 use crossbeam::channel::{RecvTimeoutError, Sender, bounded};
 use indicatif::ProgressBar;
 use n_queens::{CancelToken, Error, Progress};
@@ -16,6 +18,8 @@ use crate::signals::{self, Signals};
 const TICK: Duration = Duration::from_millis(50);
 /// A run shorter than this shows no bar.
 const LONG: Duration = Duration::from_millis(500);
+/// A run longer than this gets its hint.
+const STUCK: Duration = Duration::from_secs(3);
 /// How long a run may take to stop, where it has nothing to save. It may be stuck writing to a reader that has paused.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -34,6 +38,7 @@ pub struct Watch {
     pub token: CancelToken,
     pub progress: Progress,
     bar: ProgressBar,
+    hint: Arc<AtomicCell<Option<&'static str>>>,
     ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
@@ -44,6 +49,8 @@ impl Watch {
             if remarks.quiet || !io::stderr().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
         let (progress, (running, finished)) = (Progress::new(), bounded(0));
         let mut meter = Meter::new(bar.clone(), progress.clone(), doing);
+        let hint = Arc::new(AtomicCell::new(None));
+        let (pending, shown) = (hint.clone(), bar.clone());
         let ticker = thread::Builder::new().spawn(move || {
             let (start, mut signalled) = (Instant::now(), None);
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -53,12 +60,20 @@ impl Watch {
                     meter.clear();
                     std::process::exit(status.into());
                 }
+                if let Some(hint) = (start.elapsed() > STUCK).then(|| pending.take()).flatten() {
+                    shown.suspend(|| remarks.say(hint));
+                }
                 if start.elapsed() > LONG {
                     meter.draw();
                 }
             }
         });
-        Ok(Watch { token, progress, bar, ticker: Some((running, ticker.map_err(Error::Io)?)) })
+        Ok(Watch { token, progress, bar, hint, ticker: Some((running, ticker.map_err(Error::Io)?)) })
+    }
+
+    /// Sets or withdraws a remark for a run that lasts some seconds.
+    pub fn hint(&self, hint: Option<&'static str>) {
+        self.hint.store(hint);
     }
 
     /// Removes the bar for good, before something else is printed.

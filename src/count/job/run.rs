@@ -19,9 +19,21 @@ use crate::runtime::workers::{Workers, lock};
 /// How often finished units go to disk: what a crash can cost, against a sync each time.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
+/// How much of a count has to be done.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    All,
+    /// Only until the finished units have this many solutions.
+    AtLeast(u128),
+    /// The board is known to have no solution, so every unit is recorded as 0.
+    KnownEmpty,
+}
+
 struct UnitQueue {
     waiting: VecDeque<Range<u64>>,
     left: u64,
+    /// The solutions that the goal still lacks.
+    wanted: u128,
     /// Finished since the last save.
     fresh: Ledger,
     /// Whether a save has failed, which ends the run.
@@ -46,15 +58,24 @@ pub(crate) fn run(
     units: &Units,
     positions: Range<u64>,
     journal: Option<Journal>,
+    goal: Goal,
     workers: &Workers,
     control: &Control,
 ) -> Result<Sums, Halt> {
     let earlier = journal.as_ref().map(|journal| journal.ledger().clone()).unwrap_or_default();
     let len = positions.end - positions.start;
     control.progress.start(earlier.done(), len);
-    let waiting = earlier.gaps(positions).into();
-    let queue =
-        Mutex::new(UnitQueue { waiting, left: len - earlier.done(), fresh: Ledger::default(), is_closed: false });
+    let (waiting, left) = (earlier.gaps(positions).into(), len - earlier.done());
+    let wanted = if let Goal::AtLeast(wanted) = goal { wanted } else { u128::MAX };
+    let mut queue = UnitQueue { waiting, left, wanted, fresh: Ledger::default(), is_closed: false };
+    if let Goal::KnownEmpty = goal {
+        let zeros = |positions| Record { positions, sums: Sums::default() };
+        if earlier.sums().total > 0 || !queue.waiting.drain(..).all(|gap| queue.fresh.add(zeros(gap))) {
+            return Err(Error::Internal("the journal has solutions of a board that has none".into()).into());
+        }
+        control.progress.advance(std::mem::take(&mut queue.left));
+    }
+    let queue = Mutex::new(queue);
 
     let ledger = match journal {
         None => {
@@ -85,7 +106,7 @@ pub(crate) fn run(
             journal.ledger().clone()
         }
     };
-    if ledger.done() != len {
+    if ledger.done() != len && ledger.sums().total < wanted {
         return Err(Error::Internal(format!("{} of {len} units were counted", ledger.done())).into());
     }
     Ok(ledger.sums())
@@ -112,8 +133,12 @@ fn work(units: &Units, queue: &Mutex<UnitQueue>, workers: &Workers, control: &Co
             });
             control.progress.advance(record.positions.end - record.positions.start);
             let mut queue = lock(queue);
+            queue.wanted = queue.wanted.saturating_sub(record.sums.total);
             if !record.positions.is_empty() && !queue.fresh.add(record) {
                 return Err(Error::Internal("a unit was counted twice".into()).into());
+            }
+            if queue.wanted == 0 {
+                return Ok(Some(()));
             }
             counted?;
             if queue.is_closed {
@@ -121,7 +146,7 @@ fn work(units: &Units, queue: &Mutex<UnitQueue>, workers: &Workers, control: &Co
             }
             drawn = queue.draw(units.batch(), threads as u64);
         }
-        Ok(None::<()>)
+        Ok(None)
     })?;
     Ok(())
 }

@@ -31,7 +31,7 @@ pub(crate) struct Prefix {
 impl Prefix {
     pub(crate) fn new(board: &Board, backend: Backend, fundamental: bool, control: &Control) -> Result<Self, Halt> {
         let puzzle = Arc::new(Puzzle::new(board));
-        let reduction = Reduction::new(&puzzle, backend);
+        let reduction = Reduction::new(&puzzle, backend, control)?;
         let tree = reduction.tree(control)?;
         let mut by_size = Vec::new();
         for row in puzzle.free_lines(0, control)? {

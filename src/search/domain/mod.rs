@@ -1,35 +1,60 @@
 //! Domain reduction: a queen closes the squares that she attacks, and the line with the fewest left goes first.
+//!
+//! | state | holds | for |
+//! | --- | --- | --- |
+//! | [`packed`] | two bits for each open square, in a few vectors | up to about 2,000 open squares |
+//! | [`sparse`] | a list of the open squares of each line | more, where most squares are closed |
+//! | [`counted`] | a count for each row and column | the rest |
 
 pub(crate) mod counted;
-mod packed;
+pub(crate) mod packed;
+pub(crate) mod sparse;
 
 use std::sync::Arc;
 
 use super::puzzle::Puzzle;
+use super::remainder::Remainder;
 use super::tree::DomainTree;
 use crate::runtime::control::{Control, Halt};
 use crate::simd::Backend;
 
 use counted::Counted;
+use packed::{Packed, Packing};
+use sparse::{Incidence, Sparse};
+
+/// Lists beat counts where no more than one square in so many is open.
+const SPARSE: usize = 4;
+/// The most squares that are listed, at about 40 bytes each.
+pub(crate) const MOST_LISTED: usize = 1 << 20;
 
 /// What the workers of one domain search share, and from which each makes its own tree.
 pub(crate) enum Reduction {
-    Packed(Arc<packed::Packing>, Backend),
+    Packed(Arc<Packing>, Backend),
+    Sparse(Arc<Incidence>),
     Counted(Arc<Puzzle>),
 }
 
 impl Reduction {
-    /// Packs the open squares into vectors where they fit, and counts them line by line where they do not.
-    pub(crate) fn new(puzzle: &Arc<Puzzle>, backend: Backend) -> Self {
-        match packed::Packing::new(puzzle) {
-            Some(packing) => Reduction::Packed(Arc::new(packing), backend),
-            None => Reduction::Counted(puzzle.clone()),
+    pub(crate) fn new(puzzle: &Arc<Puzzle>, backend: Backend, control: &Control) -> Result<Self, Halt> {
+        let free = puzzle.free();
+        let most = (free.saturating_mul(free) / SPARSE).clamp(Packing::MOST_SQUARES, MOST_LISTED);
+        if puzzle.board.is_empty() && free > 64 {
+            return Ok(Reduction::Counted(puzzle.clone()));
         }
+        let remainder = Remainder::new(puzzle, None, control)?;
+        let Some(open) = remainder.all(most, control)? else { return Ok(Reduction::Counted(puzzle.clone())) };
+        let squares = (open.len <= Packing::MOST_SQUARES).then(|| open.squares().map(|at| open.square(at)).collect());
+        Ok(match squares.and_then(|squares| Packing::new(squares, &remainder.needy, Some(puzzle))) {
+            Some(packing) => Reduction::Packed(Arc::new(packing), backend),
+            None if SPARSE * open.len <= free * free => Reduction::Sparse(Arc::new(Incidence::new(open)?)),
+            None => Reduction::Counted(puzzle.clone()),
+        })
     }
 
     pub(crate) fn tree(&self, control: &Control) -> Result<Box<dyn DomainTree>, Halt> {
         Ok(match self {
-            Reduction::Packed(packing, backend) => Box::new(packed::Packed::new(packing.clone(), *backend)),
+            Reduction::Packed(packing, backend) => Box::new(Packed::new(packing.clone(), *backend)),
+            Reduction::Sparse(incidence) => Box::new(Sparse::new(incidence.clone(), None)?),
             Reduction::Counted(puzzle) => Box::new(Counted::whole(puzzle.clone(), control)?),
         })
     }

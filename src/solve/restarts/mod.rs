@@ -20,9 +20,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::racer::{Racer, Turn};
+use super::reason::Reason;
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
-use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
@@ -57,16 +57,27 @@ pub(super) struct Restarts {
     /// The rows, and the columns, without a queen.
     open: [Vec<u32>; 2],
     attempts: usize,
+    last_rows: Option<LastRows>,
+}
+
+/// Step 3 while it runs. It holds the diagonals meanwhile.
+struct LastRows {
+    tree: Counted,
+    walk: Walk,
+    budget: u64,
+    /// The lines that had no open square at its start.
+    starved: Vec<(usize, u32)>,
 }
 
 impl Restarts {
-    pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus) -> Result<Self> {
-        let (columns, diagonals) = (puzzle.given_columns()?, Diagonals::of(&puzzle.board)?);
-        Ok(Restarts { puzzle, rng, columns, diagonals, open: Default::default(), attempts: 0 })
+    pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus) -> Self {
+        let (columns, diagonals, open) = Default::default();
+        Restarts { puzzle, rng, columns, diagonals, open, attempts: 0, last_rows: None }
     }
 
     fn start(&mut self, workers: &Workers, control: &Control) -> Result<(), Halt> {
         let puzzle = self.puzzle.clone();
+        (self.columns, self.diagonals) = (puzzle.given_columns()?, Diagonals::of(&puzzle.board)?);
         let board = &puzzle.board;
         if !uses_strokes(board) {
             self.open = [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?];
@@ -162,35 +173,56 @@ impl Restarts {
         }
     }
 
-    /// Step 3: returns how it ended, and the lines that had no open square at its start.
-    fn finish(&mut self, spent: &mut u64, control: &Control) -> Result<(Step, Vec<(usize, u32)>), Halt> {
+    fn start_last_rows(&mut self, spent: &mut u64, control: &Control) -> Result<LastRows, Halt> {
         self.open.iter_mut().for_each(|lines| lines.sort_unstable());
         let mut tree = Counted::new(self.puzzle.clone(), take(&mut self.diagonals), self.open.clone(), control)?;
         tree.rng = Some(Xoshiro256PlusPlus::from_rng(&mut self.rng));
-        let (starved, rows) = (tree.starved(), self.open[0].len() as u64);
-        // The Luby sequence, near enough: mostly short searches, and now and then one of any length.
-        let mut budget = (tree.node_cost() * (4 * rows + 8)) << self.attempts.trailing_zeros();
-        let (mut walk, mut step) = (Walk::default(), Step::Paused);
+        let rows = self.open[0].len() as u64;
         *spent += 2 * rows * rows + 100;
-        while step == Step::Paused && budget > 0 {
-            control.check()?;
-            let slice = SLICE.max(tree.node_cost()).min(budget);
-            let mut work = slice;
-            step = tree.advance(&mut walk, &mut work);
-            (budget, *spent) = (budget - slice, *spent + slice - work);
+        // The Luby sequence, near enough: mostly short searches, and now and then one of any length.
+        let budget = (tree.node_cost() * (4 * rows + 8)) << self.attempts.trailing_zeros();
+        Ok(LastRows { starved: tree.starved(), tree, walk: Walk::default(), budget })
+    }
+
+    /// A slice of step 3.
+    fn search(&mut self, mut last: LastRows, spent: &mut u64, control: &Control) -> Result<Turn, Halt> {
+        let slice = SLICE.max(last.tree.node_cost()).min(last.budget);
+        let mut work = slice;
+        let step = last.tree.advance(&mut last.walk, &mut work);
+        (last.budget, *spent) = (last.budget - slice, *spent + slice - work);
+        match step {
+            Step::Found => {
+                last.tree.write(&last.walk.path, &mut self.columns);
+                return Ok(self.solved());
+            }
+            Step::Exhausted if self.open[0].len() == self.puzzle.free() => return Ok(Turn::Refuted(Reason::Exhausted)),
+            Step::Paused if last.budget > 0 => {
+                self.last_rows = Some(last);
+                return Ok(Turn::Undecided);
+            }
+            _ => {}
         }
-        if step == Step::Found {
-            tree.write(&walk.path, &mut self.columns);
-        } else {
-            walk.restart(&mut tree, &[], control)?;
-            self.diagonals = tree.diagonals;
+        last.walk.restart(&mut last.tree, &[], control)?;
+        self.diagonals = last.tree.diagonals;
+        // Feeding takes a pass over the board, and a line that starved by chance is fed by the next lift.
+        if !last.starved.is_empty() && !self.puzzle.board.is_empty() && self.attempts > 2 {
+            *spent += 50 * u64::from(self.puzzle.n());
+            if !self.feed(&last.starved, spent, control)? {
+                return Ok(Turn::Refuted(Reason::Exhausted));
+            }
         }
-        Ok((step, starved))
+        Ok(Turn::Undecided)
+    }
+
+    /// Hands the columns over. A further turn starts on an empty board.
+    fn solved(&mut self) -> Turn {
+        (self.attempts, self.diagonals) = Default::default();
+        Turn::Solved(take(&mut self.columns))
     }
 
     /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a large
     /// board, random lifts would hardly ever hit the right queens. False if the board allows a line no square at all.
-    fn feed(&mut self, starved: &[(usize, u32)], control: &Control) -> Result<bool, Halt> {
+    fn feed(&mut self, starved: &[(usize, u32)], spent: &mut u64, control: &Control) -> Result<bool, Halt> {
         let (puzzle, free) = (self.puzzle.clone(), self.puzzle.free() as u32);
         let (mut fed, mut straight, mut diagonal) = (Vec::new(), HashSet::new(), HashSet::<Diagonal>::new());
         let lines_of = |queen: Square| ([(0, queen.row), (1, queen.column)], puzzle.board.diagonals_through(queen));
@@ -202,6 +234,7 @@ impl Restarts {
             let (start, mut found) = (self.rng.random_range(0..free), None);
             for rank in (start..free).chain(0..start) {
                 control.check_at(rank as usize)?;
+                *spent += 10;
                 let across = puzzle.free_line(1 - side, rank);
                 let square = if side == 0 { Square::new(line, across) } else { Square::new(across, line) };
                 if puzzle.is_open(square) {
@@ -231,25 +264,20 @@ impl Restarts {
 
 impl Racer for Restarts {
     fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
+        if let Some(last_rows) = self.last_rows.take() {
+            return self.search(last_rows, spent, control);
+        }
         if self.attempts == 0 {
             self.start(workers, control)?;
+            *spent += 10 * u64::from(self.puzzle.n());
         }
         self.attempts += 1;
         *spent += 4 * self.scatter(control)?;
         if self.open[0].is_empty() {
-            return Ok(Turn::Solved(take(&mut self.columns)));
+            return Ok(self.solved());
         }
         self.lift_at_random(LIFT + 2 * self.attempts);
-        let is_whole = self.open[0].len() == self.puzzle.free();
-        match self.finish(spent, control)? {
-            (Step::Found, _) => Ok(Turn::Solved(take(&mut self.columns))),
-            (Step::Exhausted, _) if is_whole => Ok(Turn::Exhausted),
-            // Feeding takes a pass over the board, and a line that starved by chance is fed by the next lift.
-            (_, starved) if !starved.is_empty() && !self.puzzle.board.is_empty() && self.attempts > 2 => {
-                *spent += 50 * u64::from(self.puzzle.n());
-                Ok(if self.feed(&starved, control)? { Turn::Undecided } else { Turn::Exhausted })
-            }
-            _ => Ok(Turn::Undecided),
-        }
+        self.last_rows = Some(self.start_last_rows(spent, control)?);
+        Ok(Turn::Undecided)
     }
 }

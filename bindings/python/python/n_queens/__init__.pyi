@@ -5,7 +5,7 @@ __all__ = ["Solution", "__version__", "count", "solutions", "solve", "verify"]
 __version__: str
 
 _Squares: TypeAlias = Iterable[Iterable[SupportsIndex]]
-_Strategy: TypeAlias = Literal["race", "restarts", "local", "domain", "dfs", "genetic", "naive", "construct"]
+_Strategy: TypeAlias = Literal["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"]
 
 @final
 class Solution(Sequence[int]):
@@ -39,6 +39,7 @@ def count(
     queens: _Squares = (),
     blocked: _Squares = (),
     fundamental: bool = False,
+    limit: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
 ) -> int: ...
@@ -48,6 +49,7 @@ def solutions(
     queens: _Squares = (),
     blocked: _Squares = (),
     fundamental: bool = False,
+    order: Literal["lexicographic", "any"] = "lexicographic",
     threads: int | None = None,
     timeout: float | None = None,
 ) -> Iterator[Solution]: ...

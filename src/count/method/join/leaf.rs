@@ -4,14 +4,14 @@
 //! both sides use are taken six at a time, and a table holds, for each value of those six, the keys that have none of
 //! them. A query then costs one look-up a table, and a population count of what all its entries share.
 
-use crate::simd::{Gather, Line, Simd, ones};
+use crate::simd::{CacheLine, Gather, Simd, ones};
 
 pub(super) const KEYS: usize = 512;
 /// Bits that a table covers. Five tables of six bits take 20 KiB, which leaves room in the first-level cache.
 const BITS: usize = 6;
 const MOST_TABLES: usize = 64usize.div_ceil(BITS);
 
-type Table = [Line; 1 << BITS];
+type Table = [CacheLine; 1 << BITS];
 
 /// The queries that count twice, those that count once, and a word with at least every bit that they have.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub(super) struct Pairs {
 }
 
 pub(super) struct Leaf {
-    slices: Box<[Line; 64]>,
+    slices: Box<[CacheLine; 64]>,
     tables: Box<[Table; MOST_TABLES]>,
 }
 
@@ -81,18 +81,21 @@ impl Leaf {
     /// Puts the keys in the slices: the one in word `j` of line `i` will be bit `i` of word `j`. Returns the bits that
     /// stand for a key, and the words that are for keys that count twice.
     #[inline(always)]
-    fn lay_out(&mut self, [twice, once]: [&[u64]; 2]) -> (Line, Line) {
+    fn lay_out(&mut self, [twice, once]: [&[u64]; 2]) -> (CacheLine, CacheLine) {
         let first_bits = |count: usize| u64::MAX.unbounded_shr(64 - count as u32);
         if once.is_empty() {
             bytemuck::cast_slice_mut(&mut self.slices[..])[..twice.len()].copy_from_slice(twice);
-            return (Line(std::array::from_fn(|word| first_bits((twice.len() + 7 - word) / 8))), Line([u64::MAX; 8]));
+            return (
+                CacheLine(std::array::from_fn(|word| first_bits((twice.len() + 7 - word) / 8))),
+                CacheLine([u64::MAX; 8]),
+            );
         }
-        let (mut present, twice_words) = (Line::default(), Self::room_beside(once.len()) / 64);
+        let (mut present, twice_words) = (CacheLine::default(), Self::room_beside(once.len()) / 64);
         for (word, keys) in (0..).zip(twice.chunks(64)).chain((twice_words..).zip(once.chunks(64))) {
             self.slices.iter_mut().zip(keys).for_each(|(line, &key)| line.0[word % 8] = key);
             present.0[word] = first_bits(keys.len());
         }
-        (present, Line(std::array::from_fn(|word| if word < twice_words { u64::MAX } else { 0 })))
+        (present, CacheLine(std::array::from_fn(|word| if word < twice_words { u64::MAX } else { 0 })))
     }
 
     /// Transposes eight 64 x 64 bit matrices, one in each word of the lines.
@@ -124,7 +127,7 @@ impl Leaf {
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, present: &Line, live: u64, tables: usize) {
+    fn fill<S: Simd>(&mut self, simd: S, present: &CacheLine, live: u64, tables: usize) {
         let mut bits = ones(live);
         for table in &mut self.tables[..tables] {
             // The last table may have fewer bits. No query reaches the entries for the others.
@@ -152,7 +155,13 @@ impl Leaf {
 
     /// The pairs with any key, and with the keys in the `twice` words.
     #[inline(always)]
-    fn look_up<S: Simd, const TABLES: usize>(&self, simd: S, queries: &[u64], live: &Gather, twice: &Line) -> [u64; 2] {
+    fn look_up<S: Simd, const TABLES: usize>(
+        &self,
+        simd: S,
+        queries: &[u64],
+        live: &Gather,
+        twice: &CacheLine,
+    ) -> [u64; 2] {
         let (mut pairs, parts) = ([0; 2], 8 / S::WORDS);
         for group in queries.chunks(S::TALLIES) {
             let mut counters = [simd.splat64(0); 4];

@@ -13,6 +13,8 @@
 //! A solution below this node differs from the lightest by swaps that add exactly the slack. So:
 //!
 //! - with a negative slack, the node is dead;
+//! - both directions take equally many dark diagonals, and the sum of all rows and columns says whether that number is
+//!   odd. If the swaps that bring this about add more than the slack, the node is dead too;
 //! - a queen on a spare diagonal adds at least its excess over the heaviest of the lightest (64 - 25), and a square
 //!   whose two diagonals add more than the slack is closed;
 //! - leaving out one of the lightest adds at least what the first spare has over it (36 - 1), and where that is more
@@ -40,6 +42,8 @@ pub(super) enum Narrowing {
 struct Census {
     waiting_rows: usize,
     slack: i64,
+    /// Odd if the queens still to come take an odd number of dark squares.
+    dark_parity: u32,
     /// Those with an open square in a waiting row, and how many each has.
     live: [u64; 2],
     counts: [[u8; MOST]; 2],
@@ -66,7 +70,7 @@ impl DiagonalBound {
         if census.waiting_rows == 0 {
             return Narrowing::Stands { needed: None };
         }
-        if !self.take_lightest(&mut census) {
+        if !self.take_lightest(&mut census) || !self.colours_can_agree(&census) {
             return Narrowing::Impossible;
         }
         if self.close_heavy_squares(&census, layout, state) {
@@ -88,6 +92,7 @@ impl DiagonalBound {
     #[inline(always)]
     fn census(&self, layout: &Layout, state: &[u64]) -> Census {
         let (mut slack, mut waiting_rows, mut live, mut counts) = (self.0.total, 0, [0u64; 2], [[0u8; MOST]; 2]);
+        let mut dark_parity = self.0.dark_parity;
         for &guard in &layout.rows {
             let is_waiting = state[guard / 64] >> (guard % 64) & 1 == 1;
             waiting_rows += usize::from(is_waiting);
@@ -100,11 +105,12 @@ impl DiagonalBound {
                         counts[side][rank] += 1;
                     } else {
                         slack -= self.0.weights[side][rank];
+                        dark_parity ^= (self.0.dark[0] >> rank) as u32 & u32::from(side == 0);
                     }
                 }
             }
         }
-        Census { waiting_rows, slack, live, counts, spare: live, heaviest: [0; 2] }
+        Census { waiting_rows, slack, dark_parity, live, counts, spare: live, heaviest: [0; 2] }
     }
 
     /// Takes the lightest diagonals off the slack. False if they are too few or too heavy.
@@ -121,6 +127,27 @@ impl DiagonalBound {
             }
         }
         census.slack >= 0
+    }
+
+    #[inline(always)]
+    fn colours_can_agree(&self, census: &Census) -> bool {
+        let lightest = |side: usize| census.live[side] ^ census.spare[side];
+        let darks = [0, 1].map(|side| (lightest(side) & self.0.dark[side]).count_ones());
+        // What it adds to swap the heaviest of one colour for the lightest spares of the other, until so many are dark.
+        let swaps = |side: usize, wanted: u32| {
+            let gained = if wanted > darks[side] { self.0.dark[side] } else { !self.0.dark[side] };
+            let (mut out, mut into, mut added) = (lightest(side) & !gained, ones(census.spare[side] & gained), 0);
+            for _ in 0..wanted.abs_diff(darks[side]) {
+                let heaviest = out.checked_ilog2()?;
+                out ^= 1 << heaviest;
+                added += self.0.weights[side][into.next()? as usize] - self.0.weights[side][heaviest as usize];
+            }
+            Some(added)
+        };
+        // Further out, both sides only add more.
+        let near = darks[0].min(darks[1]).saturating_sub(1)..=darks[0].max(darks[1]) + 1;
+        let fits = |wanted| swaps(0, wanted).zip(swaps(1, wanted)).is_some_and(|(a, b)| a + b <= census.slack);
+        near.filter(|wanted| wanted % 2 == census.dark_parity).any(fits)
     }
 
     /// Tells whether it closed any.

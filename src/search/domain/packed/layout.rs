@@ -1,14 +1,10 @@
 //! Where each open square has its bits, and the mask that each clears.
 
 use crate::board::square::Square;
-use crate::runtime::control::Control;
-use crate::search::puzzle::Puzzle;
-use crate::simd::Line;
+use crate::simd::CacheLine;
 
 /// The most words of a state. One bit for each then fits a word; past that, counting is as fast.
 pub(super) const MOST_WORDS: usize = 64;
-/// The most free rows that can fit: a line takes at least two bits.
-const MOST_ROWS: usize = MOST_WORDS * 64 / 4;
 
 /// Where each open square has its two bits. A bit's number is 64 times its word, plus its place in the word.
 pub(super) struct Layout {
@@ -22,7 +18,7 @@ pub(super) struct Layout {
     /// The guards of the rows.
     pub(super) rows: Vec<usize>,
     /// The first state, every guard, the lowest bit of every field, and then the mask of each square.
-    pub(super) masks: Vec<Line>,
+    pub(super) masks: Vec<CacheLine>,
 }
 
 pub(super) const FIRST: usize = 0;
@@ -30,7 +26,7 @@ pub(super) const GUARDS: usize = 1;
 pub(super) const LOWEST: usize = 2;
 pub(super) const ATTACKS: usize = 3;
 
-pub(super) fn words(lines: &[Line]) -> &[u64] {
+pub(super) fn words(lines: &[CacheLine]) -> &[u64] {
     bytemuck::cast_slice(lines)
 }
 
@@ -39,30 +35,18 @@ fn set(words: &mut [u64], bit: usize) {
 }
 
 impl Layout {
-    /// `None` if the open squares do not fit.
-    pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
-        let free = puzzle.free();
-        if free > MOST_ROWS {
-            return None;
-        }
-        let (mut squares, mut lines) = (Vec::new(), vec![Vec::new(); 2 * free]);
-        let [rows, columns] = [0, 1].map(|side| puzzle.free_lines(side, &Control::default()).ok());
-        let columns = columns?;
-        for (r, &row) in rows?.iter().enumerate() {
-            for (c, &column) in
-                columns.iter().enumerate().filter(|&(_, &column)| puzzle.is_open(Square::new(row, column)))
-            {
-                lines[r].push(squares.len());
-                lines[free + c].push(squares.len());
-                squares.push(Square::new(row, column));
-            }
-            if 2 * squares.len() > 64 * MOST_WORDS {
-                return None;
-            }
+    /// A field for each of the `needy` rows and columns, which are in order, as the squares are. Every square is on one
+    /// of them. `None` if they do not fit.
+    pub(super) fn new(squares: Vec<Square>, needy: &[Vec<u32>; 2]) -> Option<Self> {
+        let mut lines = vec![Vec::new(); needy[0].len() + needy[1].len()];
+        for (number, square) in squares.iter().enumerate() {
+            let row = needy[0].binary_search(&square.row);
+            let column = needy[1].binary_search(&square.column).map(|at| needy[0].len() + at);
+            row.into_iter().chain(column).for_each(|line| lines[line].push(number));
         }
         let starts = Self::fit(&lines)?;
         let words = starts.iter().max().map_or(1, |start| start / 64 + 1).next_multiple_of(8);
-        let mut masks = vec![Line::default(); (ATTACKS + squares.len()) * words / 8];
+        let mut masks = vec![CacheLine::default(); (ATTACKS + squares.len()) * words / 8];
         let mut rows: Vec<&mut [u64]> = bytemuck::cast_slice_mut(&mut masks).chunks_mut(words).collect();
         let (mut owner, mut bits) = (vec![0; 64 * words], vec![[0; 2]; squares.len()]);
         for (index, (line, &start)) in lines.iter().zip(&starts).enumerate() {
@@ -72,19 +56,24 @@ impl Layout {
             set(rows[LOWEST], start);
             owner[guard] = start as u16;
             for (bit, &square) in (start..).zip(line) {
-                (owner[bit], bits[square][index / free]) = (square as u16, bit);
+                owner[bit] = square as u16;
+                // A square on only one needy line has its one bit twice.
+                let is_first = index < needy[0].len() || needy[0].binary_search(&squares[square].row).is_err();
+                bits[square] = [if is_first { bit } else { bits[square][0] }, bit];
                 set(rows[ATTACKS + square], guard);
             }
         }
-        for (a, queen) in squares.iter().enumerate() {
-            for (b, other) in squares.iter().enumerate() {
-                let (rows_away, columns_away) = (queen.row.abs_diff(other.row), queen.column.abs_diff(other.column));
-                if a != b && (rows_away == 0 || columns_away == 0 || rows_away == columns_away) {
-                    bits[b].iter().for_each(|&bit| set(rows[ATTACKS + a], bit));
+        let mut order: Vec<usize> = (0..squares.len()).collect();
+        for [per_row, per_column] in [[1, 0], [0, 1], [1, 1], [1, -1]] {
+            let line = |&at: &usize| per_row * i64::from(squares[at].row) + per_column * i64::from(squares[at].column);
+            order.sort_unstable_by_key(line);
+            for on_one_line in order.chunk_by(|a, b| line(a) == line(b)) {
+                for (&queen, &other) in on_one_line.iter().flat_map(|a| on_one_line.iter().map(move |b| (a, b))) {
+                    bits[other].iter().filter(|_| other != queen).for_each(|&bit| set(rows[ATTACKS + queen], bit));
                 }
             }
         }
-        let rows = (0..free).map(|row| starts[row] + lines[row].len()).collect();
+        let rows = (0..needy[0].len()).map(|row| starts[row] + lines[row].len()).collect();
         Some(Layout { words, squares, owner, bits, rows, masks })
     }
 

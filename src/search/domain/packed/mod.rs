@@ -22,7 +22,7 @@ use std::sync::Arc;
 use crate::board::square::Square;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Cursor, DomainTree, Tree};
-use crate::simd::{Backend, Line, ones, with_simd};
+use crate::simd::{Backend, CacheLine, ones, with_simd};
 
 use bound::{DiagonalBound, Narrowing};
 use kernels::{choose, settle};
@@ -35,27 +35,32 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
-    /// `None` if the open squares do not fit.
-    pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
-        Layout::new(puzzle).map(|layout| Packing { bound: DiagonalBound::new(puzzle, &layout.squares), layout })
+    /// The most open squares that can fit, where each is on two needy lines.
+    pub(crate) const MOST_SQUARES: usize = 32 * layout::MOST_WORDS;
+
+    /// The search that covers the `needy` rows and columns with these open squares; `None` if they do not fit. Where
+    /// those are all the free lines of a puzzle, that can give a bound.
+    pub(crate) fn new(squares: Vec<Square>, needy: &[Vec<u32>; 2], whole: Option<&Puzzle>) -> Option<Self> {
+        let layout = Layout::new(squares, needy)?;
+        Some(Packing { bound: whole.and_then(|puzzle| DiagonalBound::new(puzzle, &layout.squares)), layout })
     }
 }
 
-pub(super) struct Packed {
+pub(crate) struct Packed {
     packing: Arc<Packing>,
     backend: Backend,
     /// A state for each level of the walk.
-    states: Vec<Line>,
+    states: Vec<CacheLine>,
     depth: usize,
     /// After a placement: of the diagonals that must get a queen, the one with the fewest squares.
     needed: Option<Cursor>,
 }
 
 impl Packed {
-    pub(super) fn new(packing: Arc<Packing>, backend: Backend) -> Self {
+    pub(crate) fn new(packing: Arc<Packing>, backend: Backend) -> Self {
         let layout = &packing.layout;
         let levels = layout.mask(GUARDS).iter().map(|word| word.count_ones() as usize).sum::<usize>() + 2;
-        let mut states = vec![Line::default(); levels * layout.words / 8];
+        let mut states = vec![CacheLine::default(); levels * layout.words / 8];
         bytemuck::cast_slice_mut(&mut states)[..layout.words].copy_from_slice(layout.mask(FIRST));
         Packed { packing, backend, states, depth: 0, needed: None }
     }
@@ -140,7 +145,8 @@ impl Tree for Packed {
 }
 
 impl Packed {
-    fn open(&self) -> impl Iterator<Item = (Square, Choice)> + '_ {
+    /// At a solution, these are the queens.
+    pub(crate) fn open(&self) -> impl Iterator<Item = (Square, Choice)> + '_ {
         self.packing
             .layout
             .squares
@@ -163,6 +169,8 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
+    use crate::runtime::control::Control;
+    use crate::search::domain::Reduction;
     use crate::search::tree::{Step, Walk};
     use crate::{Board, Diagonal, Outcome, Solver, count_plainly};
 
@@ -191,7 +199,11 @@ mod tests {
             let blocked = central.filter(|diagonal| !used.contains(diagonal) && rng.random_bool(0.8));
             let board = blocked.fold(empty, |board, diagonal| board.with_blocked_diagonal(diagonal).unwrap());
             let board = if seed % 3 == 0 { board.with_queen(2, solution.columns()[2]).unwrap() } else { board };
-            let packing = || Packing::new(&Puzzle::new(&board)).unwrap();
+            let packing = || match Reduction::new(&Arc::new(Puzzle::new(&board)), Backend::best(), &Control::default())
+            {
+                Ok(Reduction::Packed(packing, _)) => Arc::into_inner(packing).unwrap(),
+                _ => panic!(),
+            };
             if packing().bound.is_some() {
                 let [with, without] = [packing(), Packing { bound: None, ..packing() }].map(walk);
                 assert_eq!([with.0, without.0], [count_plainly(&board); 2], "{board:?}");

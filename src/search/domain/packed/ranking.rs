@@ -1,11 +1,11 @@
 //! Weights on the diagonals that add up to the same total in every solution.
 //!
 //! Number a square's diagonals u and v, from the centre of the board. Then u, v and u² + v² are each a term in the row
-//! plus a term in the column, so each has the same sum over every placement. And a queen is on a light square for both
+//! plus a term in the column, so each has the same sum over every placement. And a queen is on a dark square for both
 //! her diagonals or for neither. So with the weights
 //!
 //! ```text
-//!   rising: u² + a u + c [light]        falling: v² + b v - c [light]
+//!   rising: u² + a u + c [dark]        falling: v² + b v - c [dark]
 //! ```
 //!
 //! the diagonals of a solution weigh a known total, whatever the factors a, b and c are. They are chosen so that the
@@ -30,6 +30,10 @@ pub(super) struct Ranking {
     pub(super) squares: [Vec<Vec<u16>>; 2],
     /// For each square, the ranks of its two diagonals.
     pub(super) ranks: Vec<[u8; 2]>,
+    /// By side, a bit for each rank whose squares are dark.
+    pub(super) dark: [u64; 2],
+    /// The free rows' queens on dark squares are an odd number in every solution, or an even one in every solution.
+    pub(super) dark_parity: u32,
 }
 
 type Factors = [i64; 3];
@@ -60,29 +64,38 @@ impl Ranking {
         }
 
         let (mut weights, mut ranks) = ([[i64::MAX / 4; MOST + 1]; 2], vec![[0; 2]; squares.len()]);
+        let mut dark = [0; 2];
         for (side, lines) in lines.iter_mut().enumerate() {
             lines.sort_by_key(|line| weight(side, line, factors));
             for (rank, line) in lines.iter().enumerate() {
                 weights[side][rank] = weight(side, line, factors);
+                dark[side] |= u64::from(is_dark(squares[usize::from(line[0])])) << rank;
                 line.iter().for_each(|&square| ranks[usize::from(square)][side] = rank as u8);
             }
         }
-        Some(Ranking { total: total(puzzle, factors), weights, squares: lines, ranks })
+        let dark_parity = any_placement(puzzle).filter(|&queen| is_dark(queen)).count() as u32 % 2;
+        Some(Ranking { total: total(puzzle, factors), weights, squares: lines, ranks, dark, dark_parity })
     }
 }
 
 /// The weights of a square's two diagonals.
 fn weigh(n: u32, square: Square, [a, b, c]: Factors) -> [i64; 2] {
     let (row, column) = (i64::from(square.row), i64::from(square.column));
-    let (u, v, light) = (row + column - i64::from(n - 1), row - column, c * ((row + column) % 2));
-    [u * u + a * u + light, v * v + b * v - light]
+    let (u, v, dark) = (row + column - i64::from(n - 1), row - column, c * i64::from(is_dark(square)));
+    [u * u + a * u + dark, v * v + b * v - dark]
 }
 
-/// Any placement on the free rows and columns gives the total, attacks or not.
+fn is_dark(square: Square) -> bool {
+    (square.row ^ square.column) % 2 == 1
+}
+
+/// Queens on the free rows and columns. Attacks or not, their sums are those of a solution.
+fn any_placement(puzzle: &Puzzle) -> impl Iterator<Item = Square> {
+    (0..puzzle.free() as u32).map(|rank| Square::new(puzzle.free_line(0, rank), puzzle.free_line(1, rank)))
+}
+
 fn total(puzzle: &Puzzle, factors: Factors) -> i64 {
-    let queens =
-        (0..puzzle.free() as u32).map(|rank| Square::new(puzzle.free_line(0, rank), puzzle.free_line(1, rank)));
-    queens.flat_map(|queen| weigh(puzzle.n(), queen, factors)).sum()
+    any_placement(puzzle).flat_map(|queen| weigh(puzzle.n(), queen, factors)).sum()
 }
 
 /// Factors with little slack. It is convex in them, so this walks down it, one factor at a time, in shrinking steps.

@@ -1,0 +1,100 @@
+//! Belief propagation: an estimate of each open square's share of the solutions.
+//!
+//! Each of a square's four lines gives it a factor for the odds of a queen there. A needy line holds exactly one queen,
+//! so its factor is 1 / (the sum of the odds that its other squares have from their other lines). Any other line may
+//! stay empty, which adds 1 to that sum. A round updates the factors, one kind of line after another.
+//!
+//! The squares are kept as one array for each field, so the arithmetic runs on vectors. The open ones come first.
+//! Closed ones are swapped behind them with their factors, so going back to an earlier state only restores a length.
+
+use crate::error::Result;
+use crate::runtime::memory;
+use crate::search::open::{Lines, OpenSquares};
+use crate::simd::{Backend, with_simd};
+
+/// The most that a factor changes in one round. More lets near ties swing back and forth.
+const STEP: f32 = 32.0;
+/// Factors stay within this and its inverse, so that four of them multiply without overflow.
+const LARGEST: f32 = 1e8;
+
+pub(crate) struct Beliefs {
+    backend: Backend,
+    /// How many squares are open.
+    pub(crate) len: usize,
+    /// For each place in the arrays: the number of its square, its lines, and their factors.
+    pub(crate) squares: Vec<u32>,
+    lines: [Vec<u32>; 4],
+    factors: [Vec<f32>; 4],
+    /// For each place, the odds without one kind of line, and the sum of those over that line.
+    odds: Vec<f32>,
+    totals: Vec<f32>,
+    /// For each line, 1 if it may stay empty, and its sum.
+    empty: Vec<f32>,
+    sums: Vec<f32>,
+}
+
+impl Beliefs {
+    pub(crate) fn new(open: &OpenSquares, squares: &[Lines], backend: Backend) -> Result<Self> {
+        let ones = || memory::collect(squares.iter().map(|_| 1.0));
+        let lines = |kind: usize| memory::collect(squares.iter().map(|lines| lines[kind]));
+        let empty = || memory::collect(open.is_needy.iter().map(|&is_needy| f32::from(!is_needy)));
+        Ok(Beliefs {
+            backend,
+            len: squares.len(),
+            squares: memory::collect(0..squares.len() as u32)?,
+            lines: [lines(0)?, lines(1)?, lines(2)?, lines(3)?],
+            factors: [ones()?, ones()?, ones()?, ones()?],
+            odds: ones()?,
+            totals: ones()?,
+            empty: empty()?,
+            sums: empty()?,
+        })
+    }
+
+    /// Drops the squares that have been closed.
+    pub(crate) fn keep(&mut self, is_open: &[bool]) {
+        for at in (0..self.len).rev() {
+            if !is_open[self.squares[at] as usize] {
+                self.len -= 1;
+                self.squares.swap(at, self.len);
+                self.lines.iter_mut().for_each(|lines| lines.swap(at, self.len));
+                self.factors.iter_mut().for_each(|factors| factors.swap(at, self.len));
+            }
+        }
+    }
+
+    pub(crate) fn round(&mut self) {
+        self.sums.copy_from_slice(&self.empty);
+        for kind in 0..4 {
+            with_simd!(self.backend, |_simd| self.update_kind(kind));
+        }
+    }
+
+    /// After a round: the number of each open square, and the odds of a queen there.
+    pub(crate) fn odds(&self) -> impl Iterator<Item = (u32, f32)> {
+        let odds = self.odds.iter().zip(&self.factors[3]).map(|(others, last)| others * last);
+        self.squares[..self.len].iter().copied().zip(odds)
+    }
+
+    #[inline(always)]
+    fn update_kind(&mut self, kind: usize) {
+        let len = self.len;
+        let (lines, odds, totals) = (&self.lines[kind][..len], &mut self.odds[..len], &mut self.totals[..len]);
+        let [a, b, c] = [1, 2, 3].map(|step| &self.factors[(kind + step) % 4][..len]);
+        for at in 0..len {
+            odds[at] = a[at] * b[at] * c[at];
+        }
+        let sums = &mut self.sums[..];
+        for (&line, odds) in lines.iter().zip(&*odds) {
+            sums[line as usize] += odds;
+        }
+        for (total, &line) in totals.iter_mut().zip(lines) {
+            *total = sums[line as usize];
+        }
+        let (larger, lesser) = (|a: f32, b: f32| if a > b { a } else { b }, |a: f32, b: f32| if a < b { a } else { b });
+        for (at, factor) in self.factors[kind][..len].iter_mut().enumerate() {
+            let fresh = 1.0 / lesser(larger(totals[at] - odds[at], 1.0 / LARGEST), LARGEST);
+            *factor = lesser(larger(fresh, *factor * (1.0 / STEP)), *factor * STEP);
+        }
+    }
+}

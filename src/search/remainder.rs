@@ -1,0 +1,176 @@
+//! What is left of a puzzle around its queens, and the listing of its open squares: all of them, those of its tight
+//! lines, or a sample.
+
+use std::sync::Arc;
+
+use num_integer::gcd;
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::diagonals::Diagonals;
+use super::open::OpenSquares;
+use super::puzzle::Puzzle;
+use crate::board::square::Square;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::{self, Buffer};
+
+/// A line is looked at for tightness if it has a blocked square for every so many free rows. Looking then costs no
+/// more than a small multiple of reading those squares.
+const SUSPECT: usize = 16;
+/// It may be tight if no more than one in so many of its squares is open.
+const TIGHT: usize = 4;
+/// Every other line has twice as many open squares as a tight one, and this many more.
+const GAP: usize = 8;
+/// The most open squares on all tight lines together.
+const MOST_TIGHT_SQUARES: usize = 1 << 20;
+
+pub(crate) struct Remainder {
+    puzzle: Arc<Puzzle>,
+    diagonals: Diagonals,
+    /// The rows and the columns without a queen, in order.
+    free: [Vec<u32>; 2],
+    /// Those of them that are to get one.
+    pub(crate) needy: [Vec<u32>; 2],
+}
+
+impl Remainder {
+    /// With `needy` lines, only those are to get a queen. Else all the free ones are.
+    pub(crate) fn new(puzzle: &Arc<Puzzle>, needy: Option<&[Vec<u32>; 2]>, control: &Control) -> Result<Self, Halt> {
+        let free = [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?];
+        let [rows, columns] = needy.unwrap_or(&free).each_ref().map(|lines| memory::collect(lines.iter().copied()));
+        Ok(Remainder {
+            puzzle: puzzle.clone(),
+            diagonals: Diagonals::of(&puzzle.board)?,
+            needy: [rows?, columns?],
+            free,
+        })
+    }
+
+    pub(crate) fn free_rows(&self) -> usize {
+        self.free[0].len()
+    }
+
+    pub(crate) fn needy_lines(&self) -> usize {
+        self.needy[0].len() + self.needy[1].len()
+    }
+
+    /// Adds queens that stand on open squares, and do not attack each other.
+    pub(crate) fn place(&mut self, queens: &[Square]) {
+        queens.iter().for_each(|queen| self.diagonals.toggle(queen.row, queen.column));
+        for side in 0..2 {
+            let mut taken: Vec<u32> = queens.iter().map(|queen| [queen.row, queen.column][side]).collect();
+            taken.sort_unstable();
+            for lines in [&mut self.free[side], &mut self.needy[side]] {
+                lines.retain(|line| taken.binary_search(line).is_err());
+            }
+        }
+    }
+
+    /// The square where a free line of `side` crosses another, if it is open.
+    #[inline(always)]
+    fn open_at(&self, side: usize, line: u32, across: u32, has_block: impl FnOnce(u32, u32) -> bool) -> Option<Square> {
+        let (row, column) = if side == 0 { (line, across) } else { (across, line) };
+        (!has_block(row, column) && self.diagonals.are_free(row, column)).then_some(Square::new(row, column))
+    }
+
+    fn open_on(&self, side: usize, line: u32) -> impl Iterator<Item = Square> {
+        let mut has_block = self.puzzle.blocks_in_order();
+        self.free[1 - side].iter().filter_map(move |&across| self.open_at(side, line, across, &mut has_block))
+    }
+
+    fn lines(lines: &[Vec<u32>; 2]) -> impl Iterator<Item = (usize, u32)> {
+        (0..2).flat_map(|side| lines[side].iter().map(move |&line| (side, line)))
+    }
+
+    /// Every open square of the needy lines; `None` if they are more than `most`.
+    pub(crate) fn all(&self, most: usize, control: &Control) -> Result<Option<OpenSquares>, Halt> {
+        let (mut runs, mut len, mut needy_rows) = (Vec::new(), 0, self.needy[0].iter().peekable());
+        let mut has_block = self.puzzle.blocks_in_order();
+        for (step, &row) in self.free[0].iter().enumerate() {
+            let columns = if needy_rows.next_if_eq(&&row).is_some() { &self.free[1] } else { &self.needy[1] };
+            if columns.len() > 64 { control.check() } else { control.check_at(step) }?;
+            for square in columns.iter().filter_map(|&column| self.open_at(0, row, column, &mut has_block)) {
+                extend(&mut runs, square)?;
+                len += 1;
+            }
+            if len > most {
+                return Ok(None);
+            }
+        }
+        Ok(Some(OpenSquares::new(self.puzzle.n(), &runs, &self.needy)?))
+    }
+
+    /// Up to `most` random open squares of each needy line, and the squares that were looked at.
+    pub(crate) fn sample(
+        &self,
+        most: usize,
+        rng: &mut Xoshiro256PlusPlus,
+        control: &Control,
+    ) -> Result<(OpenSquares, u64), Halt> {
+        let (free, mut squares, mut looked_at) = (self.free[0].len(), Vec::new(), 0);
+        for (side, line) in Self::lines(&self.needy) {
+            control.check()?;
+            // Steps of a random length that is coprime to the number of squares reach each of them once.
+            let (mut at, step) = (rng.random_range(0..free), rng.random_range(free / 4..=free / 2));
+            let step = (step..).find(|&step| gcd(step, free) == 1).unwrap_or(1);
+            let tries = (0..free).filter_map(|_| {
+                (at, looked_at) = (if at + step < free { at + step } else { at + step - free }, looked_at + 1);
+                self.open_at(side, line, self.free[1 - side][at], |row, column| self.puzzle.has_block(row, column))
+            });
+            memory::reserve(&mut squares, most)?;
+            squares.extend(tries.take(most));
+        }
+        squares.sort_unstable();
+        squares.dedup();
+        let mut runs = Vec::new();
+        squares.into_iter().try_for_each(|square| extend(&mut runs, square))?;
+        Ok((OpenSquares::new(self.puzzle.n(), &runs, &self.needy)?, looked_at))
+    }
+
+    /// The rows and the columns that blocked squares have made much tighter than the rest of the board, if any.
+    pub(crate) fn tight_lines(&self, control: &Control) -> Result<Option<[Vec<u32>; 2]>, Halt> {
+        let (n, free) = (self.puzzle.n() as usize, self.free[0].len());
+        let mut blocked = Buffer::<u32>::zeroed(2 * n)?;
+        let blocked = &mut *blocked;
+        for (step, square) in self.puzzle.board.blocked().enumerate() {
+            control.check_at(step)?;
+            blocked[square.row as usize] += 1;
+            blocked[n + square.column as usize] += 1;
+        }
+        let mut tight = Vec::new();
+        for (side, line) in Self::lines(&self.free) {
+            if may_have_tight_lines(free, blocked[side * n + line as usize] as usize) {
+                control.check()?;
+                let open = self.open_on(side, line).take(free / TIGHT + 1).count();
+                tight.extend((open <= free / TIGHT).then_some((open, side, line)));
+            }
+        }
+        tight.sort_unstable();
+        // The tight lines end at a gap: the last one that keeps them within the limit.
+        let (mut squares, mut end) = (0, 0);
+        for (at, &(open, ..)) in tight.iter().enumerate() {
+            let next = tight.get(at + 1).map_or(if tight.len() < 2 * free { free } else { 0 }, |next| next.0);
+            squares += open;
+            end = if squares <= MOST_TIGHT_SQUARES && next >= 2 * open + GAP { at + 1 } else { end };
+        }
+        let mut lines = [Vec::new(), Vec::new()];
+        tight[..end].iter().for_each(|&(_, side, line)| lines[side].push(line));
+        lines.iter_mut().for_each(|lines| lines.sort_unstable());
+        Ok((end > 0).then_some(lines))
+    }
+}
+
+/// Adds a square to runs in row order.
+#[inline(always)]
+fn extend(runs: &mut Vec<(Square, u32)>, square: Square) -> crate::error::Result<()> {
+    match runs.last_mut() {
+        Some((first, len)) if first.row == square.row && first.column + *len == square.column => *len += 1,
+        _ => memory::push(runs, (square, 1))?,
+    }
+    Ok(())
+}
+
+/// Whether a board with so many free rows has the blocked squares that a tight line needs.
+pub(crate) fn may_have_tight_lines(free: usize, blocked: usize) -> bool {
+    blocked > free / SUSPECT
+}

@@ -1,0 +1,61 @@
+//! Turns the queens of the needy lines into a solution. Where those lines are only a hard spot of the board, its queens
+//! are taken as given, and restarts fill the rest. If they cannot, the spot is settled in another way.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::racer::{Queens, Racer, Turn};
+use super::restarts::Restarts;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
+
+pub(super) struct Completion<R> {
+    puzzle: Arc<Puzzle>,
+    first: R,
+    rng: Xoshiro256PlusPlus,
+    /// The search of the rest, and the work that it has left.
+    rest: Option<(Restarts, u64)>,
+    tries: u64,
+}
+
+impl<R> Completion<R> {
+    pub(super) fn new(puzzle: &Arc<Puzzle>, first: R, rng: Xoshiro256PlusPlus) -> Self {
+        Completion { puzzle: puzzle.clone(), first, rng, rest: None, tries: 0 }
+    }
+}
+
+impl<R: Racer<Queens>> Racer for Completion<R> {
+    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
+        if let Some((mut rest, budget)) = self.rest.take() {
+            let before = *spent;
+            match rest.turn(spent, workers, control)? {
+                Turn::Solved(columns) => return Ok(Turn::Solved(columns)),
+                Turn::Undecided => self.rest = budget.checked_sub(*spent - before).map(|left| (rest, left)),
+                // That refutes only these queens.
+                _ => {}
+            }
+            return Ok(Turn::Undecided);
+        }
+        Ok(match self.first.turn(spent, workers, control)? {
+            Turn::Solved(queens) if queens.len() == self.puzzle.free() => {
+                let mut columns = self.puzzle.given_columns()?;
+                queens.iter().for_each(|queen| columns[queen.row as usize] = queen.column);
+                Turn::Solved(columns)
+            }
+            Turn::Solved(queens) => {
+                let (puzzle, n) = (Arc::new(self.puzzle.with_queens(&queens)?), u64::from(self.puzzle.n()));
+                (self.tries, *spent) = (self.tries + 1, *spent + 200 * puzzle.board.queens().len() as u64);
+                let budget = (200_000 + 200 * n).saturating_mul(1 << self.tries.trailing_zeros());
+                self.rest = Some((Restarts::new(puzzle, Xoshiro256PlusPlus::from_rng(&mut self.rng)), budget));
+                Turn::Undecided
+            }
+            Turn::Refuted(reason) => Turn::Refuted(reason),
+            Turn::Undecided => Turn::Undecided,
+            Turn::Waiting => Turn::Waiting,
+            Turn::Retired => Turn::Retired,
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! Every solution once, in whatever order the race finds them.
+//!
+//! The race simply goes on after an answer. Its complete search meets every solution exactly once, which makes the list
+//! complete. The random racers find the first ones far sooner, but repeat themselves and each other. So while they run,
+//! each solution leaves a fingerprint of 128 bits, and one that has been given is not given again.
+//!
+//! Two solutions with one fingerprint could hide each other. That would not go unnoticed: by its end, the complete
+//! search must have passed over exactly as many solutions as the random racers gave.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use twox_hash::XxHash3_128;
+
+use super::lineup::{Lineup, OPENING};
+use super::racer::Turn;
+use super::reason::Reason;
+use super::strategy::Strategy;
+use super::team::Team;
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::{self, Buffer};
+use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
+
+/// The most work of a team between two deliveries: some milliseconds. It starts small, so the first come at once.
+const LONGEST_STRETCH: u64 = 5_000_000;
+/// A team also ends its stretch when it holds this many columns.
+const MOST_COLUMNS: usize = 1 << 18;
+/// The random racers are dropped once the complete search has given this many more solutions than they have, or when
+/// this many fingerprints are kept, in about 140 MB.
+const LEAD: u64 = if cfg!(test) { 20 } else { 1 << 16 };
+const MOST_FINGERPRINTS: usize = 3 << 20;
+
+pub(crate) struct Every {
+    lineup: Arc<Lineup>,
+    workers: Vec<Worker>,
+    stretch: u64,
+    given: Given,
+    /// Once the list is at its end: why there is nothing more.
+    pub(crate) end: Option<Reason>,
+}
+
+struct Worker {
+    team: Team,
+    /// Its finds of this stretch, and whether each is the complete search's.
+    found: Vec<(Buffer<u32>, bool)>,
+    end: Option<Reason>,
+}
+
+#[derive(Default)]
+struct Given {
+    /// For each fingerprint, whether a random racer gave the solution.
+    fingerprints: HashMap<u128, bool>,
+    at_random: u64,
+    in_order: u64,
+    passed_over: u64,
+    /// Whether only the complete search still runs.
+    is_closed: bool,
+}
+
+impl Every {
+    /// The given queens of `board` do not clash.
+    pub(crate) fn new(board: &Board) -> Result<Self> {
+        memory::require(Strategy::Race.bytes(board) + Puzzle::bytes(board))?;
+        // One seed for all calls, so that on one thread the order repeats.
+        let lineup = Lineup::new(Puzzle::new(board), 0);
+        Ok(Every { lineup, workers: Vec::new(), stretch: OPENING / 16, given: Given::default(), end: None })
+    }
+
+    /// Searches for a stretch, and returns the new solutions, unchecked. There may be none, however many are left.
+    pub(crate) fn advance(&mut self, workers: &Workers, control: &Control) -> Result<Vec<Buffer<u32>>, Halt> {
+        let is_opening = self.workers.first().is_none_or(|first| first.team.spent < self.lineup.opening());
+        let wanted = if is_opening || !self.lineup.is_small() { 1 } else { workers.threads() };
+        for worker in self.workers.len()..wanted {
+            self.workers.push(Worker { team: self.lineup.team_for_every(worker), found: Vec::new(), end: None });
+        }
+        if self.given.is_closed {
+            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(Strategy::Domain));
+        }
+        let stretch = self.stretch;
+        workers.share(self.workers.iter_mut(), control, |worker, control| worker.search(stretch, workers, control))?;
+        self.stretch = (2 * stretch).min(LONGEST_STRETCH);
+
+        let mut fresh = Vec::new();
+        for worker in &mut self.workers {
+            for (columns, is_in_order) in worker.found.drain(..) {
+                if self.given.admits(&columns, is_in_order)? {
+                    fresh.push(columns);
+                }
+            }
+            self.end = self.end.take().or(worker.end.take());
+        }
+        let given = &mut self.given;
+        given.is_closed |= given.in_order > given.at_random + LEAD || given.fingerprints.len() >= MOST_FINGERPRINTS;
+        if self.end.is_some() && given.passed_over != given.at_random {
+            return Err(Error::Internal("the complete search and the random ones disagree".into()).into());
+        }
+        Ok(fresh)
+    }
+}
+
+impl Worker {
+    fn search(&mut self, stretch: u64, workers: &Workers, control: &Control) -> Result<(), Halt> {
+        let (until, mut held) = (self.team.spent + stretch, 0);
+        while self.team.spent < until && held < MOST_COLUMNS && self.end.is_none() {
+            match self.team.turn(workers, control)? {
+                (Turn::Solved(columns), strategy) => {
+                    held += columns.len();
+                    self.found.push((columns, strategy == Strategy::Domain));
+                }
+                (Turn::Refuted(reason), _) => self.end = Some(reason),
+                (Turn::Undecided, _) => control.check()?,
+                // The worker that has the branches may not be running now.
+                (Turn::Waiting, _) => self.team.spent += stretch / 64 + 1,
+                (Turn::Retired, _) => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Given {
+    /// Whether this solution is new.
+    fn admits(&mut self, columns: &[u32], is_in_order: bool) -> Result<bool> {
+        let fingerprint = || XxHash3_128::oneshot(bytemuck::cast_slice(columns));
+        let was_given_at_random = if self.is_closed {
+            self.at_random > 0 && self.fingerprints.get(&fingerprint()) == Some(&true)
+        } else {
+            let needed = 32 * self.fingerprints.len() as u64;
+            self.fingerprints.try_reserve(1).map_err(|_| Error::Memory { needed, available: None })?;
+            match self.fingerprints.entry(fingerprint()) {
+                Entry::Occupied(_) if !is_in_order => return Ok(false),
+                Entry::Occupied(earlier) => *earlier.get(),
+                Entry::Vacant(slot) => {
+                    slot.insert(!is_in_order);
+                    false
+                }
+            }
+        };
+        *match (is_in_order, was_given_at_random) {
+            (true, true) => &mut self.passed_over,
+            (true, false) => &mut self.in_order,
+            (false, _) => &mut self.at_random,
+        } += 1;
+        Ok(!was_given_at_random)
+    }
+}

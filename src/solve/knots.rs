@@ -1,0 +1,63 @@
+//! Exact search that restarts, and learns which lines fail. It finds a knot among many easy lines, where one long
+//! search would refute the knot again below every choice for the others.
+
+use std::sync::Arc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::racer::{Needy, Queens, Racer, Turn};
+use super::reason::Reason;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+use crate::search::domain::MOST_LISTED;
+use crate::search::domain::sparse::{Incidence, Sparse};
+use crate::search::puzzle::Puzzle;
+use crate::search::remainder::Remainder;
+use crate::search::tree::{SLICE, Step, Tree, Walk};
+
+pub(super) struct Knots {
+    tree: Sparse,
+    walk: Walk,
+    /// The work of the shortest run: enough to place every queen, and to fail some tens of times.
+    shortest: u64,
+    runs: u64,
+    /// The work that this run has left.
+    budget: u64,
+}
+
+impl Knots {
+    /// `None` if the needy lines have too many open squares.
+    pub(super) fn new(
+        puzzle: &Arc<Puzzle>,
+        needy: &Needy,
+        rng: Xoshiro256PlusPlus,
+        control: &Control,
+    ) -> Result<Option<Self>, Halt> {
+        let remainder = Remainder::new(puzzle, needy.as_ref(), control)?;
+        let Some(open) = remainder.all(MOST_LISTED, control)? else { return Ok(None) };
+        let tree = Sparse::new(Arc::new(Incidence::new(open)?), Some(rng))?;
+        let shortest = tree.node_cost() * (remainder.needy_lines() as u64 + 100);
+        Ok(Some(Knots { tree, walk: Walk::default(), shortest, runs: 0, budget: 0 }))
+    }
+}
+
+impl Racer<Queens> for Knots {
+    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn<Queens>, Halt> {
+        if self.budget == 0 {
+            self.walk.restart(&mut self.tree, &[], control)?;
+            self.runs += 1;
+            self.budget = self.shortest.saturating_mul(1 << self.runs.trailing_zeros());
+        }
+        let mut work = SLICE;
+        let step = self.tree.advance(&mut self.walk, &mut work);
+        let used = (SLICE - work).max(self.tree.node_cost());
+        *spent += used;
+        // A walk that has found a solution is not taken to its end, so exhausting one means that there is none.
+        self.budget = if step == Step::Found { 0 } else { self.budget.saturating_sub(used) };
+        Ok(match step {
+            Step::Found => Turn::Solved(self.tree.queens().collect()),
+            Step::Exhausted => Turn::Refuted(Reason::Exhausted),
+            Step::Paused => Turn::Undecided,
+        })
+    }
+}

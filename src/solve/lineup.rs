@@ -1,0 +1,211 @@
+//! Who races on a board, from when, and with what share of the work.
+
+use std::sync::{Arc, Mutex};
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::belief::Belief;
+use super::complete::Complete;
+use super::completion::Completion;
+use super::domain::Domain;
+use super::knots::Knots;
+use super::racer::{Needy, Racer};
+use super::strategy::Strategy;
+use super::team::{Entrant, Team};
+use super::weights::Weights;
+use super::{dfs, genetic::Genetic, local::Local, naive::Naive, restarts::Restarts};
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::lock;
+use crate::search::puzzle::Puzzle;
+use crate::search::remainder::{Remainder, may_have_tight_lines};
+use crate::search::shared::{SharedTree, Walker};
+use crate::search::tree::SLICE;
+
+/// With more free rows than this, nothing that looks at every square could win, and copies would only take memory.
+const MOST_FOR_COPIES: usize = 1 << 14;
+/// Up to this many, a board that has lasted is most likely decided by the complete search.
+const MOST_FOR_COMPLETE: u64 = 100;
+/// The work that restarts have to themselves: about what starting threads costs, and enough for an easy small board.
+pub(super) const OPENING: u64 = 4 * SLICE;
+
+/// The searches that work on a list of open squares.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    Knots,
+    Belief,
+    Weights,
+}
+
+impl Listed {
+    /// The search for weights makes no random choice, so one worker is enough.
+    fn on(worker: usize) -> impl Iterator<Item = Listed> {
+        [Listed::Knots, Listed::Belief].into_iter().chain((worker == 0).then_some(Listed::Weights))
+    }
+}
+
+/// Each entrant's stride in the three phases of a [`Team`]. That of the complete search is 1.
+struct Shares {
+    restarts: [u64; 3],
+    tight: [u64; 3],
+    /// Each listed search of the whole board.
+    of: [[u64; 3]; 3],
+}
+
+/// The others cost a quick proof, and a very long one, a few hundredths. In between they have their chance.
+const FOR_COMPLETE: Shares =
+    Shares { restarts: [256, 64, 256], tight: [8, 4, 32], of: [[256, 16, 128], [64, 2, 16], [128, 8, 64]] };
+const BALANCED: Shares = Shares { restarts: [1, 2, 4], tight: [1; 3], of: [[2; 3], [1; 3], [1; 3]] };
+
+/// What the teams of all workers share.
+pub(super) struct Lineup {
+    pub(super) puzzle: Arc<Puzzle>,
+    seed: u64,
+    tree: Arc<SharedTree>,
+    domain: Domain,
+    /// The tight lines, once they have been looked for.
+    tight: Mutex<Option<Needy>>,
+}
+
+impl Lineup {
+    pub(super) fn new(puzzle: Puzzle, seed: u64) -> Arc<Self> {
+        let (puzzle, tree) = (Arc::new(puzzle), Arc::new(SharedTree::new()));
+        Arc::new(Lineup { puzzle, seed, tree, domain: Domain::default(), tight: Mutex::default() })
+    }
+
+    /// Whether each worker gets a team. Else one team runs, and shares the board among the threads.
+    pub(super) fn is_small(&self) -> bool {
+        self.puzzle.free() <= MOST_FOR_COPIES
+    }
+
+    /// The work that an easy board takes.
+    pub(super) fn opening(&self) -> u64 {
+        OPENING + 100 * self.puzzle.free() as u64
+    }
+
+    /// The complete search that races with `strategy`, or is it.
+    pub(super) fn complete(&self, strategy: Strategy) -> Option<Strategy> {
+        match strategy {
+            Strategy::Race if self.puzzle.board.is_empty() => (self.puzzle.n() <= 32).then_some(Strategy::Dfs),
+            Strategy::Race => self.is_small().then_some(Strategy::Domain),
+            Strategy::Dfs | Strategy::Domain | Strategy::Naive => Some(strategy),
+            _ => None,
+        }
+    }
+
+    pub(super) fn team(self: &Arc<Self>, strategy: Strategy, worker: usize) -> Team {
+        let complete = self.complete(strategy).map(|complete| self.walker(complete));
+        let entrants = match strategy {
+            Strategy::Race => self.race(complete, worker),
+            Strategy::Restarts => {
+                [self.random(strategy, worker)].into_iter().chain(self.for_tight_lines(worker)).collect()
+            }
+            Strategy::Belief => vec![self.listed(Listed::Belief, false, worker)],
+            _ => vec![complete.unwrap_or_else(|| self.random(strategy, worker))],
+        };
+        Team { entrants, spent: 0 }
+    }
+
+    /// The race with a complete search on every board, which goes under the name of [`Strategy::Domain`].
+    pub(super) fn team_for_every(self: &Arc<Self>, worker: usize) -> Team {
+        Team { entrants: self.race(Some(self.walker(Strategy::Domain)), worker), spent: 0 }
+    }
+
+    fn race(self: &Arc<Self>, complete: Option<Entrant>, worker: usize) -> Vec<Entrant> {
+        let free = self.puzzle.free() as u64;
+        let shares = if complete.is_some() && free <= MOST_FOR_COMPLETE { &FOR_COMPLETE } else { &BALANCED };
+        let opened = shares.restarts[0] * self.opening();
+        // What lists all open squares starts with a look at each. A sample takes some thousands of steps a row.
+        let (listed, sampled) = (opened.saturating_add(free.saturating_mul(free)), opened + free * free.min(4000));
+        let mut entrants = vec![self.random(Strategy::Restarts, worker).strides(shares.restarts)];
+        entrants.extend(complete.map(|entrant| entrant.delayed(listed)));
+        if !self.puzzle.board.is_empty() {
+            let whole =
+                |search: Listed| self.listed(search, false, worker).optional().strides(shares.of[search as usize]);
+            entrants.extend(
+                self.for_tight_lines(worker)
+                    .map(|entrant| entrant.strides(shares.tight).delayed(opened - self.opening())),
+            );
+            entrants.push(whole(Listed::Belief).delayed(sampled));
+            let exact = Listed::on(worker).filter(|&search| search != Listed::Belief && self.is_small());
+            entrants.extend(exact.map(|search| whole(search).delayed(listed)));
+        }
+        entrants
+    }
+
+    fn for_tight_lines(self: &Arc<Self>, worker: usize) -> impl Iterator<Item = Entrant> {
+        // On a large easy board, the first turn of restarts is the only one.
+        let (free, blocked) = (self.puzzle.free(), self.puzzle.board.blocked().len());
+        let (searches, start) =
+            (Listed::on(worker).filter(move |_| may_have_tight_lines(free, blocked)), OPENING + 25 * free as u64);
+        searches.map(move |search| self.listed(search, true, worker).optional().delayed(start))
+    }
+
+    /// `seed_from_u64` scrambles its argument. The odd step keeps the streams apart from those of nearby seeds.
+    fn rng(&self, worker: usize, stream: u64) -> Xoshiro256PlusPlus {
+        let offset = (stream << 32 | worker as u64).wrapping_mul(0xd134_2543_de82_ef95);
+        Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(offset))
+    }
+
+    fn random(&self, strategy: Strategy, worker: usize) -> Entrant {
+        let (puzzle, rng) = (self.puzzle.clone(), self.rng(worker, 0));
+        let make = move |control: &Control| {
+            let racer: Box<dyn Racer> = match strategy {
+                Strategy::Local => Box::new(Local::new(puzzle, rng, control)?),
+                Strategy::Genetic => Box::new(Genetic::new(puzzle, rng, control)?),
+                _ => Box::new(Restarts::new(puzzle, rng)),
+            };
+            Ok(Some(racer))
+        };
+        Entrant::new(strategy, Box::new(make))
+    }
+
+    fn walker(self: &Arc<Self>, strategy: Strategy) -> Entrant {
+        let lineup = self.clone();
+        let make = move |control: &Control| {
+            let puzzle = lineup.puzzle.clone();
+            let tree = match strategy {
+                Strategy::Domain => lineup.domain.tree(&puzzle, control)?,
+                Strategy::Naive => Box::new(Naive::new(puzzle.clone(), control)?),
+                _ => dfs::tree(&puzzle)?,
+            };
+            let racer: Box<dyn Racer> = Box::new(Complete { puzzle, walker: Walker::new(lineup.tree.clone(), tree) });
+            Ok(Some(racer))
+        };
+        Entrant::new(strategy, Box::new(make))
+    }
+
+    /// A search of the tight lines, if there are any, or of all the free ones.
+    fn listed(self: &Arc<Self>, search: Listed, is_for_tight: bool, worker: usize) -> Entrant {
+        let (lineup, mut rng) = (self.clone(), self.rng(worker, 1 + 2 * search as u64 + u64::from(is_for_tight)));
+        let make = move |control: &Control| {
+            let needy = if is_for_tight { lineup.tight_lines(control)? } else { None };
+            let (puzzle, own) = (&lineup.puzzle, Xoshiro256PlusPlus::from_rng(&mut rng));
+            fn boxed(racer: impl Racer + 'static) -> Box<dyn Racer> {
+                Box::new(racer)
+            }
+            Ok(match search {
+                _ if is_for_tight && needy.is_none() => None,
+                Listed::Weights => Weights::new(puzzle, &needy, control)?.map(boxed),
+                Listed::Knots => {
+                    Knots::new(puzzle, &needy, own, control)?.map(|knots| boxed(Completion::new(puzzle, knots, rng)))
+                }
+                Listed::Belief => Some(boxed(Completion::new(puzzle, Belief::new(puzzle, &needy, own, control)?, rng))),
+            })
+        };
+        let credit = match search {
+            Listed::Weights => Strategy::Race,
+            Listed::Knots => Strategy::Restarts,
+            Listed::Belief => Strategy::Belief,
+        };
+        Entrant::new(credit, Box::new(make))
+    }
+
+    fn tight_lines(&self, control: &Control) -> Result<Needy, Halt> {
+        let mut tight = lock(&self.tight);
+        if tight.is_none() {
+            *tight = Some(Remainder::new(&self.puzzle, None, control)?.tight_lines(control)?);
+        }
+        Ok(tight.clone().flatten())
+    }
+}

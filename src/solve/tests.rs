@@ -1,0 +1,216 @@
+//! Each racer by itself against brute force. On boards this small, the race is over before most have had a turn.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::belief::Belief;
+use super::completion::Completion;
+use super::knots::Knots;
+use super::racer::{Needy, Racer, Turn};
+use super::weights::Weights;
+use super::*;
+use crate::search::domain::sparse::{Incidence, Sparse};
+use crate::search::remainder::Remainder;
+use crate::search::tree::Walk;
+use crate::{Diagonal, Line, Square, Weighting, count_plainly, verify};
+
+type Rng = Xoshiro256PlusPlus;
+
+/// Boards of up to 9 rows without a clash, with scattered blocks, a blocked patch, closed diagonals and given queens.
+fn boards(count: u64) -> impl Iterator<Item = (Board, Rng)> {
+    let board = |seed| {
+        let mut rng = Rng::seed_from_u64(seed);
+        let (n, density) = (rng.random_range(4..=9), rng.random_range(0.0..0.5));
+        let ([top, left], side) = ([(); 2].map(|()| rng.random_range(0..n)), rng.random_range(0..=n / 2 + 1));
+        let is_patch = |row: u32, column: u32| row.wrapping_sub(top) < side && column.wrapping_sub(left) < side;
+        let (mut board, squares) = (Board::new(n).unwrap(), (0..n * n).map(|at| (at / n, at % n)));
+        board.block_squares(squares.filter(|at| is_patch(at.0, at.1) || rng.random_bool(density))).unwrap();
+        for _ in 0..seed % 4 {
+            let index = rng.random_range(0..2 * u64::from(n) - 1);
+            board
+                .block_diagonal(if rng.random() { Diagonal::Rising(index) } else { Diagonal::Falling(index) })
+                .unwrap();
+        }
+        board.add_queens((0..seed % 5 / 3).map(|_| (rng.random_range(0..n), rng.random_range(0..n)))).unwrap();
+        (board, rng)
+    };
+    (0..).map(board).filter(|(board, _)| board.clash().is_none()).take(count as usize)
+}
+
+/// All the free lines, or a random part of them.
+fn some_lines(puzzle: &Puzzle, rng: &mut Rng) -> Needy {
+    let mut lines = [0, 1].map(|side| puzzle.free_lines(side, &Control::default()).unwrap());
+    lines.iter_mut().for_each(|lines| lines.retain(|_| rng.random_bool(0.6)));
+    rng.random_bool(0.5).then_some(lines)
+}
+
+/// Whether queens can be added so that each of these lines has one.
+fn can_cover(board: &Board, lines: &[(usize, u32)]) -> bool {
+    let has_queen = |&(side, line): &(usize, u32)| board.queens().any(|queen| [queen.row, queen.column][side] == line);
+    let Some(&(side, line)) = lines.iter().find(|line| !has_queen(line)) else { return true };
+    let squares = (0..board.n()).map(|across| if side == 0 { (line, across) } else { (across, line) });
+    let mut boards = squares.map(|(row, column)| board.clone().with_queen(row, column).unwrap());
+    boards.any(|board| board.clash().is_none() && can_cover(&board, lines))
+}
+
+fn is_coverable(board: &Board, needy: &Needy) -> bool {
+    let Some(needy) = needy else { return count_plainly(board) > 0 };
+    can_cover(board, &(0..2).flat_map(|side| needy[side].iter().map(move |&line| (side, line))).collect::<Vec<_>>())
+}
+
+/// The first turn that is not undecided, of at most `turns`.
+fn decide<T>(racer: &mut impl Racer<T>, turns: u32) -> Option<Turn<T>> {
+    let (workers, control) = (Workers::new(Some(1)).unwrap(), Control::default());
+    let mut turns = (0..turns).map(|_| racer.turn(&mut 0, &workers, &control).unwrap());
+    turns.find(|turn| !matches!(turn, Turn::Undecided))
+}
+
+fn refutation(board: &Board, needy: &Needy) -> Option<Weighting> {
+    let mut weights = Weights::new(&Arc::new(Puzzle::new(board)), needy, &Control::default()).unwrap().unwrap();
+    match decide(&mut weights, 2000) {
+        Some(Turn::Refuted(Reason::Weights(weighting))) => Some(weighting),
+        _ => None,
+    }
+}
+
+#[test]
+fn weights_refute_only_boards_without_a_solution_and_most_of_those() {
+    let (mut impossible, mut refuted, mut general) = (0, 0, 0);
+    for (board, mut rng) in boards(4000) {
+        let needy = some_lines(&Puzzle::new(&board), &mut rng);
+        let (weighting, is_possible) = (refutation(&board, &needy), is_coverable(&board, &needy));
+        assert!(weighting.is_none() || !is_possible, "{board:?}, {needy:?}");
+        (impossible, refuted) = (impossible + u32::from(!is_possible), refuted + u32::from(weighting.is_some()));
+        general += u32::from(weighting.is_some_and(|weighting| weighting.to_string().contains("fractions")));
+    }
+    assert!(
+        impossible > 1000 && 10 * refuted > 7 * impossible && general > 100,
+        "{refuted}, {general} of {impossible}"
+    );
+}
+
+#[test]
+fn damaged_weights_are_rejected() {
+    let (control, mut tested) = (Control::default(), 0);
+    let passes =
+        |board: &Board, weights: &[(Line, i32)]| Weighting::checked(board, weights.into(), &control).unwrap().is_some();
+    for (board, _) in boards(600) {
+        let Some(weighting) = refutation(&board, &None) else { continue };
+        let (n, weights): (u32, Vec<_>) = (board.n(), weighting.weights().collect());
+        let total: i32 = weights.iter().map(|line| i64::from(line.1)).sum::<i64>().clamp(-1 << 30, 0) as i32;
+        let with = |line, weight| [&weights[..], &[(line, weight)]].concat();
+        assert!(passes(&board, &weights) && !passes(&board, &[]) && !passes(&Board::new(n).unwrap(), &weights));
+        assert!(!passes(&board, &with(weights[0].0, weights[0].1)), "a line twice");
+        assert!(
+            !passes(&board, &with(Line::Row(n), -1)) && !passes(&board, &with(Line::Column(n), -1)),
+            "off the board"
+        );
+        let mut level = weights.clone();
+        level[0].1 -= total;
+        assert!(total == -1 << 30 || !passes(&board, &level), "a total of 0");
+        tested += 1;
+    }
+    assert!(tested > 100);
+
+    // Neither a diagonal nor a line that has its queen needs one.
+    let board = Board::new(8).unwrap().with_queen(0, 0).unwrap();
+    for line in [Line::Row(0), Line::Column(0), Line::Diagonal(Diagonal::Rising(14)), Line::Row(1)] {
+        assert!(!passes(&board, &[(line, -1)]), "{line:?}");
+    }
+}
+
+#[test]
+fn no_weights_pass_on_a_board_that_has_a_solution() {
+    // One square more than the weights allow for is the least that can make them wrong.
+    let mut tested = 0;
+    for (board, _) in boards(1500) {
+        let Some(weighting) = refutation(&board, &None) else { continue };
+        for square in board.blocked() {
+            let mut opened = board.clone();
+            opened.unblock(square.row, square.column);
+            if count_plainly(&opened) > 0 {
+                assert!(
+                    Weighting::checked(&opened, weighting.weights().collect(), &Control::default()).unwrap().is_none()
+                );
+                tested += 1;
+            }
+        }
+    }
+    assert!(tested > 200, "{tested}");
+}
+
+#[test]
+fn the_searches_of_needy_lines_agree_with_brute_force() {
+    let (control, mut verdicts) = (Control::default(), [[0; 2]; 2]);
+    for (board, mut rng) in boards(3000) {
+        let puzzle = Arc::new(Puzzle::new(&board));
+        let needy = some_lines(&puzzle, &mut rng);
+        let is_possible = is_coverable(&board, &needy);
+        let knots = decide(&mut Knots::new(&puzzle, &needy, rng.clone(), &control).unwrap().unwrap(), u32::MAX);
+        let belief =
+            decide(&mut Belief::new(&puzzle, &needy, rng, &control).unwrap(), if is_possible { 1 << 20 } else { 50 });
+        for (turn, verdicts) in [knots, belief].into_iter().zip(&mut verdicts) {
+            if let Some(Turn::Solved(queens)) = &turn {
+                let mut covered = board.clone();
+                covered.add_queens(queens.iter().copied()).unwrap();
+                let lines = needy.clone().unwrap_or_else(|| [(); 2].map(|()| (0..board.n()).collect()));
+                let has =
+                    |side: usize, line| covered.queens().any(|Square { row, column }| [row, column][side] == line);
+                assert!(
+                    covered.clash().is_none() && (0..2).all(|side| lines[side].iter().all(|&line| has(side, line)))
+                );
+            }
+            assert_eq!(matches!(turn, Some(Turn::Solved(_))), is_possible, "{board:?}, {needy:?}");
+            verdicts[usize::from(is_possible)] += u32::from(turn.is_some());
+        }
+    }
+    assert!(verdicts.as_flattened().iter().all(|&boards| boards > 300), "{verdicts:?}");
+}
+
+#[test]
+fn a_spot_that_is_settled_first_never_refutes_a_board_that_has_a_solution() {
+    for (board, mut rng) in boards(2000).filter(|(board, _)| count_plainly(board) > 0) {
+        let puzzle = Arc::new(Puzzle::new(&board));
+        let knots = Knots::new(&puzzle, &some_lines(&puzzle, &mut rng), rng.clone(), &Control::default());
+        match decide(&mut Completion::new(&puzzle, knots.unwrap().unwrap(), rng), 20_000) {
+            Some(Turn::Solved(columns)) => verify(&board, &columns).unwrap(),
+            other => assert!(other.is_none(), "{board:?}"),
+        }
+    }
+}
+
+#[test]
+fn the_search_on_lists_meets_every_solution_once() {
+    let control = Control::default();
+    for (board, rng) in boards(2000) {
+        let open = Remainder::new(&Arc::new(Puzzle::new(&board)), None, &control).unwrap().all(81, &control);
+        let incidence = Arc::new(Incidence::new(open.unwrap().unwrap()).unwrap());
+        for rng in [None, Some(rng)] {
+            let (mut tree, mut found) = (Sparse::new(incidence.clone(), rng).unwrap(), 0);
+            let count = |_: &Sparse, _: &[u64]| {
+                found += 1;
+                true
+            };
+            Walk::default().each_solution(&mut tree, &control, count).unwrap();
+            assert_eq!(found, count_plainly(&board), "{board:?}");
+        }
+    }
+}
+
+#[test]
+fn any_order_gives_every_solution_once_on_any_threads() {
+    let larger = [10, 11].map(|n| Board::new(n).unwrap().with_blocked(0, 0).unwrap());
+    for (board, threads) in boards(1000).map(|(board, _)| board).chain(larger).zip([3, 1, 2].into_iter().cycle()) {
+        let (mut every, workers, mut found) =
+            (Every::new(&board).unwrap(), Workers::new(Some(threads)).unwrap(), BTreeSet::new());
+        while every.end.is_none() {
+            for columns in every.advance(&workers, &Control::default()).unwrap() {
+                assert!(verify(&board, &columns).is_ok() && found.insert(columns.to_vec()), "{board:?}");
+            }
+        }
+        assert_eq!(found.len() as u128, count_plainly(&board), "{board:?}");
+    }
+}
