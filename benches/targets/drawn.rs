@@ -24,7 +24,7 @@ const FAMILIES: [(&str, i32, &[u32]); 15] = [
     ("planted N 16", 0, &[200, 400, 800, 4000]),
     ("corner N 45", 0, &[60, 120, 240, 2400]),
     ("disc N 55", 0, &[60, 120, 240, 2400]),
-    ("chequer N 3", 0, &[60, 120, 240, 1200]),
+    ("chequer N 3", 1, &[60, 120, 240, 1200]),
 ];
 
 /// Writes the board, and returns the name of its file.

@@ -141,8 +141,7 @@ impl Remainder {
         for (side, line) in Self::lines(&self.free) {
             if may_have_tight_lines(free, blocked[side * n + line as usize] as usize) {
                 control.check()?;
-                let open = self.open_on(side, line).take(free / TIGHT + 1).count();
-                tight.extend((open <= free / TIGHT).then_some((open, side, line)));
+                tight.push((self.open_on(side, line).take(2 * (free / TIGHT) + GAP).count(), side, line));
             }
         }
         tight.sort_unstable();
@@ -151,7 +150,11 @@ impl Remainder {
         for (at, &(open, ..)) in tight.iter().enumerate() {
             let next = tight.get(at + 1).map_or(if tight.len() < 2 * free { free } else { 0 }, |next| next.0);
             squares += open;
-            end = if squares <= MOST_TIGHT_SQUARES && next >= 2 * open + GAP { at + 1 } else { end };
+            end = if open <= free / TIGHT && squares <= MOST_TIGHT_SQUARES && next >= 2 * open + GAP {
+                at + 1
+            } else {
+                end
+            };
         }
         let mut lines = [Vec::new(), Vec::new()];
         tight[..end].iter().for_each(|&(_, side, line)| lines[side].push(line));

@@ -11,6 +11,7 @@ use super::completion::Completion;
 use super::domain::Domain;
 use super::knots::Knots;
 use super::racer::{Needy, Racer};
+use super::shares::{self, BALANCED, FOR_WEIGHTS, Shares};
 use super::strategy::Strategy;
 use super::team::{Entrant, Team};
 use super::weights::Weights;
@@ -24,8 +25,6 @@ use crate::search::tree::SLICE;
 
 /// With more free rows than this, nothing that looks at every square could win, and copies would only take memory.
 const MOST_FOR_COPIES: usize = 1 << 14;
-/// Up to this many, a board that has lasted is most likely decided by the complete search.
-const MOST_FOR_COMPLETE: u64 = 100;
 /// The work that restarts have to themselves: about what starting threads costs, and enough for an easy small board.
 pub(super) const OPENING: u64 = 4 * SLICE;
 
@@ -38,24 +37,19 @@ enum Listed {
 }
 
 impl Listed {
+    fn strides(self, shares: &Shares) -> [u64; 3] {
+        match self {
+            Listed::Knots => shares.knots,
+            Listed::Belief => shares.belief,
+            Listed::Weights => shares.weights,
+        }
+    }
+
     /// The search for weights makes no random choice, so one worker is enough.
     fn on(worker: usize) -> impl Iterator<Item = Listed> {
         [Listed::Knots, Listed::Belief].into_iter().chain((worker == 0).then_some(Listed::Weights))
     }
 }
-
-/// Each entrant's stride in the three phases of a [`Team`]. That of the complete search is 1.
-struct Shares {
-    restarts: [u64; 3],
-    tight: [u64; 3],
-    /// Each listed search of the whole board.
-    of: [[u64; 3]; 3],
-}
-
-/// The others cost a quick proof, and a very long one, a few hundredths. In between they have their chance.
-const FOR_COMPLETE: Shares =
-    Shares { restarts: [256, 64, 256], tight: [8, 4, 32], of: [[256, 16, 128], [64, 2, 16], [128, 8, 64]] };
-const BALANCED: Shares = Shares { restarts: [1, 2, 4], tight: [1; 3], of: [[2; 3], [1; 3], [1; 3]] };
 
 /// What the teams of all workers share.
 pub(super) struct Lineup {
@@ -111,17 +105,25 @@ impl Lineup {
         Team { entrants: self.race(Some(self.walker(Strategy::Domain)), worker), spent: 0 }
     }
 
+    /// The race without a complete search. Its search for weights goes under the name of [`Strategy::Race`].
+    pub(super) fn team_for_refuting(self: &Arc<Self>) -> Team {
+        Team { entrants: self.entrants(None, &FOR_WEIGHTS, 0), spent: 0 }
+    }
+
     fn race(self: &Arc<Self>, complete: Option<Entrant>, worker: usize) -> Vec<Entrant> {
+        let shares = if complete.is_some() { shares::beside_complete(&self.puzzle) } else { &BALANCED };
+        self.entrants(complete, shares, worker)
+    }
+
+    fn entrants(self: &Arc<Self>, complete: Option<Entrant>, shares: &Shares, worker: usize) -> Vec<Entrant> {
         let free = self.puzzle.free() as u64;
-        let shares = if complete.is_some() && free <= MOST_FOR_COMPLETE { &FOR_COMPLETE } else { &BALANCED };
         let opened = shares.restarts[0] * self.opening();
         // What lists all open squares starts with a look at each. A sample takes some thousands of steps a row.
         let (listed, sampled) = (opened.saturating_add(free.saturating_mul(free)), opened + free * free.min(4000));
         let mut entrants = vec![self.random(Strategy::Restarts, worker).strides(shares.restarts)];
         entrants.extend(complete.map(|entrant| entrant.delayed(listed)));
         if !self.puzzle.board.is_empty() {
-            let whole =
-                |search: Listed| self.listed(search, false, worker).optional().strides(shares.of[search as usize]);
+            let whole = |search: Listed| self.listed(search, false, worker).optional().strides(search.strides(shares));
             entrants.extend(
                 self.for_tight_lines(worker)
                     .map(|entrant| entrant.strides(shares.tight).delayed(opened - self.opening())),

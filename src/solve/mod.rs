@@ -19,6 +19,7 @@ mod racer;
 mod reason;
 mod restarts;
 mod screen;
+mod shares;
 mod strategy;
 mod team;
 #[cfg(test)]

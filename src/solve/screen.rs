@@ -25,9 +25,8 @@ pub(crate) fn refute(board: &Board, control: &Control) -> Result<Option<Reason>,
         return Ok(None);
     }
     let lineup = Lineup::new(Puzzle::new(board), 0);
-    let (mut team, workers) = (lineup.team(Strategy::Race, 0), Workers::new(Some(1))?);
+    let (mut team, workers) = (lineup.team_for_refuting(), Workers::new(Some(1))?);
     let control = Control { progress: Default::default(), ..control.clone() };
-    // The search for weights goes under the race's own name.
     while team.has(Strategy::Race) && team.spent < MOST_WORK + WORK_A_SQUARE * (free as u64).pow(2) {
         control.check()?;
         match team.turn(&workers, &control)?.0 {

@@ -11,8 +11,8 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::tree::SLICE;
 
-/// The points on the scale at which entrants change their strides: after a fifth of a second or so, and two seconds.
-const PHASES: [u64; 2] = [300_000_000, 3_000_000_000];
+/// The points on the scale at which entrants change their strides: after about a third of a second, and three seconds.
+const PHASES: [u64; 2] = [600_000_000, 5_000_000_000];
 
 /// Makes a racer when its first turn comes, or finds that it does not suit the board.
 pub(super) type Maker = Box<dyn FnOnce(&Control) -> Result<Option<Box<dyn Racer>>, Halt> + Send>;

@@ -11,12 +11,13 @@ pub const SOLVE: &str = "Examples:
   nqueens solve 1e6 --seed 7 -o board.txt       a large one, into a file";
 
 pub const COUNT: &str = "Examples:
-  nqueens count 12 --fundamental                            up to rotation and reflection
+  nqueens count 8 --queen a1 --queen b5 --limit 2           1 if this puzzle has just one solution
   nqueens count 14 --shard 1/2 --checkpoint 1.journal       half of a count, which can be resumed
   nqueens count 14 --shard 2/2 --checkpoint 2.journal       the other half, for `nqueens merge`";
 
 pub const LIST: &str = "Examples:
   nqueens list 8 --limit 3 --format board       draw the first three
+  nqueens list 1000 --order any --limit 5       any five of a large board
   nqueens list 10 --queen 0,4 -o all.txt        every completion, into a file";
 
 pub const VERIFY: &str = "Examples:

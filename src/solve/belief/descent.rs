@@ -118,7 +118,7 @@ impl Descent {
             return Ok(Progress::SampleUsedUp(self.state.queens().collect()));
         }
         if !self.is_sample && self.state.open_squares() <= self.last_squares {
-            *spent += 150 * self.state.open_squares() as u64;
+            *spent += 300 * self.state.open_squares() as u64;
             self.last_rows = self.pack();
         }
         if self.last_rows.is_none() {
