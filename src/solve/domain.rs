@@ -16,13 +16,15 @@ use crate::simd::Backend;
 pub(super) struct Domain(Mutex<Option<Arc<Reduction>>>);
 
 impl Domain {
-    pub(super) fn tree(&self, puzzle: &Arc<Puzzle>, control: &Control) -> Result<Box<dyn Tree>, Halt> {
+    pub(super) fn reduction(&self, puzzle: &Arc<Puzzle>, control: &Control) -> Result<Arc<Reduction>, Halt> {
         let mut held = lock(&self.0);
-        let reduction = match &*held {
+        Ok(match &*held {
             Some(reduction) => reduction.clone(),
             None => held.insert(Arc::new(Reduction::new(puzzle, Backend::best(), control)?)).clone(),
-        };
-        drop(held);
-        Ok(reduction.tree(control)?)
+        })
+    }
+
+    pub(super) fn tree(&self, puzzle: &Arc<Puzzle>, control: &Control) -> Result<Box<dyn Tree>, Halt> {
+        Ok(self.reduction(puzzle, control)?.tree(control)?)
     }
 }

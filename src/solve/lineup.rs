@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::belief::Belief;
 use super::complete::Complete;
 use super::completion::Completion;
+use super::diagonals_first::DiagonalsFirst;
 use super::domain::Domain;
 use super::knots::Knots;
 use super::racer::{Needy, Racer};
@@ -34,6 +35,7 @@ enum Listed {
     Knots,
     Belief,
     Weights,
+    DiagonalsFirst,
 }
 
 impl Listed {
@@ -42,6 +44,7 @@ impl Listed {
             Listed::Knots => shares.knots,
             Listed::Belief => shares.belief,
             Listed::Weights => shares.weights,
+            Listed::DiagonalsFirst => shares.diagonals_first,
         }
     }
 
@@ -105,7 +108,8 @@ impl Lineup {
         Team { entrants: self.race(Some(self.walker(Strategy::Domain)), worker), spent: 0 }
     }
 
-    /// The race without a complete search. Its search for weights goes under the name of [`Strategy::Race`].
+    /// The race without a complete search. Its searches by weights and by diagonals go under the name
+    /// of [`Strategy::Race`].
     pub(super) fn team_for_refuting(self: &Arc<Self>) -> Team {
         Team { entrants: self.entrants(None, &FOR_WEIGHTS, 0), spent: 0 }
     }
@@ -130,6 +134,7 @@ impl Lineup {
             );
             entrants.push(whole(Listed::Belief).delayed(sampled));
             let exact = Listed::on(worker).filter(|&search| search != Listed::Belief && self.is_small());
+            let exact = exact.chain((worker == 0 && free <= 64).then_some(Listed::DiagonalsFirst));
             entrants.extend(exact.map(|search| whole(search).delayed(listed)));
         }
         entrants
@@ -188,6 +193,10 @@ impl Lineup {
             }
             Ok(match search {
                 _ if is_for_tight && needy.is_none() => None,
+                Listed::DiagonalsFirst => {
+                    DiagonalsFirst::new(puzzle, &*lineup.domain.reduction(puzzle, control)?, control)?
+                        .map(|first| boxed(Completion::new(puzzle, first, rng)))
+                }
                 Listed::Weights => Weights::new(puzzle, &needy, control)?.map(boxed),
                 Listed::Knots => {
                     Knots::new(puzzle, &needy, own, control)?.map(|knots| boxed(Completion::new(puzzle, knots, rng)))
@@ -196,7 +205,7 @@ impl Lineup {
             })
         };
         let credit = match search {
-            Listed::Weights => Strategy::Race,
+            Listed::Weights | Listed::DiagonalsFirst => Strategy::Race,
             Listed::Knots => Strategy::Restarts,
             Listed::Belief => Strategy::Belief,
         };

@@ -4,6 +4,7 @@ mod belief;
 mod complete;
 mod completion;
 mod dfs;
+mod diagonals_first;
 mod domain;
 mod every;
 mod fallback;
@@ -89,7 +90,7 @@ pub struct SolveReport {
     /// Why there is no solution, where that is the outcome. It is not deserialized, since weights need their board.
     #[cfg_attr(feature = "serde", serde(skip_deserializing))]
     pub reason: Option<Reason>,
-    /// The strategy that produced the answer: for a race its winner, or the race itself where weights decided.
+    /// The strategy that produced the answer: for a race its winner, or the race itself for a search that only it runs.
     pub strategy: Strategy,
     /// Whether the construction stood in for a search that lacked the time or the memory.
     pub fallback: bool,

@@ -15,7 +15,8 @@ const FEWEST_ROWS: usize = 12;
 const MOST_WORK: u64 = 2_000_000_000;
 const WORK_A_SQUARE: u64 = 1000;
 
-/// Why `board` has no solution, if that shows before a solution does, or before fractions of queens are seen to fit.
+/// Why `board` has no solution, if that shows before a solution does, and before the searches by weights and by
+/// diagonals have given up.
 pub(crate) fn refute(board: &Board, control: &Control) -> Result<Option<Reason>, Halt> {
     if let Some(clash) = board.clash() {
         return Ok(Some(Reason::Clash(clash)));

@@ -13,6 +13,8 @@ pub(super) struct Shares {
     pub(super) knots: [u64; 3],
     pub(super) belief: [u64; 3],
     pub(super) weights: [u64; 3],
+    /// It runs only where the diagonals are tight.
+    pub(super) diagonals_first: [u64; 3],
 }
 
 /// The others cost a quick proof, and a very long one, a few hundredths. In between they have their chance.
@@ -22,14 +24,21 @@ const FOR_COMPLETE: Shares = Shares {
     knots: [1024, 64, 256],
     belief: [192, 4, 32],
     weights: [256, 32, 64],
+    diagonals_first: [4, 1, 2],
 };
 /// Past 64 free rows a proof takes seconds at least, so a solution is the better hope.
 const FOR_COMPLETE_AND_BELIEF: Shares = Shares { belief: [8, 2, 16], ..FOR_COMPLETE };
-pub(super) const BALANCED: Shares =
-    Shares { restarts: [1, 2, 4], tight: [1; 3], knots: [2; 3], belief: [1; 3], weights: [1; 3] };
+pub(super) const BALANCED: Shares = Shares {
+    restarts: [1, 2, 4],
+    tight: [1; 3],
+    knots: [2; 3],
+    belief: [1; 3],
+    weights: [1; 3],
+    diagonals_first: [1; 3],
+};
 /// Before a count only a refutation helps, or an early solution, which shows that there is none to look for.
 pub(super) const FOR_WEIGHTS: Shares =
-    Shares { restarts: [8; 3], tight: [1; 3], knots: [8; 3], belief: [8; 3], weights: [1; 3] };
+    Shares { restarts: [8; 3], tight: [1; 3], knots: [8; 3], belief: [8; 3], weights: [1; 3], diagonals_first: [1; 3] };
 
 /// The shares beside a complete search. It gets the most where it is packed, and the board small enough for it to end.
 pub(super) fn beside_complete(puzzle: &Puzzle) -> &'static Shares {

@@ -8,13 +8,16 @@ use rand::{RngExt, SeedableRng};
 
 use super::belief::Belief;
 use super::completion::Completion;
+use super::diagonals_first::DiagonalsFirst;
 use super::knots::Knots;
 use super::racer::{Needy, Racer, Turn};
 use super::weights::Weights;
 use super::*;
+use crate::search::domain::Reduction;
 use crate::search::domain::sparse::{Incidence, Sparse};
 use crate::search::remainder::Remainder;
 use crate::search::tree::Walk;
+use crate::simd::Backend;
 use crate::{Diagonal, Line, Square, Weighting, count_plainly, verify};
 
 type Rng = Xoshiro256PlusPlus;
@@ -213,4 +216,39 @@ fn any_order_gives_every_solution_once_on_any_threads() {
         }
         assert_eq!(found.len() as u128, count_plainly(&board), "{board:?}");
     }
+}
+
+#[test]
+fn the_search_by_sets_of_diagonals_meets_every_solution_once() {
+    let (control, mut verdicts) = (Control::default(), [0; 2]);
+    for seed in 0..12_000 {
+        let (mut rng, n) = (Rng::seed_from_u64(seed), 6 + seed as u32 % 7);
+        let empty = Board::new(n).unwrap();
+        // On every other board, the diagonals of one solution are spared.
+        let Outcome::Solved(solution) = Solver::new().seed(seed).solve(&empty).unwrap().outcome else { panic!() };
+        let queens = (0..).zip(solution.iter()).map(Square::from).filter(|_| seed % 2 == 0);
+        let spared: Vec<_> = queens.flat_map(|queen| empty.diagonals_through(queen)).collect();
+        let mut board = empty.clone();
+        for _ in 0..if seed % 2 == 0 { 4 * n } else { n } {
+            let diagonal = [Diagonal::Rising, Diagonal::Falling][rng.random_range(0..2)](
+                rng.random_range(0..2 * u64::from(n) - 1),
+            );
+            (!spared.contains(&diagonal)).then(|| board.block_diagonal(diagonal).unwrap());
+        }
+        board.add_queens((seed % 3 == 0).then(|| (2, solution.columns()[2]))).unwrap();
+        let puzzle = Arc::new(Puzzle::new(&board));
+        let reduction = || Reduction::new(&puzzle, Backend::best(), &control).unwrap();
+        let racer = board.clash().is_none().then(|| DiagonalsFirst::new(&puzzle, &reduction(), &control).unwrap());
+        let Some(mut racer) = racer.flatten() else { continue };
+        let mut found = 0;
+        let end = loop {
+            match decide(&mut racer, u32::MAX).unwrap() {
+                Turn::Solved(_) => found += 1,
+                end => break end,
+            }
+        };
+        assert_eq!((found, matches!(end, Turn::Refuted(_))), (count_plainly(&board), found == 0), "{board:?}");
+        verdicts[usize::from(found > 0)] += 1;
+    }
+    assert!(verdicts.iter().all(|&boards| boards > 1000), "{verdicts:?}");
 }

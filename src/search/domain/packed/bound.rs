@@ -20,13 +20,16 @@
 //! - leaving out one of the lightest adds at least what the first spare has over it (36 - 1), and where that is more
 //!   than the slack, the diagonal must get a queen, as a row must.
 
+use std::sync::Arc;
+
 use super::layout::{ATTACKS, Layout};
 use super::ranking::{MOST, Ranking};
-use crate::board::square::Square;
-use crate::search::puzzle::Puzzle;
 use crate::simd::ones;
 
-pub(super) struct DiagonalBound(Ranking);
+/// The bound doubles the cost of a node, and below this tightness it seldom halves the nodes.
+const TIGHT: i64 = 94;
+
+pub(super) struct DiagonalBound(Arc<Ranking>);
 
 pub(super) enum Narrowing {
     Impossible,
@@ -54,8 +57,8 @@ struct Census {
 
 impl DiagonalBound {
     /// `None` where the bound does not repay its cost.
-    pub(super) fn new(puzzle: &Puzzle, squares: &[Square]) -> Option<Self> {
-        Ranking::new(puzzle, squares).map(DiagonalBound)
+    pub(super) fn new(ranking: &Arc<Ranking>) -> Option<Self> {
+        (ranking.tightness >= TIGHT).then(|| DiagonalBound(ranking.clone()))
     }
 
     /// Diagonals are numbered by rank, the falling ones from 64.

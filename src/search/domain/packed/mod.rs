@@ -16,21 +16,24 @@ mod bound;
 mod kernels;
 mod layout;
 mod ranking;
+mod sets;
 
 use std::sync::Arc;
 
 use crate::board::square::Square;
-use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Cursor, DomainTree, Tree};
 use crate::simd::{Backend, CacheLine, ones, with_simd};
 
 use bound::{DiagonalBound, Narrowing};
 use kernels::{choose, settle};
 use layout::{ATTACKS, FIRST, GUARDS, Layout, words};
+use ranking::Ranking;
+pub(crate) use sets::DiagonalSets;
 
 /// What is worked out once for a board, and shared by the workers.
 pub(crate) struct Packing {
     layout: Layout,
+    ranking: Option<Arc<Ranking>>,
     bound: Option<DiagonalBound>,
 }
 
@@ -39,10 +42,27 @@ impl Packing {
     pub(crate) const MOST_SQUARES: usize = 32 * layout::MOST_WORDS;
 
     /// The search that covers the `needy` rows and columns with these open squares; `None` if they do not fit. Where
-    /// those are all the free lines of a puzzle, that can give a bound.
-    pub(crate) fn new(squares: Vec<Square>, needy: &[Vec<u32>; 2], whole: Option<&Puzzle>) -> Option<Self> {
+    /// those are all the free lines of a board, its size can give a bound.
+    pub(crate) fn new(squares: Vec<Square>, needy: &[Vec<u32>; 2], whole: Option<u32>) -> Option<Self> {
         let layout = Layout::new(squares, needy)?;
-        Some(Packing { bound: whole.and_then(|puzzle| DiagonalBound::new(puzzle, &layout.squares)), layout })
+        let ranking = whole.and_then(|n| Ranking::new(n, needy, &layout.squares)).map(Arc::new);
+        Some(Packing { bound: ranking.as_ref().and_then(DiagonalBound::new), ranking, layout })
+    }
+
+    /// The hundredths of a solution's weight that the lightest diagonals take, if the diagonals are few enough to rank.
+    pub(crate) fn tightness(&self) -> Option<i64> {
+        self.ranking.as_ref().map(|ranking| ranking.tightness)
+    }
+
+    /// The sets of diagonals that a solution could take; `None` without a ranking, or if they take more than `steps`.
+    pub(crate) fn diagonal_sets(&self, steps: u64) -> Option<Vec<DiagonalSets>> {
+        sets::pairs(self.ranking.as_ref()?, steps)
+    }
+
+    /// The open squares whose diagonals are both in these sets.
+    pub(crate) fn squares_within(&self, sets: DiagonalSets) -> Vec<Square> {
+        let squares = self.ranking.iter().flat_map(|ranking| self.layout.squares.iter().zip(&ranking.ranks));
+        squares.filter(|(_, ranks)| (0..2).all(|side| sets[side] >> ranks[side] & 1 == 1)).map(|(&at, _)| at).collect()
     }
 }
 
@@ -171,6 +191,7 @@ mod tests {
     use super::*;
     use crate::runtime::control::Control;
     use crate::search::domain::Reduction;
+    use crate::search::puzzle::Puzzle;
     use crate::search::tree::{Step, Walk};
     use crate::{Board, Diagonal, Outcome, Solver, count_plainly};
 

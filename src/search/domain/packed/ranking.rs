@@ -12,13 +12,9 @@
 //! lightest open diagonals come as near to that total as they can.
 
 use crate::board::square::Square;
-use crate::search::puzzle::Puzzle;
 
 /// The most diagonals with an open square in each direction: a bit for each in one word.
 pub(super) const MOST: usize = 64;
-/// A ranking is made where the lightest diagonals take at least this many hundredths of the total; on an empty board
-/// they take 50. Its bound doubles the cost of a node, and below this it seldom halves the nodes.
-const TIGHT: i64 = 94;
 
 /// The diagonals that have an open square, lightest first. Side 0 has the rising ones, and side 1 the falling ones.
 pub(super) struct Ranking {
@@ -34,16 +30,28 @@ pub(super) struct Ranking {
     pub(super) dark: [u64; 2],
     /// The free rows' queens on dark squares are an odd number in every solution, or an even one in every solution.
     pub(super) dark_parity: u32,
+    /// By side and rank, a diagonal's row + column or row - column, and by side what these add up to in every solution.
+    pub(super) places: [Vec<i64>; 2],
+    pub(super) sum_of_places: [i64; 2],
+    /// The hundredths of the total that the lightest diagonals take: 50 on an empty board.
+    pub(super) tightness: i64,
+    /// The free rows.
+    pub(super) queens: usize,
 }
 
 type Factors = [i64; 3];
 
 impl Ranking {
-    /// `None` where the bound would be too loose to repay its cost, or the diagonals are too many.
-    pub(super) fn new(puzzle: &Puzzle, squares: &[Square]) -> Option<Self> {
-        let (n, free) = (puzzle.n(), puzzle.free());
+    /// For the free rows and columns of a board of `n`, and their open squares.
+    /// `None` if the diagonals are too many.
+    pub(super) fn new(n: u32, free_lines: &[Vec<u32>; 2], squares: &[Square]) -> Option<Self> {
+        // Attacks or not, the sums of these queens are those of a solution.
+        let any_placement: Vec<Square> =
+            free_lines[0].iter().zip(&free_lines[1]).map(|(&row, &column)| Square::new(row, column)).collect();
+        let total = |factors| any_placement.iter().flat_map(|&queen| weigh(n, queen, factors)).sum::<i64>();
+        let free = any_placement.len();
         let mut lines = [0, 1].map(|side| {
-            let diagonal = |&square: &u16| puzzle.board.diagonals_through(squares[usize::from(square)])[side];
+            let diagonal = |&square: &u16| place(side, squares[usize::from(square)]);
             let mut all: Vec<u16> = (0..squares.len() as u16).collect();
             all.sort_by_key(diagonal);
             all.chunk_by(|a, b| diagonal(a) == diagonal(b)).map(<[u16]>::to_vec).collect::<Vec<_>>()
@@ -57,11 +65,9 @@ impl Ranking {
             weights.sort_unstable();
             weights.iter().take(free).sum()
         };
-        let slack = |factors| total(puzzle, factors) - lightest(0, factors) - lightest(1, factors);
+        let slack = |factors| total(factors) - lightest(0, factors) - lightest(1, factors);
         let factors = descend(slack);
-        if 100 * slack(factors) > (100 - TIGHT) * total(puzzle, [0; 3]) {
-            return None;
-        }
+        let tightness = 100 - (100 * slack(factors) + total([0; 3]) - 1) / total([0; 3]).max(1);
 
         let (mut weights, mut ranks) = ([[i64::MAX / 4; MOST + 1]; 2], vec![[0; 2]; squares.len()]);
         let mut dark = [0; 2];
@@ -73,8 +79,22 @@ impl Ranking {
                 line.iter().for_each(|&square| ranks[usize::from(square)][side] = rank as u8);
             }
         }
-        let dark_parity = any_placement(puzzle).filter(|&queen| is_dark(queen)).count() as u32 % 2;
-        Some(Ranking { total: total(puzzle, factors), weights, squares: lines, ranks, dark, dark_parity })
+        let dark_parity = any_placement.iter().filter(|&&queen| is_dark(queen)).count() as u32 % 2;
+        let places =
+            [0, 1].map(|side| lines[side].iter().map(|line| place(side, squares[usize::from(line[0])])).collect());
+        let sum_of_places = [0, 1].map(|side| any_placement.iter().map(|&queen| place(side, queen)).sum());
+        Some(Ranking {
+            total: total(factors),
+            weights,
+            squares: lines,
+            ranks,
+            dark,
+            dark_parity,
+            places,
+            sum_of_places,
+            tightness,
+            queens: free,
+        })
     }
 }
 
@@ -85,17 +105,12 @@ fn weigh(n: u32, square: Square, [a, b, c]: Factors) -> [i64; 2] {
     [u * u + a * u + dark, v * v + b * v - dark]
 }
 
+fn place(side: usize, square: Square) -> i64 {
+    i64::from(square.row) + [1, -1][side] * i64::from(square.column)
+}
+
 fn is_dark(square: Square) -> bool {
     (square.row ^ square.column) % 2 == 1
-}
-
-/// Queens on the free rows and columns. Attacks or not, their sums are those of a solution.
-fn any_placement(puzzle: &Puzzle) -> impl Iterator<Item = Square> {
-    (0..puzzle.free() as u32).map(|rank| Square::new(puzzle.free_line(0, rank), puzzle.free_line(1, rank)))
-}
-
-fn total(puzzle: &Puzzle, factors: Factors) -> i64 {
-    any_placement(puzzle).flat_map(|queen| weigh(puzzle.n(), queen, factors)).sum()
 }
 
 /// Factors with little slack. It is convex in them, so this walks down it, one factor at a time, in shrinking steps.
