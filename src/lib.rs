@@ -15,8 +15,8 @@
 //! | list them | [`solutions`] | [`Lister`] |
 //! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
 //!
-//! Every [`Solution`] has passed a checker that shares no code with any search. "No solution" and "gave up" are
-//! different outcomes, and neither is an [`Error`].
+//! Every [`Solution`] and every [`Weighting`] has passed a checker that shares no code with any search.
+//! "No solution" and "gave up" are different outcomes, and neither is an [`Error`].
 //!
 //! The library never prints, exits, installs a signal handler or touches rayon's global pool, and it keeps no state
 //! between calls. A call inside a rayon pool uses that pool, unless it sets its own threads.

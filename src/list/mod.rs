@@ -173,7 +173,8 @@ impl Solutions {
                     self.control.check()?;
                 }
                 (self.taken, self.has_given) = (self.taken + n, true);
-                let columns = Buffer::Heap(memory::collect(columns.iter().copied())?);
+                memory::probe(size_of_val(columns) as u64)?;
+                let columns = Buffer::Heap(columns.to_vec());
                 return Solution::found(&self.listing.board, columns, &self.listing.workers, &self.checking).map(Some);
             }
             self.taken = 0;

@@ -29,6 +29,7 @@ pub(crate) fn require(needed: u64) -> Result<()> {
 }
 
 /// Checks the address space for one step of the work, whose allocations would abort if they failed.
+#[inline]
 pub(crate) fn probe(bytes: u64) -> Result<()> {
     if bytes < MAPPED as u64 || can_map(bytes) { Ok(()) } else { Err(Error::Memory { needed: bytes, available: None }) }
 }

@@ -36,6 +36,7 @@ pub(crate) struct Remainder {
 impl Remainder {
     /// With `needy` lines, only those are to get a queen. Else all the free ones are.
     pub(crate) fn new(puzzle: &Arc<Puzzle>, needy: Option<&[Vec<u32>; 2]>, control: &Control) -> Result<Self, Halt> {
+        memory::require(16 * puzzle.free() as u64 + u64::from(puzzle.n()) / 2)?;
         let free = [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?];
         let [rows, columns] = needy.unwrap_or(&free).each_ref().map(|lines| memory::collect(lines.iter().copied()));
         Ok(Remainder {

@@ -26,6 +26,8 @@ use crate::search::tree::SLICE;
 
 /// With more free rows than this, nothing that looks at every square could win, and copies would only take memory.
 const MOST_FOR_COPIES: usize = 1 << 14;
+/// Each holds its own list of open squares, and all soon learn the same.
+const MOST_KNOT_SEARCHES: usize = 4;
 /// The work that restarts have to themselves: about what starting threads costs, and enough for an easy small board.
 pub(super) const OPENING: u64 = 4 * SLICE;
 
@@ -48,9 +50,10 @@ impl Listed {
         }
     }
 
-    /// The search for weights makes no random choice, so one worker is enough.
+    /// Those that a worker runs. The search for weights makes no random choice, so one worker is enough.
     fn on(worker: usize) -> impl Iterator<Item = Listed> {
-        [Listed::Knots, Listed::Belief].into_iter().chain((worker == 0).then_some(Listed::Weights))
+        let copies = [(Listed::Knots, MOST_KNOT_SEARCHES), (Listed::Belief, usize::MAX), (Listed::Weights, 1)];
+        copies.into_iter().filter(move |&(_, copies)| worker < copies).map(|(search, _)| search)
     }
 }
 
@@ -108,8 +111,8 @@ impl Lineup {
         Team { entrants: self.race(Some(self.walker(Strategy::Domain)), worker), spent: 0 }
     }
 
-    /// The race without a complete search. Its searches by weights and by diagonals go under the name
-    /// of [`Strategy::Race`].
+    /// The race without a shared tree. Its searches by weights and by diagonals go under the name of
+    /// [`Strategy::Race`].
     pub(super) fn team_for_refuting(self: &Arc<Self>) -> Team {
         Team { entrants: self.entrants(None, &FOR_WEIGHTS, 0), spent: 0 }
     }
@@ -157,12 +160,11 @@ impl Lineup {
     fn random(&self, strategy: Strategy, worker: usize) -> Entrant {
         let (puzzle, rng) = (self.puzzle.clone(), self.rng(worker, 0));
         let make = move |control: &Control| {
-            let racer: Box<dyn Racer> = match strategy {
-                Strategy::Local => Box::new(Local::new(puzzle, rng, control)?),
-                Strategy::Genetic => Box::new(Genetic::new(puzzle, rng, control)?),
-                _ => Box::new(Restarts::new(puzzle, rng)),
-            };
-            Ok(Some(racer))
+            Ok(Some(match strategy {
+                Strategy::Local => boxed(Local::new(puzzle, rng, control)?),
+                Strategy::Genetic => boxed(Genetic::new(puzzle, rng, control)?),
+                _ => boxed(Restarts::new(puzzle, rng)),
+            }))
         };
         Entrant::new(strategy, Box::new(make))
     }
@@ -176,8 +178,7 @@ impl Lineup {
                 Strategy::Naive => Box::new(Naive::new(puzzle.clone(), control)?),
                 _ => dfs::tree(&puzzle)?,
             };
-            let racer: Box<dyn Racer> = Box::new(Complete { puzzle, walker: Walker::new(lineup.tree.clone(), tree) });
-            Ok(Some(racer))
+            Ok(Some(boxed(Complete { puzzle, walker: Walker::new(lineup.tree.clone(), tree) })))
         };
         Entrant::new(strategy, Box::new(make))
     }
@@ -188,9 +189,6 @@ impl Lineup {
         let make = move |control: &Control| {
             let needy = if is_for_tight { lineup.tight_lines(control)? } else { None };
             let (puzzle, own) = (&lineup.puzzle, Xoshiro256PlusPlus::from_rng(&mut rng));
-            fn boxed(racer: impl Racer + 'static) -> Box<dyn Racer> {
-                Box::new(racer)
-            }
             Ok(match search {
                 _ if is_for_tight && needy.is_none() => None,
                 Listed::DiagonalsFirst => {
@@ -219,4 +217,8 @@ impl Lineup {
         }
         Ok(tight.clone().flatten())
     }
+}
+
+fn boxed(racer: impl Racer + 'static) -> Box<dyn Racer> {
+    Box::new(racer)
 }

@@ -29,7 +29,7 @@ impl Weights {
             return Ok(None);
         };
         memory::require((8 * open.len + 80 * open.lines()) as u64)?;
-        Ok(Some(Weights { puzzle: puzzle.clone(), scaling: Scaling::new(open, Backend::best())? }))
+        Ok(Some(Weights { puzzle: puzzle.clone(), scaling: Scaling::new(open, Backend::best(), control)? }))
     }
 }
 

@@ -16,8 +16,7 @@ use crate::watch::{Stake, Watch};
 
 const FORMATS: &[Format] = &[Format::List, Format::Board, Format::Matrix, Format::Json];
 
-const HINT: &str =
-    "hint: the first solution in lexicographic order can be hard to find; --order any takes others first";
+const HINT: &str = "hint: the next solution in lexicographic order can be hard to find; --order any takes others first";
 
 #[derive(Args)]
 pub struct List {
@@ -65,16 +64,13 @@ impl List {
         let writer = Writer::new(self.format).base(self.board.base()).style(output.style());
         let is_grid = matches!(self.format, Format::Board | Format::Matrix);
 
-        watch.hint(Some(HINT).filter(|_| self.order == Order::Lexicographic));
-
         // The iterator itself stops at a signal, between two solutions, so the output ends with a whole line.
         output.despite_signals();
         let mut listed: u64 = 0;
         while Some(listed) != self.limit {
-            let Some(solution) = solutions.next().transpose()? else { break };
-            if listed == 0 {
-                watch.hint(None);
-            }
+            let may_stall = self.order == Order::Lexicographic && !solutions.is_ready();
+            let next = if may_stall { watch.hinting(HINT, || solutions.next()) } else { solutions.next() };
+            let Some(solution) = next.transpose()? else { break };
             output.write(|out| {
                 if is_grid && listed > 0 {
                     out.write_all(b"\n")?;

@@ -18,7 +18,7 @@ use crate::signals::{self, Signals};
 const TICK: Duration = Duration::from_millis(50);
 /// A run shorter than this shows no bar.
 const LONG: Duration = Duration::from_millis(500);
-/// A run longer than this gets its hint.
+/// A wait longer than this gets its hint.
 const STUCK: Duration = Duration::from_secs(3);
 /// How long a run may take to stop, where it has nothing to save. It may be stuck writing to a reader that has paused.
 const GRACE: Duration = Duration::from_millis(500);
@@ -38,7 +38,7 @@ pub struct Watch {
     pub token: CancelToken,
     pub progress: Progress,
     bar: ProgressBar,
-    hint: Arc<AtomicCell<Option<&'static str>>>,
+    hint: Arc<AtomicCell<Option<(Instant, &'static str)>>>,
     ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
@@ -49,10 +49,10 @@ impl Watch {
             if remarks.quiet || !io::stderr().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
         let (progress, (running, finished)) = (Progress::new(), bounded(0));
         let mut meter = Meter::new(bar.clone(), progress.clone(), doing);
-        let hint = Arc::new(AtomicCell::new(None));
+        let hint = Arc::new(AtomicCell::new(None::<(Instant, &str)>));
         let (pending, shown) = (hint.clone(), bar.clone());
         let ticker = thread::Builder::new().spawn(move || {
-            let (start, mut signalled) = (Instant::now(), None);
+            let (start, mut signalled, mut has_hinted) = (Instant::now(), None, false);
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let overdue = signals::status()
                     .filter(|_| stake != Stake::File && signalled.get_or_insert_with(Instant::now).elapsed() > GRACE);
@@ -60,7 +60,8 @@ impl Watch {
                     meter.clear();
                     std::process::exit(status.into());
                 }
-                if let Some(hint) = (start.elapsed() > STUCK).then(|| pending.take()).flatten() {
+                if let Some((_, hint)) = pending.load().filter(|(since, _)| !has_hinted && since.elapsed() > STUCK) {
+                    has_hinted = true;
                     shown.suspend(|| remarks.say(hint));
                 }
                 if start.elapsed() > LONG {
@@ -71,9 +72,12 @@ impl Watch {
         Ok(Watch { token, progress, bar, hint, ticker: Some((running, ticker.map_err(Error::Io)?)) })
     }
 
-    /// Sets or withdraws a remark for a run that lasts some seconds.
-    pub fn hint(&self, hint: Option<&'static str>) {
-        self.hint.store(hint);
+    /// Runs `wait`, and gives the hint if that takes some seconds. A run gets one hint at most.
+    pub fn hinting<T>(&self, hint: &'static str, wait: impl FnOnce() -> T) -> T {
+        self.hint.store(Some((Instant::now(), hint)));
+        let result = wait();
+        self.hint.store(None);
+        result
     }
 
     /// Removes the bar for good, before something else is printed.

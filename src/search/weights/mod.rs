@@ -15,9 +15,8 @@ mod pigeonhole;
 mod runs;
 
 use crate::board::Line;
-use crate::error::Result;
-use crate::runtime::control::{Control, Stop};
-use crate::runtime::memory;
+use crate::runtime::control::{Control, Halt, Stop};
+use crate::runtime::memory::{self, Buffer};
 use crate::search::open::OpenSquares;
 use crate::simd::{Backend, with_simd};
 
@@ -38,7 +37,7 @@ pub(crate) struct Scaling {
     open: OpenSquares,
     backend: Backend,
     /// For each square, in the order of the runs.
-    shares: Vec<f64>,
+    shares: Buffer<f64>,
     /// For each line: its weight, what that was a round ago, and what it was when the drift began.
     weights: Vec<f64>,
     previous: Vec<f64>,
@@ -52,10 +51,12 @@ pub(crate) struct Scaling {
 }
 
 impl Scaling {
-    pub(crate) fn new(open: OpenSquares, backend: Backend) -> Result<Self> {
+    pub(crate) fn new(open: OpenSquares, backend: Backend, control: &Control) -> Result<Self, Halt> {
+        let mut shares = Buffer::zeroed(open.len)?;
+        shares.chunks_mut(1 << 16).try_for_each(|part| control.check().map(|()| part.fill(1.0)))?;
         let zeros = || memory::collect((0..open.lines()).map(|_| 0.0));
         Ok(Scaling {
-            shares: memory::collect((0..open.len).map(|_| 1.0))?,
+            shares,
             weights: zeros()?,
             previous: zeros()?,
             origin: zeros()?,
@@ -82,6 +83,7 @@ impl Scaling {
         if !is_milestone && !self.rounds.is_multiple_of(TEST_EVERY) {
             return Ok(Finding::Nothing);
         }
+        control.check()?;
         let drift: Vec<f64> = self.weights.iter().zip(&self.origin).map(|(now, before)| now - before).collect();
         let general = self.whole_numbers(&drift);
         // A few lines make a better reason than many weights, and may show sooner.

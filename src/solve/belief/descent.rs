@@ -195,8 +195,8 @@ impl Descent {
         let found = (step == Step::Found)
             .then(|| self.state.queens().chain(last_rows.tree.open().map(|open| open.0)).collect());
         self.is_certain &= found.is_none();
-        // A search that can still prove something is not cut short.
         self.is_alive = step != Step::Exhausted;
+        // A search that can still prove something is not cut short.
         let goes_on = last_rows.budget > 0 || self.is_certain;
         if !goes_on {
             self.last_squares = self.state.open_squares() * 3 / 4;

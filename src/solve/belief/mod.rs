@@ -59,6 +59,7 @@ impl Belief {
     fn start(&mut self, spent: &mut u64, control: &Control) -> Result<Descent, Halt> {
         let per_line = FEWEST_DRAWN << (self.restarts + 1).trailing_zeros().min(MOST_DOUBLINGS);
         let (lines, rng) = (self.remainder.needy_lines(), Xoshiro256PlusPlus::from_rng(&mut self.rng));
+        memory::require(BYTES_A_SQUARE * (lines * per_line.min(self.remainder.free_rows())) as u64)?;
         let whole = self.remainder.all(2 * per_line * lines, control)?;
         let is_sample = whole.is_none();
         let (open, looked_at) = match whole {
@@ -66,7 +67,6 @@ impl Belief {
             None => self.remainder.sample(per_line, &mut self.rng, control)?,
         };
         *spent += 2 * looked_at + 60 * open.len as u64 + 6 * u64::from(self.puzzle.n());
-        memory::require(BYTES_A_SQUARE * open.len as u64)?;
         Ok(Descent::new(open, is_sample, rng)?)
     }
 }
