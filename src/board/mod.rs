@@ -26,7 +26,7 @@ pub enum Diagonal {
     Falling(u64),
 }
 
-/// A row, a column or a diagonal. A solution has exactly one queen on each of the first two, and at most one on the last.
+/// A row, a column or a diagonal. A solution has one queen on each row and column, and at most one on a diagonal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Line {

@@ -50,7 +50,7 @@ impl Strategy {
         let (columns, check) = (4 * n, crate::verify::bytes(board.n()));
         match self {
             Strategy::Construct => check,
-            // The diagonals are dropped before the check starts. The second term is for lines that are placed one by one.
+            // The diagonals are dropped before the check starts. The last term is for lines placed one by one.
             Strategy::Race | Strategy::Restarts => columns + check + 12 * super::restarts::scattered(board),
             Strategy::Belief => columns + check + 24 * n + super::belief::Belief::bytes(free),
             Strategy::Local => columns + 16 * n + 16 * free,

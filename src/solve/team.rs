@@ -11,7 +11,7 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::tree::SLICE;
 
-/// The points on the scale at which entrants change their strides: after about a third of a second, and three seconds.
+/// The points on the scale at which entrants change their strides: after about 0.3 and 3 seconds.
 const PHASES: [u64; 2] = [600_000_000, 5_000_000_000];
 
 /// Makes a racer when its first turn comes, or finds that it does not suit the board.

@@ -35,8 +35,8 @@ fn contradicts(board: &Board, weighting: &Weighting) -> bool {
 
 #[test]
 fn boards_that_not_even_fractions_fit_are_refuted_by_weights() {
-    let names = "corner 40 52 1, corner 160 48 1, centre 120 52 1, strip 96 40 1, band 60 33 1, band 240 25 1, dark 100 1, \
-                 hall 30 14 1 1, hall 400 200 1 1, halld 120 16 1 1";
+    let names = "corner 40 52 1, corner 160 48 1, centre 120 52 1, strip 96 40 1, band 60 33 1, band 240 25 1, \
+                 dark 100 1, hall 30 14 1 1, hall 400 200 1 1, halld 120 16 1 1";
     for (name, threads) in names.split(", ").zip([1, 3].into_iter().cycle()) {
         let board = board(name);
         assert!(matches!(reason(&board, threads), Reason::Weights(weights) if contradicts(&board, &weights)), "{name}");

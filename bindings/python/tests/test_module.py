@@ -24,7 +24,9 @@ def is_solution(columns):
     return lines[1] == set(range(n)) and all(len(line) == n for line in lines)
 
 
-@pytest.mark.parametrize("strategy", ["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"])
+@pytest.mark.parametrize(
+    "strategy", ["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"]
+)
 def test_every_strategy_solves_or_says_none(strategy):
     assert is_solution(n_queens.solve(7, strategy=strategy))
     assert n_queens.solve(3, strategy=strategy) is None

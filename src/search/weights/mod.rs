@@ -1,9 +1,9 @@
 //! The search for weights that refute a board: see [`Weighting`](crate::Weighting) for what they must do.
 //!
-//! Such weights exist exactly when the needy lines cannot be covered even by fractions of queens. So the search tries to
-//! cover them. Each square has a share of a queen, and the lines are scaled in turn, as in Sinkhorn's method: a needy
-//! line to hold exactly one, and any other to hold at most one. A line's weight is the logarithm by which it has been
-//! scaled down in all.
+//! Such weights exist exactly when the needy lines cannot be covered even by fractions of queens. So the search tries
+//! to cover them. Each square has a share of a queen, and the lines are scaled in turn, as in Sinkhorn's method: a
+//! needy line to hold exactly one, and any other to hold at most one. A line's weight is the logarithm by which it has
+//! been scaled down in all.
 //!
 //! If fractions fit, the weights settle. If not, they drift for ever, and their drift over some rounds is the
 //! refutation. Each round also repeats the last round's step, for as long as that helps, which takes boards near the

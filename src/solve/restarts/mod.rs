@@ -4,8 +4,8 @@
 //!
 //! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
 //! 2. Each row that is left draws random free columns until one is unattacked.
-//! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step restarts,
-//!    each time with other queens lifted, and with more of them, up to the whole board.
+//! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step
+//!    restarts, each time with other queens lifted, and with more of them, up to the whole board.
 //!
 //! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one.
 
@@ -220,8 +220,8 @@ impl Restarts {
         Turn::Solved(take(&mut self.columns))
     }
 
-    /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a large
-    /// board, random lifts would hardly ever hit the right queens. False if the board allows a line no square at all.
+    /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a
+    /// large board, random lifts would hardly ever hit the right queens. False if the board allows a line no square.
     fn feed(&mut self, starved: &[(usize, u32)], spent: &mut u64, control: &Control) -> Result<bool, Halt> {
         let (puzzle, free) = (self.puzzle.clone(), self.puzzle.free() as u32);
         let (mut fed, mut straight, mut diagonal) = (Vec::new(), HashSet::new(), HashSet::<Diagonal>::new());
