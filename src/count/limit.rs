@@ -37,7 +37,7 @@ pub(super) fn count(
 ) -> Result<CountOutcome, Halt> {
     let symmetries = if fundamental { board.symmetries().split_off(1) } else { Vec::new() };
     let (mut total, mut classes, mut image) = (0, 0, Vec::new());
-    let searching = Control { progress: Default::default(), ..control.clone() };
+    let searching = control.without_progress();
     let mut end = board.clash().map(Reason::Clash);
     if end.is_none() {
         let mut every = Every::new(board)?;

@@ -16,7 +16,7 @@ impl Source for AnyOrder {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         let (mut every, mut run, mut image) = (lock(&self.0), Vec::new(), Vec::new());
         // No share of the work is known.
-        let control = Control { progress: Default::default(), ..control.clone() };
+        let control = control.without_progress();
         for columns in every.advance(&listing.workers, &control)? {
             if listing.is_wanted(&columns, &mut image) {
                 memory::reserve(&mut run, columns.len())?;

@@ -108,7 +108,7 @@ impl Lister {
         let symmetries = if self.fundamental { board.symmetries().split_off(1) } else { Vec::new() };
         let listing = Listing { board: board.clone(), symmetries, workers };
         let control = self.limits.start();
-        let checking = Control { progress: Default::default(), ..control.clone() };
+        let checking = control.without_progress();
         Ok(Solutions {
             listing,
             control,

@@ -146,6 +146,11 @@ impl Control {
         }
     }
 
+    /// The same limits, for a part of the work whose progress is not the call's.
+    pub(crate) fn without_progress(&self) -> Self {
+        Control { progress: Progress::new(), ..self.clone() }
+    }
+
     /// Checks on every 4,096th `step`: often enough for steps of up to a few microseconds.
     #[inline]
     pub(crate) fn check_at(&self, step: usize) -> Result<(), Stop> {

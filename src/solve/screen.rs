@@ -27,7 +27,7 @@ pub(crate) fn refute(board: &Board, control: &Control) -> Result<Option<Reason>,
     }
     let lineup = Lineup::new(Puzzle::new(board), 0);
     let (mut team, workers) = (lineup.team_for_refuting(), Workers::new(Some(1))?);
-    let control = Control { progress: Default::default(), ..control.clone() };
+    let control = control.without_progress();
     while team.has(Strategy::Race) && team.spent < MOST_WORK + WORK_A_SQUARE * (free as u64).pow(2) {
         control.check()?;
         match team.turn(&workers, &control)?.0 {
