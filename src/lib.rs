@@ -11,6 +11,7 @@
 //! | job | on an empty board | on any [`Board`], with options |
 //! | --- | --- | --- |
 //! | find one solution | [`solve`], [`construct`] | [`Solver`] |
+//! | prove that there is none | | [`Solver::solve_with_proof`], [`format::Exporter`] |
 //! | count them | [`count`] | [`Counter`], [`merge`] |
 //! | list them | [`solutions`] | [`Lister`] |
 //! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
@@ -38,6 +39,7 @@ mod error;
 pub mod format;
 mod list;
 mod names;
+mod proof;
 mod runtime;
 mod search;
 #[cfg(feature = "serde")]

@@ -5,26 +5,42 @@ use std::fs;
 use crate::Options;
 use crate::measure::{self, SCRATCH, faster, medians, medians_of, nqueens, within, yardstick};
 
-struct Case {
-    file: String,
+pub struct Case {
+    pub file: String,
     diagonals: String,
-    is_solvable: bool,
+    pub is_solvable: bool,
 }
 
 impl Case {
-    /// The seconds of `nqueens solve`, whose verdict must be the published one.
-    fn solve(&self, threads: usize) -> f64 {
+    /// CSPLib's boards, if their folder is given.
+    pub fn all(options: &Options) -> Vec<Case> {
+        let Some(folder) = &options.boards else { return Vec::new() };
+        let case = |line: &str| {
+            let fields: Vec<&str> = line.split('\t').collect();
+            let file = folder.join(fields[0]).display().to_string();
+            Case { file, diagonals: fields[1].into(), is_solvable: fields[2] == "solvable" }
+        };
+        fs::read_to_string(folder.join("answers.tsv")).unwrap().lines().skip(1).map(case).collect()
+    }
+
+    pub fn input(&self) -> String {
         let first = if self.diagonals.is_empty() { "" } else { "--first-diagonals" };
-        let (seconds, status, _) = measure::run(&nqueens(format!(
-            "solve --input {} {first} {} --threads {threads}",
-            self.file, self.diagonals
-        )));
+        format!("--input {} {first} {}", self.file, self.diagonals)
+    }
+
+    fn solve(&self, threads: usize) -> f64 {
+        self.solve_with(&format!("--threads {threads}"))
+    }
+
+    /// The seconds of `nqueens solve`, whose verdict must be the published one.
+    pub fn solve_with(&self, arguments: &str) -> f64 {
+        let (seconds, status, _) = measure::run(&nqueens(format!("solve {} {arguments}", self.input())));
         assert_eq!(status, i32::from(!self.is_solvable), "{}", self.file);
         seconds
     }
 
     /// The seconds of CaDiCaL, without those of writing its input.
-    fn cadical(&self, options: &Options) -> f64 {
+    pub fn cadical(&self, options: &Options) -> f64 {
         let (Some(cadical), Some(yardsticks)) = (&options.cadical, &options.yardsticks) else { return f64::NAN };
         let cnf = format!("{SCRATCH}/board.cnf");
         fs::write(&cnf, measure::run(&format!("python3 {}/to_cnf.py {}", yardsticks.display(), self.file)).2).unwrap();
@@ -42,17 +58,8 @@ impl Case {
 }
 
 pub fn run(options: &Options) {
-    if let Some(folder) = &options.boards {
-        let answers = fs::read_to_string(folder.join("answers.tsv")).unwrap();
-        let case = |line: &str| {
-            let fields: Vec<&str> = line.split('\t').collect();
-            Case {
-                file: folder.join(fields[0]).display().to_string(),
-                diagonals: fields[1].into(),
-                is_solvable: fields[2] == "solvable",
-            }
-        };
-        published(options, &answers.lines().skip(1).map(case).collect::<Vec<_>>());
+    if options.boards.is_some() {
+        published(options, &Case::all(options));
     }
 
     let (whole, file) = (n_queens::solve(1_000_000).unwrap().unwrap(), format!("{SCRATCH}/given.param"));

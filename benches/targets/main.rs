@@ -9,6 +9,7 @@ mod families;
 mod lab;
 mod long;
 mod measure;
+mod proofs;
 mod read;
 mod solve;
 
@@ -18,7 +19,7 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, boards, drawn, diagonals, long, lab, read
+    /// Groups to run: solve, billion, count, twenty, colours, large, boards, proofs, drawn, diagonals, long, lab, read
     /// [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c and to_cnf.py
@@ -39,6 +40,9 @@ struct Options {
     /// The CaDiCaL program
     #[arg(long)]
     cadical: Option<String>,
+    /// The VeriPB program
+    #[arg(long)]
+    veripb: Option<String>,
     /// A command that decides a CSPLib board, given its file and its number of diagonals
     #[arg(long)]
     board_peer: Option<String>,
@@ -52,7 +56,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 12] = [
+const GROUPS: [Group; 13] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
@@ -60,6 +64,7 @@ const GROUPS: [Group; 12] = [
     ("colours", colours::run),
     ("large", colours::large),
     ("boards", boards::run),
+    ("proofs", proofs::run),
     ("drawn", drawn::run),
     ("diagonals", drawn::diagonals),
     ("long", long::run),

@@ -23,6 +23,12 @@ kinds! {
     Argument {
         /// The board has more rows than a grid or a picture takes.
         TooLargeToDraw = "a grid or a picture would be too large",
+        /// The board has more rows than this format of an export takes, or a grid cannot show it.
+        NotExportable = "the board cannot be exported in this format",
+        /// The board has more rows than a proof takes.
+        TooLargeToProve = "the board is too large for a proof",
+        /// A proof is asked of a strategy that cannot write one.
+        StrategyWithoutProof = "this strategy cannot write a proof",
         /// A `row,column` square is off the board, as counted from the base in use.
         OffBoardFromBase = "as counted from the base in use",
         /// The reader was given one mark for two kinds of squares.
@@ -40,6 +46,8 @@ kinds! {
         TooFewDiagonals = "the input lists fewer diagonals than are asked for",
         /// The text describes a board, where a solution is wanted.
         BoardForSolution = "this describes a board, and no solution follows",
+        /// The text is a solver's values of variables, and the reader has not been told the size of their board.
+        VariablesWithoutBoard = "these are a solver's variables, which mean nothing without their board",
     }
     /// The system refused to open, lock or read a journal.
     JournalInaccessible {

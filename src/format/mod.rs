@@ -6,4 +6,4 @@ mod write;
 
 #[cfg(feature = "read")]
 pub use read::{Placement, Placements, Reader, Reading, parse_size, parse_square};
-pub use write::{Format, Style, Writer};
+pub use write::{Export, Exporter, Format, Style, Writer};

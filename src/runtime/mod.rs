@@ -3,4 +3,5 @@
 mod cgroup;
 pub(crate) mod control;
 pub(crate) mod memory;
+pub(crate) mod monitor;
 pub(crate) mod workers;

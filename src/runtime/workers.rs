@@ -88,24 +88,38 @@ impl Workers {
         control: &Control,
         work: impl Fn(usize, &Control) -> Result<Option<T>, Halt> + Sync,
     ) -> Result<Option<T>, Halt> {
+        self.race_beside(most, control, |control| work(0, control), &work)
+    }
+
+    /// A [`race`](Self::race) in which worker 0 runs `own`, which can use what must stay on the calling thread.
+    pub(crate) fn race_beside<T: Send>(
+        &self,
+        most: usize,
+        control: &Control,
+        own: impl FnOnce(&Control) -> Result<Option<T>, Halt>,
+        work: impl Fn(usize, &Control) -> Result<Option<T>, Halt> + Sync,
+    ) -> Result<Option<T>, Halt> {
         let workers = if most > 1 { most.min(self.threads()) } else { 1 };
         if workers == 1 {
-            return work(0, control);
+            return own(control);
         }
         let flag = CancelToken::new();
         let control = Control { flag: Some(flag.clone()), ..control.clone() };
         let first = Mutex::new(None);
-        let run = |worker: usize| {
-            let _raised_by_a_panic = PanicAlarm(&flag);
-            if let Some(result) = work(worker, &control).transpose() {
+        let report = |result: Result<Option<T>, Halt>| {
+            if let Some(result) = result.transpose() {
                 lock(&first).get_or_insert(result);
                 flag.cancel();
             }
         };
-        let run = &run;
+        let run = &|worker: usize| {
+            let _raised_by_a_panic = PanicAlarm(&flag);
+            report(work(worker, &control));
+        };
         self.scope(|scope| {
             (1..workers).for_each(|worker| scope.spawn(move |_| run(worker)));
-            run(0);
+            let _raised_by_a_panic = PanicAlarm(&flag);
+            report(own(&control));
         })?;
         lock(&first).take().transpose()
     }

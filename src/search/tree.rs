@@ -4,6 +4,7 @@
 //! current node on the heap, so no board overflows the stack, and a walk can pause or give a branch away at any node.
 
 use crate::board::square::Square;
+use crate::board::{Diagonal, Line};
 use crate::runtime::control::{Control, Halt};
 
 /// The squares of one line that a node has still to try. Only the tree that made it knows what the fields count.
@@ -36,8 +37,27 @@ pub(crate) trait Tree: Send {
     }
 }
 
+/// Weights on lines, negative only on rows and columns. A solution's queens weigh no more than all the lines together.
+pub(crate) type Sum = Vec<(Line, i64)>;
+
+/// What a choice puts a queen on.
+pub(crate) enum Subject {
+    Square(Square),
+    Diagonal(Diagonal),
+}
+
+/// A tree that a proof can follow. What it concludes follows from attacks, from lines with one square left, and from
+/// the sums that it notes. The last choice at a node follows from the failure of the others.
+pub(crate) trait Traceable: Tree {
+    fn subject(&self, choice: Choice) -> Subject;
+
+    fn place_noting(&mut self, choice: Choice, _sums: &mut Vec<Sum>) -> bool {
+        self.place(choice)
+    }
+}
+
 /// A tree that reduces domains, and can start from any square.
-pub(crate) trait DomainTree: Tree {
+pub(crate) trait DomainTree: Traceable {
     /// The open squares of `row`, which has no given queen, from left to right.
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)>;
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::racer::{Racer, Turn};
+use super::racer::{Racer, Retrace, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -30,5 +30,9 @@ impl Racer for Complete {
             Step::Paused if work == SLICE => Turn::Waiting,
             Step::Paused => Turn::Undecided,
         })
+    }
+
+    fn retrace(&self) -> Result<Option<Retrace>, Halt> {
+        Ok(Some(Retrace::Whole))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Queens, Racer, Turn};
+use super::racer::{Queens, Racer, Retrace, Turn};
 use super::restarts::Restarts;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -57,5 +57,9 @@ impl<R: Racer<Queens>> Racer for Completion<R> {
             Turn::Waiting => Turn::Waiting,
             Turn::Retired => Turn::Retired,
         })
+    }
+
+    fn retrace(&self) -> Result<Option<Retrace>, Halt> {
+        self.first.retrace()
     }
 }

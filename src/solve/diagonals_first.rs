@@ -1,14 +1,16 @@
 //! A complete search for boards with very many blocked diagonals. It first lists the sets of diagonals that have the
 //! sums of a solution, and then searches the squares of each such set, on which every diagonal must get a queen.
+//!
+//! A proof cannot follow that listing. So where one is needed, [`DiagonalsTraced`] races too.
 
 use std::sync::Arc;
 
-use super::racer::{Queens, Racer, Turn};
+use super::racer::{Queens, Racer, Retrace, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::domain::Reduction;
-use crate::search::domain::packed::{DiagonalSets, Packed, Packing};
+use crate::search::domain::packed::{Choosing, DiagonalSets, Equations, Packed, Packing};
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{SLICE, Step, Tree, Walk};
 use crate::simd::Backend;
@@ -49,6 +51,11 @@ impl DiagonalsFirst {
             has_found: false,
         }))
     }
+
+    pub(super) fn traced(self) -> Option<DiagonalsTraced> {
+        let equations = Arc::new(Equations::new(&self.whole, self.free_lines)?);
+        Some(DiagonalsTraced { tree: Choosing::new(equations.clone()), equations, walk: Walk::default() })
+    }
 }
 
 impl Racer<Queens> for DiagonalsFirst {
@@ -80,5 +87,29 @@ impl Racer<Queens> for DiagonalsFirst {
             Step::Paused => {}
         }
         Ok(Turn::Undecided)
+    }
+}
+
+pub(super) struct DiagonalsTraced {
+    equations: Arc<Equations>,
+    tree: Choosing,
+    walk: Walk,
+}
+
+impl Racer for DiagonalsTraced {
+    fn turn(&mut self, spent: &mut u64, _: &Workers, _: &Control) -> Result<Turn, Halt> {
+        let mut work = SLICE;
+        let step = self.tree.advance(&mut self.walk, &mut work);
+        *spent += SLICE - work;
+        Ok(match step {
+            // Solutions are left to the others.
+            Step::Found => Turn::Retired,
+            Step::Exhausted => Turn::Refuted(Reason::Exhausted),
+            Step::Paused => Turn::Undecided,
+        })
+    }
+
+    fn retrace(&self) -> Result<Option<Retrace>, Halt> {
+        Ok(Some(Retrace::Diagonals(self.equations.clone())))
     }
 }

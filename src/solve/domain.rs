@@ -12,16 +12,24 @@ use crate::search::tree::Tree;
 use crate::simd::Backend;
 
 /// The board as the first worker that needs it has prepared it.
-#[derive(Default)]
-pub(super) struct Domain(Mutex<Option<Arc<Reduction>>>);
+pub(super) struct Domain {
+    reduction: Mutex<Option<Arc<Reduction>>>,
+    /// Whether it keeps to what a proof can follow, so that it wins a race only if that proof is short.
+    pub(super) is_traceable: bool,
+}
 
 impl Domain {
+    pub(super) fn new(is_traceable: bool) -> Self {
+        Domain { reduction: Mutex::default(), is_traceable }
+    }
+
     pub(super) fn reduction(&self, puzzle: &Arc<Puzzle>, control: &Control) -> Result<Arc<Reduction>, Halt> {
-        let mut held = lock(&self.0);
-        Ok(match &*held {
-            Some(reduction) => reduction.clone(),
-            None => held.insert(Arc::new(Reduction::new(puzzle, Backend::best(), control)?)).clone(),
-        })
+        let mut held = lock(&self.reduction);
+        if let Some(reduction) = &*held {
+            return Ok(reduction.clone());
+        }
+        let reduction = Reduction::new(puzzle, Backend::best(), control)?;
+        Ok(held.insert(Arc::new(if self.is_traceable { reduction.traceable() } else { reduction })).clone())
     }
 
     pub(super) fn tree(&self, puzzle: &Arc<Puzzle>, control: &Control) -> Result<Box<dyn Tree>, Halt> {

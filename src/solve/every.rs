@@ -66,7 +66,7 @@ impl Every {
     pub(crate) fn new(board: &Board) -> Result<Self> {
         memory::require(Strategy::Race.bytes(board) + Puzzle::bytes(board))?;
         // One seed for all calls, so that on one thread the order repeats.
-        let lineup = Lineup::new(Puzzle::new(board), 0);
+        let lineup = Lineup::new(Puzzle::new(board), 0, false);
         Ok(Every { lineup, workers: Vec::new(), stretch: OPENING / 16, given: Given::default(), end: None })
     }
 

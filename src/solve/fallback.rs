@@ -47,7 +47,8 @@ impl Job<'_> {
         if n <= SAMPLE {
             return Ok(latency);
         }
-        Job { board: &Board::new(SAMPLE)?, seed: 0, workers: &Workers::new(Some(1))? }.construct(&Control::default())?;
+        Job { board: &Board::new(SAMPLE)?, seed: 0, workers: &Workers::new(Some(1))?, needs_proof: false }
+            .construct(&Control::default())?;
         // The check has three tasks.
         let rounds = 3usize.div_ceil(self.workers.threads()) as f64;
         Ok(latency + start.elapsed().mul_f64(MARGIN * f64::from(n) / f64::from(SAMPLE) * rounds / 3.0))
@@ -61,7 +62,12 @@ mod tests {
 
     #[test]
     fn only_a_lack_of_time_or_memory_falls_back() {
-        let job = Job { board: &Board::new(100_000).unwrap(), seed: 0, workers: &Workers::new(Some(1)).unwrap() };
+        let job = Job {
+            board: &Board::new(100_000).unwrap(),
+            seed: 0,
+            workers: &Workers::new(Some(1)).unwrap(),
+            needs_proof: false,
+        };
         let deadline = Instant::now() + Duration::from_secs(3600);
         let control = Control { deadline: Some(deadline), ..Control::default() };
         let ending_in = |halt: Halt| {

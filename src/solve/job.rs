@@ -1,5 +1,6 @@
 //! One call of a solver: what it is to solve, and its answer.
 
+use super::racer::Retrace;
 use super::reason::Reason;
 use super::strategy::Strategy;
 use crate::board::Board;
@@ -13,6 +14,7 @@ use crate::verify::Solution;
 pub(super) struct Answer {
     pub(super) solution: Result<Solution, Reason>,
     pub(super) strategy: Strategy,
+    pub(super) retrace: Option<Retrace>,
 }
 
 /// What one call is to solve, and with what.
@@ -20,6 +22,7 @@ pub(super) struct Job<'a> {
     pub(super) board: &'a Board,
     pub(super) seed: u64,
     pub(super) workers: &'a Workers,
+    pub(super) needs_proof: bool,
 }
 
 impl Job<'_> {
@@ -33,6 +36,7 @@ impl Job<'_> {
         Ok(Answer {
             solution: construct(self.board.n()).map(check).transpose()?.ok_or(Reason::Exhausted),
             strategy: Strategy::Construct,
+            retrace: None,
         })
     }
 }

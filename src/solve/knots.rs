@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Needy, Queens, Racer, Turn};
+use super::racer::{Needy, Queens, Racer, Retrace, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -59,5 +59,9 @@ impl Racer<Queens> for Knots {
             Step::Exhausted => Turn::Refuted(Reason::Exhausted),
             Step::Paused => Turn::Undecided,
         })
+    }
+
+    fn retrace(&self) -> Result<Option<Retrace>, Halt> {
+        Ok(Some(Retrace::Learned(Box::new(self.tree.wiser()?))))
     }
 }

@@ -38,6 +38,7 @@ enum Listed {
     Belief,
     Weights,
     DiagonalsFirst,
+    DiagonalsTraced,
 }
 
 impl Listed {
@@ -46,7 +47,7 @@ impl Listed {
             Listed::Knots => shares.knots,
             Listed::Belief => shares.belief,
             Listed::Weights => shares.weights,
-            Listed::DiagonalsFirst => shares.diagonals_first,
+            Listed::DiagonalsFirst | Listed::DiagonalsTraced => shares.diagonals_first,
         }
     }
 
@@ -68,9 +69,9 @@ pub(super) struct Lineup {
 }
 
 impl Lineup {
-    pub(super) fn new(puzzle: Puzzle, seed: u64) -> Arc<Self> {
+    pub(super) fn new(puzzle: Puzzle, seed: u64, needs_proof: bool) -> Arc<Self> {
         let (puzzle, tree) = (Arc::new(puzzle), Arc::new(SharedTree::new()));
-        Arc::new(Lineup { puzzle, seed, tree, domain: Domain::default(), tight: Mutex::default() })
+        Arc::new(Lineup { puzzle, seed, tree, domain: Domain::new(needs_proof), tight: Mutex::default() })
     }
 
     /// Whether each worker gets a team. Else one team runs, and shares the board among the threads.
@@ -103,18 +104,18 @@ impl Lineup {
             Strategy::Belief => vec![self.listed(Listed::Belief, false, worker)],
             _ => vec![complete.unwrap_or_else(|| self.random(strategy, worker))],
         };
-        Team { entrants, spent: 0 }
+        Team { needs_proof: self.domain.is_traceable, ..Team::new(entrants) }
     }
 
     /// The race with a complete search on every board, which goes under the name of [`Strategy::Domain`].
     pub(super) fn team_for_every(self: &Arc<Self>, worker: usize) -> Team {
-        Team { entrants: self.race(Some(self.walker(Strategy::Domain)), worker), spent: 0 }
+        Team::new(self.race(Some(self.walker(Strategy::Domain)), worker))
     }
 
     /// The race without a shared tree. Its searches by weights and by diagonals go under the name of
     /// [`Strategy::Race`].
     pub(super) fn team_for_refuting(self: &Arc<Self>) -> Team {
-        Team { entrants: self.entrants(None, &FOR_WEIGHTS, 0), spent: 0 }
+        Team::new(self.entrants(None, &FOR_WEIGHTS, 0))
     }
 
     fn race(self: &Arc<Self>, complete: Option<Entrant>, worker: usize) -> Vec<Entrant> {
@@ -137,7 +138,8 @@ impl Lineup {
             );
             entrants.push(whole(Listed::Belief).delayed(sampled));
             let exact = Listed::on(worker).filter(|&search| search != Listed::Belief && self.is_small());
-            let exact = exact.chain((worker == 0 && free <= 64).then_some(Listed::DiagonalsFirst));
+            let by_diagonals = if worker == 0 && free <= 64 { 1 + usize::from(self.domain.is_traceable) } else { 0 };
+            let exact = exact.chain([Listed::DiagonalsFirst, Listed::DiagonalsTraced].into_iter().take(by_diagonals));
             entrants.extend(exact.map(|search| whole(search).delayed(listed)));
         }
         entrants
@@ -189,12 +191,11 @@ impl Lineup {
         let make = move |control: &Control| {
             let needy = if is_for_tight { lineup.tight_lines(control)? } else { None };
             let (puzzle, own) = (&lineup.puzzle, Xoshiro256PlusPlus::from_rng(&mut rng));
+            let by_diagonals = || DiagonalsFirst::new(puzzle, &*lineup.domain.reduction(puzzle, control)?, control);
             Ok(match search {
                 _ if is_for_tight && needy.is_none() => None,
-                Listed::DiagonalsFirst => {
-                    DiagonalsFirst::new(puzzle, &*lineup.domain.reduction(puzzle, control)?, control)?
-                        .map(|first| boxed(Completion::new(puzzle, first, rng)))
-                }
+                Listed::DiagonalsFirst => by_diagonals()?.map(|first| boxed(Completion::new(puzzle, first, rng))),
+                Listed::DiagonalsTraced => by_diagonals()?.and_then(DiagonalsFirst::traced).map(boxed),
                 Listed::Weights => Weights::new(puzzle, &needy, control)?.map(boxed),
                 Listed::Knots => {
                     Knots::new(puzzle, &needy, own, control)?.map(|knots| boxed(Completion::new(puzzle, knots, rng)))
@@ -203,7 +204,7 @@ impl Lineup {
             })
         };
         let credit = match search {
-            Listed::Weights | Listed::DiagonalsFirst => Strategy::Race,
+            Listed::Weights | Listed::DiagonalsFirst | Listed::DiagonalsTraced => Strategy::Race,
             Listed::Knots => Strategy::Restarts,
             Listed::Belief => Strategy::Belief,
         };

@@ -15,6 +15,7 @@ mod lineup;
 mod loads;
 mod local;
 mod naive;
+mod proving;
 mod race;
 mod racer;
 mod reason;
@@ -27,6 +28,7 @@ mod team;
 mod tests;
 mod weights;
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use rand::TryRng;
@@ -43,6 +45,7 @@ use crate::verify::Solution;
 
 pub(crate) use every::Every;
 use job::{Answer, Job};
+use race::Finish;
 pub use reason::Reason;
 pub(crate) use screen::refute;
 pub use strategy::Strategy;
@@ -98,7 +101,7 @@ pub struct SolveReport {
     pub seed: u64,
     /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
     pub threads: usize,
-    /// The time of the search and the check.
+    /// The time of the search, and of the check or the proof.
     pub elapsed: Duration,
 }
 
@@ -157,16 +160,45 @@ impl Solver {
     /// [`Error::Argument`] for a bad number of threads, or [`Strategy::Construct`] on a board with constraints;
     /// [`Error::Memory`], before the work starts.
     pub fn solve(&self, board: &Board) -> Result<SolveReport> {
+        self.run(board, None)
+    }
+
+    /// Solves `board`, and where it has no solution, writes a proof of that to `proof`.
+    ///
+    /// The proof is in VeriPB's format 3, against the model of [`Export::Opb`](crate::format::Export::Opb). It is
+    /// streamed, in blocks, from the calling thread. It is whole exactly if the outcome is [`Outcome::NoSolution`]: a
+    /// solved board writes nothing, and a call that gives up or fails may have written a beginning.
+    ///
+    /// ```
+    /// use n_queens::{Board, Outcome, Solver};
+    ///
+    /// let mut proof = Vec::new();
+    /// assert_eq!(Solver::new().solve_with_proof(&Board::new(3)?, &mut proof)?.outcome, Outcome::NoSolution);
+    /// assert!(proof.ends_with(b"end pseudo-Boolean proof;\n"));
+    /// # Ok::<(), n_queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve); [`Error::Argument`] for more than 5,000 rows, or a strategy other than `Race`,
+    /// `Domain` and `Dfs`; [`Error::Io`].
+    pub fn solve_with_proof(&self, board: &Board, mut proof: impl Write) -> Result<SolveReport> {
+        proving::check(self.strategy, board)?;
+        self.run(board, Some(&mut proof))
+    }
+
+    fn run(&self, board: &Board, proof: Option<&mut dyn Write>) -> Result<SolveReport> {
         let (start, control) = (Instant::now(), self.limits.start());
         let workers = Workers::new(self.limits.threads)?;
         let seed = match self.seed {
             Some(seed) => seed,
             None => SysRng.try_next_u64().map_err(|error| std::io::Error::other(error.to_string()))?,
         };
-        let answer = Halt::split(Job { board, seed, workers: &workers }.answer(self, &control))?;
+        let job = Job { board, seed, workers: &workers, needs_proof: proof.is_some() };
+        let proven = |answer: Answer| proof.map_or(Ok(()), |out| job.prove(&answer, out, &control)).map(|()| answer);
+        let answer = Halt::split(job.answer(self, &control).and_then(proven))?;
         let (outcome, reason, strategy) = match answer {
-            Ok(Answer { solution: Ok(solution), strategy }) => (Outcome::Solved(solution), None, strategy),
-            Ok(Answer { solution: Err(reason), strategy }) => (Outcome::NoSolution, Some(reason), strategy),
+            Ok(Answer { solution: Ok(solution), strategy, .. }) => (Outcome::Solved(solution), None, strategy),
+            Ok(Answer { solution: Err(reason), strategy, .. }) => (Outcome::NoSolution, Some(reason), strategy),
             Err(why) => (Outcome::GaveUp(why), None, self.strategy),
         };
         let fallback = strategy == Strategy::Construct && self.strategy != Strategy::Construct;
@@ -188,7 +220,7 @@ impl Job<'_> {
         memory::require(Puzzle::bytes(self.board))?;
         let is_too_small = || construct(self.board.n()).is_none().then_some(Reason::Exhausted);
         if let Some(reason) = self.board.clash().map(Reason::Clash).or_else(is_too_small) {
-            return Ok(Answer { solution: Err(reason), strategy });
+            return Ok(Answer { solution: Err(reason), strategy, retrace: None });
         }
         control.check()?;
         match strategy {
@@ -201,7 +233,7 @@ impl Job<'_> {
     }
 
     fn search(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
-        let (columns, strategy) = race::run(self, strategy, control)?;
+        let Finish { columns, strategy, retrace } = race::run(self, strategy, control)?;
         if columns.is_err() && self.board.is_empty() {
             let message = format!("{strategy} claims that there is no solution, but the construction gives one");
             return Err(Error::Internal(message).into());
@@ -210,6 +242,6 @@ impl Job<'_> {
             Ok(columns) => Ok(Solution::found(self.board, columns, self.workers, control)?),
             Err(reason) => Err(reason),
         };
-        Ok(Answer { solution, strategy })
+        Ok(Answer { solution, strategy, retrace })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use super::job::Job;
 use super::lineup::{Lineup, OPENING};
-use super::racer::Turn;
+use super::racer::{Retrace, Turn};
 use super::reason::Reason;
 use super::strategy::Strategy;
 use super::team::Team;
@@ -19,13 +19,19 @@ use crate::search::puzzle::Puzzle;
 /// The work after which a team without a complete search gives up, where no deadline is set: some tens of seconds.
 const MOST_BUDGET: u64 = 20_000_000_000;
 
-/// The columns or the reason why there are none, and the strategy that found out.
-pub(super) type Finish = (Result<Buffer<u32>, Reason>, Strategy);
+pub(super) struct Finish {
+    /// The columns, or the reason why there are none.
+    pub(super) columns: Result<Buffer<u32>, Reason>,
+    /// The strategy that found out.
+    pub(super) strategy: Strategy,
+    /// For the proof of an exhausted search.
+    pub(super) retrace: Option<Retrace>,
+}
 
 pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Result<Finish, Halt> {
     let bytes = strategy.bytes(job.board);
     memory::require(bytes + Puzzle::bytes(job.board))?;
-    let lineup = Lineup::new(Puzzle::new(job.board), job.seed);
+    let lineup = Lineup::new(Puzzle::new(job.board), job.seed, job.needs_proof);
     let (mut opener, complete) = (lineup.team(strategy, 0), lineup.complete(strategy));
     if complete != Some(strategy)
         && let Some(finish) = run_until(&mut opener, lineup.opening(), job.workers, control)?
@@ -50,18 +56,17 @@ fn budget(free: usize) -> u64 {
 }
 
 /// Gives the team turns until it has had `work` in all.
-pub(super) fn run_until(
-    team: &mut Team,
-    work: u64,
-    workers: &Workers,
-    control: &Control,
-) -> Result<Option<Finish>, Halt> {
+fn run_until(team: &mut Team, work: u64, workers: &Workers, control: &Control) -> Result<Option<Finish>, Halt> {
     let mut idle = Idle::default();
     while team.spent < work {
         control.check()?;
         match team.turn(workers, control)? {
-            (Turn::Solved(columns), strategy) => return Ok(Some((Ok(columns), strategy))),
-            (Turn::Refuted(reason), strategy) => return Ok(Some((Err(reason), strategy))),
+            (Turn::Solved(columns), strategy) => {
+                return Ok(Some(Finish { columns: Ok(columns), strategy, retrace: None }));
+            }
+            (Turn::Refuted(reason), strategy) => {
+                return Ok(Some(Finish { columns: Err(reason), strategy, retrace: team.retrace.take() }));
+            }
             (Turn::Undecided, _) => idle = Idle::default(),
             (Turn::Waiting, _) => idle.wait(),
             (Turn::Retired, _) => break,

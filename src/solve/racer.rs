@@ -1,15 +1,34 @@
 //! What a search offers the race.
 
+use std::sync::Arc;
+
 use super::reason::Reason;
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
+use crate::search::domain::packed::Equations;
+use crate::search::domain::sparse::Sparse;
 
 /// A search that can stop between turns. It finds a column for each row, unless it says that it finds less.
 pub(super) trait Racer<Found = Buffer<u32>>: Send {
     /// Searches for a short while, and adds the work to `spent`, in steps of very roughly a nanosecond.
     fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn<Found>, Halt>;
+
+    /// After it has exhausted its search: how a proof can walk that again, if one can.
+    fn retrace(&self) -> Result<Option<Retrace>, Halt> {
+        Ok(None)
+    }
+}
+
+/// The tree that a proof walks.
+pub(super) enum Retrace {
+    /// Domain reduction on the whole board.
+    Whole,
+    /// Domain reduction on some lines, which knows where those fail.
+    Learned(Box<Sparse>),
+    /// The diagonals first.
+    Diagonals(Arc<Equations>),
 }
 
 pub(super) enum Turn<Found = Buffer<u32>> {

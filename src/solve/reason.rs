@@ -18,6 +18,17 @@ pub enum Reason {
     Exhausted,
 }
 
+impl Reason {
+    /// The name in reports: `clash`, `weights` or `exhausted`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Reason::Clash(_) => "clash",
+            Reason::Weights(_) => "weights",
+            Reason::Exhausted => "exhausted",
+        }
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -25,7 +25,7 @@ pub(crate) fn refute(board: &Board, control: &Control) -> Result<Option<Reason>,
     if board.is_empty() || free <= FEWEST_ROWS {
         return Ok(None);
     }
-    let lineup = Lineup::new(Puzzle::new(board), 0);
+    let lineup = Lineup::new(Puzzle::new(board), 0, false);
     let (mut team, workers) = (lineup.team_for_refuting(), Workers::new(Some(1))?);
     let control = control.without_progress();
     while team.has(Strategy::Race) && team.spent < MOST_WORK + WORK_A_SQUARE * (free as u64).pow(2) {

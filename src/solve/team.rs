@@ -4,7 +4,8 @@
 //! Each entrant is due at a point on one scale, and the earliest goes next. A turn moves it on by its work times its
 //! stride, so an entrant with a stride of 16 gets a sixteenth of the work of one with 1.
 
-use super::racer::{Racer, Turn};
+use super::racer::{Racer, Retrace, Turn};
+use super::reason::Reason;
 use super::strategy::Strategy;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
@@ -67,9 +68,16 @@ pub(super) struct Team {
     pub(super) entrants: Vec<Entrant>,
     /// The work of them all.
     pub(super) spent: u64,
+    /// Whether an exhausted search counts only if a proof can retrace it. Any other then retires.
+    pub(super) needs_proof: bool,
+    pub(super) retrace: Option<Retrace>,
 }
 
 impl Team {
+    pub(super) fn new(entrants: Vec<Entrant>) -> Self {
+        Team { entrants, spent: 0, needs_proof: false, retrace: None }
+    }
+
     pub(super) fn has(&self, strategy: Strategy) -> bool {
         self.entrants.iter().any(|entrant| entrant.strategy == strategy)
     }
@@ -86,6 +94,10 @@ impl Team {
         let (entrant, mut work) = (&mut self.entrants[at], 0);
         let turn = match entrant.turn(&mut work, workers, control) {
             Err(Halt::Error(Error::Memory { .. })) if entrant.is_optional => Turn::Retired,
+            Ok(Turn::Refuted(Reason::Exhausted)) if self.needs_proof => {
+                self.retrace = if let State::Running(racer) = &entrant.state { racer.retrace()? } else { None };
+                self.retrace.as_ref().map_or(Turn::Retired, |_| Turn::Refuted(Reason::Exhausted))
+            }
             turn => turn?,
         };
         self.spent += work;

@@ -72,7 +72,9 @@ fn json_has_the_promised_fields() {
     let solve = |status, columns| json!({ "n": 4, "status": status, "columns": columns, "strategy": "dfs", "fallback": false, "seed": "18446744073709551615", "threads": 1 });
     let options = "--strategy dfs --threads 1 --seed 18446744073709551615 --format json";
     assert_eq!(timeless(&format!("solve 4 {options}"), 0), solve("solved", json!([1, 3, 0, 2])));
-    assert_eq!(timeless(&format!("solve 4 --queen 0,0 {options}"), 1), solve("none", json!(null)));
+    let mut none = solve("none", json!(null));
+    none["reason"] = json!("exhausted");
+    assert_eq!(timeless(&format!("solve 4 --queen 0,0 {options}"), 1), none);
     assert_eq!(timeless(&format!("solve 4 --timeout 0 {options}"), 3), solve("gave-up", json!(null)));
 
     let options = "--method join --kernel scalar --threads 3 --format json";

@@ -10,6 +10,7 @@ mod docs;
 mod memory;
 #[cfg(target_os = "linux")]
 mod processes;
+mod proofs;
 mod reading;
 #[cfg(target_os = "linux")]
 mod shell;

@@ -30,7 +30,7 @@ fn contradicts(board: &Board, weighting: &Weighting) -> bool {
     let lightest =
         |row| (0..n).filter(|&column| !board.is_blocked(row, column)).map(|column| square(row, column)).min();
     weights.iter().all(|(line, &weight)| weight >= 0 || !matches!(line, Line::Diagonal(_)))
-        && (0..n).map(|row| lightest(row).unwrap()).sum::<i64>() > weights.keys().copied().map(weight).sum()
+        && (0..n).map(|row| lightest(row).unwrap()).sum::<i64>() > weights.keys().copied().map(weight).sum::<i64>()
 }
 
 #[test]

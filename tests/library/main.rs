@@ -6,18 +6,37 @@ mod constrained;
 mod count;
 mod drawn;
 mod errors;
+mod export;
 mod families;
 mod journal;
 mod limits;
+mod proof;
 #[cfg(feature = "serde")]
 mod serde;
 mod solve;
 mod verify;
 
-use n_queens::{Board, Count, CountOutcome, Counter, Outcome, Solver};
+use n_queens::{Board, Count, CountOutcome, Counter, Diagonal, Outcome, Solver};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 fn empty(n: u32) -> Board {
     Board::new(n).unwrap()
+}
+
+/// A board of up to `largest` rows with some of everything. Its queens may clash.
+fn random_board(seed: u64, largest: u32) -> Board {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let n = rng.random_range(1..=largest);
+    let mut board = empty(n);
+    let [queens, blocked, diagonals] = [3, n * n, n + 1].map(|most| rng.random_range(0..most) * rng.random_range(0..2));
+    let mut squares = |count| Vec::from_iter((0..count).map(|_| (rng.random_range(0..n), rng.random_range(0..n))));
+    board.add_queens(squares(queens)).unwrap();
+    board.block_squares(squares(blocked)).unwrap();
+    for (at, (a, b)) in squares(diagonals).into_iter().enumerate() {
+        board.block_diagonal([Diagonal::Rising, Diagonal::Falling][at % 2]((a + b).into())).unwrap();
+    }
+    board
 }
 
 fn solved(solver: &Solver, board: &Board) -> Vec<u32> {

@@ -2,18 +2,22 @@
 
 mod arguments;
 mod calls;
+mod files;
 mod solution;
 mod solutions;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use n_queens::{CancelToken, CountOutcome, Counter, Error, Lister, Outcome, Solver, Strategy};
-use pyo3::exceptions::PyRuntimeWarning;
+use n_queens::format::Exporter;
+use n_queens::{Base, CancelToken, CountOutcome, Counter, Error, Lister, Outcome, Solver, Strategy};
+use pyo3::exceptions::{PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PySequence;
 
 use arguments::{Squares, Timeout, Whole, board, with_limits};
 use calls::{gave_up, interruptibly, raise};
+use files::NewFile;
 use solution::Solution;
 use solutions::Solutions;
 
@@ -25,9 +29,14 @@ const INSTANT: u32 = 1 << 21;
 /// `queens` and `blocked` are (row, column) pairs. Returns None where it is proven that there is no solution, and
 /// raises TimeoutError where the search gives up. On an empty board, a race that lacks the time or the memory returns
 /// the constructed solution, with a RuntimeWarning and with `fallback` set.
+///
+/// Where there is no solution, the file `proof` gets a proof of that, which VeriPB checks against the "opb" `export` of
+/// the same board. Otherwise that path is left as it was.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=Squares::NONE, blocked=Squares::NONE, strategy="race", seed=None, threads=None, timeout=None))]
-#[pyo3(text_signature = "(n, *, queens=(), blocked=(), strategy='race', seed=None, threads=None, timeout=None)")]
+#[pyo3(signature = (n, *, queens=Squares::NONE, blocked=Squares::NONE, strategy="race", seed=None, threads=None, timeout=None, proof=None))]
+#[pyo3(
+    text_signature = "(n, *, queens=(), blocked=(), strategy='race', seed=None, threads=None, timeout=None, proof=None)"
+)]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn solve(
     py: Python<'_>,
@@ -38,6 +47,7 @@ fn solve(
     seed: Option<Whole<u64>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    proof: Option<PathBuf>,
 ) -> PyResult<Option<Solution>> {
     let (board, strategy, token) =
         (Arc::new(board(n.0, queens, blocked)?), strategy.parse().map_err(raise)?, CancelToken::new());
@@ -45,8 +55,15 @@ fn solve(
     let solver = with_limits!(solver, threads, timeout, token);
     let is_instant = n.0 <= INSTANT
         && board.is_empty()
+        && proof.is_none()
         && [Strategy::Race, Strategy::Restarts, Strategy::Construct].contains(&strategy);
-    let call = || solver.solve(&board);
+    let call = || match &proof {
+        Some(path) => NewFile::write(path, &token, |file| {
+            let report = solver.solve_with_proof(&board, file)?;
+            Ok((report.outcome == Outcome::NoSolution, report))
+        }),
+        None => solver.solve(&board),
+    };
     let report = if is_instant { py.detach(call) } else { interruptibly(py, &token, call)? }.map_err(raise)?;
     if report.fallback {
         let message = c"the search lacked the time or the memory, so this is the constructed solution";
@@ -139,6 +156,29 @@ fn verify(py: Python<'_>, columns: &Bound<'_, PyAny>, queens: Squares, blocked: 
     }
 }
 
+/// Writes an unsolved board to the file `path`, which is replaced only by a whole result.
+///
+/// The `format` is "json", "dimacs", "opb", "board" or "svg". In the two models, variable row * n + column + 1 is a
+/// queen on that square. JSON and pictures number their rows and columns from `base`.
+#[pyfunction]
+#[pyo3(signature = (n, path, *, queens=Squares::NONE, blocked=Squares::NONE, format="json", base=Whole(0)))]
+#[pyo3(text_signature = "(n, path, *, queens=(), blocked=(), format='json', base=0)")]
+fn export(
+    py: Python<'_>,
+    n: Whole<u32>,
+    path: PathBuf,
+    queens: Squares,
+    blocked: Squares,
+    format: &str,
+    base: Whole<usize>,
+) -> PyResult<()> {
+    let base = *[Base::Zero, Base::One].get(base.0).ok_or_else(|| PyValueError::new_err("the base is 0 or 1"))?;
+    let (board, exporter) = (board(n.0, queens, blocked)?, Exporter::new(format.parse().map_err(raise)?).base(base));
+    let token = CancelToken::new();
+    let call = || NewFile::write(&path, &token, |file| exporter.write(file, &board).map(|()| (true, ())));
+    interruptibly(py, &token, call)?.map_err(raise)
+}
+
 /// The compiled part of the package `n_queens`.
 #[pymodule(name = "n_queens")]
 fn define(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -146,6 +186,7 @@ fn define(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(count, module)?)?;
     module.add_function(wrap_pyfunction!(list, module)?)?;
     module.add_function(wrap_pyfunction!(verify, module)?)?;
+    module.add_function(wrap_pyfunction!(export, module)?)?;
     module.add_class::<Solution>()?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     PySequence::register::<Solution>(module.py())

@@ -24,6 +24,11 @@ pub const VERIFY: &str = "Examples:
   nqueens verify board.txt                      every solution in a file
   echo 2 4 1 3 | nqueens verify --base 1        columns that count from 1";
 
+pub const EXPORT: &str = "Examples:
+  nqueens export 8 --queen b4 -o board.json                     a board for --input
+  nqueens export --input board.json --format dimacs -o b.cnf    for a SAT solver
+  nqueens export --input board.json --format svg -o b.svg       a picture";
+
 pub const MERGE: &str = "Examples:
   nqueens merge 1.journal 2.journal         the total, or the shards that it lacks
   nqueens merge *.journal --format json     the same for a program";

@@ -7,6 +7,7 @@ mod count;
 mod destination;
 mod examples;
 mod exit;
+mod export;
 mod list;
 mod manual;
 mod merge;
@@ -49,6 +50,9 @@ enum Command {
     /// Check the solutions in a file
     #[command(after_help = examples::VERIFY)]
     Verify(verify::Verify),
+    /// Write a board unsolved: as a model for other solvers, as JSON, or as a picture
+    #[command(after_help = examples::EXPORT)]
+    Export(export::Export),
     /// Add up the checkpoints of a count's shards
     #[command(after_help = examples::MERGE)]
     Merge(merge::Merge),
@@ -71,6 +75,7 @@ fn main() -> ExitCode {
         Command::Count(count) => count.run(remarks),
         Command::List(list) => list.run(remarks),
         Command::Verify(verify) => verify.run(remarks),
+        Command::Export(export) => export.run(remarks),
         Command::Merge(merge) => merge.run(remarks),
         Command::Bench(bench) => bench.run(remarks),
         Command::Completions(completions) => completions.run(Cli::command()),

@@ -2,7 +2,9 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use n_queens::Stop;
 use n_queens::format::Style;
 
 use crate::destination::{Destination, Replacement};
@@ -18,15 +20,22 @@ pub struct Output {
     is_standard: bool,
 }
 
-/// Fails once a signal has come, so that a long write ends.
+/// Fails once a signal has come or the deadline has passed, so that a long write ends.
 pub struct Interruptible {
     inner: Box<dyn Write>,
     heeds_signals: bool,
+    deadline: Option<Instant>,
+}
+
+impl Interruptible {
+    fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
 }
 
 impl Write for Interruptible {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.heeds_signals && signals::status().is_some() {
+        if self.heeds_signals && signals::status().is_some() || self.is_overdue() {
             Err(io::Error::other("interrupted"))
         } else {
             self.inner.write(bytes)
@@ -59,7 +68,7 @@ impl Output {
     }
 
     fn new(name: &Path, inner: Box<dyn Write>) -> Self {
-        let writer = BufWriter::with_capacity(1 << 16, Interruptible { inner, heeds_signals: true });
+        let writer = BufWriter::with_capacity(1 << 16, Interruptible { inner, heeds_signals: true, deadline: None });
         Output { name: name.into(), writer, replacement: None, is_standard: false }
     }
 
@@ -92,11 +101,20 @@ impl Output {
         self
     }
 
-    pub fn write<E: Into<n_queens::Error>>(
+    /// Gives up on writes after this long.
+    pub fn within(&mut self, timeout: Duration) -> &mut Self {
+        self.writer.get_mut().deadline = Instant::now().checked_add(timeout);
+        self
+    }
+
+    pub fn write<T, E: Into<n_queens::Error>>(
         &mut self,
-        write: impl FnOnce(&mut BufWriter<Interruptible>) -> std::result::Result<(), E>,
-    ) -> Result {
-        write(&mut self.writer).map_err(|error| Exit::in_file(&self.name, error))
+        write: impl FnOnce(&mut BufWriter<Interruptible>) -> std::result::Result<T, E>,
+    ) -> Result<T> {
+        write(&mut self.writer).map_err(|error| match error.into() {
+            n_queens::Error::Io(_) if self.writer.get_ref().is_overdue() => Exit::stopped(Stop::TimedOut, ""),
+            error => Exit::in_file(&self.name, error),
+        })
     }
 
     /// Flushes, and gives a file its name.

@@ -7,6 +7,10 @@ use n_queens::bench::Concern;
 pub fn for_error(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::TooLargeToDraw => ": use --format list",
+        ErrorKind::NotExportable => ". --format json takes any board",
+        ErrorKind::TooLargeToProve => ". Leave out --proof",
+        ErrorKind::StrategyWithoutProof => ". Use --strategy race, domain or dfs, or leave out --proof",
+        ErrorKind::VariablesWithoutBoard => ": name it with --input",
         ErrorKind::OffBoardFromBase => " (see --base)",
         ErrorKind::SameMarks => ": see --queen-mark, --blocked-mark and --open-mark",
         ErrorKind::UnknownMark => ": say which with --queen-mark, --blocked-mark or --open-mark",

@@ -1,18 +1,19 @@
 //! `nqueens solve`.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{self, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Format, Writer, parse_size};
-use n_queens::{Outcome, Reason, Solution, SolveReport, Solver, Stop, Strategy};
+use n_queens::{Error, Outcome, Reason, Solution, SolveReport, Solver, Stop, Strategy};
 
 use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
 use crate::output::{self, Output};
 use crate::signals::Signals;
-use crate::watch::Watch;
+use crate::watch::{Stake, Watch};
 
 /// On a terminal, the largest board that is drawn, which then fills 80 columns, and the largest that is listed.
 const LARGEST_DRAWN: u32 = 40;
@@ -35,6 +36,9 @@ pub struct Solve {
     /// Write to this file, which is replaced only by a whole result
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// If there is no solution, write a proof that `veripb` checks against `export --format opb`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -50,7 +54,9 @@ impl Solve {
         let signals = Signals::install()?;
         let (board, threads) = (self.board.board(self.n, &mut self.limits, remarks)?, self.limits.threads());
         let mut output = Output::open(self.output.as_deref(), &signals)?;
-        let watch = Watch::start(signals, "solving", output.stake(), remarks)?;
+        let mut proof = self.open_proof(&output, &signals)?;
+        let stake = proof.iter().map(Output::stake).find(|&stake| stake == Stake::File).unwrap_or(output.stake());
+        let watch = Watch::start(signals, "solving", stake, remarks)?;
         let format = match self.format {
             Some(Choice(None)) if !output.is_standard() => {
                 return Err(Exit::refused("--format none leaves nothing to write to -o"));
@@ -63,11 +69,19 @@ impl Solve {
         format.map_or(Ok(()), |format| format.check_size(board.n()))?;
 
         let solver = self.seed.into_iter().fold(Solver::new(), Solver::seed).strategy(self.strategy).threads(threads);
-        let report = solver
-            .timeout(self.limits.timeout())
-            .cancel(watch.token.clone())
-            .progress(watch.progress.clone())
-            .solve(&board)?;
+        let solver = solver.timeout(self.limits.timeout()).cancel(watch.token.clone()).progress(watch.progress.clone());
+        let report = match &mut proof {
+            // The solver stops at a signal by itself. A closed pipe must not pass for success, which is a verdict here.
+            Some(proof) => proof.despite_signals().write(|out| {
+                solver.solve_with_proof(&board, out).map_err(|error| match error {
+                    Error::Io(error) => Error::Io(io::Error::other(error)),
+                    other => other,
+                })
+            })?,
+            None => solver.solve(&board)?,
+        };
+        let is_refuted = report.outcome == Outcome::NoSolution;
+        proof.filter(|_| is_refuted).map_or(Ok(()), Output::finish)?;
         if output.is_standard() {
             watch.clear();
         }
@@ -80,20 +94,37 @@ impl Solve {
         let has_result = matches!(report.outcome, Outcome::Solved(_)) || format == Some(Format::Json) && !is_unfinished;
         if has_result { output.finish() } else { output.abandon() }?;
         drop(watch);
+        if let Some(path) = self.proof.as_ref().filter(|_| is_refuted) {
+            remarks.say(format!("wrote a proof to {}", path.display()));
+        }
 
         match &report.outcome {
             Outcome::Solved(solution) => {
                 self.remark(solution, &report, self.format.is_none() && format.is_none(), remarks)
             }
-            Outcome::GaveUp(why @ Stop::OutOfBudget) => {
-                Err(Exit::stopped(*why, "Give a --timeout to search longer, or use --strategy domain for a proof."))
-            }
+            Outcome::GaveUp(why @ Stop::OutOfBudget) => Err(Exit::stopped(
+                *why,
+                "Give a --timeout to search longer, or use --strategy domain, which is complete.",
+            )),
             Outcome::GaveUp(why) => Err(Exit::stopped(*why, "")),
             Outcome::NoSolution => Err(Exit::negative(
                 self.board.no_solution(&board, report.reason.as_ref().unwrap_or(&Reason::Exhausted)),
             )),
             other => Err(Exit::unknown(other)),
         }
+    }
+
+    fn open_proof(&self, output: &Output, signals: &Signals) -> Result<Option<Output>> {
+        let Some(path) = &self.proof else { return Ok(None) };
+        let is_same = |other: &PathBuf| path::absolute(other).ok() == path::absolute(path).ok();
+        let proof = Output::open(Some(path), signals)?;
+        if proof.stake() == Stake::File && self.output.iter().chain(&self.board.input).any(is_same) {
+            return Err(Exit::refused("--proof would replace the file of -o or --input: give it its own"));
+        }
+        if proof.is_standard() && output.is_standard() && matches!(self.format, Some(Choice(Some(Format::Json)))) {
+            return Err(Exit::refused("the proof and the JSON cannot both go to standard output: name a file for one"));
+        }
+        Ok(Some(proof))
     }
 
     fn remark(&self, solution: &Solution, report: &SolveReport, is_summed_up: bool, remarks: Remarks) -> Result {

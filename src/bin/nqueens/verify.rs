@@ -45,7 +45,8 @@ impl Verify {
         let (name, mut limits) = (board::name(&self.file), self.limits);
         // Without --input, a solution brings its own size.
         let mut board = self.board.input.as_ref().map(|_| self.board.board(None, &mut limits, remarks)).transpose()?;
-        let mut placements = self.board.reader().placements(board::open(&self.file)?);
+        let reader = board.iter().fold(self.board.reader(), |reader, board| reader.model_size(board.n()));
+        let mut placements = reader.placements(board::open(&self.file)?);
         let (mut seen, mut verdict) = (Seen::default(), Ok(()));
         while verdict.is_ok()
             && let Some(placement) = placements.next()

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::answer::Answers;
 use super::fault::{fault, quoted};
 use super::item::{Cell, Entry, GAP, Item};
 use super::names::{Name, Role};
@@ -20,16 +21,40 @@ pub struct Lines<R> {
     rest: Vec<Entry>,
     /// The number of the last heading such as `Answer: 7`.
     ordinal: Option<u64>,
+    /// Where the text is a SAT solver's. That is looked for once, before the first line.
+    answers: Option<Answers>,
+    has_started: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(options: Options, input: R) -> Self {
-        Lines { options, source: Source::new(input), rest: Vec::new(), ordinal: None }
+        Lines {
+            options,
+            source: Source::new(input),
+            rest: Vec::new(),
+            ordinal: None,
+            answers: None,
+            has_started: false,
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Entry>> {
-        while self.rest.is_empty() && self.source.peek()?.is_some() {
-            self.read_line()?;
+        if !std::mem::replace(&mut self.has_started, true) && !self.options.is_board {
+            self.answers = Answers::recognise(self.source.window()?, self.options.model_size.or(self.options.size));
+        }
+        while self.rest.is_empty() {
+            match (self.source.peek()?, &mut self.answers) {
+                (None, answers) => {
+                    answers.iter_mut().try_for_each(|answers| answers.end(&mut self.rest))?;
+                    break;
+                }
+                (_, Some(answers)) => {
+                    if !answers.read_line(&mut self.source, &mut self.rest)? {
+                        self.read_line()?;
+                    }
+                }
+                _ => self.read_line()?,
+            }
             self.rest.reverse();
         }
         Ok(self.rest.pop())

@@ -6,11 +6,12 @@
 //! | stage | makes |
 //! | --- | --- |
 //! | `source`, `token`, `value` | tokens of a line, or the tree of a bracketed value |
-//! | `shape`, `fields`, `lines` | the items that the one shape which claims it finds there |
+//! | `shape`, `fields`, `answer`, `lines` | the items that the one shape which claims it finds there |
 //! | `headings`, `stream` | items that know the heading above them |
 //! | `figure` | whole lists, grids and sets of squares |
 //! | `board`, `placements` | one board of all the figures, or a list of columns of each |
 
+mod answer;
 mod arguments;
 mod board;
 mod fault;
@@ -63,6 +64,13 @@ impl Reader {
     #[must_use]
     pub fn size(self, n: u32) -> Self {
         Reader(Options { size: Some(n), ..self.0 })
+    }
+
+    /// Sets N for the output of a SAT or pseudo-Boolean solver, whose variables are those of an
+    /// [`Export`](crate::format::Export) of that size. Unlike [`size`](Self::size), it leaves any other text alone.
+    #[must_use]
+    pub fn model_size(self, n: u32) -> Self {
+        Reader(Options { model_size: Some(n), ..self.0 })
     }
 
     /// Sets the number of the first row and column. Without it, the base is inferred where only one fits.

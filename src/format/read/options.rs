@@ -24,6 +24,8 @@ impl Mark {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
     pub size: Option<u32>,
+    /// The size for a solver's variables, and for nothing else.
+    pub model_size: Option<u32>,
     pub base: Option<Base>,
     /// The caller's own marks, in the order of [`Mark`].
     pub marks: [Option<char>; 3],

@@ -1,4 +1,4 @@
-//! A solution as a grid of characters.
+//! A board, solved or not, as a grid of characters.
 
 use std::io::{self, Write};
 
@@ -33,20 +33,31 @@ impl Style {
     }
 }
 
+pub(super) fn size(board: &Board, solution: Option<&Solution>) -> u32 {
+    solution.map_or(board.n(), Solution::n)
+}
+
+/// The columns of the queens to draw in `row`, from the left.
+pub(super) fn queens_in(row: u32, board: &Board, solution: Option<&Solution>) -> impl Iterator<Item = u32> {
+    let given = (0..if solution.is_none() { board.n() } else { 0 }).filter(move |&column| board.is_given(row, column));
+    solution.and_then(|solution| solution.column(row)).into_iter().chain(given)
+}
+
 pub(super) fn write(
     out: &mut impl Write,
     board: &Board,
-    solution: &Solution,
+    solution: Option<&Solution>,
     marks: Marks,
     coloured: bool,
 ) -> io::Result<()> {
     let mut line = Vec::new();
-    for (row, queen) in (0..).zip(solution.iter()) {
+    for row in 0..size(board, solution) {
         line.clear();
-        for column in 0..solution.n() {
-            let kind = match column == queen {
-                true => 2 + usize::from(board.is_given(row, column)),
-                false => usize::from(board.is_blocked(row, column)),
+        let mut queens = queens_in(row, board, solution).peekable();
+        for column in 0..size(board, solution) {
+            let kind = match queens.next_if_eq(&column) {
+                Some(_) => 2 + usize::from(board.is_given(row, column)),
+                None => usize::from(board.is_blocked(row, column)),
             };
             if coloured {
                 write!(line, "\x1b[48;5;{};38;5;{}m", SQUARE_COLOURS[(row ^ column) as usize % 2], MARK_COLOURS[kind])?;

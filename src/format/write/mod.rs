@@ -1,7 +1,10 @@
-//! Writing solutions.
+//! Writing solutions, and through `export`, unsolved boards.
 
 mod digits;
+mod dimacs;
 mod drawing;
+mod export;
+mod opb;
 mod svg;
 
 use std::io::{self, Write};
@@ -14,6 +17,7 @@ use crate::solve::{Outcome, SolveReport};
 use crate::verify::Solution;
 
 pub use drawing::Style;
+pub use export::{Export, Exporter};
 
 /// The most rows that are drawn square by square.
 const LARGEST_DRAWN: u32 = 5000;
@@ -104,9 +108,11 @@ impl Writer {
         let out = &mut out;
         Ok(match self.format {
             Format::List => self.columns(out, solution, b' ').and_then(|()| out.write_all(b"\n")),
-            Format::Board => drawing::write(out, board, solution, self.style.marks(), self.style == Style::Colours),
-            Format::Matrix => drawing::write(out, board, solution, drawing::MATRIX, false),
-            Format::Svg => svg::write(out, board, solution),
+            Format::Board => {
+                drawing::write(out, board, Some(solution), self.style.marks(), self.style == Style::Colours)
+            }
+            Format::Matrix => drawing::write(out, board, Some(solution), drawing::MATRIX, false),
+            Format::Svg => svg::write(out, board, Some(solution), self.base),
             Format::Json => {
                 write!(out, r#"{{"n":{},"#, solution.n())?;
                 self.json_columns(out, Some(solution)).and_then(|()| out.write_all(b"}\n"))
@@ -129,6 +135,7 @@ impl Writer {
         }
         write!(out, r#"{{"n":{},"status":"{status}","#, board.n())?;
         self.json_columns(&mut out, solution)?;
+        report.reason.iter().try_for_each(|reason| write!(out, r#","reason":"{}""#, reason.name()))?;
         let (SolveReport { strategy, fallback, seed, threads, .. }, seconds) = (report, report.elapsed.as_secs_f64());
         Ok(writeln!(
             out,

@@ -1,36 +1,70 @@
-//! A solution as a picture. One unit is one square. Shapes stand in for glyphs, so it needs no font.
+//! A board, solved or not, as a picture. One unit is one square. The queens are shapes, so only the coordinates need a
+//! font.
 
 use std::io::{self, Write};
 
+use super::drawing::{queens_in, size};
 use crate::board::Board;
+use crate::board::square::Base;
 use crate::verify::Solution;
 
 /// Found queens are black. Given queens are white on a blue square, and blocked squares grey with a cross, so the
 /// three differ without colour too.
 const SHAPES: &str = r##"<defs>
-<pattern id="squares" width="2" height="2" patternUnits="userSpaceOnUse"><path d="M0 0h2v2H0z" fill="#f0d9b5"/><path d="M1 0h1v1H0v1h1z" fill="#b58863"/></pattern>
 <g id="crown"><path d="M.25.72L.13.3.33.53.36.2.5.5.64.2.67.53.87.3.75.72zM.23.76h.54v.1H.23z"/><circle cx=".13" cy=".28" r=".055"/><circle cx=".36" cy=".19" r=".055"/><circle cx=".64" cy=".19" r=".055"/><circle cx=".87" cy=".28" r=".055"/></g>
 <g id="found"><use href="#crown" fill="#111"/></g>
 <g id="given"><path d="M0 0h1v1H0z" fill="#1f5fbf"/><use href="#crown" fill="#fff"/></g>
-<g id="blocked"><path d="M0 0h1v1H0z" fill="#555"/><path d="M.28.28l.44.44m0-.44l-.44.44" stroke="#ddd" stroke-width=".07"/></g>
+<path id="cross" d="M.28.28l.44.44m0-.44l-.44.44" stroke-width=".07"/>
+<g id="blocked"><path d="M0 0h1v1H0z" fill="#555"/><use href="#cross" stroke="#ddd"/></g>
 </defs>"##;
 
-pub(super) fn write(out: &mut impl Write, board: &Board, solution: &Solution) -> io::Result<()> {
-    let n = solution.n();
-    let pixels = (48 * n).min(960).max(2 * n);
+/// In pixels: the height of the coordinates, the width of a digit, and the space round a number.
+const FONT: f64 = 13.0;
+const DIGIT: f64 = 8.0;
+const GAP: f64 = 5.0;
+
+pub(super) fn write(out: &mut impl Write, board: &Board, solution: Option<&Solution>, base: Base) -> io::Result<()> {
+    let n = size(board, solution);
+    // A square has a whole number of pixels, so all are drawn alike.
+    let (side, widest) = (f64::from((960 / n).clamp(2, 48)), DIGIT * f64::from(base.number(n - 1).max(1).ilog10() + 1));
+    let margin = widest + 2.0 * GAP;
+    let pixels = margin + side * f64::from(n) + widest / 2.0;
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{pixels}" height="{pixels}" viewBox="0 0 {n} {n}" role="img">"#
     )?;
     writeln!(out, "<title>{n} queens</title>\n{SHAPES}")?;
-    writeln!(out, r##"<rect width="{n}" height="{n}" fill="url(#squares)"/>"##)?;
+    writeln!(out, r##"<path d="M0 0h{n}v{n}H0z" fill="#fff"/>"##)?;
+    // Programs may read the size of the board from the view box. So the coordinates and the board are scaled into it.
+    writeln!(out, r#"<g transform="scale({})">"#, f64::from(n) / pixels)?;
+    writeln!(out, r##"<g font-family="sans-serif" font-size="{FONT}" fill="#333">"##)?;
+    let steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let step = steps.into_iter().find(|&step| step as f64 * side >= widest + GAP).unwrap_or(1);
+    for line in
+        (0..n).filter(|&line| line == 0 || base.number(line).is_multiple_of(step) && u64::from(line) + 1 >= step)
+    {
+        let (number, middle, edge) = (base.number(line), margin + side * (f64::from(line) + 0.5), margin - GAP);
+        writeln!(out, r#"<text x="{middle:.1}" y="{edge}" text-anchor="middle">{number}</text>"#)?;
+        writeln!(out, r#"<text x="{edge}" y="{:.1}" text-anchor="end">{number}</text>"#, middle + FONT / 3.0)?;
+    }
+    writeln!(out, "</g>")?;
+    writeln!(out, r#"<g transform="translate({margin} {margin}) scale({side})">"#)?;
+    writeln!(out, r##"<rect width="{n}" height="{n}" fill="#f0d9b5"/>"##)?;
+    // The dark squares of a row are the dashes of one line. Some programs draw a pattern out of step.
+    let rows: String = (0..n).map(|row| format!("M{} {row}.5H{n}", 1 - row % 2)).collect();
+    writeln!(out, r##"<path d="{rows}" stroke="#b58863" stroke-dasharray="1"/>"##)?;
     let has_blocks = board.blocked().len() + board.blocked_diagonals().len() > 0;
-    for (row, queen) in (0..).zip(solution.iter()) {
+    for row in 0..n {
+        let crown = |column| (if board.is_given(row, column) { "given" } else { "found" }, column);
         let blocked = (0..if has_blocks { n } else { 0 }).filter(|&column| board.is_blocked(row, column));
-        let crown = if board.is_given(row, queen) { "given" } else { "found" };
-        for (shape, column) in blocked.map(|column| ("blocked", column)).chain([(crown, queen)]) {
+        for (shape, column) in
+            blocked.map(|column| ("blocked", column)).chain(queens_in(row, board, solution).map(crown))
+        {
             writeln!(out, r##"<use href="#{shape}" x="{column}" y="{row}"/>"##)?;
+            if shape == "given" && board.is_blocked(row, column) {
+                writeln!(out, r##"<use href="#cross" x="{column}" y="{row}" stroke="#e00"/>"##)?;
+            }
         }
     }
-    writeln!(out, "</svg>")
+    writeln!(out, "</g>\n</g>\n</svg>")
 }

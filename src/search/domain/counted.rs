@@ -13,7 +13,7 @@ use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::diagonals::Diagonals;
 use crate::search::puzzle::Puzzle;
-use crate::search::tree::{Choice, Cursor, DomainTree, Tree};
+use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
 
 /// The rows or the columns of the search. Everything else refers to them by their index here.
 #[derive(Default)]
@@ -179,6 +179,12 @@ impl Tree for Counted {
 
     fn node_cost(&self) -> u64 {
         40 * self.sides[0].lines.len() as u64 + 16
+    }
+}
+
+impl Traceable for Counted {
+    fn subject(&self, choice: Choice) -> Subject {
+        Subject::Square(self.square(choice))
     }
 }
 

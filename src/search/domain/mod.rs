@@ -51,6 +51,14 @@ impl Reduction {
         })
     }
 
+    /// Without the one rule that a proof cannot follow.
+    pub(crate) fn traceable(mut self) -> Self {
+        if let Reduction::Packed(packing, _) = &mut self {
+            Arc::get_mut(packing).into_iter().for_each(Packing::make_traceable);
+        }
+        self
+    }
+
     pub(crate) fn tree(&self, control: &Control) -> Result<Box<dyn DomainTree>, Halt> {
         Ok(match self {
             Reduction::Packed(packing, backend) => Box::new(Packed::new(packing.clone(), *backend)),

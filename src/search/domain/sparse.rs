@@ -16,7 +16,7 @@ use crate::board::square::Square;
 use crate::error::Result;
 use crate::runtime::memory;
 use crate::search::open::{Lines, OpenSquares};
-use crate::search::tree::{Choice, Cursor, DomainTree, Tree};
+use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
 
 /// The squares of each line.
 pub(crate) struct Incidence {
@@ -92,6 +92,12 @@ impl Sparse {
             trail,
             rng,
         })
+    }
+
+    /// A search from the start that knows where this one has failed.
+    pub(crate) fn wiser(&self) -> Result<Self> {
+        let failures = memory::collect(self.failures.iter().copied())?;
+        Ok(Sparse { failures, ..Sparse::new(self.incidence.clone(), self.rng.clone())? })
     }
 
     pub(crate) fn open_squares(&self) -> usize {
@@ -244,6 +250,12 @@ impl Tree for Sparse {
     fn node_cost(&self) -> u64 {
         let lines = self.incidence.needy.len() as u64;
         600 + 2 * lines + 80 * self.is_open.len() as u64 / lines.max(1)
+    }
+}
+
+impl Traceable for Sparse {
+    fn subject(&self, choice: Choice) -> Subject {
+        Subject::Square(self.incidence.square(choice as u32))
     }
 }
 

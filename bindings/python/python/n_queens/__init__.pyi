@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
 from typing import Literal, Self, SupportsIndex, TypeAlias, final, overload
 
-__all__ = ["Solution", "__version__", "count", "solutions", "solve", "verify"]
+__all__ = ["Solution", "__version__", "count", "export", "solutions", "solve", "verify"]
 __version__: str
 
 _Squares: TypeAlias = Iterable[Iterable[SupportsIndex]]
@@ -32,6 +33,7 @@ def solve(
     seed: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    proof: str | PathLike[str] | None = None,
 ) -> Solution | None: ...
 def count(
     n: SupportsIndex,
@@ -54,3 +56,12 @@ def solutions(
     timeout: float | None = None,
 ) -> Iterator[Solution]: ...
 def verify(columns: Iterable[SupportsIndex], *, queens: _Squares = (), blocked: _Squares = ()) -> bool: ...
+def export(
+    n: SupportsIndex,
+    path: str | PathLike[str],
+    *,
+    queens: _Squares = (),
+    blocked: _Squares = (),
+    format: Literal["json", "dimacs", "opb", "board", "svg"] = "json",
+    base: Literal[0, 1] = 0,
+) -> None: ...

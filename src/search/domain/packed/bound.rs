@@ -19,17 +19,38 @@
 //!   whose two diagonals add more than the slack is closed;
 //! - leaving out one of the lightest adds at least what the first spare has over it (36 - 1), and where that is more
 //!   than the slack, the diagonal must get a queen, as a row must.
+//!
+//! For a proof, each of these is a [`Sum`], except the rule of the dark diagonals, which is then left out.
 
 use std::sync::Arc;
 
 use super::layout::{ATTACKS, Layout};
 use super::ranking::{MOST, Ranking};
+use crate::search::tree::Sum;
 use crate::simd::ones;
 
 /// The bound doubles the cost of a node, and below this tightness it seldom halves the nodes.
 const TIGHT: i64 = 94;
 
-pub(super) struct DiagonalBound(Arc<Ranking>);
+pub(super) struct DiagonalBound {
+    ranking: Arc<Ranking>,
+    pub(super) counts_colours: bool,
+}
+
+/// Where the bound puts the sums that justify it. Without a proof that is `()`, and nothing is computed.
+pub(super) trait Notes {
+    fn note(&mut self, sum: impl FnOnce() -> Sum);
+}
+
+impl Notes for () {
+    fn note(&mut self, _: impl FnOnce() -> Sum) {}
+}
+
+impl Notes for Vec<Sum> {
+    fn note(&mut self, sum: impl FnOnce() -> Sum) {
+        self.push(sum());
+    }
+}
 
 pub(super) enum Narrowing {
     Impossible,
@@ -55,31 +76,46 @@ struct Census {
     heaviest: [i64; 2],
 }
 
+impl Census {
+    #[inline(always)]
+    fn lightest(&self) -> [u64; 2] {
+        [0, 1].map(|side| self.live[side] ^ self.spare[side])
+    }
+}
+
 impl DiagonalBound {
     /// `None` where the bound does not repay its cost.
     pub(super) fn new(ranking: &Arc<Ranking>) -> Option<Self> {
-        (ranking.tightness >= TIGHT).then(|| DiagonalBound(ranking.clone()))
+        (ranking.tightness >= TIGHT).then(|| DiagonalBound { ranking: ranking.clone(), counts_colours: true })
     }
 
     /// Diagonals are numbered by rank, the falling ones from 64.
     pub(super) fn squares_on(&self, diagonal: usize) -> &[u16] {
-        &self.0.squares[diagonal / MOST][diagonal % MOST]
+        &self.ranking.squares[diagonal / MOST][diagonal % MOST]
     }
 
     /// Applies the bound to a state in which every forced queen is placed.
     #[inline(always)]
-    pub(super) fn narrow(&self, layout: &Layout, state: &mut [u64]) -> Narrowing {
+    pub(super) fn narrow(&self, layout: &Layout, state: &mut [u64], notes: &mut impl Notes) -> Narrowing {
         let mut census = self.census(layout, state);
         if census.waiting_rows == 0 {
             return Narrowing::Stands { needed: None };
         }
-        if !self.take_lightest(&mut census) || !self.colours_can_agree(&census) {
+        if let Some(side) = (0..2).find(|&side| (census.live[side].count_ones() as usize) < census.waiting_rows) {
+            notes.note(|| self.ranking.pigeonhole(side, census.live[side]));
+            return Narrowing::Impossible;
+        }
+        self.take_lightest(&mut census);
+        if census.slack < 0 || self.counts_colours && !self.colours_can_agree(&census) {
+            notes.note(|| self.ranking.excess(census.lightest(), census.heaviest));
             return Narrowing::Impossible;
         }
         if self.close_heavy_squares(&census, layout, state) {
+            notes.note(|| self.ranking.excess(census.lightest(), census.heaviest));
             return Narrowing::Narrowed;
         }
         let Some(diagonal) = self.scarcest_needed(&census) else { return Narrowing::Stands { needed: None } };
+        notes.note(|| self.why_needed(&census, diagonal));
         let squares = self.squares_on(diagonal);
         let bit = |(at, &square): (u32, &u16)| u64::from(layout.is_open(state, square.into())) << at;
         let open = (0..).zip(squares).map(bit).fold(0, |open, bit| open | bit);
@@ -94,21 +130,21 @@ impl DiagonalBound {
     /// Finds the live diagonals, and takes those of the placed queens off the slack.
     #[inline(always)]
     fn census(&self, layout: &Layout, state: &[u64]) -> Census {
-        let (mut slack, mut waiting_rows, mut live, mut counts) = (self.0.total, 0, [0u64; 2], [[0u8; MOST]; 2]);
-        let mut dark_parity = self.0.dark_parity;
+        let (mut slack, mut waiting_rows, mut live, mut counts) = (self.ranking.total, 0, [0u64; 2], [[0u8; MOST]; 2]);
+        let mut dark_parity = self.ranking.dark_parity;
         for &guard in &layout.rows {
             let is_waiting = state[guard / 64] >> (guard % 64) & 1 == 1;
             waiting_rows += usize::from(is_waiting);
             // A row that has its queen has only her square open.
             for bit in ones(layout.field(state, guard)) {
-                let ranks = self.0.ranks[usize::from(layout.owner[guard / 64 * 64 + bit as usize])];
+                let ranks = self.ranking.ranks[usize::from(layout.owner[guard / 64 * 64 + bit as usize])];
                 for (side, rank) in ranks.into_iter().map(|rank| usize::from(rank) % MOST).enumerate() {
                     if is_waiting {
                         live[side] |= 1 << rank;
                         counts[side][rank] += 1;
                     } else {
-                        slack -= self.0.weights[side][rank];
-                        dark_parity ^= (self.0.dark[0] >> rank) as u32 & u32::from(side == 0);
+                        slack -= self.ranking.weights[side][rank];
+                        dark_parity ^= (self.ranking.dark[0] >> rank) as u32 & u32::from(side == 0);
                     }
                 }
             }
@@ -116,34 +152,31 @@ impl DiagonalBound {
         Census { waiting_rows, slack, dark_parity, live, counts, spare: live, heaviest: [0; 2] }
     }
 
-    /// Takes the lightest diagonals off the slack. False if they are too few or too heavy.
+    /// Takes the lightest diagonals off the slack.
     #[inline(always)]
-    fn take_lightest(&self, census: &mut Census) -> bool {
+    fn take_lightest(&self, census: &mut Census) {
         for side in 0..2 {
-            if (census.live[side].count_ones() as usize) < census.waiting_rows {
-                return false;
-            }
             for rank in ones(census.live[side]).take(census.waiting_rows) {
-                census.heaviest[side] = self.0.weights[side][rank as usize];
+                census.heaviest[side] = self.ranking.weights[side][rank as usize];
                 census.slack -= census.heaviest[side];
                 census.spare[side] ^= 1 << rank;
             }
         }
-        census.slack >= 0
     }
 
     #[inline(always)]
     fn colours_can_agree(&self, census: &Census) -> bool {
-        let lightest = |side: usize| census.live[side] ^ census.spare[side];
-        let darks = [0, 1].map(|side| (lightest(side) & self.0.dark[side]).count_ones());
+        let lightest = |side: usize| census.lightest()[side];
+        let darks = [0, 1].map(|side| (lightest(side) & self.ranking.dark[side]).count_ones());
         // What it adds to swap the heaviest of one colour for the lightest spares of the other, until so many are dark.
         let swaps = |side: usize, wanted: u32| {
-            let gained = if wanted > darks[side] { self.0.dark[side] } else { !self.0.dark[side] };
+            let gained = if wanted > darks[side] { self.ranking.dark[side] } else { !self.ranking.dark[side] };
             let (mut out, mut into, mut added) = (lightest(side) & !gained, ones(census.spare[side] & gained), 0);
             for _ in 0..wanted.abs_diff(darks[side]) {
                 let heaviest = out.checked_ilog2()?;
                 out ^= 1 << heaviest;
-                added += self.0.weights[side][into.next()? as usize] - self.0.weights[side][heaviest as usize];
+                added +=
+                    self.ranking.weights[side][into.next()? as usize] - self.ranking.weights[side][heaviest as usize];
             }
             Some(added)
         };
@@ -156,13 +189,14 @@ impl DiagonalBound {
     /// Tells whether it closed any.
     #[inline(always)]
     fn close_heavy_squares(&self, census: &Census, layout: &Layout, state: &mut [u64]) -> bool {
-        let excess = |side: usize, rank: u8| (self.0.weights[side][usize::from(rank)] - census.heaviest[side]).max(0);
+        let excess =
+            |side: usize, rank: u8| (self.ranking.weights[side][usize::from(rank)] - census.heaviest[side]).max(0);
         let mut has_closed = false;
         for side in 0..2 {
             // A square that is too heavy has more than half the slack on one of its diagonals.
             for rank in ones(census.spare[side]).filter(|&rank| 2 * excess(side, rank as u8) > census.slack) {
-                for square in self.0.squares[side][rank as usize].iter().map(|&square| usize::from(square)) {
-                    let [rising, falling] = self.0.ranks[square];
+                for square in self.ranking.squares[side][rank as usize].iter().map(|&square| usize::from(square)) {
+                    let [rising, falling] = self.ranking.ranks[square];
                     if excess(0, rising) + excess(1, falling) > census.slack && layout.is_open(state, square) {
                         layout.close(state, square);
                         has_closed = true;
@@ -177,13 +211,24 @@ impl DiagonalBound {
     #[inline(always)]
     fn scarcest_needed(&self, census: &Census) -> Option<usize> {
         let mut fewest = (u8::MAX, 0);
-        for (side, weights) in self.0.weights.iter().enumerate() {
+        for (side, weights) in self.ranking.weights.iter().enumerate() {
             let first_spare = weights[census.spare[side].trailing_zeros() as usize];
-            let lightest = ones(census.live[side] ^ census.spare[side]).map(|rank| rank as usize);
+            let lightest = ones(census.lightest()[side]).map(|rank| rank as usize);
             for rank in lightest.take_while(|&rank| first_spare - weights[rank] > census.slack) {
                 fewest = fewest.min((census.counts[side][rank], side * MOST + rank));
             }
         }
         (fewest.0 < u8::MAX).then_some(fewest.1)
+    }
+
+    /// The sum that the other diagonals cannot meet without this one.
+    fn why_needed(&self, census: &Census, diagonal: usize) -> Sum {
+        let (side, mut others, mut levels) = (diagonal / MOST, census.lightest(), census.heaviest);
+        others[side] ^= 1 << (diagonal % MOST);
+        let Some(first_spare) = ones(census.spare[side]).next() else {
+            return self.ranking.pigeonhole(side, others[side]);
+        };
+        levels[side] = self.ranking.weights[side][first_spare as usize];
+        self.ranking.excess(others, levels)
     }
 }

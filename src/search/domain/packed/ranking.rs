@@ -12,6 +12,9 @@
 //! lightest open diagonals come as near to that total as they can.
 
 use crate::board::square::Square;
+use crate::board::{Diagonal, Line};
+use crate::search::tree::Sum;
+use crate::simd::ones;
 
 /// The most diagonals with an open square in each direction: a bit for each in one word.
 pub(super) const MOST: usize = 64;
@@ -37,6 +40,10 @@ pub(super) struct Ranking {
     pub(super) tightness: i64,
     /// The free rows.
     pub(super) queens: usize,
+    pub(super) n: u32,
+    factors: Factors,
+    /// A queen in each free row and each free column.
+    any_placement: Vec<Square>,
 }
 
 type Factors = [i64; 3];
@@ -94,7 +101,49 @@ impl Ranking {
             sum_of_places,
             tightness,
             queens: free,
+            n,
+            factors,
+            any_placement,
         })
+    }
+
+    /// The sum in which a square weighs what its two diagonals have over their `levels`, with nothing for a diagonal
+    /// among the `lighter` ones.
+    pub(super) fn excess(&self, lighter: [u64; 2], levels: [i64; 2]) -> Sum {
+        let lines = self.by_rows_and_columns(|square| self.weigh(square).iter().sum::<i64>() - levels[0] - levels[1]);
+        let raised = |side: usize| {
+            ones(lighter[side]).map(move |rank| {
+                (Line::Diagonal(self.diagonal(side, rank)), levels[side] - self.weights[side][rank as usize])
+            })
+        };
+        lines.chain(raised(0)).chain(raised(1)).collect()
+    }
+
+    /// The sum which says that these diagonals of one side take one queen each, and the others all the rest.
+    pub(super) fn pigeonhole(&self, side: usize, ranks: u64) -> Sum {
+        let rows = self.any_placement.iter().map(|queen| (Line::Row(queen.row), -1));
+        rows.chain(ones(ranks).map(|rank| (Line::Diagonal(self.diagonal(side, rank)), 1))).collect()
+    }
+
+    /// The weights of the free rows and columns that add up to `weight`, which is a term in the row plus one in the
+    /// column.
+    pub(super) fn by_rows_and_columns(&self, weight: impl Fn(Square) -> i64) -> impl Iterator<Item = (Line, i64)> {
+        self.any_placement.iter().flat_map(move |&Square { row, column }| {
+            let [of_row, of_column, corner] = [(row, 0), (0, column), (0, 0)].map(|square| weight(square.into()));
+            [(Line::Row(row), of_row), (Line::Column(column), of_column - corner)]
+        })
+    }
+
+    pub(super) fn weigh(&self, square: Square) -> [i64; 2] {
+        weigh(self.n, square, self.factors)
+    }
+
+    pub(super) fn diagonal(&self, side: usize, rank: u32) -> Diagonal {
+        let place = self.places[side][rank as usize];
+        match side {
+            0 => Diagonal::Rising(place as u64),
+            _ => Diagonal::Falling((place + i64::from(self.n - 1)) as u64),
+        }
     }
 }
 
@@ -105,11 +154,11 @@ fn weigh(n: u32, square: Square, [a, b, c]: Factors) -> [i64; 2] {
     [u * u + a * u + dark, v * v + b * v - dark]
 }
 
-fn place(side: usize, square: Square) -> i64 {
+pub(super) fn place(side: usize, square: Square) -> i64 {
     i64::from(square.row) + [1, -1][side] * i64::from(square.column)
 }
 
-fn is_dark(square: Square) -> bool {
+pub(super) fn is_dark(square: Square) -> bool {
     (square.row ^ square.column) % 2 == 1
 }
 

@@ -1,0 +1,58 @@
+//! Refutations as proofs in VeriPB's format 3, against the [`Model`] of the board.
+//!
+//! A proof is written only after the verdict, so a board with a solution costs nothing, and the searches that lost the
+//! race leave no step for the checker. An exhausted search is walked a second time, by `walk`, in `part`s that
+//! `sharing` spreads over the workers.
+
+mod diagonals;
+pub(crate) mod model;
+mod part;
+mod pol;
+mod sharing;
+mod walk;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use crate::board::Board;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+use crate::search::domain::packed::{Choosing, Equations};
+use crate::verify::Weighting;
+
+use model::Model;
+use pol::Pol;
+use sharing::Trees;
+
+/// What a proof rests on.
+pub(crate) enum Ground<'a> {
+    Clash,
+    Weights(&'a Weighting),
+    Search(Trees<'a>),
+    Diagonals(&'a Arc<Equations>),
+}
+
+pub(crate) fn write(
+    out: &mut dyn Write,
+    board: &Board,
+    ground: Ground<'_>,
+    workers: &Workers,
+    control: &Control,
+) -> Result<(), Halt> {
+    let model = Model::new(board)?;
+    out.write_all(format!("pseudo-Boolean proof version 3.0\nf {};\n", model.constraints).as_bytes())?;
+    match ground {
+        Ground::Clash => out.write_all(part::CONTRADICTION.as_bytes())?,
+        Ground::Weights(weighting) => {
+            let weights = weighting.weights().map(|(line, weight)| (line, weight.into()));
+            out.write_all(Pol::of_lines(&model, weights).text().as_bytes())?
+        }
+        Ground::Search(trees) => sharing::walk(out, &model, trees, workers, control)?,
+        Ground::Diagonals(equations) => {
+            out.write_all(diagonals::steps(&model, equations).as_bytes())?;
+            sharing::walk(out, &model, &|_| Ok(Box::new(Choosing::new(equations.clone()))), workers, control)?
+        }
+    }
+    out.write_all(b"output NONE;\nconclusion UNSAT : -1;\nend pseudo-Boolean proof;\n")?;
+    Ok(out.flush()?)
+}

@@ -1,0 +1,165 @@
+//! A walk over a tree without a solution, which takes down a [`Step`] for each dead branch.
+//!
+//! When it holds too many steps, it cuts its part in two at the shallowest queen that is still being refuted. It goes
+//! on with the half that assumes her, and offers the other as a new task. That one rule bounds the memory and feeds
+//! the other workers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+use super::model::Model;
+use super::part::{Part, Step, outermost};
+use super::pol::Pol;
+use crate::error::Error;
+use crate::runtime::control::{Control, Halt};
+use crate::search::tree::{Choice, SLICE, Sum, Traceable};
+
+/// About a millisecond of search.
+const MOST_STEPS: usize = 2048;
+
+/// The squares of one node that are still to be refuted.
+pub(super) struct Task {
+    part: Part,
+    path: Vec<Choice>,
+    /// The next is last. The root is opened by whoever takes it.
+    untried: Option<Vec<Choice>>,
+}
+
+impl Task {
+    pub(super) fn root() -> Self {
+        let part = Part { label: 0, assumed: Vec::new(), steps: Vec::new(), halves: None, whole: None };
+        Task { part, path: Vec::new(), untried: None }
+    }
+}
+
+/// A queen on the path.
+struct Level {
+    choice: Choice,
+    /// Her step, unless she is forced or assumed.
+    step: Option<usize>,
+    /// Where the untried squares of the node below her start.
+    below: usize,
+}
+
+pub(super) struct Walk<'a> {
+    tree: Box<dyn Traceable>,
+    model: &'a Model,
+    labels: &'a AtomicU64,
+    levels: Vec<Level>,
+    /// Those of every node on the path.
+    untried: Vec<Choice>,
+    sums: Vec<Sum>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(tree: Box<dyn Traceable>, model: &'a Model, labels: &'a AtomicU64) -> Self {
+        Walk { tree, model, labels, levels: Vec::new(), untried: Vec::new(), sums: Vec::new() }
+    }
+
+    /// Returns the finished part, which may be a half of a half of the task's.
+    pub(super) fn refute(&mut self, task: Task, mut offer: impl FnMut(Task), control: &Control) -> Result<Part, Halt> {
+        let Task { mut part, path, untried } = task;
+        for choice in path {
+            control.check()?;
+            if !self.place(choice, None, &mut part) {
+                return Err(Error::Internal("a path of the proof cannot be followed again".into()).into());
+            }
+        }
+        match untried {
+            Some(untried) => self.untried = untried,
+            None => self.open()?,
+        }
+        let (cost, mut work) = (self.tree.node_cost(), 0);
+        loop {
+            work += cost;
+            if work > SLICE {
+                control.check()?;
+                work = 0;
+            }
+            let first = self.levels.last().map_or(0, |level| level.below);
+            if self.untried.len() > first
+                && let Some(choice) = self.untried.pop()
+            {
+                let step = (self.untried.len() > first).then(|| {
+                    part.steps.push(Step::Dead { square: self.model.variable_of(self.tree.subject(choice)), inner: 0 });
+                    part.steps.len() - 1
+                });
+                if self.place(choice, step, &mut part) {
+                    self.open()?;
+                    while part.steps.len() > MOST_STEPS
+                        && let Some(task) = self.cut(&mut part)
+                    {
+                        offer(task);
+                    }
+                } else {
+                    close(step, &mut part);
+                }
+            } else {
+                let Some(level) = self.levels.pop() else { return Ok(part) };
+                self.tree.lift(level.choice);
+                close(level.step, &mut part);
+            }
+        }
+    }
+
+    fn place(&mut self, choice: Choice, step: Option<usize>, part: &mut Part) -> bool {
+        let stands = self.tree.place_noting(choice, &mut self.sums);
+        for sum in self.sums.drain(..) {
+            part.steps.push(Step::Sum(Pol::of_lines(self.model, sum.into_iter()).text().into()));
+        }
+        if stands {
+            self.levels.push(Level { choice, step, below: self.untried.len() });
+        }
+        stands
+    }
+
+    fn open(&mut self) -> Result<(), Error> {
+        let found = || Error::Internal("the proof has met a solution that the search did not".into());
+        let (mut cursor, first) = (self.tree.branch().ok_or_else(found)?, self.untried.len());
+        while let Some(choice) = self.tree.next(&mut cursor) {
+            self.untried.push(choice);
+        }
+        self.untried[first..].reverse();
+        Ok(())
+    }
+
+    /// Leaves the half with the queen in `part`, and returns the half without.
+    fn cut(&mut self, part: &mut Part) -> Option<Task> {
+        let (depth, at) =
+            self.levels.iter_mut().enumerate().find_map(|(depth, level)| Some((depth, level.step.take()?)))?;
+        let (mut assumed, mut steps) = (part.assumed.clone(), Vec::new());
+        for (step, _) in outermost(&part.steps[..at]) {
+            match step {
+                Step::Dead { square, .. } => assumed.push((*square, false)),
+                // The path above needs these. The other half notes them again as it follows that path.
+                Step::Sum(_) => steps.push(step.clone()),
+            }
+        }
+        let (shift, siblings) = (at + 1 - steps.len(), self.levels[depth].below);
+        steps.extend(part.steps.drain(at..).skip(1));
+        for level in &mut self.levels[depth..] {
+            (level.step, level.below) = (level.step.map(|step| step - shift), level.below - siblings);
+        }
+
+        let queen = self.model.variable_of(self.tree.subject(self.levels[depth].choice));
+        let first = self.labels.fetch_add(2, SeqCst) + 1;
+        let half = |has_queen: bool, steps| {
+            let assumed = [&assumed[..], &[(queen, has_queen)]].concat();
+            Part { label: first + u64::from(!has_queen), assumed, steps, halves: None, whole: None }
+        };
+        let whole = Arc::new(Part { halves: Some([first, first + 1]), ..std::mem::replace(part, half(true, steps)) });
+        part.whole = Some(whole.clone());
+        Some(Task {
+            part: Part { whole: Some(whole), ..half(false, Vec::new()) },
+            path: self.levels[..depth].iter().map(|level| level.choice).collect(),
+            // The nodes above have no square left to try.
+            untried: Some(self.untried.drain(..siblings).collect()),
+        })
+    }
+}
+
+fn close(step: Option<usize>, part: &mut Part) {
+    if let Some([Step::Dead { inner, .. }, inside @ ..]) = step.map(|at| &mut part.steps[at..]) {
+        *inner = inside.len() as u32;
+    }
+}
