@@ -47,6 +47,21 @@ impl Formula {
             (_, true, false) => even - 1 - staircase(even - 1 - row),
         }
     }
+
+    /// The columns of the rows from `first` on. The board is a few staircases, and along each a column is the last
+    /// one plus 2.
+    pub(crate) fn fill(self, first: u32, columns: &mut [u32]) {
+        let Some(last) = (columns.len() as u32).checked_sub(1) else { return };
+        let (start, is_in_one_half) = (self.column(first), (first < self.n / 2) == (first + last < self.n / 2));
+        if is_in_one_half
+            && first + last < self.n & !1
+            && u64::from(self.column(first + last)) == u64::from(start) + 2 * u64::from(last)
+        {
+            (0..).zip(columns).for_each(|(step, column)| *column = start + 2 * step);
+        } else {
+            (first..=first + last).zip(columns).for_each(|(row, column)| *column = self.column(row));
+        }
+    }
 }
 
 impl Iterator for Construction {
@@ -74,3 +89,19 @@ impl DoubleEndedIterator for Construction {
 impl ExactSizeIterator for Construction {}
 
 impl FusedIterator for Construction {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_block_has_the_columns_of_its_rows() {
+        for (n, first, len) in
+            (4..40).flat_map(|n| (0..n).flat_map(move |first| (0..=n - first).map(move |len| (n, first, len))))
+        {
+            let mut block = vec![0; len as usize];
+            Formula { n }.fill(first, &mut block);
+            assert!(construct(n).unwrap().skip(first as usize).take(len as usize).eq(block), "{n} {first} {len}");
+        }
+    }
+}

@@ -7,10 +7,11 @@ mod any;
 mod domains;
 mod rows;
 mod source;
+mod text;
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::iter::FusedIterator;
+use std::{fmt, io};
 
 use crate::board::Board;
 use crate::error::Result;
@@ -139,6 +140,7 @@ pub struct Solutions {
 
 enum State {
     Unstarted(Order, Backend),
+    InRows(rows::ByRows),
     Searching(Box<dyn Source>),
     /// With a reason if the list is complete.
     Ended(Option<Reason>),
@@ -165,6 +167,40 @@ impl Solutions {
             || self.ready.front().is_some_and(|run| self.taken < run.len())
     }
 
+    pub(crate) fn board(&self) -> &Board {
+        &self.listing.board
+    }
+
+    /// Where the list has not begun and comes in row order: delivers the text of up to `limit` solutions, ends the
+    /// list, and returns their number. Any other list is left for the iterator.
+    pub(crate) fn render(
+        &mut self,
+        limit: u64,
+        render: impl Fn(&mut Vec<u8>, &Solution) -> Result<()> + Sync,
+        deliver: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> Result<u64> {
+        let (State::Unstarted(order, backend), 1..) = (&self.state, limit) else { return Ok(0) };
+        let mut delivered = 0;
+        let state = start(&self.listing.board, *order, *backend, &self.control).and_then(|state| match state {
+            State::InRows(mut rows) => {
+                text::run(&mut rows, &self.listing, (&mut delivered, limit), render, deliver, &self.control)?;
+                Ok(State::Ended((delivered == 0).then_some(Reason::Exhausted)))
+            }
+            other => Ok(other),
+        });
+        state.map(|state| self.state = state).or_else(|halt| self.halt(halt)).map(|()| delivered)
+    }
+
+    pub(crate) fn abandon(&mut self) {
+        (self.state, self.ready) = (State::Ended(None), VecDeque::new());
+    }
+
+    fn halt(&mut self, halt: Halt) -> Result<()> {
+        self.abandon();
+        self.stopped = Halt::split::<()>(Err(halt))?.err();
+        Ok(())
+    }
+
     fn advance(&mut self) -> Result<Option<Solution>, Halt> {
         let n = self.listing.board.n() as usize;
         loop {
@@ -179,17 +215,18 @@ impl Solutions {
             }
             self.taken = 0;
             if self.ready.pop_front().is_none() {
-                match &mut self.state {
+                let source: &mut dyn Source = match &mut self.state {
                     State::Unstarted(order, backend) => {
-                        self.state = start(&self.listing.board, *order, *backend, &self.control)?
+                        self.state = start(&self.listing.board, *order, *backend, &self.control)?;
+                        continue;
                     }
-                    State::Searching(source) => {
-                        self.control.check()?;
-                        if !source.advance(&self.listing, &mut self.ready, &self.control)? {
-                            self.state = State::Ended(source.reason());
-                        }
-                    }
+                    State::InRows(rows) => rows,
+                    State::Searching(source) => &mut **source,
                     State::Ended(_) => return Ok(None),
+                };
+                self.control.check()?;
+                if !source.advance(&self.listing, &mut self.ready, &self.control)? {
+                    self.state = State::Ended(source.reason());
                 }
                 self.ready.retain(|run| !run.is_empty());
             }
@@ -204,7 +241,7 @@ fn start(board: &Board, order: Order, backend: Backend, control: &Control) -> Re
     }
     Ok(match refute(board, control)? {
         Some(reason) => State::Ended(Some(reason)),
-        None if is_loose(board) => State::Searching(Box::new(rows::ByRows::new(board, backend))),
+        None if is_loose(board) => State::InRows(rows::ByRows::new(board, backend)),
         None => State::Searching(Box::new(domains::ByDomains::new(board, backend, control)?)),
     })
 }
@@ -213,18 +250,7 @@ impl Iterator for Solutions {
     type Item = Result<Solution>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let halt = match self.advance() {
-            Ok(solution) => return solution.map(Ok),
-            Err(halt) => halt,
-        };
-        (self.state, self.ready) = (State::Ended(None), VecDeque::new());
-        match halt {
-            Halt::Error(error) => Some(Err(error)),
-            Halt::Stop(why) => {
-                self.stopped = Some(why);
-                None
-            }
-        }
+        self.advance().or_else(|halt| self.halt(halt).map(|()| None)).transpose()
     }
 }
 

@@ -18,8 +18,10 @@ use crate::simd::{Backend, ones};
 const STRETCH: usize = 1 << 18;
 
 pub(super) struct ByRows {
-    backend: Backend,
+    pub(super) backend: Backend,
     n: usize,
+    /// The rows that a task leaves to fill.
+    pub(super) below: usize,
     /// For each row filled so far and one more, every row's open squares, less those of its own that it has tried.
     levels: Vec<[u64; 32]>,
     prefix: Vec<u32>,
@@ -28,7 +30,7 @@ pub(super) struct ByRows {
 }
 
 /// A prefix, and the open squares of the rows below it.
-type Task = (Vec<u32>, Vec<u32>);
+pub(super) type Task = (Vec<u32>, Vec<u32>);
 
 /// The state of one stretch.
 struct Stretch<'a> {
@@ -41,17 +43,24 @@ impl ByRows {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
         let (n, mut open) = (board.n() as usize, [0; 32]);
         open[..n].copy_from_slice(&board.open_rows());
-        ByRows { backend, n, levels: vec![open], prefix: Vec::new(), tasks: 1 }
+        ByRows { backend, n, below: LISTED_ROWS, levels: vec![open], prefix: Vec::new(), tasks: 1 }
     }
 
-    fn next_task(&mut self, control: &Control) -> Result<Option<Task>, Stop> {
+    /// The tasks of twelve rows within one that has more.
+    pub(super) fn within((prefix, below): Task, backend: Backend) -> Self {
+        let (n, mut open) = (prefix.len() + below.len(), [0; 32]);
+        open[prefix.len()..].iter_mut().zip(below).for_each(|(open, below)| *open = below.into());
+        ByRows { backend, n, below: LISTED_ROWS, levels: vec![open], prefix, tasks: 1 }
+    }
+
+    pub(super) fn next_task(&mut self, control: &Control) -> Result<Option<Task>, Stop> {
         for step in 0.. {
             control.check_at(step)?;
             let row = self.prefix.len();
             let Some(open) = self.levels.last_mut() else { break };
-            let column = ones(open[row]).next().filter(|_| row + LISTED_ROWS < self.n);
+            let column = ones(open[row]).next().filter(|_| row + self.below < self.n);
             let Some(column) = column else {
-                let is_task = row + LISTED_ROWS >= self.n;
+                let is_task = row + self.below >= self.n;
                 let task =
                     is_task.then(|| (self.prefix.clone(), open[row..self.n].iter().map(|&open| open as u32).collect()));
                 self.levels.pop();
@@ -72,11 +81,28 @@ impl ByRows {
         Ok(None)
     }
 
-    /// The share of the prefixes that has been handed out, as if each had as many solutions, out of 2^40.
-    fn passed(&self) -> u64 {
-        let shares = self.prefix.iter().zip(1..).map(|(&column, row)| f64::from(column) / (self.n as f64).powi(row));
-        (if self.levels.is_empty() { 1.0 } else { shares.sum::<f64>() } * (1u64 << 40) as f64) as u64
+    /// Shows the share of the prefixes that has been handed out, as if each had as many solutions.
+    pub(super) fn show_progress(&self, control: &Control) {
+        let share = self.prefix.iter().rev().fold(0.0, |below, &column| (below + f64::from(column)) / self.n as f64);
+        let passed = if self.levels.is_empty() { 1.0 } else { share };
+        control.progress.start((passed * (1u64 << 40) as f64) as u64, 1 << 40);
     }
+}
+
+/// The wanted solutions of a task, in order, as one run of columns.
+pub(super) fn complete(task: &Task, sweep: &mut Sweep, listing: &Listing, control: &Control) -> Result<Vec<u32>, Stop> {
+    let ((prefix, open), mut image) = (task, Vec::new());
+    let found = sweep.list(open, control)?;
+    let mut run = Vec::with_capacity(found.len() * (prefix.len() + open.len()));
+    for packed in found {
+        let start = run.len();
+        run.extend(prefix);
+        run.extend((0..open.len()).rev().map(|place| (packed >> (5 * place) & 31) as u32));
+        if !listing.is_wanted(&run[start..], &mut image) {
+            run.truncate(start);
+        }
+    }
+    Ok(run)
 }
 
 impl Source for ByRows {
@@ -85,26 +111,17 @@ impl Source for ByRows {
         let threads = if tasks > 1 { listing.workers.threads().min(tasks) } else { 1 };
         let stretch = Mutex::new(Stretch { rows: self, runs: Vec::new(), columns: 0 });
         listing.workers.race(threads, control, |_, control| {
-            let (mut sweep, mut image) = (Sweep::new(backend), Vec::new());
+            let mut sweep = Sweep::new(backend);
             loop {
                 control.check()?;
                 let mut held = lock(&stretch);
                 let (at, is_full) = (held.runs.len(), held.columns >= STRETCH * threads);
                 let task = if at < tasks && !is_full { held.rows.next_task(control)? } else { None };
-                let Some((prefix, open)) = task else { return Ok(None::<()>) };
+                let Some(task) = task else { return Ok(None::<()>) };
                 held.runs.push(Vec::new());
                 drop(held);
 
-                let found = sweep.list(&open, control)?;
-                let mut run = Vec::with_capacity(found.len() * (prefix.len() + open.len()));
-                for packed in found {
-                    let start = run.len();
-                    run.extend(&prefix);
-                    run.extend((0..open.len()).rev().map(|place| (packed >> (5 * place) & 31) as u32));
-                    if !listing.is_wanted(&run[start..], &mut image) {
-                        run.truncate(start);
-                    }
-                }
+                let run = complete(&task, &mut sweep, listing, control)?;
                 let mut held = lock(&stretch);
                 held.columns += run.len();
                 held.runs[at] = run;
@@ -112,7 +129,7 @@ impl Source for ByRows {
         })?;
         ready.extend(std::mem::take(&mut lock(&stretch).runs));
         self.tasks = (2 * tasks).min(4096 * threads);
-        control.progress.start(self.passed(), 1 << 40);
+        self.show_progress(control);
         Ok(!self.levels.is_empty())
     }
 }

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use crossbeam::utils::CachePadded;
+
 use crate::error::{Error, Result};
 
 /// Lets one thread stop calls that run on others. Clones share one flag, which the library only reads.
@@ -60,7 +62,7 @@ impl fmt::Display for Stop {
 
 /// A gauge that a running call updates and another thread reads. Clones share one gauge.
 #[derive(Debug, Clone, Default)]
-pub struct Progress(Arc<Gauge>);
+pub struct Progress(Arc<CachePadded<Gauge>>);
 
 #[derive(Debug, Default)]
 struct Gauge {
@@ -105,6 +107,11 @@ impl Halt {
             Err(Halt::Stop(stop)) => Ok(Err(stop)),
             Err(Halt::Error(error)) => Err(error),
         }
+    }
+
+    /// The result of work that had no token and no deadline.
+    pub(crate) fn unlimited<T>(result: Result<T, Halt>) -> Result<T> {
+        Self::split(result)?.map_err(|why| Error::Internal(format!("work without limits gave up: {why}")))
     }
 }
 

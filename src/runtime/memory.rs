@@ -5,7 +5,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -106,6 +106,21 @@ pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
     if len > items.len() { lengthen(items, len.max(items.len() + items.len() / 2)) } else { Ok(()) }
 }
 
+/// Zeros that cost nothing until their pages are touched, for an array that has to be a `Vec`.
+#[cfg(feature = "read")]
+pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
+    let items = bytemuck::try_zeroed_vec::<T>(len).ok().filter(|items| leaves_headroom(size_of_val(&items[..])));
+    let items = items.ok_or_else(|| refusal::<T>(len))?;
+    #[cfg(target_os = "linux")]
+    {
+        let bytes: &[u8] = bytemuck::cast_slice(&items);
+        let pages = bytes.get(bytes.as_ptr().align_offset(MAPPED)..).unwrap_or_default();
+        // SAFETY: the range lies within the vector, and this advice changes neither its contents nor its rights.
+        unsafe { libc::madvise(pages.as_ptr().cast_mut().cast(), pages.len() / MAPPED * MAPPED, libc::MADV_HUGEPAGE) };
+    }
+    Ok(items)
+}
+
 /// An array of fixed length.
 pub(crate) enum Buffer<T> {
     Heap(Vec<T>),
@@ -130,16 +145,22 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
-impl Buffer<u64> {
-    /// The words, for several threads at once.
-    pub(crate) fn as_atomic(&mut self) -> &[AtomicU64] {
-        let words = self.as_mut_ptr().cast::<AtomicU64>();
-        assert!(words.is_aligned());
-        // SAFETY: `AtomicU64` has the size and the valid values of `u64`, the alignment is checked above, and the
-        // exclusive borrow of `self` keeps every other access away for as long as the result lives.
-        unsafe { std::slice::from_raw_parts(words, self.len()) }
-    }
+macro_rules! as_atomic {
+    ($($plain:ty => $atomic:ty),*) => {$(
+        impl Buffer<$plain> {
+            /// The items, for several threads at once.
+            pub(crate) fn as_atomic(&mut self) -> &[$atomic] {
+                let items = self.as_mut_ptr().cast::<$atomic>();
+                assert!(items.is_aligned());
+                // SAFETY: an atomic has the size and the valid values of its integer, the alignment is checked above,
+                // and the exclusive borrow of `self` keeps every other access away for as long as the result lives.
+                unsafe { std::slice::from_raw_parts(items, self.len()) }
+            }
+        }
+    )*};
 }
+
+as_atomic!(u32 => AtomicU32, u64 => AtomicU64);
 
 impl<T> Default for Buffer<T> {
     fn default() -> Self {

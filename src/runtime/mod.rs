@@ -4,4 +4,6 @@ mod cgroup;
 pub(crate) mod control;
 pub(crate) mod memory;
 pub(crate) mod monitor;
+pub(crate) mod ordered;
+mod pool;
 pub(crate) mod workers;

@@ -64,6 +64,11 @@ impl<T> Monitor<T> {
 
     pub(crate) fn close(&self) {
         lock(&self.held).is_closed = true;
+        self.wake_all();
+    }
+
+    /// After a change that has something for many.
+    pub(crate) fn wake_all(&self) {
         self.changed.iter().for_each(Condvar::notify_all);
     }
 

@@ -2,57 +2,54 @@
 //!
 //! The calling thread is always worker 0, and no worker waits for one that has not started. So a call makes
 //! progress even inside a rayon pool whose other threads are busy.
+//!
+//! Workers start as a tree. Each one that finds the work unfinished starts a few more, in a small pool of its own. So
+//! many start quickly, a short job starts few, and no idle thread has more than a few others to steal from.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock};
-use std::thread::JoinHandle;
-use std::time::Duration;
 use std::{io, thread};
 
-use crossbeam::utils::Backoff;
-use rayon::{Scope, ThreadBuilder, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use crossbeam::queue::ArrayQueue;
 
 use super::control::{CancelToken, Control, Halt};
-use super::memory;
+use super::pool::Pool;
 use crate::error::{Error, Result};
 
 /// The most threads that a call accepts.
 pub const MAX_THREADS: usize = 4096;
 
-/// The standard library's size for a thread's stack.
-const STACK: usize = 2 << 20;
+/// The workers that one worker starts.
+const GROUP: usize = 4;
 
 pub(crate) struct Workers {
     /// Filled on demand: asking the system takes longer than solving a small board.
     threads: OnceLock<usize>,
     uses_callers_pool: bool,
-    pool: OnceLock<Result<Pool, String>>,
+    /// By the worker that starts them.
+    pools: OnceLock<Vec<OnceLock<Result<Pool, String>>>>,
 }
 
-/// Dropping a rayon pool only tells its threads to end. Dropping this then waits for them.
-struct Pool {
-    rayon: ThreadPool,
-    _threads: Joined,
+/// One race, as all its workers see it.
+struct Race<'a, T> {
+    workers: usize,
+    control: Control,
+    flag: CancelToken,
+    work: &'a (dyn Fn(usize, &Control) -> Result<Option<T>, Halt> + Sync),
+    first: Mutex<Option<Result<T, Halt>>>,
+    /// Whether a worker has returned. Another would then find nothing to do.
+    is_ending: AtomicBool,
 }
 
-struct Joined(Vec<JoinHandle<()>>);
-
-impl Pool {
-    fn start(threads: usize) -> Result<Self, ThreadPoolBuildError> {
-        let mut started = Joined(Vec::new());
-        let spawn = |worker: ThreadBuilder| {
-            // A thread whose stack takes the last of the address space would abort at its first allocation.
-            memory::probe(STACK as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
-            thread::Builder::new().spawn(|| worker.run()).map(|thread| started.0.push(thread))
-        };
-        let rayon = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build()?;
-        Ok(Pool { rayon, _threads: started })
-    }
-}
-
-impl Drop for Joined {
-    fn drop(&mut self) {
-        // A panic in the work has reached the caller through its scope.
-        self.0.drain(..).for_each(|thread| drop(thread.join()));
+impl<T> Race<'_, T> {
+    fn run(&self, work: impl FnOnce(&Control) -> Result<Option<T>, Halt>) {
+        let _raised_by_a_panic = PanicAlarm(&self.flag);
+        let result = work(&self.control);
+        self.is_ending.store(true, SeqCst);
+        if let Some(result) = result.transpose() {
+            lock(&self.first).get_or_insert(result);
+            self.flag.cancel();
+        }
     }
 }
 
@@ -63,7 +60,11 @@ impl Workers {
         }
         let uses_callers_pool = threads.is_none() && rayon::current_thread_index().is_some();
         let known = threads.or_else(|| uses_callers_pool.then(rayon::current_num_threads));
-        Ok(Workers { threads: known.map(OnceLock::from).unwrap_or_default(), uses_callers_pool, pool: OnceLock::new() })
+        Ok(Workers {
+            threads: known.map(OnceLock::from).unwrap_or_default(),
+            uses_callers_pool,
+            pools: OnceLock::new(),
+        })
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -72,7 +73,7 @@ impl Workers {
 
     /// As many of these as there are cores for.
     pub(crate) fn within_cores(&self) -> Self {
-        Workers { threads: self.threads().min(cores()).into(), pool: OnceLock::new(), ..*self }
+        Workers { threads: self.threads().min(cores()).into(), pools: OnceLock::new(), ..*self }
     }
 
     /// The threads to report: 1 where none were set and the work never asked for more.
@@ -81,7 +82,8 @@ impl Workers {
     }
 
     /// Runs `work` on up to `most` workers, each with its number. The first answer, halt or panic raises a flag that
-    /// stops the others, and is what the caller gets. `None` means that every worker ran out of work.
+    /// stops the others, and is what the caller gets. `None` means that the work ran out: once a worker returns
+    /// that, no more are started.
     pub(crate) fn race<T: Send>(
         &self,
         most: usize,
@@ -105,54 +107,61 @@ impl Workers {
         }
         let flag = CancelToken::new();
         let control = Control { flag: Some(flag.clone()), ..control.clone() };
-        let first = Mutex::new(None);
-        let report = |result: Result<Option<T>, Halt>| {
-            if let Some(result) = result.transpose() {
-                lock(&first).get_or_insert(result);
-                flag.cancel();
-            }
-        };
-        let run = &|worker: usize| {
-            let _raised_by_a_panic = PanicAlarm(&flag);
-            report(work(worker, &control));
-        };
-        self.scope(|scope| {
-            (1..workers).for_each(|worker| scope.spawn(move |_| run(worker)));
-            let _raised_by_a_panic = PanicAlarm(&flag);
-            report(own(&control));
-        })?;
-        lock(&first).take().transpose()
+        let race = &Race { workers, control, flag, work: &work, first: Mutex::new(None), is_ending: false.into() };
+        // An iterator can leave the pool that made it. There, rayon would start its global pool.
+        if self.uses_callers_pool && rayon::current_thread_index().is_some() {
+            rayon::in_place_scope(|scope| {
+                (1..workers).for_each(|worker| scope.spawn(move |_| race.run(|control| (race.work)(worker, control))));
+                race.run(own);
+            });
+        } else {
+            self.lead(0, race, own);
+        }
+        lock(&race.first).take().transpose()
+    }
+
+    /// Starts the group of worker `leader`, and runs its `own` work.
+    fn lead<T: Send>(&self, leader: usize, race: &Race<'_, T>, own: impl FnOnce(&Control) -> Result<Option<T>, Halt>) {
+        let (first, threads) = (GROUP * leader + 1, self.threads());
+        if first >= race.workers {
+            return race.run(own);
+        }
+        let pools = self.pools.get_or_init(|| (0..threads.div_ceil(GROUP)).map(|_| OnceLock::new()).collect());
+        let refusal = |error| format!("cannot start {threads} threads: {error}");
+        match pools[leader].get_or_init(|| Pool::start(GROUP.min(threads - first)).map_err(refusal)) {
+            Ok(pool) => pool.rayon.in_place_scope(|scope| {
+                (first..race.workers.min(first + GROUP))
+                    .for_each(|worker| scope.spawn(move |_| self.join(worker, race)));
+                race.run(own);
+            }),
+            Err(message) => race.run(|_| Err(io::Error::other(message.clone()).into())),
+        }
+    }
+
+    fn join<T: Send>(&self, worker: usize, race: &Race<'_, T>) {
+        if !race.is_ending.load(SeqCst) {
+            let own: &dyn Fn(&Control) -> _ = &|control| (race.work)(worker, control);
+            self.lead(worker, race, own);
+        }
     }
 
     /// Gives each of `tasks` to one worker, in order, and stops at the first halt.
-    pub(crate) fn share<T>(
+    pub(crate) fn share<T: Send>(
         &self,
-        tasks: impl ExactSizeIterator<Item = T> + Send,
+        tasks: impl ExactSizeIterator<Item = T>,
         control: &Control,
         work: impl Fn(T, &Control) -> Result<(), Halt> + Sync,
     ) -> Result<(), Halt> {
-        let (most, tasks) = (tasks.len(), Mutex::new(tasks));
-        let draw = || lock(&tasks).next();
+        // Behind a lock, one worker that lost its core would hold up all the others.
+        let (most, queue) = (tasks.len(), ArrayQueue::new(tasks.len().max(1)));
+        tasks.for_each(|task| drop(queue.push(task)));
         self.race(most, control, |_, control| {
-            while let Some(task) = draw() {
+            while let Some(task) = queue.pop() {
                 control.check()?;
                 work(task, control)?;
             }
             Ok(None::<()>)
         })?;
-        Ok(())
-    }
-
-    fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) -> io::Result<()> {
-        // An iterator can leave the pool that made it. There, rayon would start its global pool.
-        if self.uses_callers_pool && rayon::current_thread_index().is_some() {
-            rayon::in_place_scope(body);
-            return Ok(());
-        }
-        let threads = self.threads();
-        let start = || Pool::start(threads - 1).map_err(|error| format!("cannot start {threads} threads: {error}"));
-        let pool = self.pool.get_or_init(start).as_ref().map_err(|message| io::Error::other(message.clone()))?;
-        pool.rayon.in_place_scope(body);
         Ok(())
     }
 }
@@ -165,25 +174,6 @@ pub(crate) fn cores() -> usize {
 /// Locks `mutex` even after a worker's panic, which reaches the caller by its own way.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-/// Waits for another worker: first by spinning, then in ever longer sleeps, so that idle workers leave the cores to
-/// the busy ones however many they are.
-#[derive(Default)]
-pub(crate) struct Idle {
-    spins: Backoff,
-    sleep: Duration,
-}
-
-impl Idle {
-    pub(crate) fn wait(&mut self) {
-        if self.spins.is_completed() {
-            self.sleep = (self.sleep * 3 / 2).clamp(Duration::from_micros(50), Duration::from_millis(40));
-            thread::sleep(self.sleep);
-        } else {
-            self.spins.snooze();
-        }
-    }
 }
 
 struct PanicAlarm<'a>(&'a CancelToken);
@@ -199,7 +189,10 @@ impl Drop for PanicAlarm<'_> {
 #[cfg(test)]
 mod tests {
     use std::sync::Barrier;
-    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    use std::sync::atomic::AtomicUsize;
+    use std::time::Duration;
+
+    use rayon::ThreadPoolBuilder;
 
     use super::*;
 
@@ -218,7 +211,7 @@ mod tests {
     fn a_single_task_starts_no_thread() {
         let workers = Workers::new(Some(8)).unwrap();
         workers.share(0..1, &Control::default(), |_, _| Ok(())).unwrap();
-        assert!(workers.pool.get().is_none());
+        assert!(workers.pools.get().is_none());
     }
 
     #[test]
@@ -232,15 +225,15 @@ mod tests {
             }
         }
         thread_local!(static END: SlowEnd = const { SlowEnd });
-        let (workers, all_started) = (Workers::new(Some(4)).unwrap(), Barrier::new(4));
+        let (workers, all_started) = (Workers::new(Some(30)).unwrap(), Barrier::new(30));
         let work = |worker, _: &Control| {
             all_started.wait();
             (worker > 0).then(|| END.with(|_| ()));
             Ok(None::<()>)
         };
-        workers.race(4, &Control::default(), work).unwrap();
+        workers.race(30, &Control::default(), work).unwrap();
         drop(workers);
-        assert_eq!(ENDED.load(SeqCst), 3);
+        assert_eq!(ENDED.load(SeqCst), 29);
     }
 
     /// No other test of this crate may start the global pool either.

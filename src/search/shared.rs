@@ -3,12 +3,14 @@
 //! A worker that finds the stock of branches low gives away the untried squares of its shallowest node: at first the
 //! root's, later deeper ones. The tree is exhausted when no branch is waiting and none is being walked.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use crossbeam::queue::SegQueue;
+use crossbeam::utils::CachePadded;
 
 use crate::runtime::control::{Control, Halt};
+use crate::runtime::monitor::{Monitor, Role};
 use crate::search::tree::{Choice, Cursor, Step, Tree, Walk};
 
 /// The node at the end of `path`: the squares that `cursor` has left, or all of them.
@@ -19,17 +21,44 @@ struct Branch {
 }
 
 pub(crate) struct SharedTree {
-    waiting: SegQueue<Branch>,
+    stock: CachePadded<Monitor<Stock>>,
+    /// Whether a walker should give a branch away. Every walker reads it often, so it is written only when it changes.
+    is_low: CachePadded<AtomicBool>,
+}
+
+struct Stock {
+    waiting: VecDeque<Branch>,
     /// Branches that wait or are being walked.
-    unfinished: AtomicUsize,
-    walkers: AtomicUsize,
+    unfinished: usize,
+    walkers: usize,
+}
+
+impl Stock {
+    /// One branch beyond one for each walker means that none has to wait. A lone walker keeps its order.
+    fn is_low(&self) -> bool {
+        self.walkers > 1 && self.unfinished <= self.walkers
+    }
 }
 
 impl SharedTree {
     pub(crate) fn new() -> Self {
-        let waiting = SegQueue::new();
-        waiting.push(Branch::default());
-        SharedTree { waiting, unfinished: AtomicUsize::new(1), walkers: AtomicUsize::new(0) }
+        let stock = Stock { waiting: [Branch::default()].into(), unfinished: 1, walkers: 0 };
+        SharedTree { stock: Monitor::new(stock).into(), is_low: AtomicBool::new(false).into() }
+    }
+
+    fn change<R>(&self, change: impl FnOnce(&mut Stock) -> R) -> R {
+        self.stock.change(|stock| {
+            let result = change(stock);
+            if self.is_low.load(SeqCst) != stock.is_low() {
+                self.is_low.store(stock.is_low(), SeqCst);
+            }
+            result
+        })
+    }
+
+    /// Sleeps until a branch waits, the tree is exhausted, or a walker has left it.
+    pub(crate) fn wait(&self) {
+        self.stock.wait(Role::Other, |stock| (stock.unfinished == 0 || !stock.waiting.is_empty()).then_some(()));
     }
 }
 
@@ -43,7 +72,7 @@ pub(crate) struct Walker {
 
 impl Walker {
     pub(crate) fn new(shared: Arc<SharedTree>, tree: Box<dyn Tree>) -> Self {
-        shared.walkers.fetch_add(1, SeqCst);
+        shared.change(|stock| stock.walkers += 1);
         Walker { shared, tree, walk: Walk::default(), has_branch: false }
     }
 
@@ -51,8 +80,9 @@ impl Walker {
     pub(crate) fn advance(&mut self, work: &mut u64, control: &Control) -> Result<Step, Halt> {
         loop {
             if !self.has_branch {
-                let Some(branch) = self.shared.waiting.pop() else {
-                    return Ok(if self.shared.unfinished.load(SeqCst) == 0 { Step::Exhausted } else { Step::Paused });
+                let (branch, unfinished) = self.shared.change(|stock| (stock.waiting.pop_front(), stock.unfinished));
+                let Some(branch) = branch else {
+                    return Ok(if unfinished == 0 { Step::Exhausted } else { Step::Paused });
                 };
                 self.has_branch = true;
                 if self.walk.restart(&mut *self.tree, &branch.path, control)? && branch.cursor.is_some() {
@@ -67,7 +97,7 @@ impl Walker {
                 }
                 Step::Exhausted => {
                     self.has_branch = false;
-                    self.shared.unfinished.fetch_sub(1, SeqCst);
+                    self.shared.change(|stock| stock.unfinished -= 1);
                 }
             }
         }
@@ -77,19 +107,27 @@ impl Walker {
         self.tree.write(&self.walk.path, columns);
     }
 
-    /// Keeps one branch in stock beyond one for each walker, so that none has to wait. A lone walker keeps its order.
     fn give_away(&mut self) {
-        let (walk, walkers) = (&mut self.walk, self.shared.walkers.load(SeqCst));
-        if walkers == 1 || self.shared.unfinished.load(SeqCst) > walkers {
+        if !self.shared.is_low.load(SeqCst) {
             return;
         }
         // The deepest node is all that this walk has left.
-        let above = walk.cursors.len().saturating_sub(1);
-        if let Some(depth) = walk.cursors[..above].iter().position(Option::is_some) {
-            self.shared.unfinished.fetch_add(1, SeqCst);
-            let path = walk.path[..walk.floor + depth].to_vec();
-            self.shared.waiting.push(Branch { path, cursor: walk.cursors[depth].take() });
-        }
+        let (above, walk) = (self.walk.cursors.len().saturating_sub(1), &mut self.walk);
+        let Some(depth) = walk.cursors[..above].iter().position(Option::is_some) else { return };
+        let path = walk.path[..walk.floor + depth].to_vec();
+        self.shared.change(|stock| {
+            if stock.is_low() {
+                stock.unfinished += 1;
+                stock.waiting.push_back(Branch { path, cursor: walk.cursors[depth].take() });
+            }
+        });
+    }
+}
+
+/// A walker leaves only when the race is over, and those that sleep must learn of that.
+impl Drop for Walker {
+    fn drop(&mut self) {
+        self.shared.stock.close();
     }
 }
 

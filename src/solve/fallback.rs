@@ -49,9 +49,9 @@ impl Job<'_> {
         }
         Job { board: &Board::new(SAMPLE)?, seed: 0, workers: &Workers::new(Some(1))?, needs_proof: false }
             .construct(&Control::default())?;
-        // The check has three tasks.
-        let rounds = 3usize.div_ceil(self.workers.threads()) as f64;
-        Ok(latency + start.elapsed().mul_f64(MARGIN * f64::from(n) / f64::from(SAMPLE) * rounds / 3.0))
+        // Memory may not keep up with more threads than these.
+        let threads = self.workers.within_cores().threads().min(4) as f64;
+        Ok(latency + start.elapsed().mul_f64(MARGIN * f64::from(n) / f64::from(SAMPLE) / threads))
     }
 }
 

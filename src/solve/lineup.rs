@@ -62,7 +62,7 @@ impl Listed {
 pub(super) struct Lineup {
     pub(super) puzzle: Arc<Puzzle>,
     seed: u64,
-    tree: Arc<SharedTree>,
+    pub(super) tree: Arc<SharedTree>,
     domain: Domain,
     /// The tight lines, once they have been looked for.
     tight: Mutex<Option<Needy>>,

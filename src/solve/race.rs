@@ -13,7 +13,7 @@ use super::strategy::Strategy;
 use super::team::Team;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
-use crate::runtime::workers::{Idle, Workers, lock};
+use crate::runtime::workers::{Workers, lock};
 use crate::search::puzzle::Puzzle;
 
 /// The work after which a team without a complete search gives up, where no deadline is set: some tens of seconds.
@@ -34,7 +34,7 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let lineup = Lineup::new(Puzzle::new(job.board), job.seed, job.needs_proof);
     let (mut opener, complete) = (lineup.team(strategy, 0), lineup.complete(strategy));
     if complete != Some(strategy)
-        && let Some(finish) = run_until(&mut opener, lineup.opening(), job.workers, control)?
+        && let Some(finish) = run_until(&lineup, &mut opener, lineup.opening(), job.workers, control)?
     {
         return Ok(finish);
     }
@@ -44,7 +44,7 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let opener = Mutex::new(Some(opener));
     let finish = job.workers.race(most, control, |worker, control| {
         let opener = (worker == 0).then(|| lock(&opener).take()).flatten();
-        run_until(&mut opener.unwrap_or_else(|| lineup.team(strategy, worker)), budget, job.workers, control)
+        run_until(&lineup, &mut opener.unwrap_or_else(|| lineup.team(strategy, worker)), budget, job.workers, control)
     })?;
     Ok(finish.ok_or(Stop::OutOfBudget)?)
 }
@@ -56,8 +56,13 @@ fn budget(free: usize) -> u64 {
 }
 
 /// Gives the team turns until it has had `work` in all.
-fn run_until(team: &mut Team, work: u64, workers: &Workers, control: &Control) -> Result<Option<Finish>, Halt> {
-    let mut idle = Idle::default();
+fn run_until(
+    lineup: &Lineup,
+    team: &mut Team,
+    work: u64,
+    workers: &Workers,
+    control: &Control,
+) -> Result<Option<Finish>, Halt> {
     while team.spent < work {
         control.check()?;
         match team.turn(workers, control)? {
@@ -67,8 +72,8 @@ fn run_until(team: &mut Team, work: u64, workers: &Workers, control: &Control) -
             (Turn::Refuted(reason), strategy) => {
                 return Ok(Some(Finish { columns: Err(reason), strategy, retrace: team.retrace.take() }));
             }
-            (Turn::Undecided, _) => idle = Idle::default(),
-            (Turn::Waiting, _) => idle.wait(),
+            (Turn::Undecided, _) => {}
+            (Turn::Waiting, _) => lineup.tree.wait(),
             (Turn::Retired, _) => break,
         }
     }

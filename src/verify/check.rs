@@ -2,11 +2,16 @@
 //!
 //! N queens, one to a row, are a solution when they stand on N different columns, N different rising diagonals and N
 //! different falling ones. Each direction is one pass that sets a bit for each queen: linear time, at most five bits
-//! a queen, and three tasks that can run at once.
+//! a queen.
+//!
+//! On a large board, threads first try to confirm a solution. A violation is always named by the passes here, one
+//! after the other, so it does not depend on the threads.
 
 use std::collections::HashMap;
 
 use super::columns::Columns;
+use super::direction::Direction;
+use super::tally;
 use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::violation::Violation;
@@ -19,6 +24,8 @@ use crate::runtime::workers::Workers;
 const BLOCK: usize = 1 << 14;
 /// Boards from this size repay the start of a thread.
 const PARALLEL: usize = 1 << 19;
+/// From this size the bits outgrow the cache, and the [`tally`] is quicker even on one thread.
+const TALLIED: usize = 1 << 23;
 
 /// The number of pairs of queens that share a column or a diagonal, whether or not others stand between them.
 ///
@@ -52,7 +59,7 @@ pub fn attacking_pairs(columns: &[u32]) -> Result<u64> {
 
 /// The most bytes that the check of `n` rows takes.
 pub(crate) fn bytes(n: u32) -> u64 {
-    u64::from(n) * 5 / 8
+    u64::from(n) * 5 / 8 + u64::from(n) / 64
 }
 
 pub(super) fn check(board: &Board, columns: Columns<'_>, workers: &Workers, control: &Control) -> Result<(), Halt> {
@@ -62,13 +69,21 @@ pub(super) fn check(board: &Board, columns: Columns<'_>, workers: &Workers, cont
     }
     match columns {
         Columns::Stored(columns) if n <= 32 && fits_in_three_words(columns) => {}
-        _ if columns.len() < PARALLEL => Direction::ALL.iter().try_for_each(|way| way.check(columns, control))?,
-        _ => {
-            memory::require(bytes(n))?;
-            workers.share(Direction::ALL.iter(), control, |way, control| way.check(columns, control))?;
-        }
+        _ if columns.len() >= PARALLEL && confirms(columns, workers, control)? => {}
+        _ => Direction::ALL.iter().try_for_each(|way| way.check(columns, control))?,
     }
     if board.is_empty() { Ok(()) } else { check_constraints(board, columns, control) }
+}
+
+fn confirms(columns: Columns<'_>, workers: &Workers, control: &Control) -> Result<bool, Halt> {
+    memory::require(bytes(columns.len() as u32))?;
+    if columns.len() >= TALLIED {
+        return tally::confirms(columns, workers, control);
+    }
+    match workers.share(Direction::ALL.iter(), control, |way, control| way.check(columns, control)) {
+        Err(Halt::Error(Error::Invalid(_))) => Ok(false),
+        checked => checked.map(|()| true),
+    }
 }
 
 /// The whole check of a small board in registers, since `list` checks millions.
@@ -118,23 +133,7 @@ fn mark(seen: &mut [u64], line: u64) -> bool {
     *word == before
 }
 
-/// A family of parallel lines, by how far a line's number moves from one row to the next in one column.
-#[derive(Clone, Copy)]
-struct Direction(i64);
-
 impl Direction {
-    const ALL: [Direction; 3] = [Direction(1), Direction(-1), Direction(0)];
-
-    #[inline]
-    fn line(self, n: u32, row: u32, column: u32) -> u64 {
-        let origin = if self.0 < 0 { i64::from(n) } else { 0 };
-        (origin + self.0 * i64::from(row) + i64::from(column)) as u64
-    }
-
-    fn words(self, n: u32) -> usize {
-        n as usize / if self.0 == 0 { 64 } else { 32 } + 1
-    }
-
     fn check(self, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
         let n = columns.len() as u32;
         let (mut seen, mut scratch) = (Buffer::<u64>::zeroed(self.words(n))?, Vec::new());

@@ -30,9 +30,9 @@ impl<'a> Columns<'a> {
         match self {
             Columns::Stored(columns) => &columns[first as usize..][..len],
             Columns::Constructed(formula) => {
-                scratch.clear();
-                scratch.extend((first..first + len as u32).map(|row| formula.column(row)));
-                scratch
+                scratch.resize(len.max(scratch.len()), 0);
+                formula.fill(first, &mut scratch[..len]);
+                &scratch[..len]
             }
         }
     }

@@ -2,7 +2,9 @@
 
 mod check;
 mod columns;
+mod direction;
 mod solution;
+mod tally;
 mod verifier;
 mod weighting;
 

@@ -1,7 +1,7 @@
 //! The BOARD options.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -133,9 +133,12 @@ pub fn name(path: &Path) -> &Path {
     if is_standard(path) { Path::new("standard input") } else { path }
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    if is_standard(path) {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    Ok(Box::new(File::open(path).map_err(|error| Exit::in_file(path, error))?))
+/// Standard input is opened as a file too, since it may be one.
+pub fn open(path: &Path) -> Result<File> {
+    #[cfg(unix)]
+    let standard = || std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let standard = || std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    let opened = if is_standard(path) { standard().map(File::from) } else { File::open(path) };
+    opened.map_err(|error| Exit::in_file(name(path), error))
 }

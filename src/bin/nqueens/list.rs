@@ -1,6 +1,5 @@
 //! `nqueens list`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -61,26 +60,13 @@ impl List {
             .threads(self.limits.threads())
             .timeout(self.limits.timeout());
         let mut solutions = lister.cancel(watch.token.clone()).progress(watch.progress.clone()).list(&board)?;
-        let writer = Writer::new(self.format).base(self.board.base()).style(output.style());
-        let is_grid = matches!(self.format, Format::Board | Format::Matrix);
+        let writer =
+            Writer::new(self.format).base(self.board.base()).style(output.style()).threads(self.limits.threads());
 
-        // The iterator itself stops at a signal, between two solutions, so the output ends with a whole line.
-        output.despite_signals();
-        let mut listed: u64 = 0;
-        while Some(listed) != self.limit {
-            let may_stall = self.order == Order::Lexicographic && !solutions.is_ready();
-            let next = if may_stall { watch.hinting(HINT, || solutions.next()) } else { solutions.next() };
-            let Some(solution) = next.transpose()? else { break };
-            output.write(|out| {
-                if is_grid && listed > 0 {
-                    out.write_all(b"\n")?;
-                }
-                writer.write(&mut *out, &board, &solution)?;
-                // What is found reaches the reader before the search goes on.
-                if solutions.is_ready() { Ok(()) } else { out.flush().map_err(n_queens::Error::Io) }
-            })?;
-            listed += 1;
-        }
+        // The list itself stops at a signal, between two solutions, so the output ends with a whole line.
+        let hint = (self.order == Order::Lexicographic).then_some(HINT);
+        let write = |out: &mut _| writer.write_list(watch.hinting(hint, out), &mut solutions, self.limit);
+        let listed = output.despite_signals().write(write)?;
         if let Some(why) = solutions.stopped() {
             let advice = if output.is_standard() {
                 format!("The list is incomplete, after {}.", plural(listed, "solution"))

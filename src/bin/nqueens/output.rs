@@ -64,7 +64,7 @@ impl Output {
     }
 
     fn standard() -> Self {
-        Output { is_standard: true, ..Self::new(Path::new("standard output"), Box::new(io::stdout())) }
+        Output { is_standard: true, ..Self::new(Path::new("standard output"), standard_output()) }
     }
 
     fn new(name: &Path, inner: Box<dyn Write>) -> Self {
@@ -127,6 +127,15 @@ impl Output {
     pub fn abandon(mut self) -> Result {
         if self.replacement.is_some() { Ok(()) } else { self.despite_signals().write(Write::flush) }
     }
+}
+
+/// The standard library searches all that it is given for the end of a line, which one thread cannot do for many.
+fn standard_output() -> Box<dyn Write> {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+        return Box::new(std::fs::File::from(descriptor));
+    }
+    Box::new(io::stdout())
 }
 
 /// Prints a short result on standard output.

@@ -87,7 +87,7 @@ impl Solve {
         }
         let is_unfinished = matches!(report.outcome, Outcome::GaveUp(_));
         if let Some(format) = format {
-            let writer = Writer::new(format).base(self.board.base()).style(output.style()).overlap(threads > 1);
+            let writer = Writer::new(format).base(self.board.base()).style(output.style()).threads(threads);
             let output = if is_unfinished { output.despite_signals() } else { &mut output };
             output.write(|out| writer.write_report(out, &board, &report))?;
         }

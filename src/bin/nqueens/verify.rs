@@ -46,7 +46,7 @@ impl Verify {
         // Without --input, a solution brings its own size.
         let mut board = self.board.input.as_ref().map(|_| self.board.board(None, &mut limits, remarks)).transpose()?;
         let reader = board.iter().fold(self.board.reader(), |reader, board| reader.model_size(board.n()));
-        let mut placements = reader.placements(board::open(&self.file)?);
+        let mut placements = reader.placements_in(board::open(&self.file)?, self.limits.threads)?;
         let (mut seen, mut verdict) = (Seen::default(), Ok(()));
         while verdict.is_ok()
             && let Some(placement) = placements.next()

@@ -1,6 +1,6 @@
 //! What goes on beside the work: the progress bar, and ending a run that is stuck or that nobody reads any more.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -72,17 +72,48 @@ impl Watch {
         Ok(Watch { token, progress, bar, hint, ticker: Some((running, ticker.map_err(Error::Io)?)) })
     }
 
-    /// Runs `wait`, and gives the hint if that takes some seconds. A run gets one hint at most.
-    pub fn hinting<T>(&self, hint: &'static str, wait: impl FnOnce() -> T) -> T {
-        self.hint.store(Some((Instant::now(), hint)));
-        let result = wait();
-        self.hint.store(None);
-        result
+    /// Gives the hint if nothing is written to `out` for some seconds after a flush. A run gets one hint at most.
+    pub fn hinting<W: Write>(&self, hint: Option<&'static str>, out: W) -> Hinting<'_, W> {
+        let mut hinting = Hinting { watch: self, hint, is_waiting: false, out };
+        hinting.wait(true);
+        hinting
     }
 
     /// Removes the bar for good, before something else is printed.
     pub fn clear(&self) {
         self.bar.finish_and_clear();
+    }
+}
+
+pub struct Hinting<'a, W> {
+    watch: &'a Watch,
+    hint: Option<&'static str>,
+    is_waiting: bool,
+    out: W,
+}
+
+impl<W> Hinting<'_, W> {
+    fn wait(&mut self, is_waiting: bool) {
+        if std::mem::replace(&mut self.is_waiting, is_waiting) != is_waiting {
+            self.watch.hint.store(self.hint.filter(|_| is_waiting).map(|hint| (Instant::now(), hint)));
+        }
+    }
+}
+
+impl<W: Write> Write for Hinting<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.wait(false);
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().inspect(|()| self.wait(true))
+    }
+}
+
+impl<W> Drop for Hinting<'_, W> {
+    fn drop(&mut self) {
+        self.wait(false);
     }
 }
 

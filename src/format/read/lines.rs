@@ -7,7 +7,8 @@ use super::fault::{fault, quoted};
 use super::item::{Cell, Entry, GAP, Item};
 use super::names::{Name, Role};
 use super::options::Options;
-use super::source::{Run, Source, WINDOW, scan};
+use super::scan::{Run, scan};
+use super::source::{Source, WINDOW};
 use super::token::{Line, comment_start, number, plain};
 use super::value::{self, Elements};
 use super::{fields, shape};
@@ -16,7 +17,7 @@ use crate::runtime::memory::{collect, push};
 
 pub struct Lines<R> {
     options: Options,
-    source: Source<R>,
+    pub source: Source<R>,
     /// What is left of the last line, with the next entry at the end.
     rest: Vec<Entry>,
     /// The number of the last heading such as `Answer: 7`.

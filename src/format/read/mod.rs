@@ -5,7 +5,7 @@
 //!
 //! | stage | makes |
 //! | --- | --- |
-//! | `source`, `token`, `value` | tokens of a line, or the tree of a bracketed value |
+//! | `source`, `scan`, `bulk`, `token`, `value` | runs of numbers, tokens of a line, or the tree of a bracketed value |
 //! | `shape`, `fields`, `answer`, `lines` | the items that the one shape which claims it finds there |
 //! | `headings`, `stream` | items that know the heading above them |
 //! | `figure` | whole lists, grids and sets of squares |
@@ -14,6 +14,7 @@
 mod answer;
 mod arguments;
 mod board;
+mod bulk;
 mod fault;
 mod fields;
 mod figure;
@@ -25,22 +26,26 @@ mod names;
 mod numbers;
 mod options;
 mod placements;
+mod scan;
 mod shape;
 mod source;
 mod stream;
 mod token;
 mod value;
 
+use std::fs::File;
 use std::io::Read;
 
 pub use arguments::{parse_size, parse_square};
 pub use board::Reading;
+use bulk::Bulk;
 use options::{Mark, Options};
 pub use placements::{Placement, Placements};
 
 use crate::board::Board;
 use crate::board::square::Base;
 use crate::error::Result;
+use crate::runtime::workers::Workers;
 
 /// Reads boards and solutions from lists, grids, CSV, JSON, MiniZinc's output and CSPLib's files.
 ///
@@ -129,6 +134,16 @@ impl Reader {
     /// The iterator ends after its first error. Text without any placement is an [`Error::Parse`](crate::Error::Parse).
     pub fn placements<R: Read>(&self, input: R) -> Placements<R> {
         Placements::new(self.0, input)
+    }
+
+    /// The same as [`placements`](Self::placements), but a very long list of columns is read on this many threads, or
+    /// with `None` on all cores.
+    ///
+    /// # Errors
+    /// [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
+    pub fn placements_in(&self, file: File, threads: Option<usize>) -> Result<Placements<File>> {
+        let bulk = Bulk::new(&file, Workers::new(threads)?);
+        Ok(self.placements(file).with(bulk))
     }
 
     fn mark(mut self, meaning: Mark, mark: char) -> Self {

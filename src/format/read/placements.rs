@@ -5,7 +5,9 @@
 
 use std::fmt;
 use std::io::Read;
+use std::sync::Mutex;
 
+use super::bulk::{self, Bulk};
 use super::fault::fault;
 use super::figure::{Figure, Figures, Squares};
 use super::item::{GAP, Grid, Spot};
@@ -17,6 +19,7 @@ use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Result};
 use crate::runtime::memory::{collect, push};
+use crate::runtime::workers::lock;
 
 /// One placement of queens, as the text has it. It may or may not be a solution.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,6 +85,11 @@ impl<R: Read> Placements<R> {
         Placements { figures: Figures::new(options, input), size: None, base: None, count: 0, rows: 0, finished: false }
     }
 
+    pub(super) fn with(mut self, bulk: Option<Bulk>) -> Self {
+        self.figures.stream.lines.source.bulk = bulk;
+        self
+    }
+
     /// The lines of words and comments that have been passed over so far.
     pub fn passed_over(&self) -> u64 {
         self.figures.stream.headings.passed_over
@@ -96,7 +104,9 @@ impl<R: Read> Placements<R> {
                 Figure::Lone(column @ (0 | 1)) if self.is_one_square()? => {
                     Placement::new(line, if column == 0 { Base::Zero } else { Base::One }, vec![0])
                 }
-                Figure::Columns(columns) => from_columns(line, columns, base)?,
+                Figure::Columns(columns) => {
+                    from_columns(line, columns, base, self.figures.stream.lines.source.bulk.as_ref())?
+                }
                 Figure::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
                 Figure::Squares(set) if set.role == Role::Queen => {
                     from_squares(line, set, self.size.or(lone.map(|(_, n)| n)).or(options.size), base)?
@@ -189,9 +199,15 @@ fn check_not_digits(line: u64, column: u32) -> Result<()> {
     }
 }
 
-fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>) -> Result<Placement> {
+fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Option<&Bulk>) -> Result<Placement> {
     let Ok(n) = u32::try_from(columns.len()) else { return fault(line, "a board has at most 4,294,967,295 rows") };
-    let (least, most) = columns.iter().fold((GAP, 0), |(least, most), &column| (least.min(column), most.max(column)));
+    let wider = |(least, most): (u32, u32), (low, high): (u32, u32)| (least.min(low), most.max(high));
+    let span = Mutex::new((GAP, 0));
+    bulk::in_parts(bulk, &mut columns, |part| {
+        let (own, mut span) = (part.iter().map(|&column| (column, column)).fold((GAP, 0), wider), lock(&span));
+        *span = wider(*span, own);
+    })?;
+    let (least, most) = *lock(&span);
     let base = base.unwrap_or(if least > 0 && most >= n { Base::One } else { Base::Zero });
     if let Some(row) = (most == GAP).then(|| columns.iter().position(|&column| column == GAP)).flatten() {
         let queens = columns.iter().filter(|&&column| column != GAP).count() as u64;
@@ -204,7 +220,7 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>) -> Result<
         if least == 0 {
             return fault(line, ErrorKind::ZeroFromBaseOne.words());
         }
-        columns.iter_mut().for_each(|column| *column -= 1);
+        bulk::in_parts(bulk, &mut columns, |part| part.iter_mut().for_each(|column| *column -= 1))?;
     }
     Ok(Placement::new(line, base, columns))
 }

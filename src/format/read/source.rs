@@ -1,4 +1,4 @@
-//! Decoded text, seen through a window of fixed size, and the loop that reads long runs of numbers from it.
+//! Decoded text, seen through a window of fixed size.
 //!
 //! Every line ends in one `\n`, the last line included, whatever the input used.
 
@@ -6,8 +6,9 @@ use std::io::{ErrorKind, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::bulk::Bulk;
 use super::fault::{LONGEST_TEXT, fault, require_room};
-use super::item::GAP;
+use super::scan::{Run, scan};
 use crate::error::Result;
 use crate::runtime::memory::reserve;
 
@@ -16,17 +17,6 @@ pub const WINDOW: usize = 1 << 14;
 /// Larger means fewer reads; this still fits in the second-level cache.
 const BUFFER: usize = 8 * WINDOW;
 
-/// How the numbers of a run are laid out.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Run {
-    /// Along one line.
-    Line,
-    /// Between brackets, over any number of lines.
-    List,
-    /// Each alone on its line.
-    Column,
-}
-
 pub struct Source<R> {
     input: DecodeReaderBytes<R, Vec<u8>>,
     buffer: Box<[u8]>,
@@ -34,6 +24,8 @@ pub struct Source<R> {
     end: usize,
     finished: bool,
     after_return: bool,
+    /// Another way into the input, while the buffer holds its bytes as they are.
+    pub bulk: Option<Bulk>,
     /// The bytes of text handed out since the last look at the memory that is left.
     unchecked: usize,
     /// The line of the next byte, from 1.
@@ -44,7 +36,17 @@ impl<R: Read> Source<R> {
     pub fn new(input: R) -> Self {
         let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let buffer = vec![0; BUFFER + 1].into();
-        Source { input, buffer, start: 0, end: 0, finished: false, after_return: false, unchecked: 0, line: 1 }
+        Source {
+            input,
+            buffer,
+            start: 0,
+            end: 0,
+            finished: false,
+            after_return: false,
+            bulk: None,
+            unchecked: 0,
+            line: 1,
+        }
     }
 
     /// The next [`WINDOW`] bytes, or all that are left.
@@ -82,6 +84,7 @@ impl<R: Read> Source<R> {
             self.end += count;
             return;
         }
+        self.bulk = None;
         for at in fresh {
             let byte = self.buffer[at];
             self.buffer[self.end] = if byte == b'\r' { b'\n' } else { byte };
@@ -136,46 +139,26 @@ impl<R: Read> Source<R> {
 
     /// Appends plain numbers to `numbers`, and stops before anything else.
     pub fn run(&mut self, run: Run, numbers: &mut Vec<u32>) -> Result<()> {
+        let mut before = numbers.len();
         loop {
             let count = scan(self.window()?, run, numbers)?;
             if count == 0 {
                 return Ok(());
             }
             // Along one line there are no line ends to count.
-            if run == Run::Line { self.start += count } else { self.skip(count) }
+            if run == Run::Line {
+                self.start += count
+            } else {
+                self.skip(count)
+            }
+            // The numbers so far have to be copied, so there must be many more of them each time.
+            if let Some(bulk) =
+                self.bulk.as_ref().filter(|_| numbers.len() > 2 * before + Bulk::AFTER && !self.finished)
+            {
+                self.line += bulk.read(self.end - self.start, run, numbers)?;
+                (self.start, self.end, before) = (0, 0, numbers.len());
+                self.fill()?;
+            }
         }
-    }
-}
-
-/// Appends the plain numbers at the start of `text`, and returns the bytes that they and their separators take.
-///
-/// It stops before whatever needs thought: a sign, a point, a leading zero, an empty cell, a number cut short.
-pub fn scan(text: &[u8], run: Run, numbers: &mut Vec<u32>) -> Result<usize> {
-    let byte = |at: usize| text.get(at).copied().unwrap_or(0);
-    let is_space = |byte: u8| byte == b' ' || byte == b'\n' && run == Run::List;
-    let mut done = 0;
-    loop {
-        let mut at = done;
-        while is_space(byte(at)) {
-            at += 1;
-        }
-        let (first, mut number) = (at, 0u64);
-        while byte(at).is_ascii_digit() {
-            number = number.wrapping_mul(10).wrapping_add(u64::from(byte(at) - b'0'));
-            at += 1;
-        }
-        let digits = at - first;
-        if digits == 0 || digits > 10 || number >= u64::from(GAP) || digits > 1 && byte(first) == b'0' {
-            return Ok(done);
-        }
-        done = match (run, byte(at)) {
-            (Run::Line, b' ' | b',' | b';' | b'\t') | (Run::List, b' ' | b',' | b'\n') | (Run::Column, b'\n') => at + 1,
-            (Run::Line, b'\n') | (Run::List, b']' | b')') => at,
-            _ => return Ok(done),
-        };
-        if numbers.len() == numbers.capacity() {
-            reserve(numbers, 16)?;
-        }
-        numbers.push(number as u32);
     }
 }

@@ -17,7 +17,7 @@ pub struct Stream<R> {
     pub headings: Headings,
     /// While the rows of a table are numbered: their width with the number, and the last number.
     pub numbered: Option<(usize, Option<u32>)>,
-    lines: Lines<R>,
+    pub lines: Lines<R>,
     /// Entries that were put back, with the next at the end.
     ahead: Vec<Entry>,
 }

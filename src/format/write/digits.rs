@@ -1,19 +1,21 @@
 //! Columns as decimal text, at about the speed of the disk cache.
 
-use std::io::{self, Write};
-use std::thread;
-
-use crossbeam::channel::bounded;
+use std::io::Write;
 
 use crate::board::square::Base;
+use crate::error::Result;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory;
+use crate::runtime::ordered::{self, Pages};
+use crate::runtime::workers::Workers;
 use crate::verify::Columns;
 
 /// Columns that are turned into text at a time: their text stays in the second-level cache.
 const BLOCK: usize = 1 << 15;
 /// Ten digits and a separator, rounded up so that a whole word can be stored.
 const WIDEST: usize = 12;
-/// From this many columns, a second thread repays its start.
-const OVERLAPPED: usize = 1 << 19;
+/// This many columns repay the start of a thread.
+const FOR_A_THREAD: usize = 1 << 18;
 
 /// The four digits of each number below 10,000, a byte each, the first lowest.
 static FOUR_DIGITS: [u32; 10_000] = {
@@ -30,14 +32,14 @@ static FOUR_DIGITS: [u32; 10_000] = {
     table
 };
 
-/// Writes the columns with `separator` between them. With `overlap`, a long list is formatted on a second thread.
+/// Writes the columns with `separator` between them. A long list is formatted on several threads.
 pub(super) fn write(
     out: &mut impl Write,
     columns: Columns<'_>,
     base: Base,
     separator: u8,
-    overlap: bool,
-) -> io::Result<()> {
+    threads: usize,
+) -> Result<()> {
     // `list` writes millions of small solutions, whose columns have one digit or two.
     if let Columns::Stored(few @ [_, ..]) = columns
         && few.len() <= 32
@@ -49,38 +51,43 @@ pub(super) fn write(
             text[len..len + 4].copy_from_slice(&(two >> (8 * is_short)).to_le_bytes());
             len += 3 - is_short as usize;
         }
-        return out.write_all(&text[..len - 1]);
+        return Ok(out.write_all(&text[..len - 1])?);
     }
-    let (mut scratch, mut starts) = (Vec::new(), (0..columns.len()).step_by(BLOCK));
-    let mut next_block = move |mut text: Vec<u8>| {
-        let first = starts.next()?;
-        let block = columns.block(first as u32, BLOCK, &mut scratch);
-        text.resize(block.len() * WIDEST, 0);
-        let len = format(block, base, separator, &mut text);
-        Some((text, len - usize::from(first + block.len() == columns.len())))
-    };
-    if !overlap || columns.len() < OVERLAPPED {
-        let mut spare = Vec::new();
-        while let Some((text, len)) = next_block(spare) {
-            out.write_all(&text[..len])?;
-            spare = text;
-        }
-        return Ok(());
+    let (mut starts, most) = ((0..columns.len()).step_by(BLOCK), columns.len() / FOR_A_THREAD);
+    let (blocks, workers) = (Blocks { columns, base, separator }, Workers::new(Some(threads))?);
+    let deliver = &mut |(text, len): &(Vec<u8>, usize)| Ok(out.write_all(&text[..*len]).map(|()| true)?);
+    Halt::unlimited(ordered::run(&blocks, |_| Ok(starts.next()), deliver, most, &workers, &Control::default()))
+}
+
+struct Blocks<'a> {
+    columns: Columns<'a>,
+    base: Base,
+    separator: u8,
+}
+
+impl Pages for Blocks<'_> {
+    /// The first row.
+    type Task = usize;
+    /// The text is the start of a buffer, which need not be cleared for the next.
+    type Page = (Vec<u8>, usize);
+    type Tools = Vec<u32>;
+
+    fn tools(&self) -> Vec<u32> {
+        Vec::new()
     }
-    thread::scope(|scope| {
-        let ((send_full, full), (send_spare, spare)) = (bounded(4), bounded(8));
-        let formatter = thread::Builder::new().spawn_scoped(scope, move || {
-            while next_block(spare.try_recv().unwrap_or_default()).is_some_and(|block| send_full.send(block).is_ok()) {}
-        })?;
-        let written = full.into_iter().try_for_each(|(text, len)| {
-            out.write_all(&text[..len])?;
-            let _ = send_spare.try_send(text);
-            Ok(())
-        });
-        // The scope alone would wait for the work, and not for the end of the thread.
-        formatter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        written
-    })
+
+    fn fill(
+        &self,
+        (text, len): &mut Self::Page,
+        first: usize,
+        scratch: &mut Vec<u32>,
+        _: &Control,
+    ) -> Result<usize, Halt> {
+        let block = self.columns.block(first as u32, BLOCK, scratch);
+        memory::lengthen(text, block.len() * WIDEST)?;
+        *len = format(block, self.base, self.separator, text) - usize::from(first + block.len() == self.columns.len());
+        Ok(text.len())
+    }
 }
 
 /// Puts each column and a separator in `text`, and returns their length.
@@ -121,7 +128,7 @@ mod tests {
             round.flat_map(|number| [number - 1, number, number + 7]).chain([u32::MAX - 1]).collect();
         for base in [Base::Zero, Base::One] {
             let mut text = Vec::new();
-            write(&mut text, Columns::Stored(&columns), base, b' ', false).unwrap();
+            write(&mut text, Columns::Stored(&columns), base, b' ', 1).unwrap();
             let expected: Vec<String> = columns.iter().map(|&column| base.number(column).to_string()).collect();
             assert_eq!(String::from_utf8(text).unwrap(), expected.join(" "));
         }

@@ -7,12 +7,14 @@ mod export;
 mod opb;
 mod svg;
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use crate::board::Board;
 use crate::board::square::Base;
 use crate::error::{Error, ErrorKind, Result};
+use crate::list::Solutions;
 use crate::names::named;
+use crate::runtime::workers::MAX_THREADS;
 use crate::solve::{Outcome, SolveReport};
 use crate::verify::Solution;
 
@@ -75,7 +77,8 @@ pub struct Writer {
     format: Format,
     base: Base,
     style: Style,
-    overlap: bool,
+    /// Those beside the calling thread.
+    more_threads: usize,
 }
 
 impl Writer {
@@ -94,9 +97,14 @@ impl Writer {
         Writer { style, ..self }
     }
 
-    /// Lets a second thread format a huge solution while the calling thread writes.
+    /// Lets this many threads format a huge solution, of which the calling one writes. The default is 1.
+    pub fn threads(self, threads: usize) -> Self {
+        Writer { more_threads: threads.clamp(1, MAX_THREADS) - 1, ..self }
+    }
+
+    /// The same as two [`threads`](Self::threads), or one.
     pub fn overlap(self, overlap: bool) -> Self {
-        Writer { overlap, ..self }
+        self.threads(1 + usize::from(overlap))
     }
 
     /// Writes a solution of `board`, and ends the line.
@@ -106,18 +114,64 @@ impl Writer {
     pub fn write(&self, mut out: impl Write, board: &Board, solution: &Solution) -> Result<()> {
         self.format.check_size(solution.n())?;
         let out = &mut out;
-        Ok(match self.format {
-            Format::List => self.columns(out, solution, b' ').and_then(|()| out.write_all(b"\n")),
+        match self.format {
+            Format::List => self.columns(out, solution, b' ').and_then(|()| Ok(out.write_all(b"\n")?))?,
             Format::Board => {
-                drawing::write(out, board, Some(solution), self.style.marks(), self.style == Style::Colours)
+                drawing::write(out, board, Some(solution), self.style.marks(), self.style == Style::Colours)?
             }
-            Format::Matrix => drawing::write(out, board, Some(solution), drawing::MATRIX, false),
-            Format::Svg => svg::write(out, board, Some(solution), self.base),
+            Format::Matrix => drawing::write(out, board, Some(solution), drawing::MATRIX, false)?,
+            Format::Svg => svg::write(out, board, Some(solution), self.base)?,
             Format::Json => {
-                write!(out, r#"{{"n":{},"#, solution.n())?;
-                self.json_columns(out, Some(solution)).and_then(|()| out.write_all(b"}\n"))
+                for part in [r#"{"n":"#, itoa::Buffer::new().format(solution.n()), ","] {
+                    out.write_all(part.as_bytes())?;
+                }
+                self.json_columns(out, Some(solution))?;
+                out.write_all(b"}\n")?
             }
-        }?)
+        }
+        Ok(())
+    }
+
+    /// Writes the rest of a list, or up to `limit` more solutions, with a blank line between two grids. Returns how
+    /// many it wrote; ask the list whether it [`stopped`](Solutions::stopped). The list is used up afterwards.
+    ///
+    /// This is much quicker than writing what the iterator gives, since the list's own threads check and format the
+    /// solutions. `out` is flushed whenever the search has to go on.
+    ///
+    /// ```
+    /// use n_queens::format::{Format, Writer};
+    ///
+    /// let mut text = Vec::new();
+    /// assert_eq!(Writer::new(Format::List).write_list(&mut text, &mut n_queens::solutions(4)?, None)?, 2);
+    /// assert_eq!(text, b"1 3 0 2\n2 0 3 1\n");
+    /// # Ok::<(), n_queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`write`](Self::write), and whatever the list gives.
+    pub fn write_list(&self, mut out: impl Write, solutions: &mut Solutions, limit: Option<u64>) -> Result<u64> {
+        let (board, limit) = (solutions.board().clone(), limit.unwrap_or(u64::MAX));
+        self.format.check_size(board.n())?;
+        let (is_grid, mut written) = (matches!(self.format, Format::Board | Format::Matrix), 0);
+        // Pages of pictures would be too large.
+        if matches!(self.format, Format::List | Format::Json) {
+            let render = |text: &mut Vec<u8>, solution: &Solution| self.write(text, &board, solution);
+            written = solutions.render(limit, render, |text| out.write_all(text).and_then(|()| out.flush()))?;
+        }
+        while written < limit
+            && let Some(solution) = solutions.next().transpose()?
+        {
+            out.write_all(if written > 0 && is_grid { b"\n" } else { b"" })?;
+            self.write(&mut out, &board, &solution)?;
+            written += 1;
+            if !solutions.is_ready() {
+                out.flush()?;
+            }
+        }
+        if written == limit {
+            solutions.abandon();
+        }
+        Ok(written)
     }
 
     /// Writes the report's solution, if it has one. As JSON it writes the whole report, whatever its outcome.
@@ -143,14 +197,14 @@ impl Writer {
         )?)
     }
 
-    fn columns(&self, out: &mut impl Write, solution: &Solution, separator: u8) -> io::Result<()> {
-        digits::write(out, solution.source(), self.base, separator, self.overlap)
+    fn columns(&self, out: &mut impl Write, solution: &Solution, separator: u8) -> Result<()> {
+        digits::write(out, solution.source(), self.base, separator, self.more_threads + 1)
     }
 
-    fn json_columns(&self, out: &mut impl Write, solution: Option<&Solution>) -> io::Result<()> {
-        let Some(solution) = solution else { return out.write_all(br#""columns":null"#) };
+    fn json_columns(&self, out: &mut impl Write, solution: Option<&Solution>) -> Result<()> {
+        let Some(solution) = solution else { return Ok(out.write_all(br#""columns":null"#)?) };
         out.write_all(if self.base == Base::One { br#""base":1,"columns":["# } else { br#""columns":["# })?;
         self.columns(out, solution, b',')?;
-        out.write_all(b"]")
+        Ok(out.write_all(b"]")?)
     }
 }

@@ -3,13 +3,15 @@
 //! Explicit domains cost N² and matter only for the last rows, so a large board is filled in three steps:
 //!
 //! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
-//! 2. Each row that is left draws random free columns until one is unattacked.
+//! 2. Each row that is left draws random free columns until one is unattacked: most of them by [`draws`], on all threads.
 //! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step
 //!    restarts, each time with other queens lifted, and with more of them, up to the whole board.
 //!
 //! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one.
 
+mod draws;
 mod plan;
+mod schedule;
 mod strokes;
 
 use std::collections::HashSet;
@@ -103,7 +105,8 @@ impl Restarts {
             self.open.iter_mut().zip(&given).for_each(|(open, given)| open.retain(|line| !given.contains(line)));
             board.queens().for_each(|queen| self.columns[queen.row as usize] = queen.column);
         }
-        Ok(())
+        let placed = (&mut self.columns, &mut self.diagonals);
+        draws::place_most(&puzzle, placed, &mut self.open, &mut self.rng, workers, control)
     }
 
     fn lift(&mut self, row: u32) {

@@ -22,7 +22,7 @@ const LENGTH: usize = 1 << 15;
 const FEWEST_BANDS: usize = 16;
 
 /// Strokes can run together where they cross different diagonals. With this many bands, most can.
-const BANDS_PER_THREAD: usize = 8;
+const BANDS_PER_THREAD: usize = 4;
 
 /// The most threads that a board keeps busy, with strokes of a thousand rows.
 pub(super) fn most_threads(n: usize) -> usize {

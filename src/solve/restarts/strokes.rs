@@ -6,8 +6,6 @@
 //! Threads share the diagonals without locked instructions: a stroke starts only while no other that touches the same
 //! words is running.
 
-use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -15,8 +13,10 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::plan::{self, COMBS, Stroke};
+use super::schedule::{Footprint, Schedule};
 use crate::runtime::control::{Control, Halt};
-use crate::runtime::workers::{Idle, Workers, lock};
+use crate::runtime::monitor::{Monitor, Role};
+use crate::runtime::workers::{Workers, lock};
 use crate::search::diagonals::Diagonals;
 use crate::simd::{Backend, ones, with_simd};
 
@@ -26,19 +26,8 @@ pub(super) const VACANT: u32 = u32::MAX;
 const BEHIND: usize = 32;
 /// Steps whose columns are worked out together, on vectors.
 const BLOCK: usize = 64;
-/// Waiting strokes that a thread considers. It holds the lock meanwhile.
-const LOOK_AHEAD: usize = 256;
 /// Boards from this size repay the start of a thread.
 const PARALLEL: usize = 1 << 19;
-
-/// The words of the rising and of the falling diagonals that a stroke touches.
-type Footprint = [Range<usize>; 2];
-
-struct Schedule<'a> {
-    waiting: VecDeque<(Stroke, &'a mut [u32])>,
-    running: Vec<Footprint>,
-    left_over: [Vec<u32>; 2],
-}
 
 /// Fills nearly all of `columns`, and returns the rows and the columns that are left over.
 pub(super) fn fill(
@@ -62,15 +51,21 @@ pub(super) fn fill(
     let middle_column = |stroke: &Stroke| COMBS * stroke.groups.start.midpoint(stroke.groups.end);
     tasks.sort_by_cached_key(|(stroke, _)| from_middle(stroke.first_row).max(from_middle(middle_column(stroke))));
 
-    let schedule = Mutex::new(Schedule { waiting: tasks.into(), running: Vec::new(), left_over: [tail.clone(), tail] });
+    let words = diagonals.rising.len();
     let board = Shared {
         n,
         rising: diagonals.rising.as_atomic(),
         falling: diagonals.falling.as_atomic(),
         salt: rng.next_u32(),
     };
-    workers.race(threads, control, |_, control| board.work(&schedule, control).map(|()| None::<()>))?;
-    Ok(std::mem::take(&mut lock(&schedule).left_over))
+    let tasks = tasks.into_iter().map(|(stroke, rows)| (board.footprint(&stroke), (stroke, rows))).collect();
+    let (schedule, left_over) = (Monitor::new(Schedule::new(words, tasks)), Mutex::new([tail.clone(), tail]));
+    workers.race(threads, control, |_, control| {
+        let mut own = schedule.attend(|| board.work(&schedule, control))?;
+        lock(&left_over).iter_mut().zip(&mut own).for_each(|(all, own)| all.append(own));
+        Ok(None::<()>)
+    })?;
+    Ok(std::mem::take(&mut lock(&left_over)))
 }
 
 #[derive(Clone, Copy)]
@@ -83,38 +78,23 @@ struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    fn work(self, schedule: &Mutex<Schedule<'_>>, control: &Control) -> Result<(), Halt> {
-        let (mut left_over, mut idle) = ([Vec::new(), Vec::new()], Idle::default());
-        loop {
+    /// Returns the rows and the columns that its strokes left over.
+    fn work(
+        self,
+        schedule: &Monitor<Schedule<(Stroke, &mut [u32])>>,
+        control: &Control,
+    ) -> Result<[Vec<u32>; 2], Halt> {
+        let (mut left_over, mut finished) = ([Vec::new(), Vec::new()], None);
+        // The monitor's lock also orders one stroke's plain stores before the next one's loads.
+        while let Some(Some((footprint, (stroke, rows)))) =
+            schedule.wait(Role::Other, |schedule| schedule.next(finished.take()))
+        {
             control.check()?;
-            let mut held = lock(schedule);
-            if held.waiting.is_empty() {
-                return Ok(());
-            }
-            let is_clear = |stroke: &Stroke| {
-                let own = self.footprint(stroke);
-                let apart = |(a, b): (&Range<usize>, &Range<usize>)| a.end <= b.start || b.end <= a.start;
-                held.running.iter().all(|other| own.iter().zip(other).all(apart))
-            };
-            let clear = held.waiting.iter().take(LOOK_AHEAD).position(|(stroke, _)| is_clear(stroke));
-            let Some((stroke, rows)) = clear.and_then(|at| held.waiting.remove(at)) else {
-                drop(held);
-                idle.wait();
-                continue;
-            };
-            let footprint = self.footprint(&stroke);
-            held.running.push(footprint.clone());
-            drop(held);
-
             with_simd!(Backend::best(), |_simd| self.draw(&stroke, rows, &mut left_over));
             control.progress.advance(3 * rows.len() as u64);
-            idle = Idle::default();
-
-            // The lock also orders this stroke's plain stores before the next one's loads.
-            let mut held = lock(schedule);
-            held.running.retain(|other| *other != footprint);
-            held.left_over.iter_mut().zip(&mut left_over).for_each(|(all, own)| all.append(own));
+            finished = Some(footprint);
         }
+        Ok(left_over)
     }
 
     fn footprint(self, stroke: &Stroke) -> Footprint {
