@@ -176,7 +176,7 @@ impl Solutions {
     pub(crate) fn render(
         &mut self,
         limit: u64,
-        render: impl Fn(&mut Vec<u8>, &Solution) -> Result<()> + Sync,
+        render: impl Fn(&mut &mut [u8], &Solution) -> Result<()> + Sync,
         deliver: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<u64> {
         let (State::Unstarted(order, backend), 1..) = (&self.state, limit) else { return Ok(0) };

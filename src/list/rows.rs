@@ -89,20 +89,25 @@ impl ByRows {
     }
 }
 
-/// The wanted solutions of a task, in order, as one run of columns.
-pub(super) fn complete(task: &Task, sweep: &mut Sweep, listing: &Listing, control: &Control) -> Result<Vec<u32>, Stop> {
-    let ((prefix, open), mut image) = (task, Vec::new());
-    let found = sweep.list(open, control)?;
-    let mut run = Vec::with_capacity(found.len() * (prefix.len() + open.len()));
-    for packed in found {
-        let start = run.len();
-        run.extend(prefix);
-        run.extend((0..open.len()).rev().map(|place| (packed >> (5 * place) & 31) as u32));
-        if !listing.is_wanted(&run[start..], &mut image) {
-            run.truncate(start);
+/// Gives `visit` the wanted solutions of a task, in order.
+pub(super) fn complete(
+    (prefix, open): &Task,
+    sweep: &mut Sweep,
+    listing: &Listing,
+    control: &Control,
+    mut visit: impl FnMut(&[u32]) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    let (mut columns, mut image) = ([0; 32], Vec::new());
+    let columns = &mut columns[..prefix.len() + open.len()];
+    columns[..prefix.len()].copy_from_slice(prefix);
+    for packed in sweep.list(open, control)? {
+        let places = columns[prefix.len()..].iter_mut().rev().enumerate();
+        places.for_each(|(place, column)| *column = (packed >> (5 * place) & 31) as u32);
+        if listing.is_wanted(columns, &mut image) {
+            visit(columns)?;
         }
     }
-    Ok(run)
+    Ok(())
 }
 
 impl Source for ByRows {
@@ -121,7 +126,11 @@ impl Source for ByRows {
                 held.runs.push(Vec::new());
                 drop(held);
 
-                let run = complete(&task, &mut sweep, listing, control)?;
+                let mut run = Vec::new();
+                complete(&task, &mut sweep, listing, control, |columns| {
+                    run.extend_from_slice(columns);
+                    Ok(())
+                })?;
                 let mut held = lock(&stretch);
                 held.columns += run.len();
                 held.runs[at] = run;

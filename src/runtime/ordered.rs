@@ -10,7 +10,7 @@ use super::monitor::{Monitor, Role};
 use super::workers::{Workers, lock};
 
 /// What may wait for each thread: about what it makes in a time slice, so one that is held up does not stop the rest.
-const MOST_BYTES: usize = 3 << 20;
+pub(crate) const MOST_BYTES: usize = 3 << 20;
 /// What any page counts for.
 const LEAST_BYTES: usize = 4 << 10;
 
@@ -133,4 +133,44 @@ pub(crate) fn run<W: Pages>(
     };
     workers.race_beside(most, control, |control| attend(Some(deliver), control), |_, control| attend(None, control))?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use super::*;
+
+    /// Each page is its task's number, and claims a third of a thread's allowance.
+    struct Numbers(AtomicUsize);
+
+    impl Pages for Numbers {
+        type Task = usize;
+        type Page = usize;
+        type Tools = ();
+
+        fn tools(&self) {}
+
+        fn fill(&self, page: &mut usize, task: usize, (): &mut (), _: &Control) -> Result<usize, Halt> {
+            *page = task;
+            self.0.fetch_add(1, SeqCst);
+            Ok(MOST_BYTES / 3)
+        }
+    }
+
+    #[test]
+    fn a_slow_reader_gets_the_pages_in_order_and_holds_the_workers_back() {
+        for threads in [1, 2, 7, 40] {
+            let (numbers, mut tasks, mut delivered) = (Numbers(0.into()), 0.., 0);
+            let deliver = &mut |&page: &usize| {
+                std::thread::sleep(std::time::Duration::from_micros(100));
+                assert!(page == delivered && numbers.0.load(SeqCst) <= delivered + 4 * threads + 1);
+                delivered += 1;
+                Ok(delivered < 1000)
+            };
+            let workers = Workers::new(Some(threads)).unwrap();
+            run(&numbers, |_| Ok(tasks.next()), deliver, usize::MAX, &workers, &Control::default()).unwrap();
+            assert_eq!(delivered, 1000);
+        }
+    }
 }

@@ -30,12 +30,14 @@ pub(crate) struct Workers {
     pools: OnceLock<Vec<OnceLock<Result<Pool, String>>>>,
 }
 
+type Work<'a, T> = dyn Fn(usize, &Control) -> Result<Option<T>, Halt> + Sync + 'a;
+
 /// One race, as all its workers see it.
 struct Race<'a, T> {
     workers: usize,
     control: Control,
     flag: CancelToken,
-    work: &'a (dyn Fn(usize, &Control) -> Result<Option<T>, Halt> + Sync),
+    work: &'a Work<'a, T>,
     first: Mutex<Option<Result<T, Halt>>>,
     /// Whether a worker has returned. Another would then find nothing to do.
     is_ending: AtomicBool,

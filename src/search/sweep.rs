@@ -49,11 +49,12 @@ struct Stack {
 pub(crate) struct Sweep {
     backend: Backend,
     stacks: Vec<Stack>,
+    listed: Vec<u64>,
 }
 
 impl Sweep {
     pub(crate) fn new(backend: Backend) -> Self {
-        Sweep { backend, stacks: Vec::new() }
+        Sweep { backend, stacks: Vec::new(), listed: Vec::new() }
     }
 
     /// The ways to put a queen in each of these neighbouring rows, whose open squares lie in as many columns.
@@ -63,8 +64,9 @@ impl Sweep {
 
     /// The same, for up to [`LISTED_ROWS`] rows, in lexicographic order. Each has five bits for each row's column, the
     /// last row's lowest.
-    pub(crate) fn list(&mut self, open: &[u32], control: &Control) -> Result<Vec<u64>, Stop> {
-        let mut found = Vec::new();
+    pub(crate) fn list(&mut self, open: &[u32], control: &Control) -> Result<&[u64], Stop> {
+        let mut found = std::mem::take(&mut self.listed);
+        found.clear();
         with_simd!(self.backend, |simd| self.run::<_, LISTING>(simd, open, control, &mut found))?;
         let mut column_of = [0; 32];
         (0..32).for_each(|column| column_of[(DE_BRUIJN << column >> 27) as usize] = column);
@@ -73,7 +75,8 @@ impl Sweep {
             *codes = (0..open.len()).fold(0, |columns, row| columns << 5 | column_of[code(row) as usize]);
         }
         found.sort_unstable();
-        Ok(found)
+        self.listed = found;
+        Ok(&self.listed)
     }
 
     /// Returns the number of solutions. A listing also appends the codes of each to `found`.

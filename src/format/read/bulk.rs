@@ -41,11 +41,11 @@ impl Bulk {
     /// A run of this many numbers is likely to go on for long enough to repay the threads.
     pub const AFTER: usize = if cfg!(test) { 10 } else { 1 << 17 };
 
-    /// `None` for a pipe, and for UTF-16, whose bytes are not its text.
+    /// `None` for a pipe, for UTF-16, whose bytes are not its text, and for one thread, which is quicker in one pass.
     pub fn new(file: &File, workers: Workers) -> Option<Self> {
         let (mut mark, start) = ([0; 1], (&*file).stream_position().ok()?);
         let is_plain = file.metadata().ok()?.is_file() && read_at(file, &mut mark, start).ok()? == 1 && mark[0] < 0xfe;
-        Some(Bulk { file: file.try_clone().ok().filter(|_| is_plain)?, workers })
+        Some(Bulk { file: file.try_clone().ok().filter(|_| is_plain && workers.threads() > 1)?, workers })
     }
 
     /// Appends the run that starts `unused` bytes before the file's position, and moves that position to where it

@@ -30,6 +30,8 @@ mod scan;
 mod shape;
 mod source;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod token;
 mod value;
 

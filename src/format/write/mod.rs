@@ -155,7 +155,7 @@ impl Writer {
         let (is_grid, mut written) = (matches!(self.format, Format::Board | Format::Matrix), 0);
         // Pages of pictures would be too large.
         if matches!(self.format, Format::List | Format::Json) {
-            let render = |text: &mut Vec<u8>, solution: &Solution| self.write(text, &board, solution);
+            let render = |text: &mut &mut [u8], solution: &Solution| self.write(text, &board, solution);
             written = solutions.render(limit, render, |text| out.write_all(text).and_then(|()| out.flush()))?;
         }
         while written < limit

@@ -1,0 +1,105 @@
+//! Many threads on small boards, cancelled at random moments. A call gives its right answer, or gives up.
+
+use std::io::{self, Write};
+use std::thread;
+use std::time::Duration;
+
+use n_queens::format::{Format, Writer};
+use n_queens::{CancelToken, CountOutcome, Counter, Lister, Method, Outcome, Solver, Stop, Strategy, Verifier};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::{empty, published, random_board};
+
+/// Calls `call` so many times, with a seed, threads and a token. It says whether it finished, and both must happen.
+fn under_fire(rounds: u64, call: impl Fn(u64, usize, CancelToken) -> bool) {
+    let (mut rng, mut finished) = (Xoshiro256PlusPlus::seed_from_u64(rounds), 0);
+    for seed in 0..rounds {
+        let (token, threads) = (CancelToken::new(), rng.random_range(2..40));
+        let delay = Duration::from_micros(rng.random_range(0..1000) * rng.random_range(0..4));
+        finished += u64::from(thread::scope(|scope| {
+            match seed % 8 {
+                0 => {}
+                1 => token.cancel(),
+                _ => drop(scope.spawn(|| {
+                    thread::sleep(delay);
+                    token.cancel();
+                })),
+            }
+            call(seed, threads, token.clone())
+        }));
+    }
+    assert!((rounds / 8..rounds).contains(&finished), "{finished} of {rounds} finished");
+}
+
+#[test]
+fn a_shared_refutation_is_never_cut_short() {
+    under_fire(2000, |seed, threads, token| {
+        let (board, strategy) =
+            (random_board(seed, 11), [Strategy::Domain, Strategy::Dfs, Strategy::Race][seed as usize % 3]);
+        let solver = Solver::new().strategy(strategy).seed(seed).threads(threads).cancel(token);
+        let outcome = solver.solve(&board).unwrap().outcome;
+        let has_answer = outcome != Outcome::GaveUp(Stop::Cancelled);
+        assert!(!has_answer || (outcome == Outcome::NoSolution) == (n_queens::count_plainly(&board) == 0), "{board:?}");
+        has_answer
+    });
+}
+
+#[test]
+fn a_shared_count_is_whole_or_has_no_total() {
+    under_fire(1500, |seed, threads, token| {
+        let counter = Counter::new().method(Method::ALL[seed as usize % 3 + 1]).threads(threads).cancel(token);
+        match counter.count(&empty(11)).unwrap().outcome {
+            CountOutcome::Counted(count) => assert_eq!(count.total, published(11).0),
+            other => return other != CountOutcome::GaveUp(Stop::Cancelled),
+        }
+        true
+    });
+}
+
+#[test]
+fn a_shared_board_is_solved_or_given_up() {
+    under_fire(80, |seed, threads, token| {
+        let board = empty(600_000 + 4099 * seed as u32);
+        let solver = Solver::new().strategy(Strategy::Restarts).seed(seed).threads(threads).cancel(token);
+        let Outcome::Solved(solution) = solver.solve(&board).unwrap().outcome else { return false };
+        let mut columns = Vec::from(solution);
+        assert_eq!(n_queens::attacking_pairs(&columns).unwrap(), 0);
+        columns.swap(seed as usize, 500_000);
+        columns[400_000] = columns[300_000];
+        let [alone, shared] = [1, threads].map(|threads| Verifier::new().threads(threads).verify(&board, &columns));
+        assert_eq!(alone.unwrap_err().to_string(), shared.unwrap_err().to_string());
+        true
+    });
+}
+
+/// Takes its time over some writes.
+struct SlowReader(Vec<u8>);
+
+impl Write for SlowReader {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        thread::sleep(Duration::from_micros(if bytes.len().is_multiple_of(7) { 500 } else { 0 }));
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_shared_list_is_a_beginning_of_the_whole_in_whole_lines() {
+    let board = empty(14).with_queen(13, 2).unwrap();
+    let line = |solution: n_queens::Result<n_queens::Solution>| format!("{}\n", solution.unwrap());
+    let lines: Vec<String> = Lister::new().threads(1).list(&board).unwrap().map(line).collect();
+    assert_eq!(lines.len() as u128, n_queens::count_plainly(&board));
+    under_fire(400, |seed, threads, token| {
+        let (limit, mut out) = ((seed % 3 > 0).then_some(seed * seed / 4), SlowReader(Vec::new()));
+        let mut solutions = Lister::new().threads(threads).cancel(token).list(&board).unwrap();
+        let written = Writer::new(Format::List).write_list(&mut out, &mut solutions, limit).unwrap();
+        assert!(out.0 == lines[..written as usize].concat().as_bytes());
+        let is_whole = written == limit.unwrap_or(u64::MAX).min(lines.len() as u64);
+        assert!(is_whole || solutions.stopped().is_some());
+        is_whole
+    });
+}
