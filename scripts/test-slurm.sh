@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Runs scripts/slurm on real Slurm daemons, on a loopback network of their own. One task is killed midway, and another
-# gets the warning of its time limit. Needs root on Debian or Ubuntu, and installs the daemons if they are missing.
+# Runs scripts/slurm on real Slurm daemons, on a loopback network of their own: a count by colours in more shards than
+# an array takes, of which one is killed, one gets the warning of its time limit, and one finds its journal locked.
+# Needs root on Debian or Ubuntu, and installs the daemons if they are missing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -46,6 +47,7 @@ SlurmdPidFile=$home/slurmd.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
+MaxArraySize=3
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
@@ -80,19 +82,36 @@ eventually is_idle
 
 # The name has what a careless script would split or expand.
 run="$home/run 100%a"
-submitted=$(scripts/slurm/submit.sh "$run" 3 --cpus-per-task=1 --time=30 -- 19 --fundamental --kernel scalar)
+job=(21 --fundamental --method colours --kernel scalar)
+submit() { scripts/slurm/submit.sh "$run" 3 --cpus-per-task=1 --time=30 -- "$@"; }
+
+mkdir "$run"
+flock --close "$run/shard-3.journal" timeout 60 \
+    sh -c 'until grep -qs "waiting for the lock" "$1"; do sleep 0.2; done' sh "$run/shard-2+1.log" &
+submitted=$(submit "${job[@]}")
 echo "$submitted"
 array=$(grep -oP 'shards: job \K[0-9]+' <<<"$submitted")
 
 eventually has_records "$run/shard-1.journal"
 kill -KILL "$(pgrep --full -- "--checkpoint $run/shard-1.journal")"
 eventually has_records "$run/shard-2.journal"
+"$NQUEENS" status "$run" | tee "$home/status"
+grep -q "^time left:" "$home/status"
 scancel --batch --signal=USR1 "${array}_2"
 
 eventually test -s "$run/total.txt"
 grep "status 137: requeueing" "$run/shard-1.log"
 grep "status 143: requeueing" "$run/shard-2.log"
 grep "run the same command to resume" "$run/shard-2.log"
-# Q(19) up to symmetry, from OEIS A002562.
-[[ $(<"$run/total.txt") == 621012754 ]]
-echo "the count survived a kill and a time limit, and its total is right"
+grep "waiting for the lock" "$run/shard-2+1.log"
+"$NQUEENS" audit "$run"
+"$NQUEENS" merge "$run" --expect 21 --fundamental --format json
+# Q(21) up to symmetry, from OEIS A002562.
+[[ $(<"$run/total.txt") == 39333324973 ]]
+
+if submit 12; then
+    echo "the folder was used for another job" >&2
+    exit 1
+fi
+[[ $(<"$run/total.txt") == 39333324973 ]]
+echo "the count survived a kill and a time limit, its total is right, and its folder takes no other job"

@@ -12,7 +12,8 @@
 //! | --- | --- | --- |
 //! | find one solution | [`solve`], [`construct`] | [`Solver`] |
 //! | prove that there is none | | [`Solver::solve_with_proof`], [`format::Exporter`] |
-//! | count them | [`count`] | [`Counter`], [`merge`] |
+//! | count them | [`count`] | [`Counter`] |
+//! | watch, check and add up a long count | | [`Journals`], [`Auditor`], [`merge`] |
 //! | list them | [`solutions`] | [`Lister`] |
 //! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
 //!
@@ -52,6 +53,7 @@ pub use board::construction::{Construction, construct};
 pub use board::square::{Base, Square};
 pub use board::violation::Violation;
 pub use board::{Board, Diagonal, Line};
+pub use count::{AuditReport, Auditor, Journals, ShardState, ShardStatus, Status, Work, WrongRecord};
 pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
 pub use count::{count, count_plainly, merge};
 pub use error::{Error, ErrorKind, Result};

@@ -4,7 +4,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::format::Format;
-use crate::{Board, Diagonal, Error, Kernel, Method, Order, Result, Scheme, Shard, Solution, Square, Strategy};
+use crate::{Board, Diagonal, Error, Kernel, Method, Order, Result, Scheme, Shard, ShardState, Solution};
+use crate::{Square, Strategy};
 
 /// A board in the fields that the reader of text takes, so that its JSON is a board file.
 #[derive(Serialize, Deserialize)]
@@ -91,4 +92,4 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Format, Kernel, Method, Order, Scheme, Shard, Strategy);
+as_text!(Format, Kernel, Method, Order, Scheme, Shard, ShardState, Strategy);

@@ -7,5 +7,8 @@
 #SBATCH --time=10
 set -euo pipefail
 
-total=$("$1" merge "$2"/shard-*.journal)
+# The file `job` is a journal without records, so every other must be of the same job.
+journals=("$2")
+[[ ! -e $2/job ]] || journals=("$2/job" "$2")
+total=$("$1" merge "${journals[@]}")
 echo "$total" | tee "$2/total.txt"

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use sysinfo::{CpuRefreshKind, System};
-
 use crate::simd::{Backend, Kernel};
 
 /// The machine and the release behind a report.
@@ -23,11 +21,8 @@ pub struct Machine {
 impl Machine {
     /// This machine.
     pub fn detect() -> Self {
-        let mut system = System::new();
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
         Machine {
-            processor: brand.unwrap_or(std::env::consts::ARCH).into(),
+            processor: crate::runtime::processor::name(),
             cores: crate::runtime::workers::cores(),
             kernel: Backend::best().kernel(),
             version: env!("CARGO_PKG_VERSION"),

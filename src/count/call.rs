@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::job::estimate::{self, Estimate};
 use super::job::journal::Locked;
-use super::job::journal_format::Header;
+use super::job::journal_format::{Contents, Header};
 use super::job::run::{self, Goal};
 use super::job::shard::Shard;
 use super::job::units::Units;
@@ -131,7 +131,7 @@ impl<'a> Call<'a> {
         goal: Goal,
     ) -> Result<Sums, Halt> {
         let locked = checkpoint.map(Locked::open).transpose()?;
-        if let Some((header, _)) = locked.as_ref().and_then(|locked| locked.contents.as_ref())
+        if let Some(Contents { header, .. }) = locked.as_ref().and_then(|locked| locked.contents.as_ref())
             && header.is_for(self.board)
             && allowed(header.scheme)
             && header.scheme.check(self.board).is_ok()
@@ -140,7 +140,7 @@ impl<'a> Call<'a> {
         }
         let units = self.units(*scheme, turns)?;
         let header = || Header::new(self.board, *scheme, self.settings.fundamental, units.len, self.shard());
-        let journal = locked.map(|locked| locked.resume(header())).transpose()?;
+        let journal = locked.map(|locked| locked.resume(header(), self.board, self.backend.kernel())).transpose()?;
         run::run(&units, self.shard().positions(units.len), journal, goal, &self.workers, &self.control)
     }
 

@@ -4,9 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::job::journal_format::Header;
+use super::job::run;
 use super::job::units::Units;
-use super::job::{ledger, run};
 use super::method::engine::Sums;
 use super::method::turns::{TurnSearch, Turns};
 use super::*;
@@ -114,21 +113,4 @@ fn both_searches_for_turns_give_each_unit_the_same_sums() {
         }
     }
     assert!(found.half_turn > 10_000 && found.quarter_turn > 200, "{found:?}");
-}
-
-#[test]
-fn merge_refuses_units_whose_counts_conflict() {
-    let folder = tempfile::tempdir().unwrap();
-    let header = Header::new(&Board::new(8).unwrap(), Scheme::Join1, false, 70, Shard::WHOLE);
-    let journal = |name: &str, positions, total| {
-        let (path, mut ledger) = (folder.path().join(name), ledger::Ledger::default());
-        assert!(ledger.add(ledger::Record { positions, sums: Sums { total, ..Sums::default() } }));
-        std::fs::write(&path, header.line() + &header.lines_of(&ledger)).unwrap();
-        path
-    };
-    let [first, second] = [journal("first", 0..30, 40), journal("second", 30..70, 52)];
-    assert_eq!(merge([&first, &second, &journal("agrees", 0..70, 92)]).unwrap().count.unwrap().total, 92);
-    for other in [journal("whole", 0..70, 93), journal("part", 30..70, 51)] {
-        assert!(merge([&first, &second, &other]).unwrap_err().kind() == crate::ErrorKind::JournalsConflict);
-    }
 }

@@ -68,7 +68,9 @@ kinds! {
         /// The journal is for another board, or another shard.
         JournalOfOtherJob = "this journal belongs to another job",
         /// Two journals give the same units different counts.
-        JournalsConflict = "conflicts with the journals before it",
+        JournalsConflict = "this journal conflicts with",
+        /// An audit needs the board, of which the journal has only a hash.
+        JournalWithoutBoard = "this journal does not hold its given queens and blocked squares",
     }
     /// A given queen or a blocked square lies beyond the edge.
     OffBoard {}

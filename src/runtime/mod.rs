@@ -2,8 +2,10 @@
 
 mod cgroup;
 pub(crate) mod control;
+pub(crate) mod entropy;
 pub(crate) mod memory;
 pub(crate) mod monitor;
 pub(crate) mod ordered;
 mod pool;
+pub(crate) mod processor;
 pub(crate) mod workers;

@@ -31,15 +31,12 @@ mod weights;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use rand::TryRng;
-use rand::rngs::SysRng;
-
 use crate::board::Board;
 use crate::board::construction::construct;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
-use crate::runtime::memory;
 use crate::runtime::workers::Workers;
+use crate::runtime::{entropy, memory};
 use crate::search::puzzle::Puzzle;
 use crate::verify::Solution;
 
@@ -189,10 +186,7 @@ impl Solver {
     fn run(&self, board: &Board, proof: Option<&mut dyn Write>) -> Result<SolveReport> {
         let (start, control) = (Instant::now(), self.limits.start());
         let workers = Workers::new(self.limits.threads)?;
-        let seed = match self.seed {
-            Some(seed) => seed,
-            None => SysRng.try_next_u64().map_err(|error| std::io::Error::other(error.to_string()))?,
-        };
+        let seed = self.seed.map_or_else(entropy::draw, Ok)?;
         let job = Job { board, seed, workers: &workers, needs_proof: proof.is_some() };
         let proven = |answer: Answer| proof.map_or(Ok(()), |out| job.prove(&answer, out, &control)).map(|()| answer);
         let answer = Halt::split(job.answer(self, &control).and_then(proven))?;

@@ -2,10 +2,16 @@
 #![cfg(feature = "cli")]
 
 mod bench;
+#[cfg(target_os = "linux")]
+mod clusters;
 mod contract;
 #[cfg(target_os = "linux")]
 mod destinations;
 mod docs;
+#[cfg(target_os = "linux")]
+#[path = "../library/forge.rs"]
+#[expect(dead_code, reason = "the tests of the library use the rest")]
+mod forge;
 #[cfg(target_os = "linux")]
 mod memory;
 #[cfg(target_os = "linux")]

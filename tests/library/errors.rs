@@ -34,7 +34,7 @@ fn a_journal_tells_what_is_wrong_with_it() {
     for (text, kind) in [
         ("notes".into(), ErrorKind::NotAJournal),
         (text.replace("n=8", "n=9"), ErrorKind::JournalDamaged),
-        (format!("{text}{}\n", text.lines().last().unwrap()), ErrorKind::JournalDamaged),
+        (format!("{text}{}\n", text.lines().nth(1).unwrap()), ErrorKind::JournalDamaged),
         (format!("{later} {:08x}\n", crc32fast::hash(later.as_bytes())), ErrorKind::JournalTooNew),
     ] {
         fs::write(&path, text).unwrap();

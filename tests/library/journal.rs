@@ -29,13 +29,13 @@ fn shards(counter: &Counter, board: &Board, of: u64, folder: &Path) -> (Vec<Path
 }
 
 /// Two squares in five are blocked, so that domain reduction counts it.
-fn tight(n: u32) -> Board {
+pub fn tight(n: u32) -> Board {
     (0..n * n)
         .filter(|at| (at / n * 5 + at % n * 3 + at / 7) % 5 < 2)
         .fold(empty(n), |board, at| board.with_blocked(at / n, at % n).unwrap())
 }
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/journals").join(name)
 }
 

@@ -8,11 +8,14 @@ mod drawn;
 mod errors;
 mod export;
 mod families;
+mod forge;
 mod journal;
 mod limits;
 mod proof;
+mod recounts;
 #[cfg(feature = "serde")]
 mod serde;
+mod sharing;
 mod solve;
 mod verify;
 

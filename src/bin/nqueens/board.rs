@@ -46,6 +46,11 @@ impl BoardOptions {
         self.base.unwrap_or_default()
     }
 
+    /// Whether the options give a file or any square.
+    pub fn has_any(&self) -> bool {
+        self.input.is_some() || !self.queen.is_empty() || !self.block.is_empty()
+    }
+
     pub fn reader(&self) -> Reader {
         let reader = Reader::new();
         let reader = self.base.into_iter().fold(reader, Reader::base);

@@ -1,6 +1,8 @@
 //! `nqueens count`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use n_queens::format::parse_size;
@@ -9,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
-use crate::options::{Limits, Remarks, in_words, one_of, plural};
+use crate::options::{self, Limits, Remarks, core_hours, in_words, one_of, plural};
 use crate::output::print;
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
@@ -52,6 +54,12 @@ pub struct Count {
     /// Predict the time, the memory and the result of the count from a sample
     #[arg(long, conflicts_with = "double_check")]
     estimate: bool,
+    /// With --estimate: suggest a number of shards that each end within this time, such as 4h or 4:00:00
+    #[arg(long, value_name = "DURATION", value_parser = options::time_limit, requires = "estimate", conflicts_with = "shard")]
+    time_limit: Option<Duration>,
+    /// The cores that each of those shards gets [default: the threads]
+    #[arg(long, value_name = "C", requires = "time_limit")]
+    cores: Option<NonZeroUsize>,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: CountFormat,
@@ -147,28 +155,44 @@ impl Count {
         if is_lower_bound {
             exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
         }
-        let object = json!({
+        let mut object = json!({
             "n": board.n(), "threads": threads, "seconds": seconds, "seconds_low": seconds_low, "seconds_high": seconds_high,
             "bytes": bytes, "method": method.name(), "kernel": kernel.name(), "lower_bound": is_lower_bound,
             "scheme": scheme.name(), "processor_seconds": processor_seconds,
             "total_estimate": total_estimate, "total_low": total_low, "total_high": total_high,
         });
         let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
-        let (hours, threads) = (processor_seconds / 3600.0, plural(threads as u64, "thread"));
         let count = if total_low == total_high {
             format!("{total_estimate} (the sample was all of it)")
-        } else if total_high.is_finite() {
-            format!("{total_estimate:.2e} ({total_low:.2e} to {total_high:.2e}, with 95% confidence)")
         } else {
-            format!("at least {total_low}: the sample has too few solutions to tell more")
+            predicted_count(total_estimate, total_low, total_high)
         };
-        let text = format!(
-            "predicted time:   {time} ({low} to {high}) on {threads}, by {method} with {kernel}\n\
-             predicted work:   {hours:.*} core-hours\npredicted memory: up to {} MB\npredicted count:  {count}",
-            (2.0 - hours.log10().floor()).clamp(0.0, 6.0) as usize,
+        let mut text = format!(
+            "predicted time:   {time} ({low} to {high}) on {}, by {method} with {kernel}\n\
+             predicted work:   {} core-hours\npredicted memory: up to {} MB\npredicted count:  {count}",
+            plural(threads as u64, "thread"),
+            core_hours(processor_seconds),
             bytes.div_ceil(1_000_000),
         );
+        if let Some(limit) = self.time_limit {
+            let cores = self.cores.map_or(threads, usize::from);
+            let shards = estimate.shards(limit, cores);
+            let (each, cores) =
+                (in_words(processor_seconds / shards as f64 / cores as f64), plural(cores as u64, "core"));
+            text += &format!("\nsuggested shards: {shards}, each about {each} on {cores} like these");
+            object["shards"] = shards.into();
+        }
         self.format.print(text, &object)
+    }
+}
+
+pub fn predicted_count(total: f64, low: f64, high: f64) -> String {
+    if high.is_finite() {
+        // Enough digits to tell the ends of the range apart.
+        let digits = (1.0 - ((high - low) / high).log10().floor()).clamp(2.0, 12.0) as usize;
+        format!("{total:.digits$e} ({low:.digits$e} to {high:.digits$e}, with 95% confidence)")
+    } else {
+        format!("at least {low}: the sample has too few solutions to tell more")
     }
 }
 

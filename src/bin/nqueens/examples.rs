@@ -31,7 +31,16 @@ pub const EXPORT: &str = "Examples:
 
 pub const MERGE: &str = "Examples:
   nqueens merge 1.journal 2.journal         the total, or the shards that it lacks
-  nqueens merge *.journal --format json     the same for a program";
+  nqueens merge *.journal --expect 14       only if they are those of `count 14`
+  nqueens merge . --format json             a folder's journals, with who did the work";
+
+pub const STATUS: &str = "Examples:
+  nqueens status *.journal                  the share done, the time left, and the likely total
+  nqueens status . --format json            the same of a folder, for a program";
+
+pub const AUDIT: &str = "Examples:
+  nqueens audit *.journal                       count ten records again
+  nqueens audit . --sample 100 --timeout 1h     more of them, for as long as there is time";
 
 pub const BENCH: &str = "Examples:
   nqueens bench scaling --size 14 --runs 3      the speed-up of a count on this machine

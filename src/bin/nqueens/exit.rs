@@ -14,7 +14,7 @@ pub const STATUSES: &str = "Exit status:
   1         proven to have no solution, or not a valid solution
   2         bad arguments, unreadable input, too little memory, or a failed write
   3         unfinished: gave up at a limit, or merge lacks units
-  4         internal error
+  4         internal error, or audit found a wrong record
   129       stopped by SIGHUP
   130, 143  stopped by SIGINT, SIGTERM";
 
@@ -37,6 +37,11 @@ impl Exit {
 
     pub fn unfinished(message: impl Into<String>) -> Self {
         Exit { status: 3, message: message.into() }
+    }
+
+    /// A count has failed its check.
+    pub fn faulty(message: impl Into<String>) -> Self {
+        Exit { status: 4, message: message.into() }
     }
 
     /// The work stopped early. `advice` is a sentence or nothing.

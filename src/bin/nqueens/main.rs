@@ -1,6 +1,7 @@
 //! The `nqueens` command. It uses only the library's public API.
 
 mod allocator;
+mod audit;
 mod bench;
 mod board;
 mod count;
@@ -8,6 +9,7 @@ mod destination;
 mod examples;
 mod exit;
 mod export;
+mod journals;
 mod list;
 mod manual;
 mod merge;
@@ -17,6 +19,7 @@ mod output;
 mod remedy;
 mod signals;
 mod solve;
+mod status;
 mod verify;
 mod watch;
 
@@ -56,6 +59,12 @@ enum Command {
     /// Add up the checkpoints of a count's shards
     #[command(after_help = examples::MERGE)]
     Merge(merge::Merge),
+    /// Show how far the shards of a count have come
+    #[command(after_help = examples::STATUS)]
+    Status(status::Status),
+    /// Count random records of checkpoints again
+    #[command(after_help = examples::AUDIT)]
+    Audit(audit::Audit),
     /// Measure thread scaling, or how far each strategy gets
     #[command(subcommand, after_help = examples::BENCH)]
     Bench(bench::Bench),
@@ -77,6 +86,8 @@ fn main() -> ExitCode {
         Command::Verify(verify) => verify.run(remarks),
         Command::Export(export) => export.run(remarks),
         Command::Merge(merge) => merge.run(remarks),
+        Command::Status(status) => status.run(remarks),
+        Command::Audit(audit) => audit.run(remarks),
         Command::Bench(bench) => bench.run(remarks),
         Command::Completions(completions) => completions.run(Cli::command()),
         Command::Man => manual::page(Cli::command()),

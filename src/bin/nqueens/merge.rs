@@ -1,69 +1,85 @@
 //! `nqueens merge`.
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
 use clap::Args;
-use n_queens::{Error, ErrorKind, Scheme};
-use serde_json::json;
+use n_queens::{MergeReport, Work};
+use serde_json::{Value, json};
 
 use crate::count::{CountFormat, describe};
-use crate::exit::{Exit, Result};
-use crate::options::Remarks;
+use crate::exit::{self, Exit, Result};
+use crate::journals::{JournalOptions, shard_names};
+use crate::options::{Limits, Remarks, percent};
 use crate::signals::Signals;
-
-/// Up to this many shards in a run are named one by one.
-const SPELLED_OUT: u64 = 16;
+use crate::status;
 
 #[derive(Args)]
 pub struct Merge {
-    /// The checkpoints of the shards
-    #[arg(required = true, value_name = "JOURNAL")]
-    journals: Vec<PathBuf>,
-    /// How to print the result
+    /// How to print the result; json adds who did the work
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: CountFormat,
+    #[command(flatten)]
+    journals: JournalOptions,
 }
 
 impl Merge {
     pub fn run(self, remarks: Remarks) -> Result {
         Signals::install()?;
-        let report = n_queens::merge(&self.journals).map_err(|error| self.refusal(error))?;
+        let (journals, _) = self.journals.read(&mut Limits::default(), remarks)?;
+        let report = journals.merge()?;
+        let MergeReport { n, scheme, shards, units, confirmed, uncompared, .. } = report;
+        let share = |part: u64| percent(part as f64 / units as f64);
+        if confirmed > 0 {
+            remarks.say(format!("confirmed twice: {} of the job ({confirmed} of {units} units)", share(confirmed)));
+        }
+        if uncompared > 0 {
+            exit::say(&format!(
+                "warning: {} of the job was counted twice, in records whose edges differ, and could not be compared. \
+                 Count the rest of those records' units too, or run `nqueens audit`",
+                share(uncompared)
+            ));
+        }
         let Some(count) = report.count else {
-            let name = |index: u64| format!("{index}/{}", report.shards);
-            let run = |run: &RangeInclusive<u64>| match run.end() - run.start() {
-                ..SPELLED_OUT => run.clone().map(name).collect::<Vec<_>>().join(", "),
-                _ => format!("{} to {}", name(*run.start()), name(*run.end())),
-            };
-            let missing: Vec<String> = report.missing.iter().map(run).collect();
-            let unfinished: Vec<String> = report.unfinished.iter().copied().map(name).collect();
-            let lacks =
-                [("missing", missing), ("unfinished", unfinished)].into_iter().filter(|(_, shards)| !shards.is_empty());
+            if self.format == CountFormat::Json {
+                self.format.print("", &status::object(&journals.status()?))?;
+            }
+            let unfinished = report.unfinished.iter().map(|index| format!("{index}/{shards}")).collect();
+            let lacks = [("missing", shard_names(&report.missing, shards)), ("unfinished", unfinished)];
+            let lacks = lacks.into_iter().filter(|(_, shards)| !shards.is_empty());
             let lines: String = lacks.map(|(what, shards)| format!("\n{what} shards: {}", shards.join(", "))).collect();
-            let remedy = format!("count them with --scheme {}", report.scheme);
+            let remedy = format!("count them with --scheme {scheme}");
             return Err(Exit::unfinished(format!("there is no total yet: the journals lack units; {remedy}{lines}")));
         };
-        let mut object = json!({ "n": report.n });
+        let mut object = json!({ "n": n });
         let digits = describe(count, &mut object, remarks);
-        (object["method"], object["shards"]) = (report.method.name().into(), report.shards.into());
+        remarks.say(format!("merged the count of N = {n} by {scheme}"));
+        add_provenance(&report, &mut object);
         self.format.print(digits, &object)
     }
+}
 
-    /// Where the journals have two schemes, either can finish the count.
-    fn refusal(&self, error: Error) -> Exit {
-        if error.kind() != ErrorKind::JournalOfOtherScheme {
-            return error.into();
-        }
-        let used: Vec<Scheme> =
-            self.journals.iter().filter_map(|one| Some(n_queens::merge([one]).ok()?.scheme)).collect();
-        let options: Vec<String> = Scheme::ALL
-            .iter()
-            .filter(|scheme| used.contains(scheme))
-            .map(|scheme| format!("--scheme {scheme}"))
-            .collect();
-        Exit::refused(format!(
-            "{error}: count the missing shards into new files with {}, and merge only the journals of that scheme",
-            options.join(", or with ")
-        ))
-    }
+fn add_provenance(report: &MergeReport, object: &mut Value) {
+    let distinct = |field: fn(&Work) -> &str| report.work.iter().map(field).collect::<BTreeSet<_>>();
+    let share = |work: &Work| {
+        json!({
+            "version": work.version, "kernel": work.kernel, "processor": work.processor,
+            "units": work.units.to_string(), "processor_seconds": work.processor_seconds,
+        })
+    };
+    let fields = [
+        ("method", json!(report.method.name())),
+        ("shards", json!(report.shards)),
+        ("scheme", json!(report.scheme.name())),
+        ("units", json!(report.units.to_string())),
+        ("confirmed", json!(report.confirmed.to_string())),
+        ("confirmed_fraction", json!(report.confirmed as f64 / report.units as f64)),
+        ("uncompared", json!(report.uncompared.to_string())),
+        ("versions", json!(distinct(|work| &work.version))),
+        ("kernels", json!(distinct(|work| &work.kernel))),
+        ("processors", json!(distinct(|work| &work.processor))),
+        ("processor_seconds", json!(report.work.iter().map(|work| work.processor_seconds).reduce(|a, b| a + b))),
+        ("work", report.work.iter().map(share).collect()),
+        ("unattributed", json!(report.unattributed.to_string())),
+    ];
+    fields.into_iter().for_each(|(name, value)| object[name] = value);
 }

@@ -30,7 +30,7 @@ impl Remarks {
     }
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Limits {
     /// Threads to use [default: the cores that the process may use]
     #[arg(long, value_name = "T", value_parser = threads, allow_negative_numbers = true)]
@@ -91,6 +91,33 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         Err(_) => humantime::parse_duration(text).ok(),
     };
     duration.ok_or_else(|| "write seconds, such as 10 or 0.5, or a time with its unit, such as 200ms or 2h".into())
+}
+
+/// A duration, or a time as Slurm writes it: `H:MM:SS` or `D-HH:MM:SS`.
+pub fn time_limit(text: &str) -> Result<Duration, String> {
+    let (days, clock) = text.split_once('-').unwrap_or(("0", text));
+    let limit = match clock.split(':').collect::<Vec<_>>()[..] {
+        [hours, minutes, seconds] => duration(&format!("{days}d {hours}h {minutes}m {seconds}s")),
+        _ => duration(text),
+    };
+    let advice = || "write a time above 0 with its unit, such as 90m or 4h, or as H:MM:SS or D-HH:MM:SS".into();
+    limit.ok().filter(|limit| !limit.is_zero()).ok_or_else(advice)
+}
+
+/// A share for people to read. Only nothing is 0%, and only all is 100%.
+pub fn percent(fraction: f64) -> String {
+    match 100.0 * fraction {
+        0.0 => "0%".into(),
+        100.0 => "100%".into(),
+        small @ ..1.0 => format!("{small:.*}%", (1.0 - small.log10().floor()) as usize),
+        share => format!("{:.1}%", share.min(99.9)),
+    }
+}
+
+/// Processor seconds as hours, with three digits.
+pub fn core_hours(seconds: f64) -> String {
+    let hours = seconds / 3600.0;
+    format!("{hours:.*}", (2.0 - hours.log10().floor()).clamp(0.0, 6.0) as usize)
 }
 
 /// A time for people to read.

@@ -21,6 +21,8 @@ pub fn for_error(kind: ErrorKind) -> &'static str {
         ErrorKind::NotAJournal | ErrorKind::JournalDamaged | ErrorKind::JournalOfOtherJob => ": name another file",
         ErrorKind::JournalOfOtherClasses => ": see --fundamental, or name another file",
         ErrorKind::JournalOfOtherScheme => ": give the journal's own with --scheme, or name another file",
+        ErrorKind::JournalsConflict => ". `nqueens audit` with a large --sample finds the one that is wrong",
+        ErrorKind::JournalWithoutBoard => ": give them as the count had them, with --input, --queen or --block",
         ErrorKind::JournalTooNew => ": upgrade to read it",
         ErrorKind::JournalUnwritable => ". It keeps what was saved, and the same command resumes it",
         _ => "",

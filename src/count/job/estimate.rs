@@ -62,6 +62,16 @@ pub struct Estimate {
     pub threads: usize,
 }
 
+impl Estimate {
+    /// The fewest shards that each end within `time_limit` on so many cores like this machine's, with a tenth of the
+    /// time to spare, even at the upper end of the range.
+    pub fn shards(&self, time_limit: Duration, cores: usize) -> u64 {
+        let margin = Some(self.seconds_high / self.seconds).filter(|margin| margin.is_finite()).unwrap_or(DRIFT);
+        let task = 0.9 * time_limit.as_secs_f64() * cores as f64;
+        ((margin * self.processor_seconds / task).ceil() as u64).max(1)
+    }
+}
+
 /// What batches of units gave and took.
 #[derive(Default)]
 struct Samples {

@@ -19,7 +19,11 @@ pub(super) enum Fault {
     StrayRecord(Range<u64>),
     /// The job is not the one that was asked for, or not that of another journal.
     OtherJob(Difference, Option<PathBuf>),
-    Conflict(Range<u64>),
+    /// Its sums for these units do not fit those of the other journals.
+    Conflict(Range<u64>, Vec<PathBuf>),
+    UnknownBoard,
+    /// The header has another number of units than its scheme has on its board.
+    WrongUnits,
 }
 
 /// The first thing in which a journal's job differs from the one that is wanted: what it has, then what is wanted.
@@ -48,9 +52,13 @@ impl Fault {
                 let than = other.map_or_else(String::new, |other| format!(" than {}", other.display()));
                 format!("{}{than} {}", ErrorKind::JournalOfOtherJob.words(), difference.in_words())
             }
-            Fault::Conflict(Range { start, end }) => {
-                format!("its count of units {start} to {end} {}", ErrorKind::JournalsConflict.words())
+            Fault::Conflict(Range { start, end }, others) => {
+                let others: Vec<String> = others.iter().map(|other| other.display().to_string()).collect();
+                let (words, others) = (ErrorKind::JournalsConflict.words(), others.join(" and "));
+                format!("{words} {others} on the count of units {start} to {end}")
             }
+            Fault::UnknownBoard => ErrorKind::JournalWithoutBoard.words().into(),
+            Fault::WrongUnits => damaged("first line does not fit its board"),
         };
         Error::Journal { path: path.to_owned(), message }
     }

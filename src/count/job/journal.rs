@@ -5,33 +5,45 @@
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::{Instant, UNIX_EPOCH};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
+use super::blocks::Blocks;
+use super::constraints;
 use super::fault::{Difference, Fault};
-use super::journal_format::{self, Header};
-use super::ledger::Ledger;
+use super::journal_format::{self, Contents, Header};
+use super::ledger::{Ledger, Record};
+use super::notes::{LONGEST_BOARD, Notes, Run, Work, seconds_a_unit};
+use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::runtime::entropy;
+use crate::simd::Kernel;
 
-/// Past this many bytes of appended records, the journal is rewritten with its ranges joined.
-const LONGEST: usize = 1 << 20;
+/// A journal is rewritten, with one record for each block, when it has grown to twice its size and these bytes.
+const SLACK: usize = 16 << 10;
 
 /// A journal's file, locked, with what it held.
 pub(crate) struct Locked {
     path: PathBuf,
     file: File,
-    pub(crate) contents: Option<(Header, Ledger)>,
+    pub(crate) contents: Option<Contents>,
 }
 
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
-    header: Header,
-    ledger: Ledger,
-    /// Bytes since the last rewrite. A journal that was found may have a torn tail, so it starts as too long.
-    appended: usize,
+    contents: Contents,
+    blocks: Blocks,
+    /// Who this process is, when it began, and the units that it has saved.
+    worker: Work,
+    start: Instant,
+    saved: u64,
+    /// The bytes that may be appended before the next rewrite.
+    room: usize,
 }
 
 impl Locked {
@@ -46,15 +58,24 @@ impl Locked {
     }
 
     /// Goes on with the job that the file holds, if that is `header`, or starts it in an empty file.
-    pub(crate) fn resume(self, header: Header) -> Result<Journal> {
+    pub(crate) fn resume(self, header: Header, board: &Board, kernel: Kernel) -> Result<Journal> {
         let Locked { path, file, contents } = self;
-        let (found, ledger) = contents.unwrap_or_else(|| (header.clone(), Ledger::default()));
-        if found != header {
+        let new = || Contents { header: header.clone(), ledger: Ledger::default(), notes: Notes::default() };
+        let mut contents = contents.unwrap_or_else(new);
+        let found = &contents.header;
+        if *found != header {
             let difference = found.difference(&header).unwrap_or(Difference::Shard(found.shard, header.shard));
             return Err(Fault::OtherJob(difference, None).at(&path));
         }
-        let is_finished = ledger.done() > 0 && ledger.gaps(header.positions()).is_empty();
-        let mut journal = Journal { path, file, header, ledger, appended: LONGEST };
+        if contents.ledger.done() == 0 {
+            contents.notes = Notes { origin: entropy::draw()?, ..Notes::default() };
+        }
+        let text = Some(constraints::text(board)).filter(|text| text.len() <= LONGEST_BOARD);
+        contents.notes.constraints = text.unwrap_or_default();
+        let is_finished = contents.ledger.done() > 0 && contents.ledger.gaps(header.positions()).is_empty();
+        let (blocks, worker) = (Blocks::new(header.shard, header.units), Work::here(kernel));
+        let mut journal = Journal { path, file, contents, blocks, worker, start: Instant::now(), saved: 0, room: 0 };
+        // A journal that was found may have a torn tail.
         if !is_finished {
             journal.rewrite().map_err(|error| Fault::Unwritable(error).at(&journal.path))?;
         }
@@ -70,74 +91,105 @@ fn lock(path: &Path) -> Result<File, TryLockError> {
         let file = OpenOptions::new().read(true).append(true).create(true).open(path).map_err(TryLockError::Error)?;
         file.try_lock()?;
         // The holder may have replaced the file between the opening and the locking.
-        let is_current = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
-        if is_current().map_err(TryLockError::Error)? {
+        if is_current(&file, path).map_err(TryLockError::Error)? {
             return Ok(file);
         }
     }
 }
 
+fn is_current(file: &File, path: &Path) -> io::Result<bool> {
+    Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
+}
+
 impl Journal {
     pub(crate) fn ledger(&self) -> &Ledger {
-        &self.ledger
+        &self.contents.ledger
     }
 
-    /// Adds the records, and returns when they are on disk.
-    pub(crate) fn append(&mut self, fresh: &Ledger) -> Result<()> {
-        if !fresh.records().all(|record| self.ledger.add(record.clone())) {
-            return Err(Error::Internal("a unit was counted twice".into()));
+    /// The positions that are left to count, in ranges that cross no block's edge.
+    pub(crate) fn gaps(&self) -> Vec<Range<u64>> {
+        let gaps = self.ledger().gaps(self.contents.header.positions());
+        gaps.into_iter().flat_map(|gap| self.blocks.cut(gap)).collect()
+    }
+
+    /// Adds the records, which took this processor time, and returns when they are on disk.
+    pub(crate) fn save(&mut self, fresh: Vec<Record>, processor_seconds: f64, is_last: bool) -> Result<()> {
+        if fresh.is_empty() && !(is_last && self.saved > 0) {
+            return Ok(());
         }
-        let lines = self.header.lines_of(fresh);
-        self.appended += lines.len();
-        let written = match lines.len() {
-            0 => Ok(()),
-            _ if self.appended > LONGEST => self.rewrite(),
-            _ => self.file.write_all(lines.as_bytes()).and_then(|()| self.file.sync_data()),
-        };
-        written.map_err(|error| Fault::Unwritable(error).at(&self.path))
+        let (Contents { header, ledger, notes }, twice) =
+            (&mut self.contents, |_| Error::Internal("a unit was counted twice".into()));
+        let (fresh, is_first) = (Ledger::new(fresh).map_err(twice)?, ledger.records().is_empty());
+        self.saved += fresh.done();
+        let work = self.worker.entry(&mut notes.work);
+        work.add(fresh.done(), processor_seconds);
+        let (seconds, saved_at) =
+            (self.start.elapsed().as_secs_f64(), UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+        let run = Run { units: self.saved, seconds, saved_at, has_stopped: is_last };
+        let changed = vec![work.text(), notes.run.insert(run).text()];
+
+        let block_of = self.blocks.numbering(seconds_a_unit(&notes.work));
+        let fresh = fresh.joined(&block_of);
+        *ledger = Ledger::new([ledger.records(), fresh.records()].concat()).map_err(twice)?.joined(block_of);
+        let lines =
+            header.lines_of(&fresh) + &header.note_lines(if is_first { notes.texts().collect() } else { changed });
+        self.write(&lines, is_last).map_err(|error| Fault::Unwritable(error).at(&self.path))
+    }
+
+    fn write(&mut self, lines: &str, is_last: bool) -> io::Result<()> {
+        self.room = self.room.saturating_sub(lines.len());
+        if is_last || self.room == 0 {
+            let rewritten = self.rewrite();
+            // A disk that has no room for a copy may still have it for a few lines.
+            if rewritten.is_ok() || !is_current(&self.file, &self.path)? {
+                return rewritten;
+            }
+        }
+        self.file.write_all(lines.as_bytes())?;
+        self.file.sync_data()
     }
 
     fn rewrite(&mut self) -> io::Result<()> {
+        let Contents { header, ledger, notes } = &self.contents;
+        let notes = notes.texts().filter(|_| !ledger.records().is_empty());
+        let text = header.line() + &header.lines_of(ledger) + &header.note_lines(notes);
         // Through a symbolic link, it is the link's target that is replaced.
         let mut new = AtomicWriteFile::open(self.path.canonicalize()?)?;
-        new.write_all((self.header.line() + &self.header.lines_of(&self.ledger)).as_bytes())?;
+        new.write_all(text.as_bytes())?;
         // Locked before it gets the name. The lock and the write position belong to the open file, and so to its clone.
         let file = new.as_file().try_clone()?;
         file.try_lock()?;
         new.commit()?;
-        (self.file, self.appended) = (file, 0);
+        (self.file, self.room) = (file, text.len() + SLACK);
         Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::ledger::Record;
     use super::*;
+    use crate::Shard;
     use crate::count::method::engine::Sums;
     use crate::count::scheme::Scheme;
-    use crate::{Board, Shard};
 
     #[test]
     fn a_long_run_stays_small_keeps_its_lock_and_loses_nothing() {
-        let folder = tempfile::tempdir().unwrap();
+        let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(27).unwrap());
         let path = folder.path().join("journal");
-        let header = Header::new(&Board::new(27).unwrap(), Scheme::Join1, false, 1 << 40, Shard::WHOLE);
-        let mut journal = Locked::open(&path).unwrap().resume(header).unwrap();
+        let header = Header::new(&board, Scheme::Join1, false, 800_000, Shard::WHOLE);
+        let mut journal = Locked::open(&path).unwrap().resume(header, &board, Kernel::Scalar).unwrap();
         // Each save fills every other position, and the next one the gaps: 400,000 lines in all.
         for save in 0..200 {
-            let mut fresh = Ledger::default();
-            for position in (0..2000).map(|at| save / 2 * 4000 + 2 * at + save % 2) {
-                assert!(
-                    fresh.add(Record { positions: position..position + 1, sums: Sums { total: 3, ..Sums::default() } })
-                );
-            }
-            journal.append(&fresh).unwrap();
-            assert!(path.metadata().unwrap().len() < 2_000_000);
+            let positions = (0..2000).map(|at| save / 2 * 4000 + 2 * at + save % 2);
+            let fresh =
+                positions.map(|at| Record { positions: at..at + 1, sums: Sums { total: 3, ..Sums::default() } });
+            journal.save(fresh.collect(), 1000.0, save == 199).unwrap();
+            assert!(path.metadata().unwrap().len() < 300_000);
         }
         assert!(Locked::open(&path).err().unwrap().to_string().contains("another process"));
         drop(journal);
-        let (_, ledger) = Locked::open(&path).unwrap().contents.unwrap();
-        assert_eq!((ledger.done(), ledger.sums().total), (400_000, 1_200_000));
+        let Contents { ledger, notes, .. } = Locked::open(&path).unwrap().contents.unwrap();
+        assert_eq!((ledger.done(), ledger.sums().total, ledger.records().len()), (400_000, 1_200_000, 1920));
+        assert_eq!((notes.work[0].units, notes.work[0].processor_seconds), (400_000, 200_000.0));
     }
 }

@@ -2,23 +2,34 @@
 //!
 //! A header line names the job, and each later line holds the sums of one range of positions. Every line ends in a
 //! CRC-32, and a record's covers the header too, so no record fits another job. Records stand alone: a damaged one is
-//! passed over, and its units are counted again.
+//! passed over, and its units are counted again. A note's checksum starts from another value than a record's, so a
+//! release that knows no notes passes over them too.
 
 use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 
+use super::constraints::{self, digest};
 use super::fault::{Difference, Fault};
 use super::ledger::{Ledger, Record};
+use super::notes::Notes;
 use super::shard::Shard;
-use crate::board::{Board, Diagonal};
+use crate::board::Board;
 use crate::count::method::engine::Sums;
 use crate::count::scheme::Scheme;
 
 const MAGIC: &str = "nqueens-journal";
 const VERSION: &str = "1";
+const NOTE: &str = "# ";
 /// No line is longer. Reading stops there, so another kind of file is refused at once, however large.
 const LONGEST_LINE: u64 = 512;
+
+/// All that is intact in a journal.
+pub(crate) struct Contents {
+    pub(crate) header: Header,
+    pub(crate) ledger: Ledger,
+    pub(crate) notes: Notes,
+}
 
 /// The identity of a job, and of one share of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +46,7 @@ pub(crate) struct Header {
 impl Header {
     pub(crate) fn new(board: &Board, scheme: Scheme, fundamental: bool, units: u64, shard: Shard) -> Self {
         let symmetries = if fundamental { board.symmetries().len() as u32 } else { 0 };
-        Header { n: board.n(), board: digest(board), symmetries, scheme, units, shard }
+        Header { n: board.n(), board: digest(&constraints::text(board)), symmetries, scheme, units, shard }
     }
 
     pub(crate) fn positions(&self) -> Range<u64> {
@@ -43,7 +54,11 @@ impl Header {
     }
 
     pub(crate) fn is_for(&self, board: &Board) -> bool {
-        (self.n, self.board) == (board.n(), digest(board))
+        self.n == board.n() && self.has_constraints(&constraints::text(board))
+    }
+
+    pub(super) fn has_constraints(&self, text: &str) -> bool {
+        self.board == digest(text)
     }
 
     /// In what this job differs from another, whatever their shares.
@@ -69,21 +84,24 @@ impl Header {
         )
     }
 
+    /// What a record's checksum starts from.
+    fn seed(&self) -> u32 {
+        checksum(0, &self.text())
+    }
+
     pub(crate) fn line(&self) -> String {
-        let text = self.text();
-        format!("{text} {}\n", checksum(0, &text))
+        sealed(0, [self.text()])
     }
 
     pub(crate) fn lines_of(&self, ledger: &Ledger) -> String {
-        let (seed, mut lines) = (crc32fast::hash(self.text().as_bytes()), String::new());
-        for Record { positions, sums } in ledger.records() {
-            let text = format!(
-                "{} {} {} {} {}",
-                positions.start, positions.end, sums.total, sums.half_turn, sums.quarter_turn
-            );
-            let _ = writeln!(lines, "{text} {}", checksum(seed, &text));
-        }
-        lines
+        let text = |Record { positions, sums }: &Record| {
+            format!("{} {} {} {} {}", positions.start, positions.end, sums.total, sums.half_turn, sums.quarter_turn)
+        };
+        sealed(self.seed(), ledger.records().iter().map(text))
+    }
+
+    pub(super) fn note_lines(&self, notes: impl IntoIterator<Item = String>) -> String {
+        sealed(!self.seed(), notes.into_iter().map(|note| format!("{NOTE}{note}")))
     }
 
     fn parse(line: &[u8]) -> Result<Self, Fault> {
@@ -108,8 +126,8 @@ impl Header {
     }
 }
 
-/// The header and the intact records; `None` for an empty file.
-pub(super) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, Fault> {
+/// `None` for an empty file.
+pub(super) fn read(file: impl Read) -> Result<Option<Contents>, Fault> {
     let (mut reader, mut line) = (BufReader::new(file), Vec::new());
     let mut next_line = |line: &mut Vec<u8>| {
         line.clear();
@@ -119,49 +137,46 @@ pub(super) fn read(file: impl Read) -> Result<Option<(Header, Ledger)>, Fault> {
         return Ok(None);
     }
     let header = Header::parse(&line)?;
-    let (seed, all, mut ledger) = (crc32fast::hash(header.text().as_bytes()), header.positions(), Ledger::default());
+    let (seed, all, mut records, mut notes) = (header.seed(), header.positions(), Vec::new(), Notes::default());
     while next_line(&mut line)? {
-        if let Some(record) = checked(seed, &line).and_then(parse_record) {
+        if line.starts_with(NOTE.as_bytes()) {
+            checked(!seed, &line).and_then(|text| notes.read(text.strip_prefix(NOTE)?));
+        } else if let Some(record) = checked(seed, &line).and_then(parse_record) {
             let Range { start, end } = record.positions;
-            if !(all.start <= start && start < end && end <= all.end && ledger.add(record)) {
+            if !(all.start <= start && start < end && end <= all.end) {
                 return Err(Fault::StrayRecord(start..end));
             }
+            records.push(record);
         }
     }
-    Ok(Some((header, ledger)))
+    Ok(Some(Contents { header, ledger: Ledger::new(records).map_err(Fault::StrayRecord)?, notes }))
 }
 
 fn parse_record(text: &str) -> Option<Record> {
-    let numbers: Vec<u128> = text.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
-    let [start, end, total, half_turn, quarter_turn] = numbers.try_into().ok()?;
-    Some(Record {
-        positions: start.try_into().ok()?..end.try_into().ok()?,
-        sums: Sums { total, half_turn, quarter_turn },
-    })
+    let mut words = text.split_ascii_whitespace();
+    let positions = words.next()?.parse().ok()?..words.next()?.parse().ok()?;
+    let mut sum = || words.next()?.parse().ok();
+    let sums = Sums { total: sum()?, half_turn: sum()?, quarter_turn: sum()? };
+    words.next().is_none().then_some(Record { positions, sums })
 }
 
 /// The CRC-32 of `text`, continued from `seed`.
-fn checksum(seed: u32, text: &str) -> String {
+fn checksum(seed: u32, text: &str) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(seed);
     hasher.update(text.as_bytes());
-    format!("{:08x}", hasher.finalize())
+    hasher.finalize()
+}
+
+/// A line for each text, with its checksum.
+fn sealed(seed: u32, texts: impl IntoIterator<Item = String>) -> String {
+    let mut lines = String::new();
+    let _ = texts.into_iter().try_for_each(|text| writeln!(lines, "{text} {:08x}", checksum(seed, &text)));
+    lines
 }
 
 /// The line without its checksum, if that is right.
 fn checked(seed: u32, line: &[u8]) -> Option<&str> {
-    let (text, sum) = str::from_utf8(line).ok()?.trim_end_matches(['\r', '\n']).rsplit_once(' ')?;
-    (checksum(seed, text) == sum).then_some(text)
-}
-
-/// The 128-bit FNV-1a hash of the board's constraints.
-fn digest(board: &Board) -> u128 {
-    let mut text = String::new();
-    let _ = board.queens().try_for_each(|queen| write!(text, "q{},{};", queen.row, queen.column));
-    let _ = board.blocked().try_for_each(|square| write!(text, "b{},{};", square.row, square.column));
-    let _ = board.blocked_diagonals().try_for_each(|diagonal| match diagonal {
-        Diagonal::Rising(index) => write!(text, "r{index};"),
-        Diagonal::Falling(index) => write!(text, "f{index};"),
-    });
-    let (basis, prime): (u128, u128) = (0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, 1 << 88 | 0x13b);
-    text.bytes().fold(basis, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(prime))
+    let line = str::from_utf8(line.trim_ascii_end()).ok()?;
+    let (text, sum) = line.split_at_checked(line.len().checked_sub(8)?)?;
+    text.strip_suffix(' ').filter(|text| u32::from_str_radix(sum, 16) == Ok(checksum(seed, text)))
 }

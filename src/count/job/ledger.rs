@@ -1,6 +1,5 @@
 //! The finished units of a count, as ranges of positions with their sums.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::count::method::engine::Sums;
@@ -11,47 +10,93 @@ pub(crate) struct Record {
     pub(crate) sums: Sums,
 }
 
-/// Ranges that neither overlap nor touch, by their start. Workers draw positions in order, so there are about as many
-/// ranges as workers, however many units are done.
+impl Record {
+    pub(crate) fn units(&self) -> u64 {
+        self.positions.end - self.positions.start
+    }
+}
+
+/// Finished units and their sums, wherever they lie.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) units: u64,
+    pub(super) sums: Sums,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, units: u64, sums: Sums) {
+        self.units += units;
+        self.sums += sums;
+    }
+}
+
+/// Records that do not overlap, in order.
 #[derive(Debug, Default, Clone)]
-pub(crate) struct Ledger(BTreeMap<u64, Record>);
+pub(crate) struct Ledger(Vec<Record>);
 
 impl Ledger {
-    /// Adds a record, and joins it to its neighbours. False, with nothing added, if it overlaps one.
-    #[must_use]
-    pub(crate) fn add(&mut self, mut record: Record) -> bool {
-        let Range { start, end } = record.positions;
-        let before = self.0.range(..end).next_back().map(|(_, before)| before.positions.clone());
-        if before.as_ref().is_some_and(|before| before.end > start) {
-            return false;
+    /// The error is a record that overlaps another.
+    pub(crate) fn new(mut records: Vec<Record>) -> Result<Self, Range<u64>> {
+        records.sort_by_key(|record| record.positions.start);
+        match records.windows(2).find(|pair| pair[0].positions.end > pair[1].positions.start) {
+            Some(pair) => Err(pair[1].positions.clone()),
+            None => Ok(Ledger(records)),
         }
-        let touching = before.filter(|before| before.end == start).map(|before| before.start);
-        for neighbour in touching.into_iter().chain([end]).filter_map(|start| self.0.remove(&start)) {
-            record.positions = record.positions.start.min(neighbour.positions.start)..end.max(neighbour.positions.end);
-            record.sums += neighbour.sums;
-        }
-        self.0.insert(record.positions.start, record);
-        true
     }
 
-    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
-        self.0.values()
+    /// Joins records that touch, and whose starts lie in the same block.
+    pub(crate) fn joined(&self, block_of: impl Fn(u64) -> usize) -> Self {
+        let mut joined: Vec<Record> = Vec::new();
+        for record in &self.0 {
+            let Range { start, end } = record.positions;
+            match joined.last_mut() {
+                Some(last) if last.positions.end == start && block_of(last.positions.start) == block_of(start) => {
+                    last.positions.end = end;
+                    last.sums += record.sums;
+                }
+                _ => joined.push(record.clone()),
+            }
+        }
+        Ledger(joined)
+    }
+
+    pub(crate) fn records(&self) -> &[Record] {
+        &self.0
     }
 
     pub(crate) fn done(&self) -> u64 {
-        self.records().map(|record| record.positions.end - record.positions.start).sum()
+        self.0.iter().map(Record::units).sum()
     }
 
     pub(crate) fn sums(&self) -> Sums {
         let mut sums = Sums::default();
-        self.records().for_each(|record| sums += record.sums);
+        self.0.iter().for_each(|record| sums += record.sums);
         sums
     }
 
     /// The ranges of `all`, which holds every record, that are not done.
     pub(crate) fn gaps(&self, all: Range<u64>) -> Vec<Range<u64>> {
-        let starts = [all.start].into_iter().chain(self.records().map(|record| record.positions.end));
-        let ends = self.records().map(|record| record.positions.start).chain([all.end]);
+        let starts = [all.start].into_iter().chain(self.0.iter().map(|record| record.positions.end));
+        let ends = self.0.iter().map(|record| record.positions.start).chain([all.end]);
         starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
     }
+}
+
+/// The positions that any of `ranges` holds, as ranges that neither overlap nor touch, in order.
+pub(super) fn union(ranges: impl IntoIterator<Item = Range<u64>>) -> Vec<Range<u64>> {
+    let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| {
+        let meets = later.start <= earlier.end;
+        if meets {
+            earlier.end = earlier.end.max(later.end);
+        }
+        meets
+    });
+    ranges
+}
+
+/// How many positions any of `ranges` holds.
+pub(super) fn covered(ranges: impl IntoIterator<Item = Range<u64>>) -> u64 {
+    union(ranges).iter().map(|range| range.end - range.start).sum()
 }

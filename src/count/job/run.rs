@@ -1,19 +1,21 @@
-//! Hands a count's units to the workers, and what they finish to the journal.
+//! Counts a shard's units, and adds up what the workers finish: in memory, or through the journal.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
 use crossbeam::channel::{RecvTimeoutError, bounded};
+use crossbeam::queue::SegQueue;
+use crossbeam::utils::CachePadded;
 
 use super::journal::Journal;
-use super::ledger::{Ledger, Record};
+use super::ledger::{Record, Tally};
+use super::queue::{Batch, Queue};
 use super::units::Units;
 use crate::count::method::engine::Sums;
-use crate::error::{Error, Result};
-use crate::runtime::control::{Control, Halt, Stop};
+use crate::error::Error;
+use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::{Workers, lock};
 
 /// How often finished units go to disk: what a crash can cost, against a sync each time.
@@ -29,30 +31,6 @@ pub(crate) enum Goal {
     KnownEmpty,
 }
 
-struct UnitQueue {
-    waiting: VecDeque<Range<u64>>,
-    left: u64,
-    /// The solutions that the goal still lacks.
-    wanted: u128,
-    /// Finished since the last save.
-    fresh: Ledger,
-    /// Whether a save has failed, which ends the run.
-    is_closed: bool,
-}
-
-impl UnitQueue {
-    /// Batches shrink towards the end, so that the workers finish together.
-    fn draw(&mut self, batch: u64, threads: u64) -> Option<Range<u64>> {
-        let gap = self.waiting.pop_front().filter(|_| !self.is_closed)?;
-        let end = gap.end.min(gap.start + (self.left / (64 * threads)).clamp(1, batch));
-        if end < gap.end {
-            self.waiting.push_front(end..gap.end);
-        }
-        self.left -= end - gap.start;
-        Some(gap.start..end)
-    }
-}
-
 /// Counts the units at `positions` that the journal lacks, and returns the sums of them all.
 pub(crate) fn run(
     units: &Units,
@@ -62,91 +40,75 @@ pub(crate) fn run(
     workers: &Workers,
     control: &Control,
 ) -> Result<Sums, Halt> {
-    let earlier = journal.as_ref().map(|journal| journal.ledger().clone()).unwrap_or_default();
     let len = positions.end - positions.start;
-    control.progress.start(earlier.done(), len);
-    let (waiting, left) = (earlier.gaps(positions).into(), len - earlier.done());
-    let wanted = if let Goal::AtLeast(wanted) = goal { wanted } else { u128::MAX };
-    let mut queue = UnitQueue { waiting, left, wanted, fresh: Ledger::default(), is_closed: false };
-    if let Goal::KnownEmpty = goal {
-        let zeros = |positions| Record { positions, sums: Sums::default() };
-        if earlier.sums().total > 0 || !queue.waiting.drain(..).all(|gap| queue.fresh.add(zeros(gap))) {
-            return Err(Error::Internal("the journal has solutions of a board that has none".into()).into());
-        }
-        control.progress.advance(std::mem::take(&mut queue.left));
-    }
-    let queue = Mutex::new(queue);
-
-    let ledger = match journal {
-        None => {
-            work(units, &queue, workers, control)?;
-            std::mem::take(&mut lock(&queue).fresh)
-        }
-        Some(mut journal) => {
-            let (worked, saved) = thread::scope(|scope| {
-                let (working, finished) = bounded::<()>(0);
-                let (journal, queue) = (&mut journal, &queue);
-                let saver = thread::Builder::new().spawn_scoped(scope, move || {
-                    loop {
-                        let is_last = finished.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
-                        let fresh = std::mem::take(&mut lock(queue).fresh);
-                        let saved = journal.append(&fresh);
-                        if is_last || saved.is_err() {
-                            lock(queue).is_closed = true;
-                            return saved;
-                        }
-                    }
-                })?;
-                let worked = work(units, queue, workers, control);
-                drop(working);
-                Ok::<_, Error>((worked, saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
-            })?;
-            saved?;
-            worked?;
-            journal.ledger().clone()
+    control.progress.start(journal.as_ref().map_or(0, |journal| journal.ledger().done()), len);
+    let wanted = if let Goal::AtLeast(wanted) = goal { Some(wanted) } else { None };
+    let Tally { units: done, sums } = match (journal, goal) {
+        (None, Goal::KnownEmpty) => Tally { units: len, ..Tally::default() },
+        (None, _) => in_memory(&Queue::new(units, &[positions], workers), wanted, workers, control)?,
+        (Some(mut journal), _) => {
+            match goal {
+                Goal::KnownEmpty => fill_with_zeros(&mut journal)?,
+                _ => through(&mut journal, units, workers, control)?,
+            }
+            Tally { units: journal.ledger().done(), sums: journal.ledger().sums() }
         }
     };
-    if ledger.done() != len && ledger.sums().total < wanted {
-        return Err(Error::Internal(format!("{} of {len} units were counted", ledger.done())).into());
+    if done != len && wanted.is_none_or(|wanted| sums.total < wanted) {
+        return Err(Error::Internal(format!("{done} of {len} units were counted")).into());
     }
-    Ok(ledger.sums())
+    control.progress.start(done, len);
+    Ok(sums)
 }
 
-fn work(units: &Units, queue: &Mutex<UnitQueue>, workers: &Workers, control: &Control) -> Result<(), Halt> {
-    let left = usize::try_from(lock(queue).left).unwrap_or(usize::MAX);
-    if left == 0 {
-        return Ok(());
-    }
-    let threads = if units.is_tiny { 1 } else { workers.threads().min(left) };
-    crate::runtime::memory::require(units.bytes(threads))?;
-    workers.race(threads, control, |_, control| {
-        let mut count = units.counter(control)?;
-        let mut drawn = lock(queue).draw(units.batch(), threads as u64);
-        while let Some(positions) = drawn {
-            let mut record = Record { positions: positions.start..positions.start, sums: Sums::default() };
-            let counted = control.check().map_err(Halt::from).and_then(|()| {
-                positions.into_iter().try_for_each(|position| {
-                    record.sums += count(position, control)?;
-                    record.positions.end += 1;
-                    Ok(())
-                })
-            });
-            control.progress.advance(record.positions.end - record.positions.start);
-            let mut queue = lock(queue);
-            queue.wanted = queue.wanted.saturating_sub(record.sums.total);
-            if !record.positions.is_empty() && !queue.fresh.add(record) {
-                return Err(Error::Internal("a unit was counted twice".into()).into());
-            }
-            if queue.wanted == 0 {
-                return Ok(Some(()));
-            }
-            counted?;
-            if queue.is_closed {
-                return Err(Stop::Cancelled.into());
-            }
-            drawn = queue.draw(units.batch(), threads as u64);
-        }
-        Ok(None)
+fn in_memory(queue: &Queue<'_>, wanted: Option<u128>, workers: &Workers, control: &Control) -> Result<Tally, Halt> {
+    let tallies: Vec<CachePadded<Mutex<Tally>>> = (0..queue.threads).map(|_| CachePadded::default()).collect();
+    let lacking = wanted.map(Mutex::new);
+    queue.count(workers, control, |Batch { worker, record, .. }| {
+        lock(&tallies[worker]).add(record.units(), record.sums);
+        lacking.as_ref().map(lock).is_none_or(|mut lacking| {
+            *lacking = lacking.saturating_sub(record.sums.total);
+            *lacking > 0
+        })
     })?;
-    Ok(())
+    let mut all = Tally::default();
+    tallies.iter().map(|tally| *lock(tally)).for_each(|tally| all.add(tally.units, tally.sums));
+    Ok(all)
+}
+
+fn fill_with_zeros(journal: &mut Journal) -> Result<(), Error> {
+    if journal.ledger().sums().total > 0 {
+        return Err(Error::Internal("the journal has solutions of a board that has none".into()));
+    }
+    let zeros = journal.gaps().into_iter().map(|positions| Record { positions, sums: Sums::default() });
+    journal.save(zeros.collect(), 0.0, true)
+}
+
+/// Counts the journal's gaps. A thread of its own saves them, so that no worker waits for the disk.
+fn through(journal: &mut Journal, units: &Units, workers: &Workers, control: &Control) -> Result<(), Halt> {
+    let (gaps, finished) = (journal.gaps(), &SegQueue::<Batch>::new());
+    let mut queue = Queue::new(units, &gaps, workers);
+    queue.is_timed = true;
+    thread::scope(|scope| {
+        let (working, has_ended) = bounded::<()>(0);
+        let saver = thread::Builder::new().spawn_scoped(scope, move || {
+            loop {
+                let is_last = has_ended.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
+                let batches: Vec<Batch> = (0..finished.len()).filter_map(|_| finished.pop()).collect();
+                let seconds = batches.iter().map(|batch| batch.processor_seconds).sum();
+                let records = batches.into_iter().map(|batch| batch.record).filter(|record| record.units() > 0);
+                let saved = journal.save(records.collect(), seconds, is_last);
+                if is_last || saved.is_err() {
+                    return saved;
+                }
+            }
+        })?;
+        let worked = queue.count(workers, control, |batch| {
+            finished.push(batch);
+            !saver.is_finished()
+        });
+        drop(working);
+        saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        worked
+    })
 }

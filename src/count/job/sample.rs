@@ -40,7 +40,16 @@ impl Sample {
 
     /// The sum of this many more amounts, and the ends of its range.
     pub(crate) fn predict(&self, more: f64) -> [f64; 3] {
-        let (sum, margin) = (more * self.sum / self.len.max(1.0), self.margin());
+        self.sum_within(more, self.margin())
+    }
+
+    /// The same where `more` may be few beside the sample, so that their own scatter counts too.
+    pub(crate) fn predict_draws(&self, more: f64) -> [f64; 3] {
+        self.sum_within(more, self.margin().powf((1.0 + self.len / more.max(1.0)).sqrt()))
+    }
+
+    fn sum_within(&self, more: f64, margin: f64) -> [f64; 3] {
+        let sum = more * self.sum / self.len.max(1.0);
         if more == 0.0 {
             [0.0; 3]
         } else if margin.is_finite() {

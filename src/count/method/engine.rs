@@ -24,8 +24,12 @@ impl Sums {
         }
     }
 
+    pub(crate) fn each(self) -> [u128; 3] {
+        [self.total, self.half_turn, self.quarter_turn]
+    }
+
     pub(crate) fn negated(self) -> Self {
-        let [total, half_turn, quarter_turn] = [self.total, self.half_turn, self.quarter_turn].map(u128::wrapping_neg);
+        let [total, half_turn, quarter_turn] = self.each().map(u128::wrapping_neg);
         Sums { total, half_turn, quarter_turn }
     }
 }

@@ -1,0 +1,78 @@
+//! The journals that `merge`, `status` and `audit` read, and the job that those must belong to.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::Args;
+use n_queens::format::parse_size;
+use n_queens::{Board, Error, ErrorKind, Journals, Scheme};
+
+use crate::board::BoardOptions;
+use crate::exit::{Exit, Result};
+use crate::options::{Limits, Remarks, one_of};
+
+/// Up to this many shards in a run are named one by one.
+const SPELLED_OUT: u64 = 16;
+
+#[derive(Args)]
+pub struct JournalOptions {
+    /// The checkpoints of the shards; a folder stands for its *.journal files
+    #[arg(required = true, value_name = "JOURNAL")]
+    journals: Vec<PathBuf>,
+    /// Refuse journals unless they are those of `count N` with the same board options, --fundamental and --scheme
+    #[arg(long, value_name = "N", value_parser = parse_size, help_heading = "The job to expect")]
+    expect: Option<u32>,
+    /// The job counts classes under symmetry
+    #[arg(long, help_heading = "The job to expect")]
+    fundamental: bool,
+    /// The job has this scheme
+    #[arg(long, value_name = "NAME", value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true, help_heading = "The job to expect")]
+    scheme: Option<Scheme>,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+impl JournalOptions {
+    /// The journals, and their board if the options give it.
+    pub fn read(&self, limits: &mut Limits, remarks: Remarks) -> Result<(Journals, Option<Board>)> {
+        let journals = Journals::read(&self.journals).map_err(|error| self.refusal(error))?;
+        let n = self.expect.or(self.board.input.is_none().then(|| journals.n()));
+        let board = (self.expect.is_some() || self.board.has_any()).then(|| self.board.board(n, limits, remarks));
+        let board = board.transpose()?;
+        board.iter().try_for_each(|board| journals.expect_board(board))?;
+        if self.expect.is_some() || self.fundamental {
+            journals.expect_fundamental(self.fundamental)?;
+        }
+        self.scheme.into_iter().try_for_each(|scheme| journals.expect_scheme(scheme))?;
+        Ok((journals, board))
+    }
+
+    /// Where the journals have two schemes, either can finish the count.
+    fn refusal(&self, error: Error) -> Exit {
+        let Error::Journal { path, .. } = &error else { return error.into() };
+        if error.kind() != ErrorKind::JournalOfOtherScheme {
+            return error.into();
+        }
+        let used: Vec<Scheme> =
+            self.journals.iter().chain([path]).filter_map(|one| Some(n_queens::merge([one]).ok()?.scheme)).collect();
+        let options: Vec<String> = Scheme::ALL
+            .iter()
+            .filter(|scheme| used.contains(scheme))
+            .map(|scheme| format!("--scheme {scheme}"))
+            .collect();
+        Exit::refused(format!(
+            "{error}: count the missing shards into new files with {}, and merge only the journals of that scheme",
+            options.join(", or with ")
+        ))
+    }
+}
+
+/// The names of runs of shards, such as `2/8`. A long run has one name, such as `2/80 to 70/80`.
+pub fn shard_names(runs: &[RangeInclusive<u64>], of: u64) -> Vec<String> {
+    let name = |index: u64| format!("{index}/{of}");
+    let names = |run: &RangeInclusive<u64>| match run.end() - run.start() {
+        ..SPELLED_OUT => run.clone().map(name).collect(),
+        _ => vec![format!("{} to {}", name(*run.start()), name(*run.end()))],
+    };
+    runs.iter().flat_map(names).collect()
+}

@@ -1,0 +1,219 @@
+//! Counts a random sample of the journals' records again.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::index;
+
+use super::fault::Fault;
+use super::journals::Journals;
+use super::ledger::{Record, Tally, covered};
+use super::queue::Queue;
+use super::units::Units;
+use crate::board::Board;
+use crate::count::method::turns::TurnSearch;
+use crate::count::scheme::Scheme;
+use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::workers::{Workers, lock};
+use crate::runtime::{entropy, memory};
+use crate::search::puzzle::Puzzle;
+use crate::simd::{Backend, Kernel};
+use crate::solve::refute;
+
+const USUAL_SAMPLE: usize = 10;
+
+/// Counts records of [`Journals`] again, to catch one that a faulty machine has written with a right checksum.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Auditor {
+    sample: Option<usize>,
+    seed: Option<u64>,
+    kernel: Kernel,
+    board: Option<Board>,
+    limits: Limits,
+}
+
+/// What [`Auditor::audit`] found.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct AuditReport {
+    /// The size of the board.
+    pub n: u32,
+    /// The scheme of the count.
+    pub scheme: Scheme,
+    /// The records that there are to draw from.
+    pub records: usize,
+    /// Those that were counted again to their end.
+    pub audited: usize,
+    /// Those among them that came out differently.
+    pub wrong: Vec<WrongRecord>,
+    /// The units of the whole count.
+    pub units: u64,
+    /// The units of the records that agree.
+    pub confirmed: u64,
+    /// The seed of the draw.
+    pub seed: u64,
+    /// The kernel of the recount: never `Auto`.
+    pub kernel: Kernel,
+    /// Whether the journals say that this kernel has counted some of their units too.
+    pub is_same_kernel: bool,
+    /// Why not all that were drawn have been counted, if that is so.
+    pub stopped: Option<Stop>,
+    /// The time of this call.
+    pub elapsed: Duration,
+}
+
+/// A record whose recount differs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct WrongRecord {
+    /// Its journal.
+    pub path: PathBuf,
+    /// Its units: the first two numbers of its line.
+    pub positions: Range<u64>,
+    /// Its sums: all solutions, and those that a half turn and a quarter turn leave unchanged.
+    pub recorded: [u128; 3],
+    /// The sums of the recount.
+    pub counted: [u128; 3],
+}
+
+impl Auditor {
+    /// An auditor of ten records, on all cores, with the kernel that the journals have used least.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Draws this many records, or all if there are no more.
+    pub fn sample(self, records: usize) -> Self {
+        Auditor { sample: Some(records), ..self }
+    }
+
+    /// Seeds the draw. Without a seed, each call draws one and reports it.
+    pub fn seed(self, seed: u64) -> Self {
+        Auditor { seed: Some(seed), ..self }
+    }
+
+    /// Counts with this kernel.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Auditor { kernel, ..self }
+    }
+
+    /// Gives the board, for journals that have only a hash of its given queens and blocked squares.
+    pub fn board(self, board: Board) -> Self {
+        Auditor { board: Some(board), ..self }
+    }
+
+    limit_setters!();
+
+    /// Draws records of `journals`, and counts them again. A record that is wrong is a finding, not an error.
+    ///
+    /// # Errors
+    /// [`Error::Journal`] if the board is unknown or not theirs; [`Error::Argument`] for a sample of 0; otherwise as
+    /// [`Counter::count`](crate::Counter::count).
+    pub fn audit(&self, journals: &Journals) -> Result<AuditReport> {
+        let (start, control, workers) = (Instant::now(), self.limits.start(), Workers::new(self.limits.threads)?);
+        if self.sample == Some(0) {
+            return Err(Error::Argument("an audit needs a sample of at least 1 record".into()));
+        }
+        let board =
+            self.board.clone().or_else(|| journals.board()).ok_or_else(|| journals.error(Fault::UnknownBoard))?;
+        journals.expect_board(&board)?;
+        journals.job.scheme.check(&board)?;
+        memory::require(Puzzle::bytes(&board))?;
+        let (backend, is_same_kernel) = self.backend(journals)?;
+
+        let (all, seed) = (distinct_records(journals), self.seed.map_or_else(entropy::draw, Ok)?);
+        let size = self.sample.unwrap_or(USUAL_SAMPLE).min(all.len());
+        let places = index::sample(&mut Xoshiro256PlusPlus::seed_from_u64(seed), all.len(), size);
+        let drawn: Vec<(&Record, &Path)> = places.into_iter().map(|at| all[at]).collect();
+        let ranges: Vec<Range<u64>> = drawn.iter().map(|(record, _)| record.positions.clone()).collect();
+        let tallies: Vec<Mutex<Tally>> = drawn.iter().map(|_| Mutex::default()).collect();
+        let stopped = Halt::split(recount(journals, &board, backend, (&ranges, &tallies), &workers, &control))?.err();
+
+        let (mut right, mut wrong) = (Vec::new(), Vec::new());
+        for ((record, path), Tally { units, sums }) in drawn.into_iter().zip(tallies.iter().map(|tally| *lock(tally))) {
+            let (positions, recorded, counted) = (record.positions.clone(), record.sums.each(), sums.each());
+            match (units == record.units(), recorded == counted) {
+                (true, true) => right.push(positions),
+                (true, false) => wrong.push(WrongRecord { path: path.into(), positions, recorded, counted }),
+                (false, _) => {}
+            }
+        }
+        wrong.sort_by_key(|record| record.positions.start);
+        Ok(AuditReport {
+            n: board.n(),
+            scheme: journals.job.scheme,
+            records: all.len(),
+            audited: right.len() + wrong.len(),
+            wrong,
+            units: journals.job.units,
+            confirmed: covered(right),
+            seed,
+            kernel: backend.kernel(),
+            is_same_kernel,
+            stopped,
+            elapsed: start.elapsed(),
+        })
+    }
+
+    /// The kernel that was asked for, or else the fastest of the least used, and whether it is known to have been used.
+    fn backend(&self, journals: &Journals) -> Result<(Backend, bool)> {
+        let (work, unattributed) = journals.work();
+        let noted = |kernel: Kernel| {
+            work.iter().filter(|work| work.kernel == kernel.name()).map(|work| u128::from(work.units)).sum::<u128>()
+        };
+        // Where a journal does not say, the fastest kernel is the likeliest.
+        let used = |&kernel: &Kernel| {
+            noted(kernel) + u128::from(unattributed) * u128::from(kernel == Backend::best().kernel())
+        };
+        let usable = Kernel::ALL.iter().copied().filter(|&kernel| kernel != Kernel::Auto && kernel.is_available());
+        let backend =
+            usable.min_by_key(used).filter(|_| self.kernel == Kernel::Auto).unwrap_or(self.kernel).backend()?;
+        Ok((backend, noted(backend.kernel()) > 0))
+    }
+}
+
+/// In an order that does not depend on that of the files, so that a seed repeats.
+fn distinct_records(journals: &Journals) -> Vec<(&Record, &Path)> {
+    let entries = journals.entries.iter();
+    let mut all: Vec<_> =
+        entries.flat_map(|entry| entry.ledger.records().iter().map(|record| (record, entry.path.as_path()))).collect();
+    all.sort_by_key(|(record, _)| (record.positions.start, record.positions.end, record.sums.each()));
+    all.dedup_by_key(|(record, _)| *record);
+    all
+}
+
+/// Adds to the tally of each range its units and their sums, as they are counted.
+fn recount(
+    journals: &Journals,
+    board: &Board,
+    backend: Backend,
+    (ranges, tallies): (&[Range<u64>], &[Mutex<Tally>]),
+    workers: &Workers,
+    control: &Control,
+) -> Result<(), Halt> {
+    let job = &journals.job;
+    let units = Units::new(board, job.scheme, backend, (job.symmetries > 0).then_some(TurnSearch::First), control)?;
+    if units.len != job.units {
+        return Err(journals.error(Fault::WrongUnits).into());
+    }
+    // The count did not walk the units of a refuted board either. That could take for ever.
+    if refute(board, control)?.is_some() {
+        ranges.iter().zip(tallies).for_each(|(range, tally)| lock(tally).units = range.end - range.start);
+        return Ok(());
+    }
+    let queue = Queue::new(&units, ranges, workers);
+    control.progress.start(0, queue.len());
+    queue.count(workers, control, |batch| {
+        lock(&tallies[batch.range]).add(batch.record.units(), batch.record.sums);
+        true
+    })
+}

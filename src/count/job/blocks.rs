@@ -1,0 +1,64 @@
+//! The blocks of a shard. A journal keeps a record for each, so that a sample can be counted again.
+//!
+//! The blocks of shard K/M are exactly some shards of a finer cut. So journals of one job share many of their edges,
+//! whatever their M, and a recount can be compared block by block.
+
+use std::ops::Range;
+
+use super::shard::Shard;
+
+/// The fewest blocks. With its many divisors, a shard that is cut into 2, 3, 4, 5, 6, 8 or 10 is cut along them.
+const FEWEST: u128 = 120;
+/// A long shard has twice as many, up to this often, until a block takes no more than these processor seconds.
+const DOUBLINGS: u32 = 5;
+const LONGEST: f64 = 90.0;
+
+/// The edges of the finest blocks, from the shard's start to its end.
+pub(super) struct Blocks(Vec<u64>);
+
+impl Blocks {
+    pub(super) fn new(shard: Shard, units: u64) -> Self {
+        let (blocks, units, of) = (FEWEST << DOUBLINGS, u128::from(units), u128::from(shard.of()));
+        let before = units * u128::from(shard.index() - 1);
+        Blocks(
+            (0..=blocks).map(|at| (before / of + (before % of * blocks + units * at) / (of * blocks)) as u64).collect(),
+        )
+    }
+
+    /// Cuts `range` at the edges of the finest blocks.
+    pub(super) fn cut(&self, range: Range<u64>) -> Vec<Range<u64>> {
+        let inside = self.0[self.0.partition_point(|&edge| edge <= range.start)..].iter().copied();
+        let (ends, mut start) = (inside.take_while(|&edge| edge < range.end).chain([range.end]), range.start);
+        ends.map(|end| std::mem::replace(&mut start, end)..end).filter(|part| !part.is_empty()).collect()
+    }
+
+    /// The block of a position, where a unit takes these processor seconds. Without that, the blocks are the finest.
+    pub(super) fn numbering(&self, seconds_a_unit: Option<f64>) -> impl Fn(u64) -> usize {
+        let units = self.0[self.0.len() - 1] - self.0[0];
+        let seconds = seconds_a_unit.map_or(f64::INFINITY, |seconds| seconds * units as f64);
+        let doublings = (0..DOUBLINGS).take_while(|&times| seconds > LONGEST * (FEWEST << times) as f64).count() as u32;
+        move |position| (self.0.partition_point(|&edge| edge <= position) - 1) >> (DOUBLINGS - doublings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_are_the_shards_of_a_finer_cut() {
+        for (units, index, of) in [(1_000_003, 3, 7), (u64::MAX, 1 << 40, 1 << 41), (50, 2, 2)] {
+            let shard = Shard::new(index, of).unwrap();
+            let finer = (1..=3840).map(|at| Shard::new((index - 1) * 3840 + at, of * 3840).unwrap().positions(units));
+            let expected: Vec<_> = finer.filter(|range| !range.is_empty()).collect();
+            assert_eq!(Blocks::new(shard, units).cut(shard.positions(units)), expected);
+        }
+    }
+
+    #[test]
+    fn a_block_of_a_long_shard_takes_about_a_minute() {
+        let blocks = Blocks::new(Shard::WHOLE, 1_000_000);
+        let count = |seconds: f64| blocks.numbering(Some(seconds / 1e6))(999_999) + 1;
+        assert_eq!([1.0, 10_000.0, 12_000.0, 100_000.0, 1e9].map(count), [120, 120, 240, 1920, 3840]);
+    }
+}

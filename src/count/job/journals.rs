@@ -1,0 +1,191 @@
+//! The journals of one job, read at one moment.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+use std::{fmt, io};
+
+use super::constraints;
+use super::fault::{Difference, Fault};
+use super::journal_format::{self, Contents, Header};
+use super::ledger::Ledger;
+use super::notes::{Notes, Work};
+use super::shard::Shard;
+use crate::board::Board;
+use crate::count::scheme::Scheme;
+use crate::error::{Error, Result};
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::Workers;
+
+/// Files that one worker reads at a time. Fewer start no thread.
+const TOGETHER: usize = 64;
+
+/// The checkpoints of a count's shards, as they were when they were read. Reading changes no file and takes no lock,
+/// so it is safe beside running counts.
+///
+/// ```
+/// use n_queens::{Auditor, Board, Counter, Journals, Shard};
+///
+/// let (folder, board) = (tempfile::tempdir()?, Board::new(12)?);
+/// let _ = Counter::new().shard(Shard::new(1, 2)?).checkpoint(folder.path().join("1.journal")).count(&board)?;
+///
+/// let journals = Journals::read([folder.path()])?;
+/// journals.expect_board(&board)?;
+/// assert_eq!(journals.status()?.missing, [2..=2]);
+/// assert_eq!(journals.merge()?.count, None);
+/// assert!(Auditor::new().sample(5).audit(&journals)?.wrong.is_empty());
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+#[must_use]
+pub struct Journals {
+    /// The header of the first entry.
+    pub(super) job: Header,
+    /// At least one, in the order given.
+    pub(super) entries: Vec<Entry>,
+    constraints: Option<String>,
+}
+
+pub(super) struct Entry {
+    pub(super) path: PathBuf,
+    pub(super) shard: Shard,
+    pub(super) ledger: Ledger,
+    pub(super) notes: Notes,
+    pub(super) modified: Option<SystemTime>,
+    /// Whether another entry began as the same file, and has come at least as far.
+    pub(super) is_copy: bool,
+}
+
+impl Journals {
+    /// Reads these files. A folder stands for its files that end in `.journal`.
+    ///
+    /// # Errors
+    /// [`Error::Journal`] for a file that is not a journal, and for journals of different jobs; [`Error::Argument`] if
+    /// there is no journal at all.
+    pub fn read<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Self> {
+        let mut files = Vec::new();
+        for path in paths {
+            let path = path.as_ref();
+            let found = files_at(path).map_err(|error| Fault::Inaccessible(error).at(path))?;
+            files.extend(found.into_iter().map(|file| (file, Ok(None))));
+        }
+        let constraints = OnceLock::new();
+        Halt::unlimited(Workers::new(None)?.share(files.chunks_mut(TOGETHER), &Control::default(), |files, _| {
+            files.iter_mut().for_each(|(path, read)| *read = Entry::read(path, &constraints));
+            Ok(())
+        }))?;
+
+        let (mut job, mut entries) = (None, Vec::<Entry>::new());
+        for (path, read) in files {
+            // A shard that was killed before it wrote its header leaves an empty file.
+            let Some((header, entry)) = read.map_err(|fault| fault.at(&path))? else { continue };
+            if let Some(difference) = header.difference(job.get_or_insert_with(|| header.clone())) {
+                return Err(Fault::OtherJob(difference, entries.first().map(|first| first.path.clone())).at(&path));
+            }
+            entries.push(entry);
+        }
+        let job =
+            job.ok_or_else(|| Error::Argument("there is no journal: every file or folder given is empty".into()))?;
+        mark_copies(&mut entries);
+        Ok(Journals { job, entries, constraints: constraints.into_inner() })
+    }
+
+    /// The size of the board.
+    pub fn n(&self) -> u32 {
+        self.job.n
+    }
+
+    /// Checks that these are journals of `board`.
+    ///
+    /// # Errors
+    /// [`Error::Journal`] if they are not.
+    pub fn expect_board(&self, board: &Board) -> Result<()> {
+        self.expect(self.job.n == board.n(), Difference::Size(self.job.n, board.n()))?;
+        self.expect(self.job.is_for(board), Difference::Squares)
+    }
+
+    /// Checks whether they count classes under symmetry too.
+    ///
+    /// # Errors
+    /// [`Error::Journal`] if that is not as expected.
+    pub fn expect_fundamental(&self, fundamental: bool) -> Result<()> {
+        self.expect((self.job.symmetries > 0) == fundamental, Difference::HasClasses(!fundamental))
+    }
+
+    /// Checks their scheme.
+    ///
+    /// # Errors
+    /// [`Error::Journal`] if they have another.
+    pub fn expect_scheme(&self, scheme: Scheme) -> Result<()> {
+        self.expect(self.job.scheme == scheme, Difference::Scheme(self.job.scheme, scheme))
+    }
+
+    fn expect(&self, holds: bool, difference: Difference) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.error(Fault::OtherJob(difference, None))) }
+    }
+
+    pub(super) fn error(&self, fault: Fault) -> Error {
+        fault.at(&self.entries[0].path)
+    }
+
+    /// The board, if it is empty or a journal has noted it.
+    pub(super) fn board(&self) -> Option<Board> {
+        constraints::board(self.job.n, self.constraints.as_ref()?).filter(|board| self.job.is_for(board))
+    }
+
+    pub(super) fn originals(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.is_copy)
+    }
+
+    /// Who did the work, the largest share first, and the units of which no journal says that.
+    pub(super) fn work(&self) -> (Vec<Work>, u64) {
+        let (mut all, mut unattributed) = (Vec::new(), 0u64);
+        for Entry { ledger, notes, .. } in self.originals() {
+            notes.work.iter().for_each(|work| work.entry(&mut all).add(work.units, work.processor_seconds));
+            let left = notes.work.iter().fold(ledger.done(), |left, work| left.saturating_sub(work.units));
+            unattributed = unattributed.saturating_add(left);
+        }
+        all.sort_by_key(|work| std::cmp::Reverse(work.units));
+        (all, unattributed)
+    }
+}
+
+fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    // As in a shell's pattern, a name that starts with a dot is hidden.
+    let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "journal") && !is_hidden(file));
+    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(files)
+}
+
+fn mark_copies(entries: &mut [Entry]) {
+    let mut sorted: Vec<&mut Entry> = entries.iter_mut().collect();
+    sorted.sort_by_cached_key(|entry| (entry.shard, entry.notes.origin, std::cmp::Reverse(entry.ledger.done())));
+    for same in sorted.chunk_by_mut(|a, b| (a.shard, a.notes.origin) == (b.shard, b.notes.origin)) {
+        same[1..].iter_mut().for_each(|entry| entry.is_copy = true);
+    }
+}
+
+impl Entry {
+    /// All journals have the same board, so its text is kept once, in `constraints`.
+    fn read(path: &Path, constraints: &OnceLock<String>) -> Result<Option<(Header, Self)>, Fault> {
+        let file = File::open(path)?;
+        let Some(Contents { header, ledger, mut notes }) = journal_format::read(&file)? else { return Ok(None) };
+        let text = std::mem::take(&mut notes.constraints);
+        if constraints.get().is_none() && header.has_constraints(&text) {
+            constraints.get_or_init(|| text);
+        }
+        let (shard, modified) = (header.shard, file.metadata()?.modified().ok());
+        Ok(Some((header, Entry { path: path.into(), shard, ledger, notes, modified, is_copy: false })))
+    }
+}
+
+impl fmt::Debug for Journals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Journals").field("job", &self.job).field("files", &self.entries.len()).finish_non_exhaustive()
+    }
+}

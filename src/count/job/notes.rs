@@ -1,0 +1,120 @@
+//! What a journal says beside its sums: who did the work, how fast, and on which board. No total rests on a note.
+
+use crate::runtime::processor;
+use crate::simd::Kernel;
+
+/// A board with a longer text is not noted. Its parts, and a processor's name, fit a line.
+pub(super) const LONGEST_BOARD: usize = 32 << 10;
+const PART: usize = 400;
+const LONGEST_NAME: usize = 100;
+
+/// What one release has counted, with one kernel, on one kind of processor.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Work {
+    /// The version of this library.
+    pub version: String,
+    /// The name of the [`Kernel`].
+    pub kernel: String,
+    /// The processor's own name for itself.
+    pub processor: String,
+    /// The units that it finished.
+    pub units: u64,
+    /// The processor time of all its threads.
+    pub processor_seconds: f64,
+}
+
+impl Work {
+    /// This process, before it has done anything.
+    pub(super) fn here(kernel: Kernel) -> Self {
+        let printable = |letter: char| if letter.is_ascii_graphic() { letter } else { ' ' };
+        let processor = processor::name().chars().map(printable).take(LONGEST_NAME).collect();
+        let version = env!("CARGO_PKG_VERSION").into();
+        Work { version, kernel: kernel.name().into(), processor, units: 0, processor_seconds: 0.0 }
+    }
+
+    /// The entry of `all` for the same release, kernel and processor, which is added if there is none.
+    pub(super) fn entry<'a>(&self, all: &'a mut Vec<Work>) -> &'a mut Work {
+        let is_alike = |other: &Work| {
+            (&other.version, &other.kernel, &other.processor) == (&self.version, &self.kernel, &self.processor)
+        };
+        let at = all.iter().position(is_alike).unwrap_or_else(|| {
+            all.push(Work { units: 0, processor_seconds: 0.0, ..self.clone() });
+            all.len() - 1
+        });
+        &mut all[at]
+    }
+
+    pub(super) fn add(&mut self, units: u64, processor_seconds: f64) {
+        self.units = self.units.saturating_add(units);
+        self.processor_seconds += processor_seconds;
+    }
+
+    pub(super) fn text(&self) -> String {
+        let Work { version, kernel, processor, units, processor_seconds } = self;
+        format!("work {units} {processor_seconds:.6} {version} {kernel} {processor}")
+    }
+}
+
+/// The processor seconds of a unit, if there is any work to tell from.
+pub(super) fn seconds_a_unit(work: &[Work]) -> Option<f64> {
+    let units: f64 = work.iter().map(|work| work.units as f64).sum();
+    (units > 0.0).then(|| work.iter().map(|work| work.processor_seconds).sum::<f64>() / units)
+}
+
+/// The latest process that has saved anything.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Run {
+    pub(super) units: u64,
+    /// From its start to its last save.
+    pub(super) seconds: f64,
+    /// In seconds since 1970.
+    pub(super) saved_at: u64,
+    pub(super) has_stopped: bool,
+}
+
+impl Run {
+    pub(super) fn text(&self) -> String {
+        let Run { units, seconds, saved_at, has_stopped } = *self;
+        format!("run {units} {seconds:.3} {saved_at} {}", if has_stopped { "stopped" } else { "running" })
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Notes {
+    /// Drawn with the first record, so that a copy can be told from a recount; 0 if the first record had none.
+    pub(super) origin: u64,
+    pub(super) work: Vec<Work>,
+    pub(super) run: Option<Run>,
+    pub(super) constraints: String,
+}
+
+impl Notes {
+    pub(super) fn texts(&self) -> impl Iterator<Item = String> {
+        let parts = self.constraints.as_bytes().chunks(PART).map(|part| format!("board {}", part.escape_ascii()));
+        let origin = format!("origin {:016x}", self.origin);
+        [origin].into_iter().chain(parts).chain(self.work.iter().map(Work::text)).chain(self.run.iter().map(Run::text))
+    }
+
+    /// Takes in the next note, which replaces an earlier one on the same subject. `None` if it is of no known form.
+    pub(super) fn read(&mut self, text: &str) -> Option<()> {
+        let seconds = |text: &str| text.parse().ok().filter(|seconds| (0.0..1e18).contains(seconds));
+        match text.splitn(6, ' ').collect::<Vec<_>>()[..] {
+            ["origin", origin] => self.origin = u64::from_str_radix(origin, 16).ok()?,
+            ["board", part] if self.constraints.len() < LONGEST_BOARD => self.constraints += part,
+            ["work", units, time, version, kernel, processor] if !text.contains(char::is_control) => {
+                let [version, kernel, processor] = [version, kernel, processor].map(String::from);
+                let work =
+                    Work { version, kernel, processor, units: units.parse().ok()?, processor_seconds: seconds(time)? };
+                work.entry(&mut self.work).clone_from(&work);
+            }
+            ["run", units, time, saved_at, state] => {
+                let (units, saved_at) = (units.parse().ok()?, saved_at.parse().ok()?);
+                self.run = Some(Run { units, seconds: seconds(time)?, saved_at, has_stopped: state == "stopped" });
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,193 @@
+//! How far a count has come, from its journals alone.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use super::journals::{Entry, Journals};
+use super::ledger::Record;
+use super::merge::MergeReport;
+use super::notes::seconds_a_unit;
+use super::sample::Sample;
+use super::shard::Shard;
+use crate::count::scheme::Scheme;
+use crate::error::Result;
+use crate::names::named;
+
+/// A shard that has saved nothing for this long has stalled. It allows for long units, and for clocks that differ.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// What [`Journals::status`] found.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Status {
+    /// The size of the board.
+    pub n: u32,
+    /// The scheme of the count.
+    pub scheme: Scheme,
+    /// The units of the whole count.
+    pub units: u64,
+    /// Those that at least one journal has.
+    pub finished: u64,
+    /// Whether the journals add up to a total.
+    pub is_complete: bool,
+    /// Each shard that has a journal, in order.
+    pub shards: Vec<ShardStatus>,
+    /// Into how many shards the count was cut; the most, if the journals differ.
+    pub cut: u64,
+    /// The numbers of those that lack units and have no journal, as runs.
+    pub missing: Vec<RangeInclusive<u64>>,
+    /// The units that the running shards finish in a second.
+    pub rate: Option<f64>,
+    /// The time for all that is left at that rate, or that of the slowest running shard if it is longer.
+    pub seconds_left: Option<f64>,
+    /// The processor time that the journals have noted.
+    pub processor_seconds: f64,
+    /// The processor time of the units that are left, judged from that.
+    pub processor_seconds_left: Option<f64>,
+    /// The predicted number of all solutions, once any unit is finished.
+    pub total_estimate: Option<f64>,
+    /// The lower end of its 95% range.
+    pub total_low: f64,
+    /// The upper end. It is infinite while the records are too few to tell.
+    pub total_high: f64,
+}
+
+/// One shard in a [`Status`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ShardStatus {
+    /// The shard.
+    pub shard: Shard,
+    /// Its journal; of several, the one that has come furthest.
+    pub path: PathBuf,
+    /// The share of its units that is finished.
+    pub fraction: f64,
+    /// Whether it moves.
+    pub state: ShardState,
+    /// The time since it last saved work.
+    pub idle: Option<Duration>,
+    /// While it runs: the units that it finishes in a second.
+    pub rate: Option<f64>,
+    /// The time that it still needs at that rate.
+    pub seconds_left: Option<f64>,
+}
+
+/// What a shard is doing, as far as its journal tells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ShardState {
+    /// It has all its units.
+    Finished,
+    /// Its journal has changed in the last five minutes, and its process has not said that it stopped.
+    Running,
+    /// Its process stopped in good order.
+    Stopped,
+    /// It has not moved for five minutes. Its process may have been killed.
+    Stalled,
+}
+
+named!(ShardState, "state", { Finished = "finished", Running = "running", Stopped = "stopped", Stalled = "stalled" });
+
+impl Status {
+    /// The share of all units that is finished.
+    pub fn fraction(&self) -> f64 {
+        self.finished as f64 / self.units as f64
+    }
+}
+
+impl Journals {
+    /// How far the count has come, how fast it moves, and what its total is likely to be.
+    ///
+    /// # Errors
+    /// As [`merge`](Self::merge).
+    pub fn status(&self) -> Result<Status> {
+        let MergeReport { n, scheme, count, shards: cut, missing, units, finished, work, .. } = self.merge()?;
+        let mut entries: Vec<&Entry> = self.originals().collect();
+        entries.sort_by_cached_key(|entry| {
+            (entry.shard.positions(units).start, entry.shard, std::cmp::Reverse(entry.ledger.done()))
+        });
+        let [total_estimate, total_low, total_high] = match count {
+            Some(count) => [count.total as f64; 3],
+            None => predict(&entries, units),
+        };
+        entries.dedup_by_key(|entry| entry.shard);
+        let shards: Vec<ShardStatus> = entries.iter().map(|entry| ShardStatus::new(entry, units)).collect();
+
+        let left = (units - finished) as f64;
+        let rate = shards.iter().filter_map(|shard| shard.rate).reduce(|sum, rate| sum + rate);
+        let slowest = shards.iter().filter_map(|shard| shard.seconds_left).fold(0.0, f64::max);
+        Ok(Status {
+            n,
+            scheme,
+            units,
+            finished,
+            is_complete: count.is_some(),
+            shards,
+            cut,
+            missing,
+            rate,
+            seconds_left: if count.is_some() { Some(0.0) } else { rate.map(|rate| slowest.max(left / rate)) },
+            processor_seconds: work.iter().fold(0.0, |sum, work| sum + work.processor_seconds),
+            processor_seconds_left: seconds_a_unit(&work).map(|seconds| seconds * left),
+            total_estimate: (finished > 0).then_some(total_estimate),
+            total_low,
+            total_high,
+        })
+    }
+}
+
+impl ShardStatus {
+    fn new(entry: &Entry, units: u64) -> Self {
+        let (positions, done, run) = (entry.shard.positions(units), entry.ledger.done(), entry.notes.run);
+        let left = positions.end - positions.start - done;
+        // Copying a file, or resuming it in vain, renews its time and not that of its note.
+        let noted = run.and_then(|run| UNIX_EPOCH.checked_add(Duration::from_secs(run.saved_at)));
+        let moved = noted.into_iter().chain(entry.modified).min();
+        let idle = moved.map(|moved| SystemTime::now().duration_since(moved).unwrap_or_default());
+        let state = match run {
+            _ if left == 0 => ShardState::Finished,
+            Some(run) if run.has_stopped => ShardState::Stopped,
+            _ if idle.is_some_and(|idle| idle <= PATIENCE) => ShardState::Running,
+            _ => ShardState::Stalled,
+        };
+        let rate = run
+            .map(|run| run.units as f64 / run.seconds)
+            .filter(|rate| state == ShardState::Running && rate.is_normal());
+        ShardStatus {
+            shard: entry.shard,
+            path: entry.path.clone(),
+            fraction: if left == 0 { 1.0 } else { done as f64 / (done + left) as f64 },
+            state,
+            idle,
+            rate,
+            seconds_left: rate.map(|rate| left as f64 / rate),
+        }
+    }
+}
+
+/// The total and its range, from records that do not overlap. Any run of positions is a fair sample of all.
+fn predict(entries: &[&Entry], units: u64) -> [f64; 3] {
+    let records = || {
+        let (all, mut reached) = (entries.iter().flat_map(|entry| entry.ledger.records()), 0);
+        all.filter(move |record: &&Record| {
+            let is_new = record.positions.start >= reached;
+            reached = if is_new { record.positions.end } else { reached };
+            is_new
+        })
+    };
+    let add = |(len, done, sum), record: &Record| (len + 1.0, done + record.units(), sum + record.sums.total as f64);
+    let (len, done, sum) = records().fold((0.0, 0, 0.0), add);
+    if done == 0 {
+        return [0.0, 0.0, f64::INFINITY];
+    }
+    // Records differ in length. Each counts as one of the mean length, and as far off as it is from its own due.
+    let mut sample = Sample::default();
+    records().for_each(|record| {
+        sample.add(sum / len + record.sums.total as f64 - sum * record.units() as f64 / done as f64)
+    });
+    sample.predict_draws((units - done) as f64 * len / done as f64).map(|rest| sum + rest)
+}

@@ -1,0 +1,136 @@
+//! Watching, auditing and adding up a long count, and the Slurm scripts on a stand-in for `sbatch`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use tempfile::tempdir;
+
+use crate::shell::{finish, signal, start, wait_until};
+use crate::{NQUEENS, Ran, forge, run, run_in};
+
+#[test]
+fn status_follows_a_running_count_and_leaves_it_alone() {
+    let folder = tempdir().unwrap();
+    let status = || run_in(folder.path(), "status j --format json", "");
+    let child = start(folder.path(), "", "count 23 --shard 2/3 --checkpoint j");
+    wait_until(|| Some(status()).is_some_and(|ran| ran.status == 0 && ran.json()["rate"].is_number()));
+    let object = status().ends(0, "").json();
+    let number = |field: &str| object[field].as_str().unwrap().parse::<f64>().unwrap();
+    assert!(object["n"] == 23 && object["scheme"] == "colours-1" && object["complete"] == false);
+    assert!((object["fraction"].as_f64().unwrap() - number("finished") / number("units")).abs() < 1e-12);
+    assert!(object["shards"][0]["shard"] == "2/3" && object["shards"][0]["state"] == "running");
+    assert!(object["seconds_left"].as_f64() > Some(1.0) && object["missing"] == serde_json::json!(["1/3", "3/3"]));
+    signal(&child, "INT");
+    finish(child).ends(130, "resume");
+
+    let before = fs::read(folder.path().join("j")).unwrap();
+    assert!(run_in(folder.path(), "status j", "").ends(0, "").out.contains("stopped:   2/3"));
+    let merged = run_in(folder.path(), "merge j --format json", "").ends(3, "missing shards: 1/3, 3/3").json();
+    assert_eq!((&merged["finished"], &merged["complete"]), (&status().json()["finished"], &false.into()));
+    assert_eq!(fs::read(folder.path().join("j")).unwrap(), before);
+}
+
+#[test]
+fn merge_gives_provenance_and_a_wrong_record_is_named() {
+    let folder = tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    run("count 13 --kernel scalar --checkpoint whole.journal").ends(0, "");
+    run("count 13 --kernel scalar --shard 1/2 --checkpoint half.journal").ends(0, "");
+    let object = run("merge . --expect 13 --format json").ends(0, "confirmed twice: ").json();
+    assert!(object["total"] == "73712" && object["kernels"][0] == "scalar" && object["scheme"] == "colours-1");
+    assert!(object["processor_seconds"].as_f64() > Some(0.0) && object["versions"][0] == env!("CARGO_PKG_VERSION"));
+    for other in ["--expect 12", "--expect 13 --fundamental", "--expect 13 --block a1", "--scheme join-1"] {
+        assert_eq!(run(&format!("merge . {other}")).ends(2, "another job").out, "");
+    }
+    assert!(run("audit whole.journal --sample 999").ends(0, "").out.contains("confirms 100% of the job"));
+    run("audit . --sample 0").ends(2, "at least 1");
+    run("audit . --timeout 0").ends(3, "gave up");
+
+    let wrong = forge::falsify(&folder.path().join("half.journal"), 3, 0);
+    let named = format!("half.journal: the record of units {} to {}", wrong.start, wrong.end);
+    assert_eq!(run("audit . --sample 999 --format json").ends(4, &named).json()["wrong"].as_array().unwrap().len(), 1);
+    assert_eq!(run("merge . --format json").ends(2, "half.journal").ends(2, "whole.journal").out, "");
+}
+
+#[test]
+fn an_estimate_suggests_shards_that_fit_the_time_limit() {
+    for (limit, seconds) in [("0:00:02", 2.0), ("1-00:00:00", 86_400.0)] {
+        let object = run(&format!("count 15 --estimate --time-limit {limit} --cores 4 --format json")).json();
+        assert!(object["processor_seconds"].as_f64().unwrap() / object["shards"].as_f64().unwrap() <= 4.0 * seconds);
+    }
+    let object = run("count 15 --estimate --time-limit 10us --cores 2 --format json").json();
+    let each = object["processor_seconds"].as_f64().unwrap() / object["shards"].as_f64().unwrap() / 2.0;
+    assert!((7e-6..9e-6).contains(&each), "{object}");
+    run("count 15 --estimate --time-limit 4:00").ends(2, "H:MM:SS");
+}
+
+/// Runs each task at once, as `sbatch` would in the end. It refuses what a cluster with a `MaxArraySize` of 4 does.
+const SBATCH: &str = r#"#!/usr/bin/env bash
+tasks=1
+while [[ $1 == --* ]]; do [[ $1 != --array=* ]] || tasks=${1#*=1-}; shift; done
+((tasks < 4)) || exit 1
+for task in $(seq "$tasks"); do SLURM_ARRAY_TASK_ID=$task "$@" >&2; done
+echo 7
+"#;
+
+fn submit(folder: &Path, arguments: &str) -> Ran {
+    for (name, text) in [("sbatch", SBATCH), ("scontrol", "#!/bin/sh\necho 'MaxArraySize            = 4'\n")] {
+        fs::write(folder.join(name), text).unwrap();
+        fs::set_permissions(folder.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm/submit.sh"));
+    script.args(arguments.split(' ')).current_dir(folder).env("NQUEENS", NQUEENS);
+    script.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    finish(script.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+#[test]
+fn a_folder_gives_the_total_of_the_job_that_was_asked_for_or_none() {
+    let folder = tempdir().unwrap();
+    let (submit, total) = (|arguments: &str| submit(folder.path(), arguments), folder.path().join("q/total.txt"));
+    for option in ["--threads 2", "--threads=2", "--shard 1/2", "--checkpoint=x"] {
+        submit(&format!("q 8 -- 12 {option}")).ends(2, "leave out");
+    }
+    submit("q 8 -- 12 --method backtrack").ends(0, "");
+    // The second time, the folder is one that has journals and no record of its job.
+    for _ in 0..2 {
+        for other in ["13", "12 --fundamental", "12 --queen a1", "12 --method join", "12 --scheme join-1"] {
+            submit(&format!("q 8 -- {other}")).ends(2, "holds another job");
+        }
+        submit("q 9 -- 12").ends(2, "in 8 shards, not 9");
+        submit("q 8 --time=5 -- 12").ends(0, "scheme border-1");
+        assert_eq!(fs::read_to_string(&total).unwrap(), "14200\n");
+        fs::remove_file(folder.path().join("q/job")).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "takes some minutes"]
+fn two_hundred_kills_leave_a_count_by_colours_exact() {
+    let (folder, mut rng, mut kills) = (tempdir().unwrap(), Xoshiro256PlusPlus::seed_from_u64(16), 0);
+    while kills < 200 {
+        let path = folder.path().join(format!("after-{kills}"));
+        let arguments =
+            format!("count 21 --method colours --fundamental --format json --checkpoint {}", path.display());
+        let object = loop {
+            let mut child = start(folder.path(), "", &format!("{arguments} --threads {}", 1 + kills % 3));
+            // During the start, around the first save, and at any time.
+            let moments = [0..10_000, 1_000_000..1_020_000, 0..2_500_000][rng.random_range(0..3)].clone();
+            sleep(Duration::from_micros(rng.random_range(moments)));
+            child.kill().unwrap();
+            match finish(child) {
+                ran if ran.status == 0 => break ran.json(),
+                ran => assert!(ran.status == -1, "{}", ran.err),
+            }
+            kills += 1;
+        };
+        assert!(object["total"] == "314666222712" && object["fundamental"] == "39333324973", "{object}");
+        assert!(forge::records(&path).len() >= 120);
+    }
+}
