@@ -86,6 +86,7 @@ job=(21 --fundamental --method colours --kernel scalar)
 submit() { scripts/slurm/submit.sh "$run" 3 --cpus-per-task=1 --time=30 -- "$@"; }
 
 mkdir "$run"
+# shellcheck disable=SC2016 # The inner shell expands it.
 flock --close "$run/shard-3.journal" timeout 60 \
     sh -c 'until grep -qs "waiting for the lock" "$1"; do sleep 0.2; done' sh "$run/shard-2+1.log" &
 submitted=$(submit "${job[@]}")

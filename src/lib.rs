@@ -15,6 +15,7 @@
 //! | count them | [`count`] | [`Counter`] |
 //! | watch, check and add up a long count | | [`Journals`], [`Auditor`], [`merge`] |
 //! | list them | [`solutions`] | [`Lister`] |
+//! | take many boards at once | | [`Solver::solve_each`], [`Counter::count_each`] |
 //! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
 //!
 //! Every [`Solution`] and every [`Weighting`] has passed a checker that shares no code with any search.
@@ -28,7 +29,7 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `read` | `format::Reader`: boards and solutions from text |
-//! | `bench` | the module `bench`: thread scaling, and the size limit of each strategy |
+//! | `bench` | the module `bench`: thread scaling, strategies by size and by seed, and comparisons |
 //! | `cli` (default) | the `nqueens` command, and both of the above |
 //! | `serde` | `Serialize` and `Deserialize` for boards, solutions, reports and their parts |
 
@@ -36,6 +37,7 @@
 pub mod bench;
 mod board;
 mod count;
+mod each;
 mod error;
 pub mod format;
 mod list;
@@ -56,12 +58,14 @@ pub use board::{Board, Diagonal, Line};
 pub use count::{AuditReport, Auditor, Journals, ShardState, ShardStatus, Status, Work, WrongRecord};
 pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
 pub use count::{count, count_plainly, merge};
+pub use each::{Each, IntoBoard};
 pub use error::{Error, ErrorKind, Result};
 pub use list::{Lister, Order, Solutions, solutions};
 pub use runtime::control::{CancelToken, Progress, Stop};
 pub use runtime::workers::MAX_THREADS;
+pub use search::effort::Effort;
 pub use simd::Kernel;
-pub use solve::{Outcome, Reason, SolveReport, Solver, Strategy, solve};
+pub use solve::{Outcome, Reason, SolveReport, Solver, Stats, Strategy, solve};
 pub use verify::{Solution, Verifier, Weighting, attacking_pairs, verify};
 
 /// Makes the Rust examples of the manual run as tests.

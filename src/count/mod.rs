@@ -13,6 +13,7 @@ mod tests;
 use std::path::PathBuf;
 
 use crate::board::Board;
+use crate::each::{Each, IntoBoard};
 use crate::error::{Error, Result};
 use crate::runtime::control::{Halt, Limits, Stop, limit_setters};
 use crate::simd::Kernel;
@@ -133,6 +134,42 @@ impl Counter {
     /// [`Error::Memory`]; [`Error::Internal`] if a double check fails.
     pub fn count(&self, board: &Board) -> Result<CountReport> {
         self.call(board)?.count()
+    }
+
+    /// Counts each of `boards`, and gives the reports in their order. See [`Each`]. With a [`limit`](Self::limit) of 2,
+    /// this tells which of a set of puzzles have exactly one solution.
+    ///
+    /// # Errors
+    /// [`Error::Argument`] for a checkpoint or a shard, and for settings that no board could be counted with. What goes
+    /// wrong with a board is that board's item.
+    pub fn count_each<I>(&self, boards: I) -> Result<Each<I::IntoIter, Result<CountReport>>>
+    where
+        I: IntoIterator<Item: IntoBoard>,
+    {
+        self.count_each_with(boards, |counted| counted.map(|(_, report)| report))
+    }
+
+    /// The same, but each board and its report go through `finish`, on the thread that counted it.
+    ///
+    /// # Errors
+    /// As [`count_each`](Self::count_each).
+    pub fn count_each_with<I, R>(
+        &self,
+        boards: I,
+        finish: impl Fn(Result<(Board, CountReport)>) -> R + Send + Sync + 'static,
+    ) -> Result<Each<I::IntoIter, R>>
+    where
+        I: IntoIterator<Item: IntoBoard>,
+        R: Send + 'static,
+    {
+        if self.settings.checkpoint.is_some() || self.settings.shard.is_some() {
+            return Err(Error::Argument("a checkpoint or a shard belongs to the count of one board".into()));
+        }
+        self.settings.check().and(self.settings.kernel.backend())?;
+        Each::new(boards.into_iter(), &self.limits, finish, |limits| {
+            let counter = Counter { limits, settings: self.settings.clone() };
+            move |board, _| counter.count(board)
+        })
     }
 
     /// Samples units for some seconds, at most 45, and predicts the time and the result of one count of `board`, or of

@@ -173,6 +173,8 @@ pub(crate) struct Limits {
     pub(crate) deadline: Option<Instant>,
     pub(crate) token: Option<CancelToken>,
     pub(crate) progress: Option<Progress>,
+    /// A second token, for a call on one thread that is a part of a larger one.
+    pub(crate) flag: Option<CancelToken>,
 }
 
 impl Limits {
@@ -182,7 +184,7 @@ impl Limits {
         Control {
             token: self.token.clone(),
             deadline: timed_out.into_iter().chain(self.deadline).min(),
-            flag: None,
+            flag: self.flag.clone(),
             progress: self.progress.clone().unwrap_or_default(),
         }
     }

@@ -6,6 +6,6 @@ pub(crate) mod entropy;
 pub(crate) mod memory;
 pub(crate) mod monitor;
 pub(crate) mod ordered;
-mod pool;
+pub(crate) mod pool;
 pub(crate) mod processor;
 pub(crate) mod workers;

@@ -18,14 +18,16 @@ pub(super) struct Pool {
 
 struct Joined(Vec<JoinHandle<()>>);
 
+pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    // A thread whose stack takes the last of the address space would abort at its first allocation.
+    memory::probe(STACK as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
+    thread::Builder::new().spawn(work)
+}
+
 impl Pool {
     pub(super) fn start(threads: usize) -> Result<Self, ThreadPoolBuildError> {
         let mut started = Joined(Vec::new());
-        let spawn = |worker: ThreadBuilder| {
-            // A thread whose stack takes the last of the address space would abort at its first allocation.
-            memory::probe(STACK as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
-            thread::Builder::new().spawn(|| worker.run()).map(|thread| started.0.push(thread))
-        };
+        let spawn = |worker: ThreadBuilder| spawn(|| worker.run()).map(|thread| started.0.push(thread));
         let rayon = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build()?;
         Ok(Pool { rayon, _threads: started })
     }

@@ -3,6 +3,7 @@
 pub(crate) mod beliefs;
 pub(crate) mod diagonals;
 pub(crate) mod domain;
+pub(crate) mod effort;
 pub(crate) mod open;
 pub(crate) mod puzzle;
 pub(crate) mod reach;

@@ -66,7 +66,7 @@ impl SharedTree {
 pub(crate) struct Walker {
     shared: Arc<SharedTree>,
     tree: Box<dyn Tree>,
-    walk: Walk,
+    pub(crate) walk: Walk,
     has_branch: bool,
 }
 

@@ -3,6 +3,7 @@
 //! A [`Tree`] knows how to place and lift queens, and which squares to try next. A [`Walk`] holds the way down to the
 //! current node on the heap, so no board overflows the stack, and a walk can pause or give a branch away at any node.
 
+use super::effort::Effort;
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
 use crate::runtime::control::{Control, Halt};
@@ -76,6 +77,8 @@ pub(crate) struct Walk {
     pub(super) cursors: Vec<Option<Cursor>>,
     pub(super) floor: usize,
     pub(super) started: bool,
+    /// Of all its advances, until somebody takes it.
+    pub(crate) effort: Effort,
 }
 
 impl Walk {
@@ -109,6 +112,15 @@ impl Walk {
 
     #[inline(always)]
     fn advance<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64) -> Step {
+        let (depth, mut nodes) = (self.path.len() as u64, 0);
+        let step = self.visit(tree, work, &mut nodes);
+        // Each node either still stands, or has been taken back.
+        self.effort += Effort { nodes, backtracks: depth + nodes - self.path.len() as u64, restarts: 0 };
+        step
+    }
+
+    #[inline(always)]
+    fn visit<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64, nodes: &mut u64) -> Step {
         if !std::mem::replace(&mut self.started, true) && self.enter(tree) {
             return Step::Found;
         }
@@ -119,6 +131,7 @@ impl Walk {
             }
             *work = work.saturating_sub(cost);
             if let Some(choice) = cursor.as_mut().and_then(|cursor| tree.next(cursor)) {
+                *nodes += 1;
                 if tree.place(choice) {
                     self.path.push(choice);
                     if self.enter(tree) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::racer::{Racer, Retrace, Turn};
+use super::racer::{Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -16,10 +16,11 @@ pub(super) struct Complete {
 }
 
 impl Racer for Complete {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn, Halt> {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         let mut work = SLICE;
         let step = self.walker.advance(&mut work, control)?;
-        *spent += SLICE - work;
+        spent.work += SLICE - work;
+        spent.effort += std::mem::take(&mut self.walker.walk.effort);
         Ok(match step {
             Step::Found => {
                 let mut columns = self.puzzle.given_columns()?;

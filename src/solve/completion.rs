@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Queens, Racer, Retrace, Turn};
+use super::racer::{Queens, Racer, Retrace, Spent, Turn};
 use super::restarts::Restarts;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -28,12 +28,12 @@ impl<R> Completion<R> {
 }
 
 impl<R: Racer<Queens>> Racer for Completion<R> {
-    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
+    fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
         if let Some((mut rest, budget)) = self.rest.take() {
-            let before = *spent;
+            let before = spent.work;
             match rest.turn(spent, workers, control)? {
                 Turn::Solved(columns) => return Ok(Turn::Solved(columns)),
-                Turn::Undecided => self.rest = budget.checked_sub(*spent - before).map(|left| (rest, left)),
+                Turn::Undecided => self.rest = budget.checked_sub(spent.work - before).map(|left| (rest, left)),
                 // That refutes only these queens.
                 _ => {}
             }
@@ -47,7 +47,7 @@ impl<R: Racer<Queens>> Racer for Completion<R> {
             }
             Turn::Solved(queens) => {
                 let (puzzle, n) = (Arc::new(self.puzzle.with_queens(&queens)?), u64::from(self.puzzle.n()));
-                (self.tries, *spent) = (self.tries + 1, *spent + 200 * puzzle.board.queens().len() as u64);
+                (self.tries, spent.work) = (self.tries + 1, spent.work + 200 * puzzle.board.queens().len() as u64);
                 let budget = (200_000 + 200 * n).saturating_mul(1 << self.tries.trailing_zeros());
                 self.rest = Some((Restarts::new(puzzle, Xoshiro256PlusPlus::from_rng(&mut self.rng)), budget));
                 Turn::Undecided

@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use super::racer::{Queens, Racer, Retrace, Turn};
+use super::racer::{Queens, Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::domain::Reduction;
 use crate::search::domain::packed::{Choosing, DiagonalSets, Equations, Packed, Packing};
 use crate::search::puzzle::Puzzle;
-use crate::search::tree::{SLICE, Step, Tree, Walk};
+use crate::search::tree::{Step, Walk};
 use crate::simd::Backend;
 
 /// The steps that listing the sets gets at first, and at most: about 50 ms. Each try has four times as many.
@@ -59,10 +59,10 @@ impl DiagonalsFirst {
 }
 
 impl Racer<Queens> for DiagonalsFirst {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, _: &Control) -> Result<Turn<Queens>, Halt> {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, _: &Control) -> Result<Turn<Queens>, Halt> {
         let Some(sets) = &mut self.sets else {
             self.sets = self.whole.diagonal_sets(self.steps);
-            (*spent, self.steps) = (*spent + STEP * self.steps, 4 * self.steps);
+            (spent.work, self.steps) = (spent.work + STEP * self.steps, 4 * self.steps);
             return Ok(if self.sets.is_none() && self.steps > MOST_STEPS { Turn::Retired } else { Turn::Undecided });
         };
         let Some((tree, walk)) = &mut self.search else {
@@ -71,14 +71,11 @@ impl Racer<Queens> for DiagonalsFirst {
             };
             let packing = Packing::new(self.whole.squares_within(set), &self.free_lines, Some(self.n));
             let Some(packing) = packing else { return Ok(Turn::Retired) };
-            *spent += PACKING;
+            spent.work += PACKING;
             self.search = Some((Packed::new(Arc::new(packing), Backend::best()), Walk::default()));
             return Ok(Turn::Undecided);
         };
-        let mut work = SLICE;
-        let step = tree.advance(walk, &mut work);
-        *spent += SLICE - work;
-        match step {
+        match spent.walk(tree, walk).0 {
             Step::Found => {
                 self.has_found = true;
                 return Ok(Turn::Solved(tree.open().map(|(queen, _)| queen).collect()));
@@ -97,11 +94,8 @@ pub(super) struct DiagonalsTraced {
 }
 
 impl Racer for DiagonalsTraced {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, _: &Control) -> Result<Turn, Halt> {
-        let mut work = SLICE;
-        let step = self.tree.advance(&mut self.walk, &mut work);
-        *spent += SLICE - work;
-        Ok(match step {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, _: &Control) -> Result<Turn, Halt> {
+        Ok(match spent.walk(&mut self.tree, &mut self.walk).0 {
             // Solutions are left to the others.
             Step::Found => Turn::Retired,
             Step::Exhausted => Turn::Refuted(Reason::Exhausted),

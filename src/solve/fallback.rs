@@ -47,8 +47,7 @@ impl Job<'_> {
         if n <= SAMPLE {
             return Ok(latency);
         }
-        Job { board: &Board::new(SAMPLE)?, seed: 0, workers: &Workers::new(Some(1))?, needs_proof: false }
-            .construct(&Control::default())?;
+        Job::new(&Board::new(SAMPLE)?, 0, &Workers::new(Some(1))?).construct(&Control::default())?;
         // Memory may not keep up with more threads than these.
         let threads = self.workers.within_cores().threads().min(4) as f64;
         Ok(latency + start.elapsed().mul_f64(MARGIN * f64::from(n) / f64::from(SAMPLE) / threads))
@@ -62,12 +61,8 @@ mod tests {
 
     #[test]
     fn only_a_lack_of_time_or_memory_falls_back() {
-        let job = Job {
-            board: &Board::new(100_000).unwrap(),
-            seed: 0,
-            workers: &Workers::new(Some(1)).unwrap(),
-            needs_proof: false,
-        };
+        let (board, workers) = (Board::new(100_000).unwrap(), Workers::new(Some(1)).unwrap());
+        let job = Job::new(&board, 0, &workers);
         let deadline = Instant::now() + Duration::from_secs(3600);
         let control = Control { deadline: Some(deadline), ..Control::default() };
         let ending_in = |halt: Halt| {

@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::loads::Loads;
-use super::racer::{Racer, Turn};
+use super::racer::{Racer, Spent, Turn};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
@@ -94,9 +94,10 @@ impl Genetic {
 }
 
 impl Racer for Genetic {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn, Halt> {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         let len = self.free_columns.len();
-        *spent += 8 * len as u64 + 100;
+        spent.work += 8 * len as u64 + 100;
+        spent.effort.nodes += 1;
         let is_founding = self.members.len() < POPULATION;
         let genes = if is_founding { self.founder(control)? } else { self.cross(control)? };
         let (child, columns) = self.develop(genes, control)?;
@@ -110,10 +111,13 @@ impl Racer for Genetic {
         } else if self.barren > 20 * POPULATION * len {
             self.members.clear();
             self.best = u64::MAX;
+            spent.effort.restarts += 1;
         } else {
             let loser = self.tournament().1;
             if child.conflicts <= self.members[loser].conflicts {
                 self.members[loser] = child;
+            } else {
+                spent.effort.backtracks += 1;
             }
         }
         Ok(Turn::Undecided)

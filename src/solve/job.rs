@@ -1,7 +1,10 @@
 //! One call of a solver: what it is to solve, and its answer.
 
+use std::sync::Mutex;
+
 use super::racer::Retrace;
 use super::reason::Reason;
+use super::stats::Stats;
 use super::strategy::Strategy;
 use crate::board::Board;
 use crate::board::construction::{Construction, construct};
@@ -23,9 +26,14 @@ pub(super) struct Job<'a> {
     pub(super) seed: u64,
     pub(super) workers: &'a Workers,
     pub(super) needs_proof: bool,
+    pub(super) stats: Mutex<Stats>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub(super) fn new(board: &'a Board, seed: u64, workers: &'a Workers) -> Self {
+        Job { board, seed, workers, needs_proof: false, stats: Mutex::default() }
+    }
+
     pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {
         if !self.board.is_empty() {
             let message = "construct cannot honour given queens or blocked squares: use another strategy";

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Needy, Queens, Racer, Retrace, Turn};
+use super::racer::{Needy, Queens, Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -13,7 +13,7 @@ use crate::search::domain::MOST_LISTED;
 use crate::search::domain::sparse::{Incidence, Sparse};
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
-use crate::search::tree::{SLICE, Step, Tree, Walk};
+use crate::search::tree::{Step, Tree, Walk};
 
 pub(super) struct Knots {
     tree: Sparse,
@@ -42,16 +42,16 @@ impl Knots {
 }
 
 impl Racer<Queens> for Knots {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn<Queens>, Halt> {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn<Queens>, Halt> {
         if self.budget == 0 {
             self.walk.restart(&mut self.tree, &[], control)?;
+            spent.effort.restarts += u64::from(self.runs > 0);
             self.runs += 1;
             self.budget = self.shortest.saturating_mul(1 << self.runs.trailing_zeros());
         }
-        let mut work = SLICE;
-        let step = self.tree.advance(&mut self.walk, &mut work);
-        let used = (SLICE - work).max(self.tree.node_cost());
-        *spent += used;
+        let (step, walked) = spent.walk(&mut self.tree, &mut self.walk);
+        let used = walked.max(self.tree.node_cost());
+        spent.work += used - walked;
         // A walk that has found a solution is not taken to its end, so exhausting one means that there is none.
         self.budget = if step == Step::Found { 0 } else { self.budget.saturating_sub(used) };
         Ok(match step {

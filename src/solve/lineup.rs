@@ -203,12 +203,13 @@ impl Lineup {
                 Listed::Belief => Some(boxed(Completion::new(puzzle, Belief::new(puzzle, &needy, own, control)?, rng))),
             })
         };
-        let credit = match search {
-            Listed::Weights | Listed::DiagonalsFirst | Listed::DiagonalsTraced => Strategy::Race,
-            Listed::Knots => Strategy::Restarts,
-            Listed::Belief => Strategy::Belief,
+        let (credit, name) = match search {
+            Listed::Weights => (Strategy::Race, "weights"),
+            Listed::DiagonalsFirst | Listed::DiagonalsTraced => (Strategy::Race, "diagonals"),
+            Listed::Knots => (Strategy::Restarts, "knots"),
+            Listed::Belief => (Strategy::Belief, Strategy::Belief.name()),
         };
-        Entrant::new(credit, Box::new(make))
+        Entrant::new(credit, Box::new(make)).named(name)
     }
 
     fn tight_lines(&self, control: &Control) -> Result<Needy, Halt> {

@@ -9,9 +9,10 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::loads::Loads;
-use super::racer::{Racer, Turn};
+use super::racer::{Racer, Spent, Turn};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
 
 /// Columns that a row draws in the greedy start before it settles for a conflict.
@@ -60,7 +61,7 @@ impl Local {
         Ok(())
     }
 
-    fn repair(&mut self) {
+    fn repair(&mut self, effort: &mut Effort) {
         let at = self.rng.random_range(0..self.suspects.len());
         let (queen, other) = (self.suspects[at] as usize, self.rng.random_range(0..self.columns.len()));
         if !self.loads.is_attacked(queen, self.columns[queen]) {
@@ -72,7 +73,9 @@ impl Local {
             return;
         }
         let change = self.loads.swap(&mut self.columns, queen, other);
+        effort.nodes += 1;
         if change > 0 {
+            effort.backtracks += 1;
             self.loads.swap(&mut self.columns, queen, other);
         } else if self.loads.is_attacked(other, self.columns[other]) {
             self.suspects.push(other as u32);
@@ -84,19 +87,21 @@ impl Local {
 }
 
 impl Racer for Local {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn, Halt> {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         if self.patience == 0 {
             self.start(control)?;
-            *spent += 3 * COST * self.columns.len() as u64;
+            spent.effort.nodes += self.columns.len() as u64;
+            spent.work += 3 * COST * self.columns.len() as u64;
         }
         for _ in 0..SWAPS {
             if self.suspects.is_empty() {
                 return Ok(Turn::Solved(self.loads.with_given(&self.columns, control)?));
             }
-            self.repair();
-            *spent += COST;
+            self.repair(&mut spent.effort);
+            spent.work += COST;
             if self.patience == 0 {
                 self.loads.clear(&self.columns, control)?;
+                spent.effort.restarts += 1;
                 break;
             }
         }

@@ -22,6 +22,7 @@ mod reason;
 mod restarts;
 mod screen;
 mod shares;
+mod stats;
 mod strategy;
 mod team;
 #[cfg(test)]
@@ -33,9 +34,10 @@ use std::time::{Duration, Instant};
 
 use crate::board::Board;
 use crate::board::construction::construct;
+use crate::each::{Each, IntoBoard};
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
-use crate::runtime::workers::Workers;
+use crate::runtime::workers::{Workers, lock};
 use crate::runtime::{entropy, memory};
 use crate::search::puzzle::Puzzle;
 use crate::verify::Solution;
@@ -45,6 +47,7 @@ use job::{Answer, Job};
 use race::Finish;
 pub use reason::Reason;
 pub(crate) use screen::refute;
+pub use stats::Stats;
 pub use strategy::Strategy;
 
 /// Finds a solution of `n` rows by search, on all cores if the board repays it. `None` for 2 and 3, which have none.
@@ -100,6 +103,9 @@ pub struct SolveReport {
     pub threads: usize,
     /// The time of the search, and of the check or the proof.
     pub elapsed: Duration,
+    /// What the search did, also where it gave up. The walk that writes a proof is not part of it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub stats: Stats,
 }
 
 /// Finds one solution of a [`Board`], with a choice of strategy, seed, threads and limits.
@@ -157,7 +163,7 @@ impl Solver {
     /// [`Error::Argument`] for a bad number of threads, or [`Strategy::Construct`] on a board with constraints;
     /// [`Error::Memory`], before the work starts.
     pub fn solve(&self, board: &Board) -> Result<SolveReport> {
-        self.run(board, None)
+        self.run(board, self.seed, None)
     }
 
     /// Solves `board`, and where it has no solution, writes a proof of that to `proof`.
@@ -180,14 +186,57 @@ impl Solver {
     /// `Domain` and `Dfs`; [`Error::Io`].
     pub fn solve_with_proof(&self, board: &Board, mut proof: impl Write) -> Result<SolveReport> {
         proving::check(self.strategy, board)?;
-        self.run(board, Some(&mut proof))
+        self.run(board, self.seed, Some(&mut proof))
     }
 
-    fn run(&self, board: &Board, proof: Option<&mut dyn Write>) -> Result<SolveReport> {
+    /// Solves each of `boards`, and gives the reports in their order. See [`Each`].
+    ///
+    /// A board's result is that of [`solve`](Self::solve) on one thread. Without a seed, each gets its own.
+    ///
+    /// ```
+    /// use n_queens::{Board, Outcome, Solver};
+    ///
+    /// let corners = (4..).map(|n| Board::new(n)?.with_queen(0, 0));
+    /// let reports = Solver::new().solve_each(corners)?.take(4).collect::<Result<Vec<_>, _>>()?;
+    /// let refuted = reports.iter().map(|report| report.outcome == Outcome::NoSolution);
+    /// assert!(refuted.eq([true, false, true, false]));
+    /// # Ok::<(), n_queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Argument`] for a bad number of threads. What goes wrong with a board is that board's item.
+    pub fn solve_each<I>(&self, boards: I) -> Result<Each<I::IntoIter, Result<SolveReport>>>
+    where
+        I: IntoIterator<Item: IntoBoard>,
+    {
+        self.solve_each_with(boards, |solved| solved.map(|(_, report)| report))
+    }
+
+    /// The same, but each board and its report go through `finish`, on the thread that solved it.
+    ///
+    /// # Errors
+    /// As [`solve_each`](Self::solve_each).
+    pub fn solve_each_with<I, R>(
+        &self,
+        boards: I,
+        finish: impl Fn(Result<(Board, SolveReport)>) -> R + Send + Sync + 'static,
+    ) -> Result<Each<I::IntoIter, R>>
+    where
+        I: IntoIterator<Item: IntoBoard>,
+        R: Send + 'static,
+    {
+        let first_seed = entropy::draw()?;
+        Each::new(boards.into_iter(), &self.limits, finish, |limits| {
+            let solver = Solver { limits, ..self.clone() };
+            move |board, place| solver.run(board, solver.seed.or(Some(first_seed.wrapping_add(place))), None)
+        })
+    }
+
+    fn run(&self, board: &Board, seed: Option<u64>, proof: Option<&mut dyn Write>) -> Result<SolveReport> {
         let (start, control) = (Instant::now(), self.limits.start());
         let workers = Workers::new(self.limits.threads)?;
-        let seed = self.seed.map_or_else(entropy::draw, Ok)?;
-        let job = Job { board, seed, workers: &workers, needs_proof: proof.is_some() };
+        let seed = seed.map_or_else(entropy::draw, Ok)?;
+        let job = Job { needs_proof: proof.is_some(), ..Job::new(board, seed, &workers) };
         let proven = |answer: Answer| proof.map_or(Ok(()), |out| job.prove(&answer, out, &control)).map(|()| answer);
         let answer = Halt::split(job.answer(self, &control).and_then(proven))?;
         let (outcome, reason, strategy) = match answer {
@@ -204,6 +253,7 @@ impl Solver {
             seed,
             threads: workers.threads_so_far(),
             elapsed: start.elapsed(),
+            stats: std::mem::take(&mut *lock(&job.stats)),
         })
     }
 }

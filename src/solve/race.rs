@@ -34,7 +34,7 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let lineup = Lineup::new(Puzzle::new(job.board), job.seed, job.needs_proof);
     let (mut opener, complete) = (lineup.team(strategy, 0), lineup.complete(strategy));
     if complete != Some(strategy)
-        && let Some(finish) = run_until(&lineup, &mut opener, lineup.opening(), job.workers, control)?
+        && let Some(finish) = run_until(job, &lineup, &mut opener, lineup.opening(), control)?
     {
         return Ok(finish);
     }
@@ -44,7 +44,7 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let opener = Mutex::new(Some(opener));
     let finish = job.workers.race(most, control, |worker, control| {
         let opener = (worker == 0).then(|| lock(&opener).take()).flatten();
-        run_until(&lineup, &mut opener.unwrap_or_else(|| lineup.team(strategy, worker)), budget, job.workers, control)
+        run_until(job, &lineup, &mut opener.unwrap_or_else(|| lineup.team(strategy, worker)), budget, control)
     })?;
     Ok(finish.ok_or(Stop::OutOfBudget)?)
 }
@@ -55,8 +55,21 @@ fn budget(free: usize) -> u64 {
     ((100_000 * free.min(1 << 10).pow(3)).min(MOST_BUDGET) + 1000 * free).max(OPENING)
 }
 
-/// Gives the team turns until it has had `work` in all.
+/// Gives the team turns until it has had `work` in all. However that ends, the job learns what the racers did.
 fn run_until(
+    job: &Job<'_>,
+    lineup: &Lineup,
+    team: &mut Team,
+    work: u64,
+    control: &Control,
+) -> Result<Option<Finish>, Halt> {
+    let finish = take_turns(lineup, team, work, job.workers, control);
+    let mut stats = lock(&job.stats);
+    team.efforts.drain(..).for_each(|(racer, effort)| stats.add(racer, effort));
+    finish
+}
+
+fn take_turns(
     lineup: &Lineup,
     team: &mut Team,
     work: u64,

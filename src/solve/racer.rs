@@ -9,11 +9,36 @@ use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::domain::packed::Equations;
 use crate::search::domain::sparse::Sparse;
+use crate::search::effort::Effort;
+use crate::search::tree::{SLICE, Step, Tree, Walk};
+
+/// What turns have taken.
+#[derive(Default)]
+pub(super) struct Spent {
+    /// In steps of very roughly a nanosecond. The race is shared out by this.
+    pub(super) work: u64,
+    pub(super) effort: Effort,
+}
+
+impl Spent {
+    /// Walks on for a slice of work, and returns how much of that it took.
+    pub(super) fn walk(&mut self, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
+        self.walk_for(SLICE, tree, walk)
+    }
+
+    pub(super) fn walk_for(&mut self, slice: u64, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
+        let mut left = slice;
+        let step = tree.advance(walk, &mut left);
+        self.work += slice - left;
+        self.effort += std::mem::take(&mut walk.effort);
+        (step, slice - left)
+    }
+}
 
 /// A search that can stop between turns. It finds a column for each row, unless it says that it finds less.
 pub(super) trait Racer<Found = Buffer<u32>>: Send {
-    /// Searches for a short while, and adds the work to `spent`, in steps of very roughly a nanosecond.
-    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn<Found>, Halt>;
+    /// Searches for a short while, and adds that to `spent`.
+    fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn<Found>, Halt>;
 
     /// After it has exhausted its search: how a proof can walk that again, if one can.
     fn retrace(&self) -> Result<Option<Retrace>, Halt> {

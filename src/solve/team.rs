@@ -4,12 +4,13 @@
 //! Each entrant is due at a point on one scale, and the earliest goes next. A turn moves it on by its work times its
 //! stride, so an entrant with a stride of 16 gets a sixteenth of the work of one with 1.
 
-use super::racer::{Racer, Retrace, Turn};
+use super::racer::{Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
 use super::strategy::Strategy;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::effort::Effort;
 use crate::search::tree::SLICE;
 
 /// The points on the scale at which entrants change their strides: after about 0.3 and 3 seconds.
@@ -27,6 +28,8 @@ enum State {
 pub(super) struct Entrant {
     /// Who gets the credit for its answer.
     pub(super) strategy: Strategy,
+    /// Under which its effort is reported.
+    name: &'static str,
     /// Whether the race can go on without it, if it lacks the memory.
     is_optional: bool,
     state: State,
@@ -36,7 +39,12 @@ pub(super) struct Entrant {
 
 impl Entrant {
     pub(super) fn new(strategy: Strategy, make: Maker) -> Self {
-        Entrant { strategy, is_optional: false, state: State::Unmade(make), due: 0, strides: [1; 3] }
+        let (name, state) = (strategy.name(), State::Unmade(make));
+        Entrant { strategy, name, is_optional: false, state, due: 0, strides: [1; 3] }
+    }
+
+    pub(super) fn named(self, name: &'static str) -> Self {
+        Entrant { name, ..self }
     }
 
     /// Has its first turn this much further along the scale.
@@ -52,7 +60,7 @@ impl Entrant {
         Entrant { is_optional: true, ..self }
     }
 
-    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
+    fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
         self.state = match std::mem::replace(&mut self.state, State::Retired) {
             State::Unmade(make) => make(control)?.map_or(State::Retired, State::Running),
             state => state,
@@ -68,6 +76,8 @@ pub(super) struct Team {
     pub(super) entrants: Vec<Entrant>,
     /// The work of them all.
     pub(super) spent: u64,
+    /// What each has done, until somebody takes it.
+    pub(super) efforts: Vec<(&'static str, Effort)>,
     /// Whether an exhausted search counts only if a proof can retrace it. Any other then retires.
     pub(super) needs_proof: bool,
     pub(super) retrace: Option<Retrace>,
@@ -75,7 +85,7 @@ pub(super) struct Team {
 
 impl Team {
     pub(super) fn new(entrants: Vec<Entrant>) -> Self {
-        Team { entrants, spent: 0, needs_proof: false, retrace: None }
+        Team { entrants, spent: 0, efforts: Vec::new(), needs_proof: false, retrace: None }
     }
 
     pub(super) fn has(&self, strategy: Strategy) -> bool {
@@ -91,8 +101,15 @@ impl Team {
         let Some(at) = (0..self.entrants.len()).min_by_key(|&at| self.entrants[at].due) else {
             return Ok((Turn::Retired, Strategy::Race));
         };
-        let (entrant, mut work) = (&mut self.entrants[at], 0);
-        let turn = match entrant.turn(&mut work, workers, control) {
+        let (entrant, mut spent) = (&mut self.entrants[at], Spent::default());
+        let turn = entrant.turn(&mut spent, workers, control);
+        let Spent { work, effort } = spent;
+        match self.efforts.iter_mut().find(|(name, _)| *name == entrant.name) {
+            Some((_, sum)) => *sum += effort,
+            None if matches!(entrant.state, State::Running(_)) => self.efforts.push((entrant.name, effort)),
+            None => {}
+        }
+        let turn = match turn {
             Err(Halt::Error(Error::Memory { .. })) if entrant.is_optional => Turn::Retired,
             Ok(Turn::Refuted(Reason::Exhausted)) if self.needs_proof => {
                 self.retrace = if let State::Running(racer) = &entrant.state { racer.retrace()? } else { None };

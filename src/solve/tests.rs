@@ -67,7 +67,7 @@ fn is_coverable(board: &Board, needy: &Needy) -> bool {
 /// The first turn that is not undecided, of at most `turns`.
 fn decide<T>(racer: &mut impl Racer<T>, turns: u32) -> Option<Turn<T>> {
     let (workers, control) = (Workers::new(Some(1)).unwrap(), Control::default());
-    let mut turns = (0..turns).map(|_| racer.turn(&mut 0, &workers, &control).unwrap());
+    let mut turns = (0..turns).map(|_| racer.turn(&mut Default::default(), &workers, &control).unwrap());
     turns.find(|turn| !matches!(turn, Turn::Undecided))
 }
 

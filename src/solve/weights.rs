@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::racer::{Needy, Racer, Turn};
+use super::racer::{Needy, Racer, Spent, Turn};
 use super::reason::Reason;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
@@ -34,8 +34,8 @@ impl Weights {
 }
 
 impl Racer for Weights {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn, Halt> {
-        *spent += self.scaling.round_cost();
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
+        spent.work += self.scaling.round_cost();
         Ok(match self.scaling.round(control)? {
             Finding::Nothing => Turn::Undecided,
             Finding::FractionsFit => Turn::Retired,

@@ -12,7 +12,7 @@ use n_queens::{Base, Board, Reason, Violation};
 use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, plural};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Board")]
 pub struct BoardOptions {
     /// Read given queens and blocked squares from a file, or from standard input with -
@@ -48,7 +48,15 @@ impl BoardOptions {
 
     /// Whether the options give a file or any square.
     pub fn has_any(&self) -> bool {
-        self.input.is_some() || !self.queen.is_empty() || !self.block.is_empty()
+        self.input.is_some() || self.has_squares()
+    }
+
+    pub fn has_squares(&self) -> bool {
+        !self.queen.is_empty() || !self.block.is_empty()
+    }
+
+    pub fn board_reader(&self, n: Option<u32>) -> Reader {
+        self.first_diagonals.into_iter().fold(n.into_iter().fold(self.reader(), Reader::size), Reader::first_diagonals)
     }
 
     pub fn reader(&self) -> Reader {
@@ -65,9 +73,7 @@ impl BoardOptions {
     pub fn board(&self, n: Option<u32>, limits: &mut Limits, remarks: Remarks) -> Result<Board> {
         let board = match (&self.input, n) {
             (Some(path), _) => {
-                let reader = n.into_iter().fold(self.reader(), Reader::size);
-                let reader = self.first_diagonals.into_iter().fold(reader, Reader::first_diagonals);
-                let file = path.clone();
+                let (reader, file) = (self.board_reader(n), path.clone());
                 let read = move || reader.reading(open(&file)?).map_err(|error| Exit::in_file(name(&file), error));
                 let Reading { board, base, passed_over, .. } = limits.while_reading(read)?;
                 let diagonals = Some(board.blocked_diagonals().len() as u64).filter(|&count| count > 0);
@@ -86,11 +92,11 @@ impl BoardOptions {
             (None, Some(n)) => Board::new(n)?,
             (None, None) => return Err(Exit::refused("give the size N, or a board with --input FILE")),
         };
-        self.with_squares(board)
+        Ok(self.with_squares(board)?)
     }
 
     /// Adds the squares of the options.
-    pub fn with_squares(&self, mut board: Board) -> Result<Board> {
+    pub fn with_squares(&self, mut board: Board) -> n_queens::Result<Board> {
         let n = board.n();
         for square in self.queen.iter().map(|text| parse_square(text, n, self.base())) {
             board = square.and_then(|square| board.with_queen(square.row, square.column))?;

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use n_queens::format::parse_size;
-use n_queens::{Board, CountOutcome, CountReport, Counter, Estimate, Kernel, Method, Reason, Scheme, Shard};
+use n_queens::{Board, CountOutcome, CountReport, Counter, Error, Estimate, Kernel, Method, Reason, Scheme, Shard};
 use serde_json::{Value, json};
 
-use crate::board::BoardOptions;
+use crate::board::{self, BoardOptions};
+use crate::each::{self, Line};
 use crate::exit::{self, Exit, Result};
 use crate::options::{self, Limits, Remarks, core_hours, in_words, one_of, plural};
-use crate::output::print;
+use crate::output::{Output, print};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
 
@@ -60,6 +61,9 @@ pub struct Count {
     /// The cores that each of those shards gets [default: the threads]
     #[arg(long, value_name = "C", requires = "time_limit")]
     cores: Option<NonZeroUsize>,
+    /// Count each of many boards in --input, or in standard input, and print a line for each
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "estimate"])]
+    each: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: CountFormat,
@@ -72,20 +76,13 @@ pub struct Count {
 impl Count {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
+        if self.each {
+            return self.run_each(signals, remarks);
+        }
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         let stake = if self.checkpoint.is_some() { Stake::File } else { Stake::None };
         let watch = Watch::start(signals, if self.estimate { "sampling" } else { "counting" }, stake, remarks)?;
-        let counter = Counter::new()
-            .method(self.method)
-            .kernel(self.kernel)
-            .fundamental(self.fundamental)
-            .double_check(self.double_check);
-        let counter = self.limit.into_iter().fold(counter, Counter::limit);
-        let counter = self.scheme.into_iter().fold(counter, Counter::scheme);
-        let counter =
-            self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
-        let counter = counter.threads(self.limits.threads()).timeout(self.limits.timeout());
-        let counter = counter.cancel(watch.token.clone()).progress(watch.progress.clone());
+        let counter = self.counter(&watch);
         if self.estimate {
             let estimate = counter
                 .estimate(&board)?
@@ -97,6 +94,48 @@ impl Count {
         let done = watch.progress.fraction();
         drop(watch);
         self.print_count(&board, &report, done, remarks)
+    }
+
+    fn counter(&self, watch: &Watch) -> Counter {
+        let counter = Counter::new()
+            .method(self.method)
+            .kernel(self.kernel)
+            .fundamental(self.fundamental)
+            .double_check(self.double_check);
+        let counter = self.limit.into_iter().fold(counter, Counter::limit);
+        let counter = self.scheme.into_iter().fold(counter, Counter::scheme);
+        let counter =
+            self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
+        let counter = counter.threads(self.limits.threads()).timeout(self.limits.timeout());
+        counter.cancel(watch.token.clone()).progress(watch.progress.clone())
+    }
+
+    fn run_each(&self, signals: Signals, remarks: Remarks) -> Result {
+        let (input, output) = (board::open(each::input_path(&self.board))?, Output::open(None, &signals)?);
+        let watch = output.watch(signals, "counting", remarks)?;
+        let (counter, is_json) = (self.counter(&watch), self.format == CountFormat::Json);
+        let line = move |counted: n_queens::Result<(Board, CountReport)>| {
+            let (board, report) = counted?;
+            let mut object = json!({ "n": board.n(), "status": "counted" });
+            let digits = match report.outcome {
+                CountOutcome::Counted(count) => Some(describe(count, &mut object, Remarks { quiet: true })),
+                CountOutcome::AtLeast(limit) => Some(describe_limit(limit, &mut object)),
+                CountOutcome::GaveUp(_) => None,
+                other => return Err(Error::Internal(format!("an unknown outcome: {other:?}"))),
+            };
+            let mut text = digits.map_or_else(|| "gave-up".into(), |digits| digits.to_string());
+            if is_json {
+                if digits.is_none() {
+                    object["status"] = text.into();
+                }
+                describe_run(&report, &mut object);
+                text = object.to_string();
+            }
+            Ok(Line { text: (text + "\n").into(), gave_up: digits.is_none(), ..Line::default() })
+        };
+        let (n, board, threads, token) = (self.n, &self.board, self.limits.threads(), watch.token.clone());
+        let run = each::Run { n, board, input, threads, is_json: Some(is_json), token, remarks };
+        run.write(output, |boards| counter.count_each_with(boards, line))?.verdict()
     }
 
     fn print_count(&self, board: &Board, report: &CountReport, done: Option<f64>, remarks: Remarks) -> Result {
@@ -119,8 +158,7 @@ impl Count {
             }
             (CountOutcome::AtLeast(limit), _) => {
                 remarks.say(format!("stopped at the limit, after {}: there may be more", in_words(seconds)));
-                object["at_least"] = limit.to_string().into();
-                limit
+                describe_limit(limit, &mut object)
             }
             (CountOutcome::Subtotal(subtotal), Some(shard)) => {
                 let scheme = report.scheme;
@@ -144,8 +182,7 @@ impl Count {
             }
             (other, _) => return Err(Exit::unknown(other)),
         };
-        (object["method"], object["kernel"]) = (method.name().into(), kernel.name().into());
-        (object["threads"], object["seconds"]) = (threads.into(), seconds.into());
+        describe_run(report, &mut object);
         self.format.print(digits, &object)
     }
 
@@ -212,4 +249,14 @@ pub fn describe(count: n_queens::Count, object: &mut Value, remarks: Remarks) ->
         remarks.say(format!("{total}, of which {fundamental} differ by more than {symmetries}"));
     }
     count.fundamental.unwrap_or(count.total)
+}
+
+fn describe_limit(limit: u128, object: &mut Value) -> u128 {
+    object["at_least"] = limit.to_string().into();
+    limit
+}
+
+fn describe_run(report: &CountReport, object: &mut Value) {
+    (object["method"], object["kernel"]) = (report.method.name().into(), report.kernel.name().into());
+    (object["threads"], object["seconds"]) = (report.threads.into(), report.elapsed.as_secs_f64().into());
 }

@@ -7,6 +7,7 @@ use n_queens::format::{self, Exporter, parse_size};
 
 use crate::board::BoardOptions;
 use crate::exit::Result;
+use crate::extension;
 use crate::options::{Limits, Remarks, one_of};
 use crate::output::Output;
 use crate::signals::Signals;
@@ -33,6 +34,8 @@ impl Export {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
+        let formats: Vec<&str> = format::Export::ALL.iter().map(|format| format.name()).collect();
+        extension::check_output(self.output.as_deref(), self.format.name(), &formats);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "exporting", output.stake(), remarks)?;
         if output.is_terminal() {

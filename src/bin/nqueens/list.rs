@@ -8,10 +8,11 @@ use n_queens::{Lister, Order};
 
 use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
+use crate::extension;
 use crate::options::{Limits, Remarks, one_of, plural};
 use crate::output::Output;
 use crate::signals::Signals;
-use crate::watch::{Stake, Watch};
+use crate::watch::Watch;
 
 const FORMATS: &[Format] = &[Format::List, Format::Board, Format::Matrix, Format::Json];
 
@@ -48,12 +49,10 @@ impl List {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         self.format.check_size(board.n())?;
+        let formats: Vec<&str> = FORMATS.iter().map(|format| format.name()).collect();
+        extension::check_output(self.output.as_deref(), self.format.name(), &formats);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
-        let stake = if output.is_standard() { Stake::Reader } else { output.stake() };
-        let watch = Watch::start(signals, "listing", stake, remarks)?;
-        if output.is_terminal() {
-            watch.clear();
-        }
+        let watch = output.watch(signals, "listing", remarks)?;
         let lister = Lister::new()
             .order(self.order)
             .fundamental(self.fundamental)

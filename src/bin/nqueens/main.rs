@@ -6,9 +6,11 @@ mod bench;
 mod board;
 mod count;
 mod destination;
+mod each;
 mod examples;
 mod exit;
 mod export;
+mod extension;
 mod journals;
 mod list;
 mod manual;
@@ -65,7 +67,7 @@ enum Command {
     /// Count random records of checkpoints again
     #[command(after_help = examples::AUDIT)]
     Audit(audit::Audit),
-    /// Measure thread scaling, or how far each strategy gets
+    /// Measure thread scaling and the strategies, and compare reports
     #[command(subcommand, after_help = examples::BENCH)]
     Bench(bench::Bench),
     /// Print a completion script for a shell

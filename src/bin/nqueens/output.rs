@@ -9,8 +9,9 @@ use n_queens::format::Style;
 
 use crate::destination::{Destination, Replacement};
 use crate::exit::{Exit, Result};
+use crate::options::Remarks;
 use crate::signals::Signals;
-use crate::watch::Stake;
+use crate::watch::{Stake, Watch};
 use crate::{board, signals};
 
 pub struct Output {
@@ -75,6 +76,15 @@ impl Output {
     /// What the run has to lose if it is ended from outside.
     pub fn stake(&self) -> Stake {
         if self.replacement.is_some() { Stake::File } else { Stake::None }
+    }
+
+    /// The watch for work that writes here as it goes.
+    pub fn watch(&self, signals: Signals, doing: &'static str, remarks: Remarks) -> Result<Watch> {
+        let watch = Watch::start(signals, doing, if self.is_standard { Stake::Reader } else { self.stake() }, remarks)?;
+        if self.is_terminal() {
+            watch.clear();
+        }
+        Ok(watch)
     }
 
     pub fn is_standard(&self) -> bool {

@@ -6,10 +6,12 @@ use std::path::{self, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Format, Writer, parse_size};
-use n_queens::{Error, Outcome, Reason, Solution, SolveReport, Solver, Stop, Strategy};
+use n_queens::{Board, Effort, Error, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy};
 
-use crate::board::BoardOptions;
+use crate::board::{self, BoardOptions};
+use crate::each::{self, Line};
 use crate::exit::{self, Exit, Result};
+use crate::extension;
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
 use crate::output::{self, Output};
 use crate::signals::Signals;
@@ -18,6 +20,8 @@ use crate::watch::{Stake, Watch};
 /// On a terminal, the largest board that is drawn, which then fills 80 columns, and the largest that is listed.
 const LARGEST_DRAWN: u32 = 40;
 const LARGEST_LISTED: u32 = 1000;
+
+const FORMATS: [&str; 6] = ["list", "board", "matrix", "json", "svg", "none"];
 
 #[derive(Args)]
 pub struct Solve {
@@ -31,7 +35,7 @@ pub struct Solve {
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     seed: Option<u64>,
     /// How to print the solution [default: list; on a terminal, what fits]
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["list", "board", "matrix", "json", "svg", "none"]).map(|name| Choice(name.parse().ok())))]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(FORMATS).map(|name| Choice(name.parse().ok())))]
     format: Option<Choice>,
     /// Write to this file, which is replaced only by a whole result
     #[arg(short, long, value_name = "FILE")]
@@ -39,6 +43,12 @@ pub struct Solve {
     /// If there is no solution, write a proof that `veripb` checks against `export --format opb`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Report the nodes, backtracks and restarts of each racer
+    #[arg(long)]
+    stats: bool,
+    /// Solve each of many boards in --input, or in standard input, and print a line for each
+    #[arg(long, conflicts_with = "proof")]
+    each: bool,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -52,24 +62,24 @@ struct Choice(Option<Format>);
 impl Solve {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
+        if self.each {
+            return self.run_each(signals, remarks);
+        }
         let (board, threads) = (self.board.board(self.n, &mut self.limits, remarks)?, self.limits.threads());
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let mut proof = self.open_proof(&output, &signals)?;
         let stake = proof.iter().map(Output::stake).find(|&stake| stake == Stake::File).unwrap_or(output.stake());
         let watch = Watch::start(signals, "solving", stake, remarks)?;
-        let format = match self.format {
-            Some(Choice(None)) if !output.is_standard() => {
-                return Err(Exit::refused("--format none leaves nothing to write to -o"));
-            }
+        let format = match self.named_format(&output)? {
             Some(Choice(format)) => format,
             None if output.is_terminal() && board.n() <= LARGEST_DRAWN => Some(Format::Board),
             None if output.is_terminal() && board.n() > LARGEST_LISTED => None,
             None => Some(Format::List),
         };
         format.map_or(Ok(()), |format| format.check_size(board.n()))?;
+        format.inspect(|format| extension::check_output(self.output.as_deref(), format.name(), &FORMATS));
 
-        let solver = self.seed.into_iter().fold(Solver::new(), Solver::seed).strategy(self.strategy).threads(threads);
-        let solver = solver.timeout(self.limits.timeout()).cancel(watch.token.clone()).progress(watch.progress.clone());
+        let solver = self.solver(&watch);
         let report = match &mut proof {
             // The solver stops at a signal by itself. A closed pipe must not pass for success, which is a verdict here.
             Some(proof) => proof.despite_signals().write(|out| {
@@ -87,13 +97,17 @@ impl Solve {
         }
         let is_unfinished = matches!(report.outcome, Outcome::GaveUp(_));
         if let Some(format) = format {
-            let writer = Writer::new(format).base(self.board.base()).style(output.style()).threads(threads);
+            let writer =
+                Writer::new(format).base(self.board.base()).style(output.style()).threads(threads).stats(self.stats);
             let output = if is_unfinished { output.despite_signals() } else { &mut output };
             output.write(|out| writer.write_report(out, &board, &report))?;
         }
         let has_result = matches!(report.outcome, Outcome::Solved(_)) || format == Some(Format::Json) && !is_unfinished;
         if has_result { output.finish() } else { output.abandon() }?;
         drop(watch);
+        if self.stats && format != Some(Format::Json) {
+            say_stats(&report.stats);
+        }
         if let Some(path) = self.proof.as_ref().filter(|_| is_refuted) {
             remarks.say(format!("wrote a proof to {}", path.display()));
         }
@@ -112,6 +126,60 @@ impl Solve {
             )),
             other => Err(Exit::unknown(other)),
         }
+    }
+
+    fn solver(&self, watch: &Watch) -> Solver {
+        let solver = self.seed.into_iter().fold(Solver::new(), Solver::seed).strategy(self.strategy);
+        let solver = solver.threads(self.limits.threads()).timeout(self.limits.timeout());
+        solver.cancel(watch.token.clone()).progress(watch.progress.clone())
+    }
+
+    fn named_format(&self, output: &Output) -> Result<Option<Choice>> {
+        match self.format {
+            Some(Choice(None)) if !output.is_standard() => {
+                Err(Exit::refused("--format none leaves nothing to write to -o"))
+            }
+            format => Ok(format),
+        }
+    }
+
+    fn run_each(&self, signals: Signals, remarks: Remarks) -> Result {
+        let input = board::open(each::input_path(&self.board))?;
+        let output = Output::open(self.output.as_deref(), &signals)?;
+        let format = self.named_format(&output)?.map_or(Some(Format::List), |choice| choice.0);
+        if !matches!(format, None | Some(Format::List | Format::Json)) {
+            return Err(Exit::refused("--each prints a line for each board: use --format list, json or none"));
+        }
+        format.inspect(|format| extension::check_output(self.output.as_deref(), format.name(), &["list", "json"]));
+        let watch = output.watch(signals, "solving", remarks)?;
+        let (solver, is_json) = (self.solver(&watch), format.map(|format| format == Format::Json));
+        let writer = format.map(|format| Writer::new(format).base(self.board.base()).stats(self.stats));
+        let sums_stats = self.stats && is_json != Some(true);
+        let line = move |solved: n_queens::Result<(Board, SolveReport)>| {
+            let (board, report) = solved?;
+            let (mut text, gave_up) = (Vec::new(), matches!(report.outcome, Outcome::GaveUp(_)));
+            if let Some(writer) = writer {
+                let length = (board.n() as usize) * (board.n().ilog10() as usize + 2)
+                    + if is_json == Some(true) { 200 } else { 8 };
+                text.try_reserve(length).map_err(|_| Error::Memory { needed: length as u64, available: None })?;
+                writer.write_report(&mut text, &board, &report)?;
+                match &report.outcome {
+                    _ if !text.is_empty() => {}
+                    Outcome::NoSolution => text.extend(b"none\n"),
+                    Outcome::GaveUp(_) => text.extend(b"gave-up\n"),
+                    other => return Err(Error::Internal(format!("an unknown outcome: {other:?}"))),
+                }
+            }
+            Ok(Line { text, gave_up, is_fallback: report.fallback, stats: sums_stats.then(|| report.stats.into()) })
+        };
+        let (n, board, threads, token) = (self.n, &self.board, self.limits.threads(), watch.token.clone());
+        let run = each::Run { n, board, input, threads, is_json, token, remarks };
+        let summary = run.write(output, |boards| solver.solve_each_with(boards, line))?;
+        drop(watch);
+        if sums_stats {
+            say_stats(&summary.stats);
+        }
+        summary.verdict()
     }
 
     fn open_proof(&self, output: &Output, signals: &Signals) -> Result<Option<Output>> {
@@ -150,4 +218,13 @@ impl Solve {
         remarks.say(format!("solved by {} and checked in {time} ({threads}{seed})", report.strategy));
         Ok(())
     }
+}
+
+fn say_stats(stats: &Stats) {
+    let line = |name: &str, Effort { nodes, backtracks, restarts, .. }: &Effort| {
+        format!("\n{name:10}{nodes:>14}{backtracks:>14}{restarts:>10}")
+    };
+    let racers: String = stats.racers.iter().map(|(name, effort)| line(name, effort)).collect();
+    let heading = format!("{:10}{:>14}{:>14}{:>10}", "racer", "nodes", "backtracks", "restarts");
+    exit::say(&format!("{heading}{racers}{}", line("in all", &stats.total)));
 }

@@ -31,7 +31,7 @@ impl<R: Read> Lines<R> {
     pub fn new(options: Options, input: R) -> Self {
         Lines {
             options,
-            source: Source::new(input),
+            source: Source::new(input, options.length),
             rest: Vec::new(),
             ordinal: None,
             answers: None,

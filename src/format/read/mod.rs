@@ -10,6 +10,8 @@
 //! | `headings`, `stream` | items that know the heading above them |
 //! | `figure` | whole lists, grids and sets of squares |
 //! | `board`, `placements` | one board of all the figures, or a list of columns of each |
+//!
+//! `many` comes before all that: it cuts a stream of many boards into the text of each.
 
 mod answer;
 mod arguments;
@@ -22,6 +24,7 @@ mod headings;
 mod item;
 mod lines;
 mod locate;
+mod many;
 mod names;
 mod numbers;
 mod options;
@@ -41,6 +44,7 @@ use std::io::Read;
 pub use arguments::{parse_size, parse_square};
 pub use board::Reading;
 use bulk::Bulk;
+pub use many::{BoardText, Boards};
 use options::{Mark, Options};
 pub use placements::{Placement, Placements};
 
@@ -129,6 +133,18 @@ impl Reader {
     /// As [`board`](Self::board).
     pub fn reading(&self, input: impl Read) -> Result<Reading> {
         board::read(self.0, input)
+    }
+
+    /// Cuts a text of many boards into the text of each: JSON Lines, a JSON array, grids between blank lines, or a list
+    /// on each line.
+    ///
+    /// ```
+    /// let texts = n_queens::format::Reader::new().boards("0 -1 -1 -1\n{\"n\": 0}\n{\"n\": 6}".as_bytes());
+    /// let sizes: Vec<_> = texts.map(|text| Some(text.ok()?.board().ok()?.n())).collect();
+    /// assert_eq!(sizes, [Some(4), None, Some(6)]);
+    /// ```
+    pub fn boards<R: Read>(&self, input: R) -> Boards<R> {
+        Boards::new(self.0, input)
     }
 
     /// Reads every placement of queens in the text, one at a time and without checking that it is a solution.

@@ -97,6 +97,10 @@ impl Name {
             "" => Name::Neutral,
             "n" => Name::Size,
             "columns" => Name::Axis(Axis::Column, None),
+            "base" => Name::Base,
+            "queens" => Name::Squares(Role::Queen, None),
+            "given" => Name::Squares(Role::Given, None),
+            "blocked" => Name::Squares(Role::Blocked, None),
             _ => Name::of_words(&words(text)),
         }
     }

@@ -32,6 +32,8 @@ pub struct Options {
     pub first_diagonals: Option<usize>,
     /// Whether the text is a board. Its squares may then be queens or blocked, where a solution has only queens.
     pub is_board: bool,
+    /// The bytes of a text that is in memory, so that a short one gets small buffers.
+    pub length: Option<usize>,
 }
 
 impl Options {

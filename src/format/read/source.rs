@@ -33,9 +33,14 @@ pub struct Source<R> {
 }
 
 impl<R: Read> Source<R> {
-    pub fn new(input: R) -> Self {
-        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        let buffer = vec![0; BUFFER + 1].into();
+    /// `length` is that of the input, if it is known.
+    pub fn new(input: R, length: Option<usize>) -> Self {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.utf8_passthru(true).strip_bom(true);
+        // UTF-16 grows by less than that as it is decoded.
+        let room = length.map_or(BUFFER, |length| (2 * length + 8).min(BUFFER));
+        let input = decoder.build_with_buffer(input, vec![0; room.min(8 << 10)]).expect("the buffer has 4 bytes");
+        let buffer = vec![0; room + 1].into();
         Source {
             input,
             buffer,
@@ -57,11 +62,24 @@ impl<R: Read> Source<R> {
         Ok(&self.buffer[self.start..self.end.min(self.start + WINDOW)])
     }
 
+    /// All that has been read and not passed. It reads only if there is none, and is empty only at the end.
+    pub fn available(&mut self) -> Result<&[u8]> {
+        if self.start == self.end {
+            self.fill_to(1)?;
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+
     fn fill(&mut self) -> Result<()> {
+        self.fill_to(2 * WINDOW)
+    }
+
+    fn fill_to(&mut self, wanted: usize) -> Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, self.end - self.start);
-        while self.end < 2 * WINDOW && !self.finished {
-            match self.input.read(&mut self.buffer[self.end..BUFFER]) {
+        let room = self.buffer.len() - 1;
+        while self.end < wanted && !self.finished {
+            match self.input.read(&mut self.buffer[self.end..room]) {
                 Ok(0) => {
                     self.finished = true;
                     if self.buffer[..self.end].last() != Some(&b'\n') {

@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::list::Solutions;
 use crate::names::named;
 use crate::runtime::workers::MAX_THREADS;
+use crate::search::effort::Effort;
 use crate::solve::{Outcome, SolveReport};
 use crate::verify::Solution;
 
@@ -79,6 +80,7 @@ pub struct Writer {
     style: Style,
     /// Those beside the calling thread.
     more_threads: usize,
+    has_stats: bool,
 }
 
 impl Writer {
@@ -100,6 +102,11 @@ impl Writer {
     /// Lets this many threads format a huge solution, of which the calling one writes. The default is 1.
     pub fn threads(self, threads: usize) -> Self {
         Writer { more_threads: threads.clamp(1, MAX_THREADS) - 1, ..self }
+    }
+
+    /// Adds the [`Stats`](crate::Stats) to a report in JSON.
+    pub fn stats(self, stats: bool) -> Self {
+        Writer { has_stats: stats, ..self }
     }
 
     /// The same as two [`threads`](Self::threads), or one.
@@ -191,10 +198,20 @@ impl Writer {
         self.json_columns(&mut out, solution)?;
         report.reason.iter().try_for_each(|reason| write!(out, r#","reason":"{}""#, reason.name()))?;
         let (SolveReport { strategy, fallback, seed, threads, .. }, seconds) = (report, report.elapsed.as_secs_f64());
-        Ok(writeln!(
+        write!(
             out,
-            r#","strategy":"{strategy}","fallback":{fallback},"seed":"{seed}","threads":{threads},"seconds":{seconds}}}"#
-        )?)
+            r#","strategy":"{strategy}","fallback":{fallback},"seed":"{seed}","threads":{threads},"seconds":{seconds}"#
+        )?;
+        if self.has_stats {
+            let fields = |Effort { nodes, backtracks, restarts }: &Effort| {
+                format!(r#""nodes":{nodes},"backtracks":{backtracks},"restarts":{restarts}"#)
+            };
+            let racers = report.stats.racers.iter();
+            let racers = racers.map(|(name, effort)| format!(r#""{}":{{{}}}"#, name.escape_default(), fields(effort)));
+            let racers = racers.collect::<Vec<_>>().join(",");
+            write!(out, r#","stats":{{{},"racers":{{{racers}}}}}"#, fields(&report.stats.total))?;
+        }
+        Ok(out.write_all(b"}\n")?)
     }
 
     fn columns(&self, out: &mut impl Write, solution: &Solution, separator: u8) -> Result<()> {

@@ -17,9 +17,9 @@ use crate::search::beliefs::Beliefs;
 use crate::search::domain::packed::{Packed, Packing};
 use crate::search::domain::sparse::{Incidence, Mark, Sparse};
 use crate::search::open::OpenSquares;
-use crate::search::tree::{SLICE, Step, Tree, Walk};
+use crate::search::tree::{SLICE, Step, Walk};
 use crate::simd::Backend;
-use crate::solve::racer::Queens;
+use crate::solve::racer::{Queens, Spent};
 
 /// Rounds of belief propagation before the first step, before any other, and after going back. More gain nothing.
 const FIRST_ROUNDS: usize = 30;
@@ -101,15 +101,15 @@ impl Descent {
         })
     }
 
-    pub(super) fn advance(&mut self, spent: &mut u64, control: &Control) -> Result<Progress, Stop> {
+    pub(super) fn advance(&mut self, spent: &mut Spent, control: &Control) -> Result<Progress, Stop> {
         if !self.is_alive {
-            return Ok(if self.is_certain { Progress::Exhausted } else { self.detour() });
+            return Ok(if self.is_certain { Progress::Exhausted } else { self.detour(spent) });
         }
         if let Some(last_rows) = self.last_rows.take() {
             return Ok(self.search(last_rows, spent));
         }
         let waiting = self.state.waiting_lines().count();
-        *spent += self.needy_lines as u64;
+        spent.work += self.needy_lines as u64;
         if waiting == 0 {
             (self.is_alive, self.is_certain) = (false, false);
             return Ok(Progress::Covered(self.state.queens().collect()));
@@ -118,7 +118,7 @@ impl Descent {
             return Ok(Progress::SampleUsedUp(self.state.queens().collect()));
         }
         if !self.is_sample && self.state.open_squares() <= self.last_squares {
-            *spent += 300 * self.state.open_squares() as u64;
+            spent.work += 300 * self.state.open_squares() as u64;
             self.last_rows = self.pack();
         }
         if self.last_rows.is_none() {
@@ -127,11 +127,11 @@ impl Descent {
         Ok(Progress::Going)
     }
 
-    fn step(&mut self, waiting: usize, spent: &mut u64, control: &Control) -> Result<(), Stop> {
+    fn step(&mut self, waiting: usize, spent: &mut Spent, control: &Control) -> Result<(), Stop> {
         self.is_certain = false;
         self.beliefs.keep(&self.state.is_open);
         let (open, rounds) = (self.beliefs.len, std::mem::replace(&mut self.rounds, ROUNDS));
-        *spent += (open * (5 * rounds + 6) + rounds * self.needy_lines) as u64;
+        spent.work += (open * (5 * rounds + 6) + rounds * self.needy_lines) as u64;
         for _ in 0..rounds {
             control.check()?;
             self.beliefs.round();
@@ -148,7 +148,10 @@ impl Descent {
         self.decisions.push(Decision { mark: self.state.mark(), open, square: Some(best[0] as u32) });
         for square in best[..batch].iter().map(|&scored| scored as u32) {
             let mark = self.state.mark();
-            if self.is_alive && self.state.is_open[square as usize] && !self.state.put(square) {
+            let is_tried = self.is_alive && self.state.is_open[square as usize];
+            spent.effort.nodes += u64::from(is_tried);
+            if is_tried && !self.state.put(square) {
+                spent.effort.backtracks += 1;
                 self.state.undo(mark);
                 self.is_alive = self.state.forbid(square);
             }
@@ -156,7 +159,7 @@ impl Descent {
         Ok(())
     }
 
-    fn detour(&mut self) -> Progress {
+    fn detour(&mut self, spent: &mut Spent) -> Progress {
         if self.detours_left == 0 || self.decisions.is_empty() {
             return Progress::Stuck;
         }
@@ -166,6 +169,7 @@ impl Descent {
         let decision = &mut self.decisions[at];
         self.state.undo(decision.mark);
         (self.beliefs.len, self.rounds) = (decision.open, ROUNDS_AFTER_DETOUR);
+        spent.effort.backtracks += u64::from(decision.square.is_some());
         self.is_alive = decision.square.take().is_none_or(|square| self.state.forbid(square));
         Progress::Going
     }
@@ -187,11 +191,9 @@ impl Descent {
         Some(LastRows { tree, walk: Walk::default(), budget: LAST_WORK })
     }
 
-    fn search(&mut self, mut last_rows: LastRows, spent: &mut u64) -> Progress {
-        let mut work = SLICE;
-        let step = last_rows.tree.advance(&mut last_rows.walk, &mut work);
-        *spent += SLICE - work;
-        last_rows.budget = last_rows.budget.saturating_sub(SLICE - work);
+    fn search(&mut self, mut last_rows: LastRows, spent: &mut Spent) -> Progress {
+        let (step, used) = spent.walk(&mut last_rows.tree, &mut last_rows.walk);
+        last_rows.budget = last_rows.budget.saturating_sub(used);
         let found = (step == Step::Found)
             .then(|| self.state.queens().chain(last_rows.tree.open().map(|open| open.0)).collect());
         self.is_certain &= found.is_none();

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Needy, Queens, Racer, Turn};
+use super::racer::{Needy, Queens, Racer, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
@@ -56,7 +56,7 @@ impl Belief {
         BYTES_A_SQUARE * free * (2 * FEWEST_DRAWN as u64).min(free)
     }
 
-    fn start(&mut self, spent: &mut u64, control: &Control) -> Result<Descent, Halt> {
+    fn start(&mut self, spent: &mut Spent, control: &Control) -> Result<Descent, Halt> {
         let per_line = FEWEST_DRAWN << (self.restarts + 1).trailing_zeros().min(MOST_DOUBLINGS);
         let (lines, rng) = (self.remainder.needy_lines(), Xoshiro256PlusPlus::from_rng(&mut self.rng));
         memory::require(BYTES_A_SQUARE * (lines * per_line.min(self.remainder.free_rows())) as u64)?;
@@ -66,13 +66,13 @@ impl Belief {
             Some(open) => (open, (lines * self.remainder.free_rows() / 2) as u64),
             None => self.remainder.sample(per_line, &mut self.rng, control)?,
         };
-        *spent += 2 * looked_at + 60 * open.len as u64 + 6 * u64::from(self.puzzle.n());
+        spent.work += 2 * looked_at + 60 * open.len as u64 + 6 * u64::from(self.puzzle.n());
         Ok(Descent::new(open, is_sample, rng)?)
     }
 }
 
 impl Racer<Queens> for Belief {
-    fn turn(&mut self, spent: &mut u64, _: &Workers, control: &Control) -> Result<Turn<Queens>, Halt> {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn<Queens>, Halt> {
         let mut descent = match self.descent.take() {
             Some(descent) => descent,
             None => self.start(spent, control)?,
@@ -88,6 +88,7 @@ impl Racer<Queens> for Belief {
             Progress::Exhausted if self.placed.is_empty() => Turn::Refuted(Reason::Exhausted),
             Progress::Exhausted | Progress::Stuck => {
                 self.restarts += 1;
+                spent.effort.restarts += 1;
                 self.placed.clear();
                 self.remainder = Remainder::new(&self.puzzle, self.needy.as_ref(), control)?;
                 return Ok(Turn::Undecided);

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::racer::{Racer, Turn};
+use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
@@ -176,23 +176,22 @@ impl Restarts {
         }
     }
 
-    fn start_last_rows(&mut self, spent: &mut u64, control: &Control) -> Result<LastRows, Halt> {
+    fn start_last_rows(&mut self, spent: &mut Spent, control: &Control) -> Result<LastRows, Halt> {
         self.open.iter_mut().for_each(|lines| lines.sort_unstable());
         let mut tree = Counted::new(self.puzzle.clone(), take(&mut self.diagonals), self.open.clone(), control)?;
         tree.rng = Some(Xoshiro256PlusPlus::from_rng(&mut self.rng));
         let rows = self.open[0].len() as u64;
-        *spent += 2 * rows * rows + 100;
+        spent.work += 2 * rows * rows + 100;
         // The Luby sequence, near enough: mostly short searches, and now and then one of any length.
         let budget = (tree.node_cost() * (4 * rows + 8)) << self.attempts.trailing_zeros();
         Ok(LastRows { starved: tree.starved(), tree, walk: Walk::default(), budget })
     }
 
     /// A slice of step 3.
-    fn search(&mut self, mut last: LastRows, spent: &mut u64, control: &Control) -> Result<Turn, Halt> {
+    fn search(&mut self, mut last: LastRows, spent: &mut Spent, control: &Control) -> Result<Turn, Halt> {
         let slice = SLICE.max(last.tree.node_cost()).min(last.budget);
-        let mut work = slice;
-        let step = last.tree.advance(&mut last.walk, &mut work);
-        (last.budget, *spent) = (last.budget - slice, *spent + slice - work);
+        let (step, _) = spent.walk_for(slice, &mut last.tree, &mut last.walk);
+        last.budget -= slice;
         match step {
             Step::Found => {
                 last.tree.write(&last.walk.path, &mut self.columns);
@@ -209,7 +208,7 @@ impl Restarts {
         self.diagonals = last.tree.diagonals;
         // Feeding takes a pass over the board, and a line that starved by chance is fed by the next lift.
         if !last.starved.is_empty() && !self.puzzle.board.is_empty() && self.attempts > 2 {
-            *spent += 50 * u64::from(self.puzzle.n());
+            spent.work += 50 * u64::from(self.puzzle.n());
             if !self.feed(&last.starved, spent, control)? {
                 return Ok(Turn::Refuted(Reason::Exhausted));
             }
@@ -225,7 +224,7 @@ impl Restarts {
 
     /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a
     /// large board, random lifts would hardly ever hit the right queens. False if the board allows a line no square.
-    fn feed(&mut self, starved: &[(usize, u32)], spent: &mut u64, control: &Control) -> Result<bool, Halt> {
+    fn feed(&mut self, starved: &[(usize, u32)], spent: &mut Spent, control: &Control) -> Result<bool, Halt> {
         let (puzzle, free) = (self.puzzle.clone(), self.puzzle.free() as u32);
         let (mut fed, mut straight, mut diagonal) = (Vec::new(), HashSet::new(), HashSet::<Diagonal>::new());
         let lines_of = |queen: Square| ([(0, queen.row), (1, queen.column)], puzzle.board.diagonals_through(queen));
@@ -237,7 +236,7 @@ impl Restarts {
             let (start, mut found) = (self.rng.random_range(0..free), None);
             for rank in (start..free).chain(0..start) {
                 control.check_at(rank as usize)?;
-                *spent += 10;
+                spent.work += 10;
                 let across = puzzle.free_line(1 - side, rank);
                 let square = if side == 0 { Square::new(line, across) } else { Square::new(across, line) };
                 if puzzle.is_open(square) {
@@ -266,16 +265,19 @@ impl Restarts {
 }
 
 impl Racer for Restarts {
-    fn turn(&mut self, spent: &mut u64, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
+    fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
         if let Some(last_rows) = self.last_rows.take() {
             return self.search(last_rows, spent, control);
         }
+        let waiting = if self.attempts == 0 { self.puzzle.free() } else { self.open[0].len() };
         if self.attempts == 0 {
             self.start(workers, control)?;
-            *spent += 10 * u64::from(self.puzzle.n());
+            spent.work += 10 * u64::from(self.puzzle.n());
         }
+        spent.effort.restarts += u64::from(self.attempts > 0);
         self.attempts += 1;
-        *spent += 4 * self.scatter(control)?;
+        spent.work += 4 * self.scatter(control)?;
+        spent.effort.nodes += (waiting - self.open[0].len()) as u64;
         if self.open[0].is_empty() {
             return Ok(self.solved());
         }

@@ -1,0 +1,214 @@
+//! `--each`: many boards in, and a line out for each.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use n_queens::format::{BoardText, Boards};
+use n_queens::{Board, CancelToken, Each, Error, IntoBoard, Stats, Stop};
+use serde_json::json;
+
+use crate::board::{self, BoardOptions};
+use crate::exit::{self, Exit, Result};
+use crate::options::{Remarks, in_words, plural};
+use crate::output::Output;
+use crate::remedy;
+
+/// How long a result may wait in the buffer for others.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+/// What became of one board.
+#[derive(Default)]
+pub struct Line {
+    pub text: Vec<u8>,
+    pub gave_up: bool,
+    pub is_fallback: bool,
+    pub stats: Option<Box<Stats>>,
+}
+
+/// A board's text, and the squares of the options.
+pub struct Source(n_queens::Result<BoardText>, Option<Arc<BoardOptions>>);
+
+impl IntoBoard for Source {
+    fn into_board(self) -> n_queens::Result<Board> {
+        let board = self.0.into_board();
+        self.1.iter().fold(board, |board, options| options.with_squares(board?))
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
+/// The boards that have arrived. It ends where the input pauses, so that their results do not wait for more.
+pub struct Arrived<'a>(&'a mut Feed);
+
+struct Feed {
+    texts: Boards<Input>,
+    squares: Option<Arc<BoardOptions>>,
+    /// Why the last boards ended, unless the input did.
+    pause: Option<io::Error>,
+}
+
+impl Iterator for Arrived<'_> {
+    type Item = Source;
+
+    fn next(&mut self) -> Option<Source> {
+        match self.0.texts.next()? {
+            Err(Error::Io(error)) => {
+                self.0.pause = Some(error);
+                None
+            }
+            text => Some(Source(text, self.0.squares.clone())),
+        }
+    }
+}
+
+/// A read that would wait fails once, as `WouldBlock`. The next one waits, until the token is cancelled.
+struct Input {
+    file: File,
+    token: CancelToken,
+    may_wait: bool,
+    read: usize,
+}
+
+impl Read for Input {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        // The first bytes tell the encoding, and must come in one go.
+        let may_wait = std::mem::take(&mut self.may_wait) || self.read < 3;
+        while !has_input(&self.file, if may_wait { 50 } else { 0 }) {
+            self.may_wait = true;
+            if !may_wait || self.token.is_cancelled() {
+                return Err(ErrorKind::WouldBlock.into());
+            }
+        }
+        self.may_wait = false;
+        self.file.read(bytes).inspect(|&count| self.read = self.read.saturating_add(count))
+    }
+}
+
+#[cfg(unix)]
+fn has_input(file: &File, milliseconds: i64) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let timeout = Timespec { tv_sec: 0, tv_nsec: (milliseconds * 1_000_000) as _ };
+    !matches!(poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&timeout)), Ok(0) | Err(rustix::io::Errno::INTR))
+}
+
+/// Elsewhere a read waits, and the results with it.
+#[cfg(not(unix))]
+fn has_input(_: &File, _: i64) -> bool {
+    true
+}
+
+pub struct Run<'a> {
+    pub n: Option<u32>,
+    pub board: &'a BoardOptions,
+    pub input: File,
+    pub threads: usize,
+    /// What stands for a bad board: JSON, a word, or with `None` nothing.
+    pub is_json: Option<bool>,
+    pub token: CancelToken,
+    pub remarks: Remarks,
+}
+
+/// What all boards add up to.
+#[derive(Default)]
+pub struct Summary {
+    boards: u64,
+    bad: u64,
+    gave_up: u64,
+    pub stats: Stats,
+}
+
+pub fn input_path(board: &BoardOptions) -> &Path {
+    board.input.as_deref().unwrap_or(Path::new("-"))
+}
+
+impl Run<'_> {
+    /// Writes the lines that `start` makes of the boards.
+    pub fn write(
+        self,
+        mut output: Output,
+        start: impl for<'a> Fn(Arrived<'a>) -> n_queens::Result<Each<Arrived<'a>, n_queens::Result<Line>>>,
+    ) -> Result<Summary> {
+        let Run { board: options, threads, token, .. } = self;
+        let (name, began) = (board::name(input_path(options)), Instant::now());
+        let texts = options.board_reader(self.n).boards(Input {
+            file: self.input,
+            token: token.clone(),
+            may_wait: true,
+            read: 0,
+        });
+        let mut feed = Feed { texts, squares: options.has_squares().then(|| Arc::new(options.clone())), pause: None };
+        let (mut summary, mut flushed) = (Summary::default(), began);
+        output.despite_signals();
+        while !token.is_cancelled() {
+            let mut lines = start(Arrived(&mut feed))?;
+            while let Some(line) = lines.next().filter(|_| !token.is_cancelled()) {
+                let text = summary.add(line, name, self.is_json)?;
+                output.write(|out| out.write_all(&text))?;
+                if flushed.elapsed() > PATIENCE || threads > 1 && !lines.wait(PATIENCE) {
+                    output.write(Write::flush)?;
+                    flushed = Instant::now();
+                }
+            }
+            drop(lines);
+            output.write(Write::flush)?;
+            match feed.pause.take() {
+                Some(error) if error.kind() == ErrorKind::WouldBlock => {}
+                Some(error) => return Err(Exit::in_file(name, error)),
+                None => break,
+            }
+        }
+        if token.is_cancelled() {
+            output.abandon()?;
+            return Err(Exit::stopped(
+                Stop::Cancelled,
+                &format!("It had answered {}.", plural(summary.boards, "board")),
+            ));
+        }
+        output.finish()?;
+        let time = in_words(began.elapsed().as_secs_f64());
+        self.remarks.say(format!("read {}: {} in {time}", name.display(), plural(summary.boards, "board")));
+        Ok(summary)
+    }
+}
+
+impl Summary {
+    /// Returns the text of the line.
+    fn add(&mut self, line: n_queens::Result<Line>, name: &Path, is_json: Option<bool>) -> Result<Vec<u8>> {
+        self.boards += 1;
+        let number = self.boards;
+        let error = match line {
+            Ok(Line { text, gave_up, is_fallback, stats }) => {
+                if is_fallback {
+                    exit::say(&format!("fallback: board {number} has the constructed solution"));
+                }
+                self.gave_up += u64::from(gave_up);
+                stats.inspect(|stats| self.stats += stats);
+                return Ok(text);
+            }
+            Err(error @ Error::Internal(_)) => return Err(error.into()),
+            Err(error) => error,
+        };
+        self.bad += 1;
+        let message = format!("{error}{}", remedy::for_error(error.kind()));
+        exit::say(&format!("error: {}, board {number}: {message}", name.display()));
+        Ok(match is_json {
+            Some(true) => format!("{}\n", json!({ "status": "error", "error": message })).into(),
+            Some(false) => b"error\n".into(),
+            None => Vec::new(),
+        })
+    }
+
+    pub fn verdict(&self) -> Result {
+        let of_all = |count: u64| format!("{count} of {}", plural(self.boards, "board"));
+        match (self.bad, self.gave_up) {
+            (0, 0) => Ok(()),
+            (0, gave_up) => Err(Exit::unfinished(format!("gave up on {}", of_all(gave_up)))),
+            (bad, _) => Err(Exit::refused(format!("{} could not be used", of_all(bad)))),
+        }
+    }
+}

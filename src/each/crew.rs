@@ -1,0 +1,121 @@
+//! Threads that work through numbered tasks while their owner does something else.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crossbeam::channel::{Receiver, Sender, unbounded};
+
+use crate::runtime::control::CancelToken;
+use crate::runtime::monitor::{Monitor, Role};
+use crate::runtime::pool;
+
+/// Results of fewer bytes are not worth a shared count.
+const LIGHT: usize = 4 << 10;
+/// Waking the owner costs more than a small board. So while there is plenty to do, it sleeps this long first.
+const NAP: Duration = Duration::from_micros(500);
+
+/// Returns a result and its bytes.
+type Task<T, R> = Box<dyn Fn(T, u64) -> (R, usize) + Send + Sync>;
+
+pub(super) struct Done<R> {
+    pub(super) number: u64,
+    result: thread::Result<R>,
+    bytes: usize,
+}
+
+struct Shared<T, R> {
+    task: Task<T, R>,
+    /// The bytes of the results that the owner has not released. No task is taken while they are too many. The first
+    /// result in order has been taken before those, so it never waits for them.
+    held: AtomicUsize,
+    most_held: usize,
+    room: Monitor<()>,
+    /// Raised when the crew is dropped.
+    flag: CancelToken,
+}
+
+impl<T, R> Shared<T, R> {
+    fn run(&self, input: T, number: u64) -> Done<R> {
+        let result = panic::catch_unwind(AssertUnwindSafe(|| (self.task)(input, number)));
+        let bytes = result.as_ref().ok().map(|&(_, bytes)| bytes).filter(|&bytes| bytes > LIGHT);
+        bytes.inspect(|&bytes| _ = self.held.fetch_add(bytes, SeqCst));
+        Done { number, result: result.map(|(result, _)| result), bytes: bytes.unwrap_or(0) }
+    }
+
+    fn work(&self, tasks: &Receiver<(T, u64)>, results: &Sender<Done<R>>) -> Option<()> {
+        let has_room = || (self.held.load(SeqCst) <= self.most_held).then_some(());
+        loop {
+            has_room().or_else(|| self.room.wait(Role::Other, |()| has_room()))?;
+            let (input, number) = tasks.recv().ok().filter(|_| !self.flag.is_cancelled())?;
+            results.send(self.run(input, number)).ok()?;
+        }
+    }
+}
+
+pub(super) struct Crew<T, R> {
+    /// The most that may be started.
+    pub(super) threads: usize,
+    shared: Arc<Shared<T, R>>,
+    tasks: (Sender<(T, u64)>, Receiver<(T, u64)>),
+    results: (Sender<Done<R>>, Receiver<Done<R>>),
+    started: Vec<JoinHandle<()>>,
+}
+
+impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
+    pub(super) fn new(task: Task<T, R>, threads: usize, most_held: usize, flag: CancelToken) -> Self {
+        let shared = Arc::new(Shared { task, held: 0.into(), most_held, room: Monitor::new(()), flag });
+        Crew { threads, shared, tasks: unbounded(), results: unbounded(), started: Vec::new() }
+    }
+
+    /// On the calling thread.
+    pub(super) fn run(&self, input: T, number: u64) -> Done<R> {
+        self.shared.run(input, number)
+    }
+
+    /// Queues a task behind so many others, and starts a thread if those could keep all busy. Where the system allows no
+    /// thread at all, it does the task.
+    pub(super) fn give(&mut self, input: T, number: u64, others: usize) -> Option<Done<R>> {
+        if self.started.len() < self.threads.min(others + 1) {
+            let (shared, tasks, results) = (self.shared.clone(), self.tasks.1.clone(), self.results.0.clone());
+            match pool::spawn(move || _ = shared.work(&tasks, &results)) {
+                Ok(thread) => self.started.push(thread),
+                Err(_) => self.threads = self.started.len().max(1),
+            }
+        }
+        if self.started.is_empty() {
+            return Some(self.run(input, number));
+        }
+        // The crew itself holds the other end.
+        let _ = self.tasks.0.send((input, number));
+        None
+    }
+
+    /// The results that have come, or `None` if there is none within the time.
+    pub(super) fn collect(&self, timeout: Duration, is_busy: bool) -> Option<impl Iterator<Item = Done<R>>> {
+        if is_busy && self.results.1.len() < 64 {
+            thread::sleep(NAP.min(timeout));
+        }
+        let first = self.results.1.recv_timeout(timeout).ok()?;
+        Some([first].into_iter().chain(self.results.1.try_iter()))
+    }
+
+    /// The result, or the panic of its task.
+    pub(super) fn release(&self, done: Done<R>) -> R {
+        if done.bytes > 0 {
+            self.shared.room.change(|()| self.shared.held.fetch_sub(done.bytes, SeqCst));
+        }
+        done.result.unwrap_or_else(|panic| panic::resume_unwind(panic))
+    }
+}
+
+impl<T, R> Drop for Crew<T, R> {
+    fn drop(&mut self) {
+        self.shared.flag.cancel();
+        self.shared.room.close();
+        self.tasks = unbounded();
+        self.started.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
