@@ -9,8 +9,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::machine::Machine;
-use super::plot;
-use super::table::{Cell, ReportFormat, Table};
+use super::plot::{Curve, Plot};
+use super::table::{Cell, ReportFormat, Table, plural};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;
 use crate::{Board, Error, Outcome, Result, Solver, Strategy};
@@ -234,12 +234,7 @@ impl Attempt {
 
 impl LimitReport {
     fn title(&self) -> String {
-        format!(
-            "The largest N solved in {:?} on {} thread{}",
-            self.budget,
-            self.threads,
-            if self.threads == 1 { "" } else { "s" }
-        )
+        format!("The largest N solved in {:?} on {}", self.budget, plural(self.threads, "thread"))
     }
 
     /// The report as text.
@@ -273,7 +268,7 @@ impl LimitReport {
         );
         Table {
             title: self.title(),
-            machine: &self.machine,
+            machine: Some(&self.machine),
             settings: json!({ "budget": self.budget.as_secs_f64(), "threads": self.threads, "seed": self.seed.to_string(), "complete": self.stopped.is_none() }),
             details: self.rows.iter().map(attempts).collect(),
             columns: &["strategy", "n", "seconds", "bound_by", "failed_below"],
@@ -288,9 +283,11 @@ impl LimitReport {
     /// # Errors
     /// [`Error::Internal`] if drawing fails.
     pub fn plot(&self) -> Result<String> {
-        let curve =
-            |row: &LimitRow| (row.strategy.name(), row.solved().map(|(n, seconds)| (f64::from(n), seconds)).collect());
-        plot::ladder(&self.title(), &self.machine, self.budget.as_secs_f64(), self.rows.iter().map(curve).collect())
+        let curve = |(colour, row): (usize, &LimitRow)| {
+            Curve::new(row.strategy, colour, row.solved().map(|(n, seconds)| (f64::from(n), seconds)))
+        };
+        Plot::ladder(self.rows.iter().enumerate().map(curve).collect(), Some(self.budget.as_secs_f64()))
+            .svg(&self.title(), &self.machine.to_string())
     }
 }
 

@@ -1,4 +1,5 @@
-//! Measurements for reports: how a machine scales with threads, and how far each strategy gets.
+//! Measurements for reports: how a machine scales with threads, how far each strategy gets, how it varies with the
+//! seed, and how saved reports compare.
 //!
 //! ```no_run
 //! use n_queens::bench::{ReportFormat, Scaling, Workload};
@@ -8,19 +9,25 @@
 //! # Ok::<(), n_queens::Error>(())
 //! ```
 
+mod axis;
+mod compare;
 mod concern;
 mod limit;
 mod machine;
 mod plot;
+mod saved;
 mod scaling;
+mod seeds;
 mod statistics;
 mod table;
 mod workload;
 
+pub use compare::Comparison;
 pub use concern::Concern;
 pub use limit::{Attempt, Limit, LimitReport, LimitRow, Verdict};
 pub use machine::Machine;
 pub use scaling::{Scaling, ScalingReport, ScalingRow};
+pub use seeds::{Run, Seeds, SeedsReport, SeedsRow};
 pub use table::ReportFormat;
 pub use workload::Workload;
 

@@ -1,17 +1,18 @@
-//! The two plots. Each has its own white ground, so it reads the same on light and dark pages.
+//! The plots. Each has its own white ground, so it reads the same on light and dark pages.
 
 use plotters::coord::Shift;
-use plotters::coord::ranged1d::ValueFormatter;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
-use super::machine::Machine;
+use super::axis::Axis;
 use crate::error::{Error, Result};
 
-type Points = Vec<(f64, f64)>;
+type Point = (f64, f64);
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart, with a violet for their pale yellow.
-const COLOURS: [RGBColor; 8] = [
+/// Okabe and Ito's colours, which colour-blind readers can tell apart, with a violet for their pale yellow, and a brown.
+const COLOURS: [RGBColor; 9] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -20,118 +21,204 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(86, 180, 233),
     RGBColor(0, 0, 0),
     RGBColor(110, 50, 170),
+    RGBColor(140, 90, 50),
 ];
 const GREY: RGBColor = RGBColor(110, 110, 110);
+/// The pixels of a dash and of a gap.
+const DASHES: [(u32, u32); 3] = [(9, 5), (2, 4), (18, 6)];
 const FONT: &str = "sans-serif";
+const WIDTH: i32 = 860;
+/// The height without the legend, and that of one of its lines.
+const HEIGHT: i32 = 540;
+const LINE: i32 = 24;
 
-pub(super) fn speedup(title: &str, machine: &Machine, points: Points) -> Result<String> {
-    let most = points.iter().fold(1.0, |most: f64, &(threads, speedup)| most.max(threads).max(speedup));
-    page(title, machine, |area| {
-        let mut chart = frame(area).build_cartesian_2d(0.0..most * 1.05, 0.0..most * 1.05)?;
-        let whole = |threads: &f64| if threads.fract() == 0.0 { format!("{threads}") } else { String::new() };
-        axes(&mut chart, ["threads", "speed-up"], &whole, &|speedup| format!("{}", *speedup as f32))?;
-        curves(
-            &mut chart,
-            ("ideal", [(0.0, 0.0), (most, most)]),
-            vec![("measured", points)],
-            5,
-            SeriesLabelPosition::UpperLeft,
-        )
-    })
+#[derive(Default)]
+pub(super) struct Curve {
+    pub(super) name: String,
+    pub(super) colour: usize,
+    /// 0 is a solid line.
+    pub(super) dashes: usize,
+    pub(super) points: Vec<Point>,
+    /// For some values of x, the lowest and the highest y.
+    pub(super) bars: Vec<[f64; 3]>,
+    /// Whether a cross at its end says that it would go on.
+    pub(super) is_cut: bool,
 }
 
-pub(super) fn ladder(title: &str, machine: &Machine, budget: f64, ladders: Vec<(&str, Points)>) -> Result<String> {
-    let points = || ladders.iter().flat_map(|(_, points)| points);
-    let largest = 2.0 * points().fold(10.0, |largest: f64, point| largest.max(point.0));
-    let quickest = points().fold(budget / 10.0, |quickest: f64, point| quickest.min(point.1)).max(1e-9) / 2.0;
-    page(title, machine, |area| {
-        let mut chart =
-            frame(area).build_cartesian_2d((3.0..largest).log_scale(), (quickest..budget * 3.0).log_scale())?;
-        let number = |value: &f64| {
-            if (0.01..1e4).contains(value) { format!("{}", *value as f32) } else { format!("{value:.0e}") }
-        };
-        axes(&mut chart, ["N", "seconds"], &number, &number)?;
-        curves(
-            &mut chart,
-            ("budget", [(3.0, budget), (largest, budget)]),
-            ladders.clone(),
-            2,
-            SeriesLabelPosition::LowerRight,
-        )
-    })
-}
-
-fn page(
-    title: &str,
-    machine: &Machine,
-    draw: impl FnOnce(&DrawingArea<SVGBackend<'_>, Shift>) -> Drawn,
-) -> Result<String> {
-    let mut svg = String::new();
-    let paint = |svg| {
-        let root = SVGBackend::with_string(svg, (860, 560)).into_drawing_area();
-        root.fill(&WHITE)?;
-        draw(
-            &root
-                .margin(12, 0, 0, 0)
-                .titled(title, (FONT, 26))?
-                .titled(&machine.to_string(), (FONT, 17).into_font().color(&GREY))?,
-        )?;
-        root.present()
-    };
-    paint(&mut svg).map_err(|error| Error::Internal(format!("cannot draw the plot: {error}")))?;
-    Ok(svg)
-}
-
-fn frame<'a, 'b, 'c>(area: &'a DrawingArea<SVGBackend<'c>, Shift>) -> ChartBuilder<'a, 'b, SVGBackend<'c>> {
-    let mut builder = ChartBuilder::on(area);
-    builder.margin(20).x_label_area_size(50).y_label_area_size(75);
-    builder
-}
-
-type Chart<'a, 'b, X, Y> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<X, Y>>;
-
-fn axes<X, Y>(
-    chart: &mut Chart<'_, '_, X, Y>,
-    names: [&str; 2],
-    x: &dyn Fn(&f64) -> String,
-    y: &dyn Fn(&f64) -> String,
-) -> Drawn
-where
-    X: Ranged<ValueType = f64> + ValueFormatter<f64>,
-    Y: Ranged<ValueType = f64> + ValueFormatter<f64>,
-{
-    let mut mesh = chart.configure_mesh();
-    mesh.x_desc(names[0]).y_desc(names[1]).x_label_formatter(x).y_label_formatter(y);
-    mesh.label_style((FONT, 17))
-        .axis_desc_style((FONT, 19))
-        .light_line_style(TRANSPARENT)
-        .bold_line_style(BLACK.mix(0.12))
-        .draw()
-}
-
-/// Draws a dashed reference line, the curves with their points, and the legend.
-fn curves<'a, 'b: 'a, X, Y>(
-    chart: &mut Chart<'a, 'b, X, Y>,
-    (reference, ends): (&str, [(f64, f64); 2]),
-    curves: Vec<(&str, Points)>,
-    dot: u32,
-    legend: SeriesLabelPosition,
-) -> Drawn
-where
-    X: Ranged<ValueType = f64>,
-    Y: Ranged<ValueType = f64>,
-{
-    let key = |style: ShapeStyle| move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style);
-    chart.draw_series(DashedLineSeries::new(ends, 7, 5, GREY.into()))?.label(reference).legend(key(GREY.into()));
-    for ((name, points), colour) in curves.into_iter().zip(COLOURS.iter().cycle()) {
-        let line = LineSeries::new(points, colour.filled().stroke_width(2)).point_size(dot);
-        chart.draw_series(line)?.label(name).legend(key(colour.stroke_width(3)));
+impl Curve {
+    pub(super) fn new(name: impl ToString, colour: usize, points: impl IntoIterator<Item = Point>) -> Self {
+        Curve { name: name.to_string(), colour, points: points.into_iter().collect(), ..Curve::default() }
     }
-    chart
-        .configure_series_labels()
-        .position(legend)
-        .label_font((FONT, 17))
-        .background_style(WHITE)
-        .border_style(GREY)
-        .draw()
+
+    /// The share of runs that are still at work, against time. A run has its seconds, and whether it had an answer.
+    pub(super) fn unsolved(name: impl ToString, colour: usize, runs: &[(f64, bool)]) -> Self {
+        let mut answered: Vec<f64> = runs.iter().filter(|run| run.1).map(|run| run.0).collect();
+        answered.sort_by(f64::total_cmp);
+        let share = |answered: usize| 1.0 - answered as f64 / runs.len() as f64;
+        let mut points = vec![(0.0, 1.0)];
+        for (before, &seconds) in answered.iter().enumerate() {
+            // Many runs make steps too small to see.
+            let (time, height) = points[points.len() - 1];
+            if seconds > 1.01 * time || share(before + 1) < 0.99 * height || before + 1 == answered.len() {
+                points.extend([(seconds, height), (seconds, share(before + 1))]);
+            }
+        }
+        let cut = runs.iter().filter(|run| !run.1).map(|run| run.0).reduce(f64::min);
+        points.extend(cut.map(|seconds| (seconds.max(points[points.len() - 1].0), share(answered.len()))));
+        Curve { is_cut: cut.is_some(), ..Curve::new(name, colour, points) }
+    }
+
+    fn xs(curves: &[Curve]) -> impl Iterator<Item = f64> {
+        curves.iter().flat_map(|curve| &curve.points).map(|point| point.0)
+    }
+
+    fn ys(curves: &[Curve]) -> impl Iterator<Item = f64> {
+        let bars = curves.iter().flat_map(|curve| &curve.bars).flat_map(|bar| [bar[1], bar[2]]);
+        curves.iter().flat_map(|curve| &curve.points).map(|point| point.1).chain(bars)
+    }
+}
+
+pub(super) struct Plot {
+    axes: [Axis; 2],
+    /// A thin grey line to read the curves against.
+    reference: Option<(&'static str, [Point; 2])>,
+    curves: Vec<Curve>,
+    dot: u32,
+}
+
+impl Plot {
+    pub(super) fn speedup(curves: Vec<Curve>) -> Self {
+        let most = Curve::xs(&curves).fold(1.0, f64::max);
+        let axes =
+            [Axis::linear("threads", [most]).whole(), Axis::linear("speed-up", Curve::ys(&curves).chain([most]))];
+        Plot { axes, reference: Some(("ideal", [(0.0, 0.0), (most, most)])), curves, dot: 4 }
+    }
+
+    pub(super) fn times(curves: Vec<Curve>) -> Self {
+        let axes = [
+            Axis::logarithmic("threads", Curve::xs(&curves)).whole(),
+            Axis::logarithmic("seconds", Curve::ys(&curves)),
+        ];
+        Plot { axes, reference: None, curves, dot: 4 }
+    }
+
+    pub(super) fn ladder(curves: Vec<Curve>, budget: Option<f64>) -> Self {
+        let x = Axis::logarithmic("N", Curve::xs(&curves).chain([4.0, 10.0]));
+        let reference = budget.map(|budget| ("budget", [(x.ends.start, budget), (x.ends.end, budget)]));
+        Plot { axes: [x, Axis::logarithmic("seconds", Curve::ys(&curves).chain(budget))], reference, curves, dot: 2 }
+    }
+
+    pub(super) fn unsolved(curves: Vec<Curve>) -> Self {
+        let cut = curves.iter().filter(|curve| curve.is_cut).filter_map(|curve| Some(curve.points.last()?.0));
+        let least = Curve::ys(&curves).filter(|&share| share > 0.0).fold(0.1, f64::min);
+        let y = Axis::logarithmic("share still unsolved", [least / 1.5, 1.0]);
+        let reference = cut.reduce(f64::min).map(|cut| ("timeout", [(cut, y.ends.start), (cut, y.ends.end)]));
+        Plot { axes: [Axis::logarithmic("seconds", Curve::xs(&curves)), y], reference, curves, dot: 0 }
+    }
+
+    pub(super) fn svg(&self, title: &str, subtitle: &str) -> Result<String> {
+        let (mut svg, places) = (String::new(), self.legend_places());
+        let height = HEIGHT + places.last().map_or(0, |place| place.1) + LINE;
+        let paint = |svg| {
+            let root = SVGBackend::with_string(svg, (WIDTH as u32, height as u32)).into_drawing_area();
+            root.fill(&WHITE)?;
+            let (above, below) = root.split_vertically(HEIGHT);
+            // A long heading is made smaller to fit.
+            let font =
+                |text: &str, size: usize| (FONT, size.min(1750 / text.chars().count().max(1)) as u32).into_font();
+            let above = above.margin(12, 0, 0, 0).titled(title, font(title, 26))?;
+            self.chart(&above.titled(subtitle, font(subtitle, 17).color(&GREY))?)?;
+            self.legend(&below, &places)?;
+            root.present()
+        };
+        paint(&mut svg).map_err(|error| Error::Internal(format!("cannot draw the plot: {error}")))?;
+        Ok(svg)
+    }
+
+    fn chart(&self, area: &Area<'_>) -> Drawn {
+        let [x, y] = &self.axes;
+        let mut frame = ChartBuilder::on(area);
+        frame.margin(20).margin_right(30).margin_bottom(8).x_label_area_size(50).y_label_area_size(75);
+        let mut chart = frame.build_cartesian_2d(x.clone(), y.clone())?;
+        let mut mesh = chart.configure_mesh();
+        mesh.x_desc(x.name).y_desc(y.name).x_label_formatter(&Axis::label).y_label_formatter(&Axis::label);
+        mesh.label_style((FONT, 17)).axis_desc_style((FONT, 19));
+        mesh.light_line_style(TRANSPARENT).bold_line_style(BLACK.mix(0.12)).draw()?;
+
+        let pixel = |point: &Point| {
+            let ((x, y), (left, top)) = (chart.backend_coord(point), area.get_base_pixel());
+            (x - left, y - top)
+        };
+        if let Some((_, ends)) = &self.reference {
+            area.draw(&DashedPathElement::new(ends.iter().map(pixel), 7, 5, GREY))?;
+        }
+        for curve in &self.curves {
+            let (points, style): (Vec<_>, _) = (curve.points.iter().map(pixel).collect(), style(curve));
+            for &[x, low, high] in &curve.bars {
+                let [(x, low), (_, high)] = [low, high].map(|y| pixel(&(x, y)));
+                let bar = [(x - 7, low), (x + 7, low), (x, low), (x, high), (x - 7, high), (x + 7, high)];
+                area.draw(&PathElement::new(bar, style.stroke_width(1)))?;
+            }
+            for &point in points.iter().filter(|_| self.dot > 0) {
+                area.draw(&Circle::new(point, self.dot, style.filled()))?;
+            }
+            if let Some(&end) = points.last().filter(|_| curve.is_cut) {
+                area.draw(&Cross::new(end, 6, style))?;
+            }
+            line(area, curve, points)?;
+        }
+        Ok(())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.curves.iter().map(|curve| &*curve.name).chain(self.reference.map(|(name, _)| name))
+    }
+
+    /// The legend runs in lines below the chart, where it hides nothing.
+    fn legend_places(&self) -> Vec<(i32, i32)> {
+        let place = |(x, y): &mut (i32, i32), name: &str| {
+            let width = 64 + 8 * name.chars().count() as i32;
+            if *x > 95 && *x + width > WIDTH {
+                (*x, *y) = (95, *y + LINE);
+            }
+            Some((std::mem::replace(x, *x + width), *y))
+        };
+        self.names().scan((95, LINE / 2), place).collect()
+    }
+
+    fn legend(&self, area: &Area<'_>, places: &[(i32, i32)]) -> Drawn {
+        for (at, (name, &(x, y))) in self.names().zip(places).enumerate() {
+            let key = vec![(x, y), (x + 36, y)];
+            match self.curves.get(at) {
+                Some(curve) => line(area, curve, key)?,
+                None => area.draw(&DashedPathElement::new(key, 7, 5, GREY))?,
+            }
+            area.draw(&Text::new(name, (x + 42, y - 6), (FONT, 17)))?;
+        }
+        Ok(())
+    }
+}
+
+fn style(curve: &Curve) -> ShapeStyle {
+    COLOURS[curve.colour % COLOURS.len()].stroke_width(2)
+}
+
+fn line(area: &Area<'_>, curve: &Curve, mut points: Vec<(i32, i32)>) -> Drawn {
+    points.dedup();
+    match curve.dashes.checked_sub(1).map(|at| DASHES[at % DASHES.len()]) {
+        Some((dash, gap)) => area.draw(&DashedPathElement::new(points, dash, gap, style(curve))),
+        None => area.draw(&PathElement::new(points, style(curve))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_that_timed_out_keep_the_curve_up_to_its_end() {
+        let curve = Curve::unsolved("", 0, &[(9.0, false), (2.0, true), (1.0, true), (9.1, false)]);
+        assert_eq!(curve.points, [(0.0, 1.0), (1.0, 1.0), (1.0, 0.75), (2.0, 0.75), (2.0, 0.5), (9.0, 0.5)]);
+        assert!(curve.is_cut && !Curve::unsolved("", 0, &[(1.0, true)]).is_cut);
+    }
 }

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::concern::Concern;
 use super::machine::Machine;
-use super::plot;
-use super::statistics::{quantile, serial_fraction, spread};
+use super::plot::{Curve, Plot};
+use super::statistics::{quantile, scaled_serial_fraction, serial_fraction, spread};
 use super::table::{Cell, ReportFormat, Table};
-use super::workload::{Trial, Workload};
+use super::workload::{Load, Time, Trial, Workload};
 use crate::error::{Error, Result};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;
@@ -25,6 +25,7 @@ const TOO_SHORT: f64 = 0.02;
 #[must_use]
 pub struct Scaling {
     workload: Workload,
+    is_weak: bool,
     size: Option<u32>,
     threads: Option<Vec<usize>>,
     runs: Option<usize>,
@@ -39,7 +40,9 @@ pub struct Scaling {
 pub struct ScalingReport {
     /// What was timed.
     pub workload: Workload,
-    /// The size of the board.
+    /// Whether the work grew with the threads.
+    pub is_weak: bool,
+    /// The size of the board; where its rows grew with the threads, the rows for each thread.
     pub size: u32,
     /// Where it was timed.
     pub machine: Machine,
@@ -65,12 +68,26 @@ pub struct ScalingRow {
     pub seconds: f64,
     /// The distance between their quartiles, as a share of the median.
     pub spread: f64,
-    /// The median on one thread over this median. Without a row for one thread, the first row counts as ideal.
+    /// The work done in a second, over that on one thread. Without a row for one thread, the first row counts as ideal.
     pub speedup: f64,
     /// The speed-up over the threads.
     pub efficiency: f64,
-    /// Karp and Flatt's serial fraction; `None` on one thread.
+    /// Karp and Flatt's serial fraction, or Gustafson's where the work grew; `None` on one thread.
     pub serial_fraction: Option<f64>,
+    /// The work of a run: 1, or about the threads where it grew with them.
+    pub work: f64,
+    /// A run of a count took one of this many shards.
+    pub shards: usize,
+    /// The median processor time of a run. It is that of the whole process, so other threads should be idle.
+    pub processor_seconds: f64,
+    /// The share of the threads' time that they spent working.
+    pub busy: f64,
+}
+
+struct Sample {
+    threads: usize,
+    load: Load,
+    times: Vec<Time>,
 }
 
 impl Scaling {
@@ -82,6 +99,12 @@ impl Scaling {
     /// Uses a board of `n` rows.
     pub fn size(self, n: u32) -> Self {
         Scaling { size: Some(n), ..self }
+    }
+
+    /// Lets the work grow with the threads, so that ideal scaling keeps the time the same. Each thread adds
+    /// [`size`](Self::size) rows to a board that is solved, an equal share of a count, or a list of its own.
+    pub fn weak(self, is_weak: bool) -> Self {
+        Scaling { is_weak, ..self }
     }
 
     /// Uses these numbers of threads.
@@ -122,32 +145,38 @@ impl Scaling {
             ));
         }
         let mut size = self.size.unwrap_or(self.workload.smallest());
-        self.workload.check_size(size)?;
+        let loads = if self.is_weak { Load::growing(&threads) } else { vec![Load::FIXED; threads.len()] };
+        self.workload.check_size(size, loads[loads.len() - 1])?;
 
-        let mut samples: Vec<(usize, Vec<f64>)> = threads.into_iter().map(|threads| (threads, Vec::new())).collect();
+        let sample = |(threads, load)| Sample { threads, load, times: Vec::new() };
+        let mut samples: Vec<Sample> = threads.into_iter().zip(loads).map(sample).collect();
         let stopped = Halt::split(self.measure(machine.cores, &mut size, &mut samples))?.err();
-        Ok(ScalingReport::new(self.workload, size, machine, samples, stopped))
+        Ok(ScalingReport::new(self, size, machine, samples, stopped))
     }
 
-    fn measure(&self, cores: usize, size: &mut u32, samples: &mut [(usize, Vec<f64>)]) -> Result<(), Halt> {
+    fn measure(&self, cores: usize, size: &mut u32, samples: &mut [Sample]) -> Result<(), Halt> {
         // The warm-up uses the most threads, and tells what a round takes if the work scales ideally.
-        let most = samples[samples.len() - 1].0;
-        let round_per_warm_up: f64 =
-            samples.iter().map(|(threads, _)| most.min(cores) as f64 / (*threads).min(cores) as f64).sum();
+        let (most, lighter) = (&samples[samples.len() - 1], &samples[..samples.len() - 1]);
+        let ideal = |sample: &Sample| sample.load.work(self.workload) / sample.threads.min(cores) as f64;
+        let round_per_warm_up = samples.iter().map(ideal).sum::<f64>() / ideal(most);
         let (fewest_runs, most_runs) = self.workload.runs();
-        let (mut trial, round) = loop {
-            let mut trial = Trial::new(self.workload, *size, &self.token)?;
-            let round = trial.time(most, 0)? * round_per_warm_up;
-            match self.workload.larger(*size).filter(|_| self.size.is_none()) {
+        let warm = |size, load| Trial::warm(self.workload, size, load, most.threads, &self.token);
+        let (heaviest, round) = loop {
+            let (trial, seconds) = warm(*size, most.load)?;
+            let round = seconds * round_per_warm_up;
+            match self.workload.larger(*size, most.load).filter(|_| self.size.is_none()) {
                 Some((next, times)) if round * times * self.runs.unwrap_or(fewest_runs) as f64 <= WHOLE => *size = next,
                 _ => break (trial, round),
             }
         };
+        let lighter = lighter.iter().filter(|_| self.is_weak).map(|sample| Ok(warm(*size, sample.load)?.0));
+        let mut trials = lighter.chain([Ok(heaviest)]).collect::<Result<Vec<Trial>, Halt>>()?;
+
         let runs = self.runs.unwrap_or(((WHOLE / round) as usize).clamp(fewest_runs, most_runs)) as u64;
         self.progress.start(0, runs.saturating_mul(samples.len() as u64));
         for run in 1..=runs {
-            for (threads, seconds) in &mut *samples {
-                seconds.push(trial.time(*threads, run)?);
+            for (at, sample) in samples.iter_mut().enumerate() {
+                sample.times.push(trials[if self.is_weak { at } else { 0 }].time(sample.threads, run)?);
                 self.progress.advance(1);
             }
         }
@@ -156,22 +185,33 @@ impl Scaling {
 }
 
 impl ScalingReport {
-    fn new(
-        workload: Workload,
-        size: u32,
-        machine: Machine,
-        mut samples: Vec<(usize, Vec<f64>)>,
-        stopped: Option<Stop>,
-    ) -> Self {
-        samples.retain(|(_, runs)| !runs.is_empty());
-        let on_one_thread = samples.first().map_or(0.0, |(threads, runs)| *threads as f64 * quantile(runs, 0.5));
-        let row = |(threads, runs): (usize, Vec<f64>)| {
+    fn new(scaling: &Scaling, size: u32, machine: Machine, samples: Vec<Sample>, stopped: Option<Stop>) -> Self {
+        let (&Scaling { workload, is_weak, .. }, mut on_one_thread) = (scaling, None);
+        let row = |Sample { threads, load, times }| {
+            let of = |value: &dyn Fn(&Time) -> f64| times.iter().map(value).collect::<Vec<f64>>();
+            let (runs, work) = (of(&|time| time.seconds), load.work(workload));
             let (seconds, spread) = (quantile(&runs, 0.5), spread(&runs));
-            let speedup = on_one_thread / seconds;
-            let (efficiency, serial_fraction) = (speedup / threads as f64, serial_fraction(speedup, threads));
-            ScalingRow { threads, runs, seconds, spread, speedup, efficiency, serial_fraction }
+            let speedup = *on_one_thread.get_or_insert(threads as f64 * seconds / work) * work / seconds;
+            let serial_fraction = if is_weak { scaled_serial_fraction } else { serial_fraction }(speedup, threads);
+            let shards = if workload == Workload::Count { load.shards() } else { 1 };
+            let processor_seconds = quantile(&of(&|time| time.processor_seconds), 0.5);
+            let (efficiency, busy) =
+                (speedup / threads as f64, (processor_seconds / seconds / threads as f64).min(1.0));
+            ScalingRow {
+                threads,
+                runs,
+                seconds,
+                spread,
+                speedup,
+                efficiency,
+                serial_fraction,
+                work,
+                shards,
+                processor_seconds,
+                busy,
+            }
         };
-        let rows: Vec<ScalingRow> = samples.into_iter().map(row).collect();
+        let rows: Vec<ScalingRow> = samples.into_iter().filter(|sample| !sample.times.is_empty()).map(row).collect();
         let first = |is_odd: &dyn Fn(&ScalingRow) -> bool| rows.iter().find(|row| is_odd(row));
         let cores = machine.cores;
         let concerns = [
@@ -184,53 +224,77 @@ impl ScalingReport {
         ];
         let concerns: Vec<Concern> = concerns.into_iter().flatten().collect();
         let warnings = concerns.iter().map(Concern::to_string).collect();
-        ScalingReport { workload, size, machine, rows, concerns, warnings, stopped }
+        ScalingReport { workload, is_weak, size, machine, rows, concerns, warnings, stopped }
     }
 
     fn title(&self) -> String {
-        format!("Thread scaling: {} at N = {}", self.workload, self.size)
+        let (kind, growth) = match self.workload {
+            _ if !self.is_weak => ("Thread", ""),
+            Workload::Count => ("Weak", ", an equal share for each thread"),
+            _ => ("Weak", " for each thread"),
+        };
+        format!("{kind} scaling: {} at N = {}{growth}", self.workload, self.size)
     }
 
     /// The report as text. Only JSON includes the warnings.
     pub fn render(&self, format: ReportFormat) -> String {
-        let ratio = |value| Cell::optional(value, |value: f64| format!("{value:.2}"));
-        let percent = |value| Cell::optional(value, |value: f64| format!("{:.1}%", 100.0 * value));
         let cells = |row: &ScalingRow| {
-            let [threads, runs] = [row.threads, row.runs.len()].map(Cell::plain);
-            let (seconds, spread) = (Cell::seconds(Some(row.seconds)), percent(Some(row.spread)));
             vec![
-                threads,
-                seconds,
-                spread,
-                ratio(Some(row.speedup)),
-                ratio(Some(row.efficiency)),
-                percent(row.serial_fraction),
-                runs,
+                Cell::plain(row.threads),
+                Cell::seconds(Some(row.seconds)),
+                Cell::percent(Some(row.spread)),
+                Cell::ratio(Some(row.speedup)),
+                Cell::ratio(Some(row.efficiency)),
+                Cell::percent(row.serial_fraction),
+                Cell::plain(row.runs.len()),
+                Cell::seconds(Some(row.processor_seconds)),
+                Cell::percent(Some(row.busy)),
             ]
         };
-        let legend = "Seconds are the median. The spread is the distance between the quartiles.";
+        let legend = "Seconds are the median. The spread is the distance between the quartiles.\n\
+                      Busy is the share of the threads' time spent working.";
         Table {
             title: self.title(),
-            machine: &self.machine,
-            settings: json!({ "workload": self.workload.name(), "size": self.size, "complete": self.stopped.is_none(), "warnings": self.warnings }),
-            details: self.rows.iter().map(|row| json!({ "samples": row.runs })).collect(),
-            columns: &["threads", "seconds", "spread", "speedup", "efficiency", "serial_fraction", "runs"],
+            machine: Some(&self.machine),
+            settings: json!({
+                "workload": self.workload.name(), "size": self.size, "weak": self.is_weak,
+                "complete": self.stopped.is_none(), "warnings": self.warnings,
+            }),
+            details: self
+                .rows
+                .iter()
+                .map(|row| json!({ "work": row.work, "shards": row.shards, "samples": row.runs }))
+                .collect(),
+            columns: &[
+                "threads",
+                "seconds",
+                "spread",
+                "speedup",
+                "efficiency",
+                "serial_fraction",
+                "runs",
+                "processor_seconds",
+                "busy",
+            ],
             rows: self.rows.iter().map(cells).collect(),
             notes: [legend.into()].into_iter().chain(self.stopped.map(|why| format!("Incomplete: {why}."))).collect(),
         }
         .render(format)
     }
 
-    /// An SVG of the speed-up against the threads, with the ideal line.
+    /// An SVG of the speed-up against the threads, with the range of the runs and the ideal line.
     ///
     /// # Errors
     /// [`Error::Internal`] if drawing fails.
     pub fn plot(&self) -> Result<String> {
-        plot::speedup(
-            &self.title(),
-            &self.machine,
-            self.rows.iter().map(|row| (row.threads as f64, row.speedup)).collect(),
-        )
+        let bar = |row: &ScalingRow| {
+            let [low, high] = [1.0, 0.0].map(|share| row.speedup * row.seconds / quantile(&row.runs, share));
+            [row.threads as f64, low, high]
+        };
+        let points = self.rows.iter().map(|row| (row.threads as f64, row.speedup));
+        let curve = Curve::new("median, and range of the runs", 0, points);
+        Plot::speedup(vec![Curve { bars: self.rows.iter().map(bar).collect(), ..curve }])
+            .svg(&self.title(), &self.machine.to_string())
     }
 }
 
@@ -238,10 +302,26 @@ impl ScalingReport {
 mod tests {
     use super::*;
 
-    fn report(samples: &[(usize, &[f64])]) -> ScalingReport {
+    fn report_of(scaling: &Scaling, samples: &[(usize, &[f64])], loads: Vec<Load>) -> ScalingReport {
+        let time = |&seconds: &f64| Time { seconds, processor_seconds: 8.0 };
+        let sample = |(&(threads, runs), load): (&(usize, &[f64]), Load)| Sample {
+            threads,
+            load,
+            times: runs.iter().map(time).collect(),
+        };
         let machine = Machine { cores: 4, ..Machine::detect() };
-        let samples = samples.iter().map(|&(threads, runs)| (threads, runs.to_vec())).collect();
-        ScalingReport::new(Workload::Count, 18, machine, samples, None)
+        ScalingReport::new(scaling, 18, machine, samples.iter().zip(loads).map(sample).collect(), None)
+    }
+
+    fn report(samples: &[(usize, &[f64])]) -> ScalingReport {
+        report_of(&Scaling::new(Workload::Count), samples, vec![Load::FIXED; samples.len()])
+    }
+
+    #[test]
+    fn work_that_grows_counts_for_the_speedup() {
+        let scaling = Scaling::new(Workload::Solve).weak(true);
+        let row = &report_of(&scaling, &[(1, &[2.0]), (5, &[2.5])], Load::growing(&[1, 5])).rows[1];
+        assert_eq!((row.work, row.speedup, row.efficiency, row.serial_fraction), (5.0, 4.0, 0.8, Some(0.25)));
     }
 
     #[test]
@@ -250,12 +330,10 @@ mod tests {
         let row = &report.rows[1];
         assert_eq!((report.rows.len(), row.seconds, row.speedup, row.efficiency), (2, 2.5, 3.2, 0.8));
         assert!((row.serial_fraction.unwrap() - 1.0 / 12.0).abs() < 1e-12);
-        assert_eq!(report.warnings, [""; 0]);
-        assert!(
-            report
-                .render(ReportFormat::Csv)
-                .starts_with("threads,seconds,spread,speedup,efficiency,serial_fraction,runs\n1,8.0,")
-        );
+        assert_eq!((row.processor_seconds, row.busy, report.warnings.len()), (8.0, 0.8, 0));
+        assert!(report.render(ReportFormat::Csv).starts_with(
+            "threads,seconds,spread,speedup,efficiency,serial_fraction,runs,processor_seconds,busy\n1,8.0,"
+        ));
         assert!(
             report.render(ReportFormat::Markdown).contains("|       4 |    2.50 |   2.0% |    3.20 |       0.80 |")
         );

@@ -20,6 +20,44 @@ pub(super) fn serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
     (threads > 1).then(|| (1.0 / speedup - ideal) / (1.0 - ideal))
 }
 
+/// The same by Gustafson's law, for work that grows with the threads.
+pub(super) fn scaled_serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
+    (threads > 1).then(|| (threads as f64 - speedup) / (threads - 1) as f64)
+}
+
+/// The least value that this share of the sample does not exceed. It is never made of two, so some may be infinite.
+pub(super) fn ranked(sample: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut sorted: Vec<f64> = sample.into_iter().collect();
+    sorted.sort_by(f64::total_cmp);
+    let rank = (share * sorted.len() as f64 - 1e-9).ceil() as usize;
+    sorted.get(rank.max(1) - 1).copied().filter(|value| value.is_finite())
+}
+
+/// How much longer the second runs take than the first, and half the width of its 95% range, both as logarithms.
+/// This is Welch's test, or Student's where the runs come in pairs. `None` for fewer than three runs.
+pub(super) fn difference(first: &[f64], second: &[f64], is_paired: bool) -> Option<(f64, f64)> {
+    // The mean, its variance, and the degrees of freedom.
+    let moments = |logs: Vec<f64>| {
+        let count = logs.len() as f64;
+        let mean = logs.iter().sum::<f64>() / count;
+        let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / (count - 1.0) / count;
+        (logs.len() >= 3).then_some((mean, variance.max(1e-30), count - 1.0))
+    };
+    let (mean, variance, freedom) = if is_paired {
+        moments(first.iter().zip(second).map(|(first, second)| (second / first).ln()).collect())?
+    } else {
+        let [a, b] = [first, second].map(|runs| moments(runs.iter().map(|run| run.ln()).collect()));
+        let (a, b) = (a?, b?);
+        (b.0 - a.0, a.1 + b.1, (a.1 + b.1).powi(2) / (a.1.powi(2) / a.2 + b.1.powi(2) / b.2))
+    };
+    Some((mean, student(freedom) * variance.sqrt()))
+}
+
+/// The 97.5% point of Student's t, by Cornish and Fisher's series: within 1% from two degrees of freedom.
+fn student(freedom: f64) -> f64 {
+    [1.5895, 2.5558, 2.8225, 2.3723, 1.96].into_iter().fold(0.0, |sum, term| sum / freedom + term)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -31,6 +69,25 @@ mod tests {
         assert_eq!(quantile(&[4.0, 1.0, 3.0, 2.0], 0.5), 2.5);
         assert_eq!(quantile(&[4.0, 1.0, 3.0, 2.0], 0.25), 1.75);
         assert_eq!(spread(&[1.0, 9.0, 10.0, 11.0, 500.0]), 0.2);
+    }
+
+    #[test]
+    fn a_rank_among_unfinished_runs_has_no_value() {
+        let sample = [4.0, f64::INFINITY, 1.0, 3.0];
+        assert_eq!([0.5, 0.75, 0.9].map(|share| ranked(sample, share)), [Some(3.0), Some(4.0), None]);
+        assert_eq!(ranked((1..=100).map(f64::from), 0.99), Some(99.0));
+    }
+
+    #[test]
+    fn differences_have_the_ranges_of_the_tables() {
+        for (freedom, published) in [(2.0, 4.303), (4.0, 2.776), (10.0, 2.228), (100.0, 1.984)] {
+            assert!((student(freedom) / published - 1.0).abs() < 0.01);
+        }
+        let [first, second] = [[1.0, 2.0, 3.0], [3.0, 4.0, 5.0]].map(|logs| logs.map(f64::exp));
+        let (mean, noise) = difference(&first, &second, false).unwrap();
+        assert!((mean - 2.0).abs() < 1e-9 && (noise - 2.776 * (2.0f64 / 3.0).sqrt()).abs() < 0.01);
+        assert!(difference(&first, &second, true).unwrap().1 < 1e-6);
+        assert_eq!(difference(&first[..2], &second, false), None);
     }
 
     #[test]

@@ -35,6 +35,14 @@ impl Cell {
         Cell(value.into(), value.map_or_else(|| "-".into(), text))
     }
 
+    pub(super) fn ratio(value: Option<f64>) -> Self {
+        Self::optional(value, |value| format!("{value:.2}"))
+    }
+
+    pub(super) fn percent(share: Option<f64>) -> Self {
+        Self::optional(share, |share| format!("{:.1}%", 100.0 * share))
+    }
+
     /// Three significant digits.
     pub(super) fn seconds(seconds: Option<f64>) -> Self {
         Self::optional(seconds, |seconds| {
@@ -45,7 +53,7 @@ impl Cell {
 
 pub(super) struct Table<'a> {
     pub(super) title: String,
-    pub(super) machine: &'a Machine,
+    pub(super) machine: Option<&'a Machine>,
     /// For JSON: the settings, and for each row what has no column.
     pub(super) settings: Value,
     pub(super) details: Vec<Value>,
@@ -73,10 +81,11 @@ impl Table<'_> {
                 .chain(fields(details))
                 .collect()
         };
-        let Machine { processor, cores, kernel, version } = self.machine;
-        let rows: Vec<_> = self.rows.iter().zip(&self.details).map(row).collect();
-        let rest = json!({ "processor": processor, "cores": cores, "kernel": kernel.name(), "version": version, "rows": rows });
-        Value::Object(fields(&self.settings).into_iter().chain(fields(&rest)).collect())
+        let machine = self.machine.map(|Machine { processor, cores, kernel, version }| {
+            json!({ "processor": processor, "cores": cores, "kernel": kernel.name(), "version": version })
+        });
+        let rows = json!({ "rows": self.rows.iter().zip(&self.details).map(row).collect::<Vec<_>>() });
+        Value::Object([&self.settings, &machine.into(), &rows].into_iter().flat_map(fields).collect())
     }
 
     /// Writing to memory cannot fail.
@@ -87,6 +96,8 @@ impl Table<'_> {
             let field = |Cell(value, text): &Cell| match value {
                 Value::Null => String::new(),
                 Value::Number(number) => number.to_string(),
+                // A spreadsheet would take this for a formula.
+                _ if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
                 _ => text.clone(),
             };
             csv.write_record(cells.iter().map(field)).ok()?;
@@ -95,18 +106,22 @@ impl Table<'_> {
     }
 
     fn aligned(&self, is_markdown: bool) -> String {
+        let as_text = |text: &String| if is_markdown { escaped(text) } else { text.clone() };
         let mut lines: Vec<Vec<String>> = vec![self.columns.iter().map(|name| name.replace('_', " ")).collect()];
-        lines.extend(self.rows.iter().map(|cells| cells.iter().map(|cell| cell.1.clone()).collect()));
+        lines.extend(self.rows.iter().map(|cells| {
+            cells.iter().map(|cell| if cell.0.is_string() { as_text(&cell.1) } else { cell.1.clone() }).collect()
+        }));
         let layout = |column: usize| {
             let is_text = self.rows.iter().any(|cells| cells[column].0.is_string() || cells[column].0.is_array());
-            (lines.iter().map(|line| line[column].len()).max().unwrap_or(0).max(2), is_text)
+            (lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).max(2), is_text)
         };
         let layout: Vec<(usize, bool)> = (0..self.columns.len()).map(layout).collect();
         let rule =
             |&(width, is_text): &(usize, bool)| "-".repeat(width - 1) + if is_markdown && !is_text { ":" } else { "-" };
         lines.insert(1, layout.iter().map(rule).collect());
 
-        let mut text = format!("{}{}\n{}\n\n", self.title, if is_markdown { "\n" } else { "" }, self.machine);
+        let machine = self.machine.map(|machine| format!("{}{machine}\n", if is_markdown { "\n" } else { "" }));
+        let mut text = format!("{}\n{}\n", as_text(&self.title), machine.unwrap_or_default());
         for line in lines {
             let pad = |(cell, &(width, is_text)): (&String, &(usize, bool))| {
                 if is_text { format!("{cell:width$}") } else { format!("{cell:>width$}") }
@@ -118,6 +133,14 @@ impl Table<'_> {
                 format!("{}\n", cells.join("  ").trim_end())
             };
         }
-        text + &self.notes.iter().map(|note| format!("\n{note}\n")).collect::<String>()
+        text + &self.notes.iter().map(|note| format!("\n{}\n", as_text(note))).collect::<String>()
     }
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|mark| r"\`*_[]<>|&~#$".contains(mark).then_some('\\').into_iter().chain([mark])).collect()
+}
+
+pub(super) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

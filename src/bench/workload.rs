@@ -1,10 +1,14 @@
 //! The work that a scaling run repeats.
 
 use std::time::Instant;
+use std::{io, thread};
 
+use cpu_time::ProcessTime;
+
+use crate::format::{Format, Writer};
 use crate::names::named;
 use crate::runtime::control::{CancelToken, Halt};
-use crate::{Board, CountOutcome, Counter, Error, Outcome, Result, Solver, Strategy};
+use crate::{Board, CountOutcome, Counter, Error, Lister, Outcome, Result, Shard, Solver, Strategy};
 
 /// What [`Scaling`](super::Scaling) times.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -17,13 +21,20 @@ pub enum Workload {
     Solve,
     /// The default race, from a new seed in each run, so that its spread shows.
     Race,
+    /// Listing all solutions in order, checked and as text, which is thrown away.
+    List,
 }
 
-named!(Workload, "workload", { Count = "count", Solve = "solve", Race = "race" });
+named!(Workload, "workload", { Count = "count", Solve = "solve", Race = "race", List = "list" });
 
 impl Workload {
-    pub(super) fn check_size(self, n: u32) -> Result<()> {
-        let sizes = if self == Workload::Count { 1..=crate::search::reach::WIDEST } else { 4..=u32::MAX };
+    fn is_exhaustive(self) -> bool {
+        matches!(self, Workload::Count | Workload::List)
+    }
+
+    pub(super) fn check_size(self, n: u32, load: Load) -> Result<()> {
+        let most = u32::MAX / load.threads as u32;
+        let sizes = if self.is_exhaustive() { 1..=crate::search::reach::WIDEST } else { 4..=most };
         if !sizes.contains(&n) {
             return Err(Error::Argument(format!(
                 "the {self} workload takes sizes from {} to {}, not {n}",
@@ -31,10 +42,10 @@ impl Workload {
                 sizes.end()
             )));
         }
-        if self == Workload::Count {
+        if self.is_exhaustive() {
             Ok(())
         } else {
-            crate::runtime::memory::require(Strategy::Restarts.bytes(&Board::new(n)?))
+            crate::runtime::memory::require(Strategy::Restarts.bytes(&Board::new(n * load.threads as u32)?))
         }
     }
 
@@ -44,56 +55,156 @@ impl Workload {
     }
 
     pub(super) fn smallest(self) -> u32 {
-        if self == Workload::Count { 14 } else { 1 << 20 }
+        match self {
+            Workload::Count => 14,
+            Workload::List => 12,
+            _ => 1 << 20,
+        }
     }
 
     /// The next size, and about how many times as long it takes.
-    pub(super) fn larger(self, n: u32) -> Option<(u32, f64)> {
+    pub(super) fn larger(self, n: u32, load: Load) -> Option<(u32, f64)> {
         let next = match self {
             Workload::Count => (n + 1, if n < 19 { 4.0 } else { 5.5 }),
+            Workload::List => (n + 1, 6.5),
             _ => (n.checked_mul(2)?, 2.0),
         };
-        self.check_size(next.0).is_ok().then_some(next)
+        self.check_size(next.0, load).is_ok().then_some(next)
     }
+}
+
+/// Work for so many threads: as many times the rows, as many lists side by side, or that many `parts` of a count.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Load {
+    threads: usize,
+    parts: usize,
+}
+
+impl Load {
+    pub(super) const FIXED: Load = Load { threads: 1, parts: 1 };
+
+    /// A load for each number of threads, which rise.
+    pub(super) fn growing(all: &[usize]) -> Vec<Load> {
+        let mut multiples = (1..=12).map(|times| times * all[all.len() - 1]);
+        let divides = |parts: &usize| all.iter().all(|&threads| parts.is_multiple_of(threads));
+        let parts = multiples.clone().find(divides).or(multiples.next_back()).unwrap_or(1);
+        all.iter().map(|&threads| Load { threads, parts }).collect()
+    }
+
+    /// A count takes one of this many shards.
+    pub(super) fn shards(self) -> usize {
+        (self.parts + self.threads / 2) / self.threads
+    }
+
+    /// The work, where that for one thread is 1.
+    pub(super) fn work(self, workload: Workload) -> f64 {
+        if workload == Workload::Count { self.parts as f64 / self.shards() as f64 } else { self.threads as f64 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Time {
+    pub(super) seconds: f64,
+    /// Of the whole process.
+    pub(super) processor_seconds: f64,
 }
 
 /// Runs a workload at one size, and checks each answer.
 pub(super) struct Trial {
     workload: Workload,
+    load: Load,
     board: Board,
     token: CancelToken,
     total: Option<u128>,
 }
 
 impl Trial {
-    pub(super) fn new(workload: Workload, n: u32, token: &CancelToken) -> Result<Self> {
-        Ok(Trial { workload, board: Board::new(n)?, token: token.clone(), total: None })
+    /// Also runs it once on these threads, and returns the seconds of that.
+    pub(super) fn warm(
+        workload: Workload,
+        n: u32,
+        load: Load,
+        on: usize,
+        token: &CancelToken,
+    ) -> Result<(Self, f64), Halt> {
+        let board = Board::new(if workload.is_exhaustive() { n } else { n * load.threads as u32 })?;
+        let mut trial = Trial { workload, load, board, token: token.clone(), total: None };
+        if workload == Workload::List {
+            trial.total = Some(trial.count(on, Shard::WHOLE)?);
+        }
+        trial.time(on, 0).map(|time| (trial, time.seconds))
     }
 
-    /// The seconds of one call, and nothing else. A solution has passed the checker. The first count has to divide into
-    /// classes of eight with its symmetric solutions, and every later one has to equal it.
-    pub(super) fn time(&mut self, threads: usize, run: u64) -> Result<f64, Halt> {
-        let counter = Counter::new().fundamental(self.total.is_none()).threads(threads).cancel(self.token.clone());
-        let solver = match self.workload {
-            Workload::Race => Solver::new().seed(run),
-            _ => Solver::new().strategy(Strategy::Restarts).seed(0),
+    /// The time of one call, and nothing else. A solution has passed the checker. The first whole count has to divide
+    /// into classes of eight with its symmetric solutions, and every later count or list has to equal the first.
+    pub(super) fn time(&mut self, threads: usize, run: u64) -> Result<Time, Halt> {
+        let (worked, start) = (ProcessTime::try_now()?, Instant::now());
+        let now = || {
+            Ok(Time { seconds: start.elapsed().as_secs_f64(), processor_seconds: worked.try_elapsed()?.as_secs_f64() })
         };
-        let (solver, start) = (solver.threads(threads).cancel(self.token.clone()), Instant::now());
         let wrong = |what: String| Err(Error::Internal(format!("a run on {threads} threads gave {what}")).into());
-        if self.workload == Workload::Count {
-            return match counter.count(&self.board)?.outcome {
-                CountOutcome::Counted(count) if *self.total.get_or_insert(count.total) == count.total => {
-                    Ok(start.elapsed().as_secs_f64())
-                }
-                CountOutcome::GaveUp(why) => Err(why.into()),
-                other => wrong(format!("{other:?}, and the first {:?}", self.total)),
-            };
+        let totals = match self.workload {
+            Workload::Count => vec![self.count(threads, Shard::new(1, self.load.shards() as u64)?)?],
+            Workload::List => self.lists(threads)?,
+            _ => {
+                let solver = match self.workload {
+                    Workload::Race => Solver::new().seed(run),
+                    _ => Solver::new().strategy(Strategy::Restarts).seed(0),
+                };
+                let report = solver.threads(threads).cancel(self.token.clone()).solve(&self.board)?;
+                return match report.outcome {
+                    Outcome::Solved(_) if !report.fallback => now(),
+                    Outcome::GaveUp(why) => Err(why.into()),
+                    _ => wrong("no solution by search".into()),
+                };
+            }
+        };
+        let first = *self.total.get_or_insert(totals[0]);
+        match totals.iter().find(|&&total| total != first) {
+            Some(total) => wrong(format!("{total} solutions, and the first {first}")),
+            None => now(),
         }
-        let report = solver.solve(&self.board)?;
-        match report.outcome {
-            Outcome::Solved(_) if !report.fallback => Ok(report.elapsed.as_secs_f64()),
-            Outcome::GaveUp(why) => Err(why.into()),
-            _ => wrong("no solution by search".into()),
+    }
+
+    fn count(&self, threads: usize, shard: Shard) -> Result<u128, Halt> {
+        let counter = Counter::new().threads(threads).cancel(self.token.clone());
+        let counter =
+            if shard == Shard::WHOLE { counter.fundamental(self.total.is_none()) } else { counter.shard(shard) };
+        match counter.count(&self.board)?.outcome {
+            CountOutcome::Counted(count) => Ok(count.total),
+            CountOutcome::Subtotal(total) | CountOutcome::AtLeast(total) => Ok(total),
+            CountOutcome::GaveUp(why) => Err(why.into()),
+        }
+    }
+
+    /// The length of each list.
+    fn lists(&self, threads: usize) -> Result<Vec<u128>, Halt> {
+        let lister = Lister::new().threads(threads.div_ceil(self.load.threads)).cancel(self.token.clone());
+        let list = || {
+            let mut solutions = lister.list(&self.board)?;
+            let length = Writer::new(Format::List).write_list(io::sink(), &mut solutions, None)?;
+            solutions.stopped().map_or(Ok(length.into()), |why| Err(Halt::Stop(why)))
+        };
+        thread::scope(|scope| {
+            let others = (1..self.load.threads).map(|_| thread::Builder::new().spawn_scoped(scope, list));
+            let others = others.collect::<io::Result<Vec<_>>>()?.into_iter();
+            let others = others.map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            [list()].into_iter().chain(others).collect()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_growing_count_has_the_same_share_for_each_thread() {
+        let shards = |threads: &[usize]| Load::growing(threads).iter().map(|load| load.shards()).collect::<Vec<_>>();
+        assert_eq!((shards(&[1, 2, 4]), shards(&[1, 2, 4, 6])), (vec![4, 2, 1], vec![12, 6, 3, 2]));
+        let all: Vec<usize> = (1..=16).collect();
+        for (load, threads) in Load::growing(&all).into_iter().zip(all) {
+            assert!((load.work(Workload::Count) / threads as f64 - 1.0).abs() < 0.05);
         }
     }
 }

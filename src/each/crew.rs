@@ -20,6 +20,8 @@ const NAP: Duration = Duration::from_micros(500);
 /// Returns a result and its bytes.
 type Task<T, R> = Box<dyn Fn(T, u64) -> (R, usize) + Send + Sync>;
 
+type Channel<T> = (Sender<T>, Receiver<T>);
+
 pub(super) struct Done<R> {
     pub(super) number: u64,
     result: thread::Result<R>,
@@ -59,8 +61,8 @@ pub(super) struct Crew<T, R> {
     /// The most that may be started.
     pub(super) threads: usize,
     shared: Arc<Shared<T, R>>,
-    tasks: (Sender<(T, u64)>, Receiver<(T, u64)>),
-    results: (Sender<Done<R>>, Receiver<Done<R>>),
+    tasks: Channel<(T, u64)>,
+    results: Channel<Done<R>>,
     started: Vec<JoinHandle<()>>,
 }
 

@@ -2,11 +2,20 @@
 
 use std::time::Duration;
 
-use n_queens::{Board, Square};
+use n_queens::format::parse_square;
+use n_queens::{Base, Diagonal, Square};
 use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
 use crate::calls::raise;
+
+/// The Python module that knows NumPy's and pandas' types.
+pub(crate) fn forms(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static FORMS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    Ok(FORMS.get_or_try_init(py, || py.import("n_queens._forms").map(Bound::unbind))?.bind(py))
+}
 
 /// A whole number that fits `T`.
 #[derive(Clone, Copy)]
@@ -40,52 +49,76 @@ impl FromPyObject<'_, '_> for Timeout {
     }
 }
 
-/// Any iterable of (row, column) pairs.
-pub(crate) struct Squares(Vec<Square>);
-
-impl Squares {
-    pub(crate) const NONE: Squares = Squares(Vec::new());
+pub(crate) fn base(base: Whole<usize>) -> PyResult<Base> {
+    [Base::Zero, Base::One].get(base.0).copied().ok_or_else(|| PyValueError::new_err("the base is 0 or 1"))
 }
 
-impl FromPyObject<'_, '_> for Squares {
-    type Error = PyErr;
+/// Squares of a board of `n` rows, in any form.
+pub(crate) fn squares(value: &Bound<'_, PyAny>, n: u32, are_queens: bool) -> PyResult<Vec<Square>> {
+    let is_list =
+        |value: &Bound<'_, PyAny>| value.is_exact_instance_of::<PyList>() || value.is_exact_instance_of::<PyTuple>();
+    let is_pair = |first: Bound<'_, PyAny>| is_list(&first) && first.len().is_ok_and(|len| len == 2);
+    let is_plain = is_list(value) && value.get_item(0).map_or(true, is_pair);
+    let pairs = if is_plain { value } else { &forms(value.py())?.call_method1("squares", (value, n, are_queens))? };
+    let square = |square: PyResult<Bound<'_, PyAny>>| {
+        let square = square?;
+        if let Ok(text) = square.cast::<PyString>() {
+            return parse_square(&text.to_cow()?, n, Base::Zero).map_err(raise);
+        }
+        let [row, column] = two(&square, "a square is a (row, column) pair")?;
+        Ok(Square::new(row.extract::<Whole<u32>>()?.0, column.extract::<Whole<u32>>()?.0))
+    };
+    collect(pairs.try_iter()?.map(square))
+}
 
-    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let pair = |square: PyResult<Bound<'_, PyAny>>| {
-            let square = square?;
-            let expected = || format!("a square is a (row, column) pair, not {square:?}");
-            let numbers = square.try_iter().map_err(|_| PyTypeError::new_err(expected()))?.take(3);
-            let numbers: Vec<u32> =
-                numbers.map(|number| Ok(number?.extract::<Whole<u32>>()?.0)).collect::<PyResult<_>>()?;
-            let [row, column] = numbers.try_into().map_err(|_| PyValueError::new_err(expected()))?;
-            Ok(Square::new(row, column))
-        };
-        collect(value.try_iter()?.map(pair)).map(Squares)
+/// Pairs of a direction and a number, or as CSPLib has them: of a number, and 1 for rising or 0 for falling.
+pub(crate) fn diagonals(value: &Bound<'_, PyAny>) -> PyResult<Vec<Diagonal>> {
+    const EXPECTED: &str = r#"a diagonal is ("rising", row + column) or ("falling", row + n - 1 - column)"#;
+    let diagonal = |diagonal: PyResult<Bound<'_, PyAny>>| {
+        let diagonal = diagonal?;
+        let [first, second] = two(&diagonal, EXPECTED)?;
+        let (name, Whole(number)) = (first.extract::<String>().ok().map(|name| name.to_lowercase()), second.extract()?);
+        match (name.as_deref(), number) {
+            (Some("rising"), _) => Ok(Diagonal::Rising(number)),
+            (Some("falling"), _) => Ok(Diagonal::Falling(number)),
+            (None, 1) => Ok(Diagonal::Rising(first.extract::<Whole<u64>>()?.0)),
+            (None, 0) => Ok(Diagonal::Falling(first.extract::<Whole<u64>>()?.0)),
+            _ => Err(PyValueError::new_err(format!("{EXPECTED}, not {diagonal:?}"))),
+        }
+    };
+    collect(value.try_iter()?.map(diagonal))
+}
+
+fn two<'py>(pair: &Bound<'py, PyAny>, expected: &str) -> PyResult<[Bound<'py, PyAny>; 2]> {
+    let message = || format!("{expected}, not {pair:?}");
+    let mut parts = pair.try_iter().map_err(|_| PyTypeError::new_err(message()))?;
+    match (parts.next(), parts.next(), parts.next()) {
+        (Some(first), Some(second), None) => Ok([first?, second?]),
+        _ => Err(PyValueError::new_err(message())),
     }
 }
 
-pub(crate) fn board(n: u32, queens: Squares, blocked: Squares) -> PyResult<Board> {
-    Board::with_squares(n, queens.0, blocked.0).map_err(raise)
-}
-
-/// Any iterable of whole numbers. One that no board has becomes a column that no board has.
+/// A placement in any form. A number that no board has becomes a column that no board has.
 pub(crate) fn columns(columns: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
     let py = columns.py();
-    let column = |(row, column): (usize, PyResult<Bound<'_, PyAny>>)| {
-        if row % (1 << 16) == 0 {
-            py.check_signals()?;
-        }
+    let is_plain = (columns.is_exact_instance_of::<PyList>() || columns.is_exact_instance_of::<PyTuple>())
+        && columns.get_item(0).is_ok_and(|first| first.is_instance_of::<PyInt>());
+    let columns = if is_plain { columns } else { &forms(py)?.call_method1("columns", (columns,))? };
+    let column = |column: PyResult<Bound<'_, PyAny>>| {
         column?
             .extract()
             .or_else(|error: PyErr| if error.is_instance_of::<PyOverflowError>(py) { Ok(u32::MAX) } else { Err(error) })
     };
-    collect(columns.try_iter()?.enumerate().map(column))
+    collect(columns.try_iter()?.map(column))
 }
 
 /// An iterable may be longer than memory.
 fn collect<T>(items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
     let mut list = Vec::new();
     for item in items {
+        if list.len() % (1 << 16) == 1 << 15 {
+            Python::attach(|py| py.check_signals())?;
+        }
         list.try_reserve(1).map_err(|_| PyMemoryError::new_err("too little memory for so many numbers"))?;
         list.push(item?);
     }

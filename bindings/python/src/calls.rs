@@ -1,14 +1,20 @@
 //! Running the library without the GIL, and raising what it returns.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use n_queens::{CancelToken, Error, Stop};
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
+use n_queens::{CancelToken, Error, ErrorKind, Stop};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
 /// How long a signal can wait for its handler.
-const POLL: Duration = Duration::from_millis(20);
+pub(crate) const POLL: Duration = Duration::from_millis(20);
+
+/// A thread costs more than a small board. So that gets until this deadline on the calling thread, which cannot handle
+/// signals meanwhile, and only then starts again on another.
+pub(crate) fn first_try(n: u32) -> Option<Instant> {
+    (n <= 64).then(|| Instant::now() + Duration::from_millis(2))
+}
 
 /// Runs `call` on a new thread, while this one lets Python handle signals. An exception from a handler cancels `token`.
 ///
@@ -17,6 +23,16 @@ pub(crate) fn interruptibly<T: Send>(
     py: Python<'_>,
     token: &CancelToken,
     call: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
+    watching(py, token, call, |_| Ok(()))
+}
+
+/// The same, and this thread also calls `watch` now and then.
+pub(crate) fn watching<T: Send>(
+    py: Python<'_>,
+    token: &CancelToken,
+    call: impl FnOnce() -> T + Send,
+    mut watch: impl FnMut(Python<'_>) -> PyResult<()> + Send,
 ) -> PyResult<T> {
     py.detach(|| {
         thread::scope(|scope| {
@@ -28,7 +44,9 @@ pub(crate) fn interruptibly<T: Send>(
             let mut signals = Ok(());
             while signals.is_ok() && finished.recv_timeout(POLL) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
                 // A daemon thread can outlive the interpreter.
-                signals = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(())).inspect_err(|_| token.cancel());
+                signals = Python::try_attach(|py| py.check_signals().and_then(|()| watch(py)))
+                    .unwrap_or(Ok(()))
+                    .inspect_err(|_| token.cancel());
             }
             let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             signals.map(|()| result)
@@ -41,6 +59,13 @@ pub(crate) fn raise(error: Error) -> PyErr {
         Error::Argument(_) | Error::OffBoard { .. } | Error::Invalid(_) => PyValueError::new_err(error.to_string()),
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Io(error) => error.into(),
+        Error::Parse { .. } => PyValueError::new_err(error.to_string()),
+        Error::Journal { .. } => match error.kind() {
+            ErrorKind::JournalInaccessible | ErrorKind::JournalInUse | ErrorKind::JournalUnwritable => {
+                PyOSError::new_err(error.to_string())
+            }
+            _ => PyValueError::new_err(error.to_string()),
+        },
         _ => PyRuntimeError::new_err(error.to_string()),
     }
 }

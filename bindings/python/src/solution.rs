@@ -4,17 +4,15 @@ use std::ffi::c_int;
 use std::sync::Arc;
 
 use n_queens::format::{Format, Writer};
-use n_queens::{Board, Square};
 use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyRange, PySlice, PyTuple};
+use pyo3::types::{PyDict, PyList, PyRange, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi};
 
-use crate::arguments::{self, Squares};
+use crate::arguments;
+use crate::board::{Board, Given, LARGEST_SHOWN, Marks};
 use crate::calls::raise;
-
-/// The most rows that a notebook draws, and that `repr` shows.
-const LARGEST_SHOWN: u32 = 200;
+use crate::origin::Origin;
 
 /// A checked solution: an immutable sequence with the column of each row's queen.
 ///
@@ -23,7 +21,8 @@ const LARGEST_SHOWN: u32 = 200;
 #[pyclass(frozen, sequence, module = "n_queens")]
 pub(crate) struct Solution {
     pub(crate) solution: n_queens::Solution,
-    pub(crate) board: Arc<Board>,
+    pub(crate) board: Arc<n_queens::Board>,
+    pub(crate) origin: Option<Box<Origin>>,
     /// Whether the construction stood in for a search that lacked the time or the memory.
     #[pyo3(get)]
     pub(crate) fallback: bool,
@@ -32,8 +31,21 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
-    pub(crate) fn new(solution: n_queens::Solution, board: Arc<Board>) -> Self {
-        Solution { layout: [solution.n() as ffi::Py_ssize_t, 4], solution, board, fallback: false }
+    pub(crate) fn new(solution: n_queens::Solution, board: Arc<n_queens::Board>) -> Self {
+        Solution { layout: [solution.n() as ffi::Py_ssize_t, 4], solution, board, origin: None, fallback: false }
+    }
+
+    fn check(py: Python<'_>, columns: Vec<u32>, board: Arc<n_queens::Board>) -> PyResult<Self> {
+        Ok(Self::new(py.detach(|| n_queens::Solution::new(&board, columns)).map_err(raise)?, board))
+    }
+
+    fn text(&self, format: Format) -> PyResult<String> {
+        let (n, mut text) = (self.solution.n(), Vec::new());
+        let needed = u64::from(n) * u64::from(n.ilog10() + 2) + 32;
+        text.try_reserve(needed as usize).map_err(|_| raise(n_queens::Error::Memory { needed, available: None }))?;
+        Writer::new(format).write(&mut text, &self.board, &self.solution).map_err(raise)?;
+        text.truncate(text.trim_ascii_end().len());
+        Ok(String::from_utf8(text)?)
     }
 }
 
@@ -74,20 +86,54 @@ impl Columns {
 #[pymethods]
 impl Solution {
     #[new]
-    #[pyo3(signature = (columns, queens=Squares::NONE, blocked=Squares::NONE, fallback=false))]
-    #[pyo3(text_signature = "(columns, queens=(), blocked=(), fallback=False)")]
-    fn checked(columns: &Bound<'_, PyAny>, queens: Squares, blocked: Squares, fallback: bool) -> PyResult<Self> {
+    #[pyo3(signature = (columns, queens=None, blocked=None, fallback=false, diagonals=None))]
+    fn checked<'py>(
+        columns: &Bound<'py, PyAny>,
+        queens: Given<'py>,
+        blocked: Given<'py>,
+        fallback: bool,
+        diagonals: Given<'py>,
+    ) -> PyResult<Self> {
         let (py, columns) = (columns.py(), arguments::columns(columns)?);
-        let board = arguments::board(columns.len().try_into().unwrap_or(u32::MAX), queens, blocked)?;
-        let solution = py.detach(|| n_queens::Solution::new(&board, columns)).map_err(raise)?;
-        Ok(Solution { fallback, ..Solution::new(solution, Arc::new(board)) })
+        let board = Marks(queens, blocked, diagonals).on_empty(columns.len().try_into().unwrap_or(u32::MAX))?;
+        Ok(Solution { fallback, ..Self::check(py, columns, board)? })
+    }
+
+    /// Stored pickles name this.
+    #[staticmethod]
+    fn _restore(columns: &Bound<'_, PyAny>, board: &Board, fallback: bool, origin: Option<Origin>) -> PyResult<Self> {
+        let checked = Self::check(columns.py(), arguments::columns(columns)?, board.0.clone())?;
+        Ok(Solution { fallback, origin: origin.map(Box::new), ..checked })
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let Solution { board, fallback, .. } = this.get();
-        let queens: Vec<(u32, u32)> = board.queens().map(Square::into).collect();
-        let blocked: Vec<(u32, u32)> = board.blocked().map(Square::into).collect();
-        (this.get_type(), (Self::tolist(this)?, queens, blocked, *fallback)).into_bound_py_any(this.py())
+        let own = this.get();
+        let parts = (Self::tolist(this)?, own.board(), own.fallback, own.origin.as_deref().cloned());
+        (this.get_type().getattr("_restore")?, parts).into_bound_py_any(this.py())
+    }
+
+    /// The board that it solves.
+    #[getter]
+    fn board(&self) -> Board {
+        Board(self.board.clone())
+    }
+
+    /// The strategy that found it; None unless it comes from `solve` or `solve_each`.
+    #[getter]
+    fn strategy(&self) -> Option<&str> {
+        self.origin.as_ref().map(|origin| &*origin.0)
+    }
+
+    /// The seed, which gives the same solution again on one thread; None likewise.
+    #[getter]
+    fn seed(&self) -> Option<u64> {
+        self.origin.as_ref().map(|origin| origin.1)
+    }
+
+    /// A dict of the search's "nodes", "backtracks" and "restarts", with the same for each of its "racers"; None likewise.
+    #[getter]
+    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        self.origin.as_ref().map(|origin| origin.stats(py)).transpose()
     }
 
     unsafe fn __getbuffer__(this: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {
@@ -164,6 +210,24 @@ impl Solution {
         Self::__iter__(this).into_list(this.py())
     }
 
+    /// The same as `tolist`.
+    fn to_list<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::tolist(this)
+    }
+
+    /// A list of rows, with 1 for a queen and 0 elsewhere; up to 5,000 rows.
+    fn to_matrix<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        Format::Matrix.check_size(self.solution.n()).map_err(raise)?;
+        let zero = PyList::new(py, [0])?;
+        let row = |column| zero.mul(self.solution.n()).and_then(|row| row.set_item(column, 1).map(|()| row));
+        self.solution.iter().map(row).collect()
+    }
+
+    /// One line of JSON with "n" and "columns", which the command reads.
+    fn to_json(&self) -> PyResult<String> {
+        self.text(Format::Json)
+    }
+
     fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let py = other.py();
         let is_equal = if let Ok(other) = other.cast::<Self>() {
@@ -190,11 +254,6 @@ impl Solution {
 
     /// The board as SVG, for notebooks; None past 200 rows.
     fn _repr_svg_(&self) -> PyResult<Option<String>> {
-        if self.solution.n() > LARGEST_SHOWN {
-            return Ok(None);
-        }
-        let mut svg = Vec::new();
-        Writer::new(Format::Svg).write(&mut svg, &self.board, &self.solution).map_err(raise)?;
-        Ok(Some(String::from_utf8_lossy(&svg).into()))
+        (self.solution.n() <= LARGEST_SHOWN).then(|| self.text(Format::Svg)).transpose()
     }
 }

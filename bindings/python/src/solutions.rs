@@ -9,6 +9,9 @@ use pyo3::prelude::*;
 use crate::calls::{gave_up, interruptibly, raise};
 use crate::solution::Solution;
 
+/// Such a board is listed whole in a millisecond.
+const TINY: u32 = 10;
+
 /// An iterator of solutions. See `solutions`.
 #[pyclass(module = "n_queens")]
 pub(crate) struct Solutions {
@@ -21,8 +24,8 @@ pub(crate) struct Solutions {
 }
 
 impl Solutions {
-    pub(crate) fn new(solutions: n_queens::Solutions, board: Board, token: CancelToken) -> Self {
-        Solutions { solutions: Some(solutions), board: Arc::new(board), token, process: std::process::id() }
+    pub(crate) fn new(solutions: n_queens::Solutions, board: Arc<Board>, token: CancelToken) -> Self {
+        Solutions { solutions: Some(solutions), board, token, process: std::process::id() }
     }
 }
 
@@ -38,6 +41,8 @@ impl Solutions {
         py.check_signals()?;
         let next = if solutions.is_ready() {
             solutions.next()
+        } else if self.board.n() <= TINY {
+            py.detach(|| solutions.next())
         } else if self.process == std::process::id() {
             interruptibly(py, &self.token, || solutions.next())?
         } else {

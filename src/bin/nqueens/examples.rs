@@ -6,9 +6,9 @@ pub const ALL: &str = "Examples:
   nqueens help solve                    more on one subcommand";
 
 pub const SOLVE: &str = "Examples:
-  nqueens solve 8                               any solution
   nqueens solve 8 --queen b4 --block 0,3        complete a board
-  nqueens solve 1e6 --seed 7 -o board.txt       a large one, into a file";
+  nqueens solve 1e6 --seed 7 -o board.txt       a large one, into a file
+  seq 4 12 | nqueens solve --each --stats       many boards, and the work that they took";
 
 pub const COUNT: &str = "Examples:
   nqueens count 8 --queen a1 --queen b5 --limit 2           1 if this puzzle has just one solution
@@ -47,12 +47,21 @@ pub const BENCH: &str = "Examples:
   nqueens bench limit --budget 10ms             the largest board of each strategy";
 
 pub const SCALING: &str = "Examples:
-  nqueens bench scaling --size 14 --threads 1,2 --runs 3        a short count
-  nqueens bench scaling --size 14 --runs 3 --plot up.svg        with a plot";
+  nqueens bench scaling --size 14 --runs 3 --plot up.svg               a short count, with a plot
+  nqueens bench scaling --size 14 --runs 3 --format json > old.json    saved, for `bench compare`
+  nqueens bench scaling --workload solve --weak --size 1e5 --runs 3    100,000 rows for each thread";
 
 pub const LIMIT: &str = "Examples:
   nqueens bench limit --budget 10ms --format csv                all strategies
   nqueens bench limit --budget 10ms --strategy dfs,domain       two of them";
+
+pub const SEEDS: &str = "Examples:
+  nqueens bench seeds 100 --runs 20 --plot seeds.svg             four strategies on an empty board
+  nqueens bench seeds 12 --queen a1 --strategy restarts,dfs      two of them on a puzzle";
+
+pub const COMPARE: &str = "Examples:
+  nqueens bench scaling --size 14 --runs 3 --format json > new.json    save a report
+  nqueens bench compare old.json new.json --plot both.svg              put it beside an earlier one";
 
 pub const COMPLETIONS: &str = "Examples:
   nqueens completions bash > nqueens.bash       source it from ~/.bashrc

@@ -12,7 +12,6 @@ use crate::extension;
 use crate::options::{Limits, Remarks, one_of, plural};
 use crate::output::Output;
 use crate::signals::Signals;
-use crate::watch::Watch;
 
 const FORMATS: &[Format] = &[Format::List, Format::Board, Format::Matrix, Format::Json];
 

@@ -3,6 +3,7 @@
 Every call releases the GIL. Rows and columns count from 0.
 """
 
-from .n_queens import Solution, __version__, count, export, solutions, solve, verify
+from ._report import Report
+from .n_queens import Board, Solution, __version__, count, count_each, estimate, export, solutions, solve, solve_each, verify
 
-__all__ = ["Solution", "__version__", "count", "export", "solutions", "solve", "verify"]
+__all__ = ["Board", "Report", "Solution", "__version__", "count", "count_each", "estimate", "export", "solutions", "solve", "solve_each", "verify"]

@@ -1,20 +1,92 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
-from typing import Literal, Self, SupportsIndex, TypeAlias, final, overload
+from typing import IO, Any, Literal, Self, SupportsIndex, TypeAlias, TypedDict, final, overload
 
-__all__ = ["Solution", "__version__", "count", "export", "solutions", "solve", "verify"]
+from ._report import Report
+
+__all__ = ["Board", "Report", "Solution", "__version__", "count", "count_each", "estimate", "export", "solutions", "solve", "solve_each", "verify"]
 __version__: str
 
-_Squares: TypeAlias = Iterable[Iterable[SupportsIndex]]
+_Path: TypeAlias = str | PathLike[str]
+# Pairs, chess squares, a dict of row to column, columns with gaps, a mask, or a table.
+_Squares: TypeAlias = Iterable[Any] | None
+_Diagonal: TypeAlias = tuple[Literal["rising", "falling"], int]
+_Diagonals: TypeAlias = Iterable[Iterable[Any]] | None
+# Text, a file, a matrix, columns with gaps, or a dict as in JSON.
+_Source: TypeAlias = _Path | bytes | IO[Any] | Iterable[Any]
+_Board: TypeAlias = SupportsIndex | Board | _Source
 _Strategy: TypeAlias = Literal["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"]
+_Method: TypeAlias = Literal["auto", "backtrack", "join", "colours", "colors"]
+
+class _Effort(TypedDict):
+    nodes: int
+    backtracks: int
+    restarts: int
+
+class _Stats(_Effort):
+    racers: dict[str, _Effort]
+
+class _Estimate(TypedDict):
+    n: int
+    threads: int
+    seconds: float
+    seconds_low: float
+    seconds_high: float
+    processor_seconds: float
+    bytes: int
+    method: str
+    scheme: str
+    kernel: str
+    lower_bound: bool
+    total_estimate: float
+    total_low: float
+    total_high: float
+
+@final
+class Board:
+    def __new__(cls, n: _Board, queens: _Squares = (), blocked: _Squares = (), diagonals: _Diagonals = ()) -> Self: ...
+    @staticmethod
+    def read(
+        source: _Source,
+        *,
+        n: int | None = None,
+        base: Literal[0, 1] | None = None,
+        first_diagonals: int | None = None,
+        queen_mark: str | None = None,
+        blocked_mark: str | None = None,
+        open_mark: str | None = None,
+    ) -> Board: ...
+    @property
+    def n(self) -> int: ...
+    @property
+    def queens(self) -> list[tuple[int, int]]: ...
+    @property
+    def blocked(self) -> list[tuple[int, int]]: ...
+    @property
+    def diagonals(self) -> list[_Diagonal]: ...
+    def to_json(self) -> str: ...
+    def _repr_svg_(self) -> str | None: ...
 
 @final
 class Solution(Sequence[int]):
     def __new__(
-        cls, columns: Iterable[SupportsIndex], queens: _Squares = (), blocked: _Squares = (), fallback: bool = False
+        cls,
+        columns: Iterable[Any],
+        queens: _Squares = (),
+        blocked: _Squares = (),
+        fallback: bool = False,
+        diagonals: _Diagonals = (),
     ) -> Self: ...
     @property
+    def board(self) -> Board: ...
+    @property
     def fallback(self) -> bool: ...
+    @property
+    def seed(self) -> int | None: ...
+    @property
+    def strategy(self) -> _Strategy | None: ...
+    @property
+    def stats(self) -> _Stats | None: ...
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, index: SupportsIndex, /) -> int: ...
@@ -22,46 +94,94 @@ class Solution(Sequence[int]):
     def __getitem__(self, index: slice, /) -> list[int]: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
     def tolist(self) -> list[int]: ...
+    def to_list(self) -> list[int]: ...
+    def to_matrix(self) -> list[list[int]]: ...
+    def to_json(self) -> str: ...
     def _repr_svg_(self) -> str | None: ...
 
 def solve(
-    n: SupportsIndex,
+    n: _Board,
     *,
     queens: _Squares = (),
     blocked: _Squares = (),
+    diagonals: _Diagonals = (),
     strategy: _Strategy = "race",
     seed: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
-    proof: str | PathLike[str] | None = None,
+    proof: _Path | None = None,
 ) -> Solution | None: ...
+def solve_each(
+    boards: _Source,
+    *,
+    n: int | None = None,
+    base: Literal[0, 1] | None = None,
+    strategy: _Strategy = "race",
+    seed: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Iterator[Report]: ...
 def count(
-    n: SupportsIndex,
+    n: _Board,
     *,
     queens: _Squares = (),
     blocked: _Squares = (),
+    diagonals: _Diagonals = (),
     fundamental: bool = False,
+    method: _Method = "auto",
     limit: int | None = None,
+    checkpoint: _Path | None = None,
+    progress: Callable[[float], object] | None = None,
     threads: int | None = None,
     timeout: float | None = None,
 ) -> int: ...
-def solutions(
-    n: SupportsIndex,
+def count_each(
+    boards: _Source,
+    *,
+    n: int | None = None,
+    base: Literal[0, 1] | None = None,
+    fundamental: bool = False,
+    method: _Method = "auto",
+    limit: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Iterator[Report]: ...
+def estimate(
+    n: _Board,
     *,
     queens: _Squares = (),
     blocked: _Squares = (),
+    diagonals: _Diagonals = (),
+    method: _Method = "auto",
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> _Estimate: ...
+def solutions(
+    n: _Board,
+    *,
+    queens: _Squares = (),
+    blocked: _Squares = (),
+    diagonals: _Diagonals = (),
     fundamental: bool = False,
     order: Literal["lexicographic", "any"] = "lexicographic",
     threads: int | None = None,
     timeout: float | None = None,
 ) -> Iterator[Solution]: ...
-def verify(columns: Iterable[SupportsIndex], *, queens: _Squares = (), blocked: _Squares = ()) -> bool: ...
-def export(
-    n: SupportsIndex,
-    path: str | PathLike[str],
+def verify(
+    columns: _Source,
     *,
     queens: _Squares = (),
     blocked: _Squares = (),
+    diagonals: _Diagonals = (),
+    board: _Board | None = None,
+) -> bool: ...
+def export(
+    n: _Board,
+    path: _Path,
+    *,
+    queens: _Squares = (),
+    blocked: _Squares = (),
+    diagonals: _Diagonals = (),
     format: Literal["json", "dimacs", "opb", "board", "svg"] = "json",
     base: Literal[0, 1] = 0,
 ) -> None: ...

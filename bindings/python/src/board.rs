@@ -1,0 +1,170 @@
+//! A board, from any of the forms in which Python holds one.
+
+use std::sync::Arc;
+
+use n_queens::format::{Export, Exporter, Reader};
+use n_queens::{Diagonal, Square};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyString};
+
+use crate::arguments::{self, Whole};
+use crate::calls::raise;
+use crate::text::{Source, unreadable};
+
+/// The most rows that a notebook draws, and the most numbers that `repr` shows.
+pub(crate) const LARGEST_SHOWN: u32 = 200;
+
+pub(crate) type Given<'py> = Option<Bound<'py, PyAny>>;
+
+/// The keywords `queens`, `blocked` and `diagonals`.
+#[derive(Default)]
+pub(crate) struct Marks<'py>(pub(crate) Given<'py>, pub(crate) Given<'py>, pub(crate) Given<'py>);
+
+impl Marks<'_> {
+    /// On a board in any form.
+    pub(crate) fn on(&self, board: &Bound<'_, PyAny>) -> PyResult<Arc<n_queens::Board>> {
+        if let Ok(board) = board.cast::<Board>() {
+            return self.add_to(board.get().0.clone());
+        }
+        // An array has `__index__` too.
+        if board.is_instance_of::<PyInt>() || board.hasattr("__index__")? && board.len().is_err() {
+            return self.on_empty(board.extract::<Whole<u32>>()?.0);
+        }
+        if board.cast::<PyString>().is_ok_and(|text| text.to_cow().is_ok_and(|text| text.trim().parse::<f64>().is_ok()))
+        {
+            return Err(PyTypeError::new_err("a size is an int, not a str"));
+        }
+        self.add_to(Board::of(board.py(), Source::open(board, None, None)?)?.0)
+    }
+
+    pub(crate) fn on_empty(&self, n: u32) -> PyResult<Arc<n_queens::Board>> {
+        self.add_to(n_queens::Board::new(n).map_err(raise)?.into())
+    }
+
+    fn add_to(&self, mut board: Arc<n_queens::Board>) -> PyResult<Arc<n_queens::Board>> {
+        let (Marks(queens, blocked, diagonals), n) = (self, board.n());
+        if let Some(queens) = queens {
+            Arc::make_mut(&mut board).add_queens(arguments::squares(queens, n, true)?).map_err(raise)?;
+        }
+        if let Some(blocked) = blocked {
+            Arc::make_mut(&mut board).block_squares(arguments::squares(blocked, n, false)?).map_err(raise)?;
+        }
+        for diagonal in diagonals.as_ref().map(arguments::diagonals).transpose()?.into_iter().flatten() {
+            Arc::make_mut(&mut board).block_diagonal(diagonal).map_err(raise)?;
+        }
+        Ok(board)
+    }
+}
+
+/// An immutable board, which a notebook draws unsolved. Every function takes one in place of `n`.
+///
+/// `n` is a size, a Board, text or a path in any format that the command reads, a matrix, or a dict as in JSON.
+/// `queens` and `blocked` add (row, column) pairs, chess squares, a dict of row to column, a mask, or a table with the
+/// columns "row" and "column". `diagonals` blocks ("rising", row + column) and ("falling", row + n - 1 - column).
+#[pyclass(frozen, eq, hash, module = "n_queens")]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Board(pub(crate) Arc<n_queens::Board>);
+
+impl Board {
+    fn of(py: Python<'_>, Source { text, reader, name }: Source) -> PyResult<Self> {
+        Ok(Board(py.detach(|| reader.board(text)).map_err(|error| unreadable(error, name.as_deref()))?.into()))
+    }
+
+    fn text(&self, format: Export) -> PyResult<String> {
+        let mut text = Vec::new();
+        Exporter::new(format).write(&mut text, &self.0).map_err(raise)?;
+        Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
+    }
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (n, queens=None, blocked=None, diagonals=None))]
+    fn new<'py>(
+        n: &Bound<'py, PyAny>,
+        queens: Given<'py>,
+        blocked: Given<'py>,
+        diagonals: Given<'py>,
+    ) -> PyResult<Self> {
+        Marks(queens, blocked, diagonals).on(n).map(Board)
+    }
+
+    /// Reads a board from text, a path or an open file, with what the command's options would say of it.
+    #[staticmethod]
+    #[pyo3(signature = (source, *, n=None, base=None, first_diagonals=None, queen_mark=None, blocked_mark=None, open_mark=None))]
+    fn read(
+        source: &Bound<'_, PyAny>,
+        n: Option<Whole<u32>>,
+        base: Option<Whole<usize>>,
+        first_diagonals: Option<Whole<usize>>,
+        queen_mark: Option<char>,
+        blocked_mark: Option<char>,
+        open_mark: Option<char>,
+    ) -> PyResult<Self> {
+        let opened = Source::open(source, n.map(|n| n.0), base.map(arguments::base).transpose()?)?;
+        let reader = first_diagonals.into_iter().fold(opened.reader, |reader, count| reader.first_diagonals(count.0));
+        let reader = queen_mark.into_iter().fold(reader, Reader::queen_mark);
+        let reader = blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
+        Self::of(source.py(), Source { reader: open_mark.into_iter().fold(reader, Reader::open_mark), ..opened })
+    }
+
+    /// The number of rows, and of columns.
+    #[getter]
+    fn n(&self) -> u32 {
+        self.0.n()
+    }
+
+    /// The given queens, as (row, column) pairs.
+    #[getter]
+    fn queens(&self) -> Vec<(u32, u32)> {
+        self.0.queens().map(Square::into).collect()
+    }
+
+    /// The squares that are blocked one by one.
+    #[getter]
+    fn blocked(&self) -> Vec<(u32, u32)> {
+        self.0.blocked().map(Square::into).collect()
+    }
+
+    /// The diagonals that are blocked whole.
+    #[getter]
+    fn diagonals(&self) -> Vec<(&'static str, u64)> {
+        let pair = |diagonal| match diagonal {
+            Diagonal::Rising(index) => ("rising", index),
+            Diagonal::Falling(index) => ("falling", index),
+        };
+        self.0.blocked_diagonals().map(pair).collect()
+    }
+
+    /// One line of JSON, which the command reads.
+    fn to_json(&self) -> PyResult<String> {
+        self.text(Export::Json)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        (py.get_type::<Self>(), (self.n(), self.queens(), self.blocked(), self.diagonals())).into_bound_py_any(py)
+    }
+
+    fn __repr__(&self) -> String {
+        let (n, counts) = (self.n(), [self.0.queens().len(), self.0.blocked().len(), self.0.blocked_diagonals().len()]);
+        if 2 * counts.iter().sum::<usize>() > LARGEST_SHOWN as usize {
+            let [queens, blocked, diagonals] = counts;
+            return format!("<Board of {n} rows; queens: {queens}, blocked: {blocked}, diagonals: {diagonals}>");
+        }
+        let parts = [
+            format!(", queens={:?}", self.queens()),
+            format!(", blocked={:?}", self.blocked()),
+            format!(", diagonals={:?}", self.diagonals()),
+        ];
+        let parts: String = parts.into_iter().zip(counts).filter(|part| part.1 > 0).map(|part| part.0).collect();
+        format!("Board({n}{parts})")
+    }
+
+    /// The board as SVG, for notebooks; None past 200 rows.
+    fn _repr_svg_(&self) -> PyResult<Option<String>> {
+        (self.n() <= LARGEST_SHOWN).then(|| self.text(Export::Svg)).transpose()
+    }
+}

@@ -1,0 +1,125 @@
+//! `count`, `count_each` and `estimate`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use n_queens::{CancelToken, CountOutcome, Counter, Progress};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::board::{Given, Marks};
+use crate::calls::{first_try, gave_up, interruptibly, raise, watching};
+use crate::each::{Finished, Reports};
+use crate::outcomes::number;
+
+/// Between two calls of `progress`.
+const PAUSE: Duration = Duration::from_millis(100);
+/// A whole count with more free rows is not worth a first try.
+const MOST_TRIED: usize = 12;
+
+fn counter(fundamental: bool, method: &str, limit: Option<Whole<u128>>) -> PyResult<Counter> {
+    let counter = Counter::new().fundamental(fundamental).method(method.parse().map_err(raise)?);
+    Ok(limit.into_iter().fold(counter, |counter, limit| counter.limit(limit.0)))
+}
+
+/// Counts the solutions of an n x n board; n is at most 32 if the board is empty.
+///
+/// With `fundamental`, it counts their classes under the rotations and reflections that leave the board unchanged.
+/// With `limit`, it stops at that many, on a board of any size: `limit=2` tells whether a puzzle has exactly one
+/// solution. The file `checkpoint` keeps finished work, and the same call resumes it. `progress` is called on this
+/// thread with the share that is done, about ten times a second and with 1.0 at the end; its exception ends the count.
+/// Raises TimeoutError where it gives up.
+#[pyfunction]
+#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, fundamental=false, method="auto", limit=None, checkpoint=None, progress=None, threads=None, timeout=None))]
+pub(crate) fn count<'py>(
+    n: &Bound<'py, PyAny>,
+    queens: Given<'py>,
+    blocked: Given<'py>,
+    diagonals: Given<'py>,
+    fundamental: bool,
+    method: &str,
+    limit: Option<Whole<u128>>,
+    checkpoint: Option<PathBuf>,
+    progress: Option<Py<PyAny>>,
+    threads: Option<Whole<usize>>,
+    timeout: Option<Timeout>,
+) -> PyResult<u128> {
+    let (py, board, token, gauge) =
+        (n.py(), Marks(queens, blocked, diagonals).on(n)?, CancelToken::new(), Progress::new());
+    if progress.as_ref().is_some_and(|progress| !progress.bind(py).is_callable()) {
+        return Err(PyTypeError::new_err("progress is a function of the share that is done"));
+    }
+    let is_small = checkpoint.is_none() && (limit.is_some() || board.n() as usize <= MOST_TRIED + board.queens().len());
+    let counter = checkpoint.into_iter().fold(counter(fundamental, method, limit)?, Counter::checkpoint);
+    let counter = with_limits!(counter, threads, timeout, token);
+
+    let tell =
+        |py: Python<'_>, share: f64| progress.iter().try_for_each(|progress| progress.call1(py, (share,)).map(drop));
+    let mut told = Instant::now();
+    let watch = |py: Python<'_>| {
+        let Some(share) = gauge.fraction().filter(|_| told.elapsed() >= PAUSE) else { return Ok(()) };
+        tell(py, share).map(|()| told = Instant::now())
+    };
+    let deadline = first_try(board.n()).filter(|_| is_small);
+    let report = match deadline.map(|deadline| py.detach(|| counter.clone().deadline(deadline).count(&board))) {
+        Some(Ok(report)) if !matches!(report.outcome, CountOutcome::GaveUp(_)) => report,
+        _ => watching(py, &token, || counter.progress(gauge.clone()).count(&board), watch)?.map_err(raise)?,
+    };
+    number(report.outcome).and_then(|count| tell(py, 1.0).map(|()| count))
+}
+
+/// Counts many boards, as `solve_each` solves them. With `limit=2`, a `count` of 1 marks a puzzle with one solution.
+#[pyfunction]
+#[pyo3(signature = (boards, *, n=None, base=None, fundamental=false, method="auto", limit=None, threads=None, timeout=None))]
+pub(crate) fn count_each(
+    boards: &Bound<'_, PyAny>,
+    n: Option<Whole<u32>>,
+    base: Option<Whole<usize>>,
+    fundamental: bool,
+    method: &str,
+    limit: Option<Whole<u128>>,
+    threads: Option<Whole<usize>>,
+    timeout: Option<Timeout>,
+) -> PyResult<Reports> {
+    let counter = with_limits!(counter(fundamental, method, limit)?, threads, timeout, CancelToken::new());
+    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, |boards| {
+        counter.count_each_with(boards, |counted| counted.map(|(board, report)| Finished::Counted(board.n(), report)))
+    })
+}
+
+/// Predicts the time, the memory and the result of `count`, from a sample of up to 45 seconds, or of `timeout`.
+///
+/// Returns a dict with the fields of the command's JSON, such as "seconds", "processor_seconds" and "total_estimate".
+#[pyfunction]
+#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, method="auto", threads=None, timeout=None))]
+pub(crate) fn estimate<'py>(
+    n: &Bound<'py, PyAny>,
+    queens: Given<'py>,
+    blocked: Given<'py>,
+    diagonals: Given<'py>,
+    method: &str,
+    threads: Option<Whole<usize>>,
+    timeout: Option<Timeout>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (py, board, token) = (n.py(), Marks(queens, blocked, diagonals).on(n)?, CancelToken::new());
+    let counter = with_limits!(counter(false, method, None)?, threads, timeout, token);
+    let estimate = interruptibly(py, &token, || counter.estimate(&board))?.map_err(raise)?.map_err(gave_up)?;
+    let numbers = [
+        ("seconds", estimate.seconds),
+        ("seconds_low", estimate.seconds_low),
+        ("seconds_high", estimate.seconds_high),
+        ("processor_seconds", estimate.processor_seconds),
+        ("total_estimate", estimate.total_estimate),
+        ("total_low", estimate.total_low),
+        ("total_high", estimate.total_high),
+    ];
+    let counts = [("n", board.n().into()), ("threads", estimate.threads as u64), ("bytes", estimate.bytes)];
+    let names =
+        [("method", estimate.method.name()), ("scheme", estimate.scheme.name()), ("kernel", estimate.kernel.name())];
+    let fields = numbers.into_py_dict(py)?;
+    fields.update(counts.into_py_dict(py)?.as_mapping())?;
+    fields.update(names.into_py_dict(py)?.as_mapping())?;
+    fields.set_item("lower_bound", estimate.is_lower_bound).map(|()| fields)
+}

@@ -1,0 +1,61 @@
+//! `verify`.
+
+use std::sync::Arc;
+
+use n_queens::{Board, Error};
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::arguments;
+use crate::board::{Given, Marks};
+use crate::calls::raise;
+use crate::solution::Solution;
+use crate::text::{Source, is_text, unreadable};
+
+/// Whether `columns` is a solution that has these queens and avoids these squares, also those of `board`.
+///
+/// It is a column for each row, from 0; a dict of row to column; a matrix; or text, a path or an open file in any format
+/// that the command reads, where every placement must be a solution.
+#[pyfunction]
+#[pyo3(signature = (columns, *, queens=None, blocked=None, diagonals=None, board=None))]
+pub(crate) fn verify<'py>(
+    columns: &Bound<'py, PyAny>,
+    queens: Given<'py>,
+    blocked: Given<'py>,
+    diagonals: Given<'py>,
+    board: Given<'py>,
+) -> PyResult<bool> {
+    let py = columns.py();
+    // An iterator may have to serve boards of several sizes.
+    let kept = |given: Given<'py>| match given {
+        Some(given) if given.len().is_err() => py.get_type::<PyList>().call1((given,)).map(Some),
+        given => Ok(given),
+    };
+    let marks = Marks(kept(queens)?, kept(blocked)?, kept(diagonals)?);
+    let named = board.map(|board| marks.on(&board)).transpose()?;
+    let mut last: Option<Arc<Board>> = None;
+    let mut is_solution = |columns: &[u32]| {
+        let n = columns.len().try_into().unwrap_or(u32::MAX);
+        let board = named.clone().or(last.take().filter(|board| board.n() == n));
+        let board = last.insert(board.map_or_else(|| marks.on_empty(n), Ok)?);
+        match py.detach(|| n_queens::verify(board, columns)) {
+            Err(Error::Invalid(_)) => Ok(false),
+            checked => checked.map(|()| true).map_err(raise),
+        }
+    };
+    if let Ok(solution) = columns.cast::<Solution>() {
+        return is_solution(solution.get().solution.try_columns().map_err(raise)?);
+    }
+    if columns.is_exact_instance_of::<PyList>() || !is_text(columns)? {
+        return is_solution(&arguments::columns(columns)?);
+    }
+    let Source { text, reader, name } = Source::open(columns, None, None)?;
+    let placements = named.iter().fold(reader, |reader, board| reader.model_size(board.n())).placements(text);
+    for placement in placements {
+        let placement = placement.map_err(|error| unreadable(error, name.as_deref()))?;
+        if !placement.columns.map_or(Ok(false), |columns| is_solution(&columns))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,227 @@
+//! Saved reports in one table and one plot, each beside the first.
+
+use std::io::Read;
+
+use serde_json::json;
+
+use super::plot::{Curve, Plot};
+use super::saved::{Key, Kind, Row, Saved};
+use super::statistics::{difference, quantile};
+use super::table::{Cell, ReportFormat, Table};
+use crate::error::{Error, Result};
+
+/// A machine drifts by this much between reports, however close the runs of one are.
+const DRIFT: f64 = 0.05;
+/// A ladder's last step is an eighth of its size, or 1.
+const STEP: f64 = 0.15;
+
+/// Compares reports of one kind that were saved as JSON, on any machine and by any release.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Comparison {
+    reports: Vec<Saved>,
+}
+
+/// A row beside the same row of the first report.
+struct Judgement {
+    ratio: Option<f64>,
+    noise: Option<f64>,
+    verdict: &'static str,
+}
+
+impl Judgement {
+    fn without_figures(verdict: &'static str) -> Self {
+        Judgement { ratio: None, noise: None, verdict }
+    }
+
+    fn of(kind: Kind, first: &Row, row: &Row) -> Self {
+        let (before, now) = match (first.value, row.value) {
+            (Some(before), Some(now)) => (before, now),
+            _ if kind == Kind::Seeds => (f64::NAN, f64::NAN),
+            _ => return Self::without_figures("no answer"),
+        };
+        let ratio = Some(now / before).filter(|ratio| ratio.is_finite());
+        // Logarithms of how much slower it is: by the runs, and by the figures in the table.
+        let (mean, shown, noise) = if kind == Kind::Limit {
+            ((before / now).ln(), None, STEP.max(1.01 / before.min(now)).ln_1p())
+        } else {
+            if first.runs.iter().chain(&row.runs).all(|run| !run.1) {
+                return Self::without_figures("no answer");
+            }
+            let [before, now] = [first, row].map(|row| row.runs.iter().map(|run| run.0).collect::<Vec<_>>());
+            let Some((mean, noise)) = difference(&before, &now, !row.seeds.is_empty() && row.seeds == first.seeds)
+            else {
+                return Judgement { ratio, noise: None, verdict: "too few runs" };
+            };
+            (mean, ratio.map(f64::ln), noise.max(DRIFT.ln_1p()))
+        };
+        let verdict = match shown.unwrap_or(mean) {
+            shown if mean.min(shown) > noise => "slower",
+            shown if mean.max(shown) < -noise => "faster",
+            _ => "within noise",
+        };
+        Judgement { ratio, noise: Some(noise.exp_m1()), verdict }
+    }
+}
+
+impl Comparison {
+    /// A comparison without reports.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a report, which is shown under this name. The first is the one that the others are compared with.
+    ///
+    /// # Errors
+    /// [`Error::Parse`] if it is no report, or of another kind than the first; [`Error::Io`].
+    pub fn add(&mut self, name: &str, json: impl Read) -> Result<()> {
+        let report = Saved::read(name, json)?;
+        if let Some(first) = self.reports.first().filter(|first| first.kind != report.kind) {
+            let (own, name, other) = (report.kind.name(), &first.name, first.kind.name());
+            let message = format!("this is a {own} report, and {name} a {other} report: compare reports of one kind");
+            return Err(Error::Parse { line: 1, message });
+        }
+        self.reports.push(report);
+        Ok(())
+    }
+
+    /// Names each report that measured other work than the first, so that its times are not compared.
+    pub fn warnings(&self) -> Vec<String> {
+        let Some(first) = self.reports.first() else { return Vec::new() };
+        let warning = |other: &Saved| {
+            format!(
+                "{} measured {}, and {} {}: only the same work is compared",
+                other.name, other.work, first.name, first.work
+            )
+        };
+        self.reports.iter().filter(|report| report.work != first.work).map(warning).collect()
+    }
+
+    fn kind(&self) -> Kind {
+        self.reports.first().map_or(Kind::Scaling, |first| first.kind)
+    }
+
+    fn title(&self) -> String {
+        let what = ["Thread scaling", "The largest N", "Time over seeds"][self.kind() as usize];
+        match self.reports.first().filter(|_| self.warnings().is_empty()) {
+            Some(first) => format!("{what}, compared: {}", first.work),
+            None => format!("{what}, compared"),
+        }
+    }
+
+    /// Those of all reports: the threads in rising order, and the strategies as they come.
+    fn keys(&self) -> Vec<&Key> {
+        let mut seen = std::collections::HashSet::new();
+        let rows = self.reports.iter().flat_map(|report| &report.rows);
+        let mut keys: Vec<&Key> = rows.map(|row| &row.key).filter(|&key| seen.insert(key)).collect();
+        keys.sort_by_key(|key| if let Key::Threads(threads) = key { *threads } else { 0 });
+        keys
+    }
+
+    fn cells(&self, at: usize, row: &Row) -> Vec<Cell> {
+        let (first, report) = (&self.reports[0], &self.reports[at]);
+        let Judgement { ratio, noise, verdict } = match first.rows.iter().find(|own| own.key == row.key) {
+            _ if at == 0 => Judgement::without_figures("reference"),
+            Some(own) if report.work == first.work && own.shards == row.shards => Judgement::of(report.kind, own, row),
+            Some(_) => Judgement::without_figures("other work"),
+            None => Judgement::without_figures("no reference"),
+        };
+        let key = match &row.key {
+            Key::Threads(threads) => Cell::plain(*threads),
+            Key::Strategy(name) => Cell::plain(&**name),
+        };
+        let figures = match report.kind {
+            Kind::Scaling => vec![Cell::seconds(row.value), Cell::ratio(row.speedup)],
+            Kind::Limit => vec![Cell::optional(row.value.map(|n| n as u64), |n| n.to_string())],
+            Kind::Seeds => {
+                let counts = [row.runs.len(), row.runs.iter().filter(|run| run.1).count()];
+                counts.map(Cell::plain).into_iter().chain([Cell::seconds(row.value)]).collect()
+            }
+        };
+        let judgement = [Cell::ratio(ratio), Cell::percent(noise), Cell::plain(verdict)];
+        [key, Cell::plain(&*report.name)].into_iter().chain(figures).chain(judgement).collect()
+    }
+
+    /// The table: for each number of threads or each strategy, a row for each report.
+    pub fn render(&self, format: ReportFormat) -> String {
+        let with_key = |key| {
+            let reports = self.reports.iter().enumerate();
+            reports
+                .filter_map(move |(at, report)| Some(self.cells(at, report.rows.iter().find(|row| &row.key == key)?)))
+        };
+        let rows: Vec<Vec<Cell>> = self.keys().into_iter().flat_map(with_key).collect();
+        let (figures, noise): (&[&str], _) = match self.kind() {
+            Kind::Scaling => (&["threads", "report", "seconds", "speedup"], RUNS),
+            Kind::Limit => (&["strategy", "report", "n"], "one step of the ladder"),
+            Kind::Seeds => (&["strategy", "report", "runs", "solved", "median"], RUNS),
+        };
+        let about = |report: &Saved| json!({ "name": report.name, "machine": report.machine, "work": report.work });
+        let notes = self.reports.iter().map(|report| format!("{}: {}; {}", report.name, report.machine, report.work));
+        Table {
+            title: self.title(),
+            machine: None,
+            settings: json!({
+                "kind": self.kind().name(), "reports": self.reports.iter().map(about).collect::<Vec<_>>(),
+                "warnings": self.warnings(),
+            }),
+            details: vec![json!({}); rows.len()],
+            columns: &[figures, &["ratio", "noise", "verdict"]].concat(),
+            rows,
+            notes: notes.chain([format!("The ratio is to the first report. The noise is {noise}.")]).collect(),
+        }
+        .render(format)
+    }
+
+    /// An SVG with the curves of all reports. For thread scaling these are times, or speed-ups if the work differs.
+    ///
+    /// # Errors
+    /// [`Error::Internal`] if drawing fails.
+    pub fn plot(&self) -> Result<String> {
+        let (keys, reports, is_same_work) = (self.keys(), self.reports.iter().enumerate(), self.warnings().is_empty());
+        let by_strategy = |curve: fn(String, usize, &Row) -> Curve| {
+            let mut curves = Vec::new();
+            for (colour, &key) in keys.iter().enumerate() {
+                for (dashes, report) in reports.clone() {
+                    if let (Key::Strategy(name), Some(row)) = (key, report.rows.iter().find(|row| &row.key == key)) {
+                        curves.push(Curve { dashes, ..curve(format!("{name}, {}", report.name), colour, row) });
+                    }
+                }
+            }
+            curves
+        };
+        let (plot, subtitle) = match self.kind() {
+            Kind::Scaling => {
+                let curves = reports.map(|(at, report)| by_threads(at, report, is_same_work)).collect();
+                (
+                    if is_same_work { Plot::times } else { Plot::speedup }(curves),
+                    "the median, and the range of the runs",
+                )
+            }
+            Kind::Limit => {
+                let curves = by_strategy(|name, colour, row| Curve::new(name, colour, row.ladder.clone()));
+                (Plot::ladder(curves, self.reports[0].budget.filter(|_| is_same_work)), "the time of each size")
+            }
+            Kind::Seeds => {
+                let curves = by_strategy(|name, colour, row| Curve::unsolved(name, colour, &row.runs));
+                (Plot::unsolved(curves), "a cross marks runs that timed out")
+            }
+        };
+        plot.svg(&self.title(), subtitle)
+    }
+}
+
+const RUNS: &str = "the 95% range that the runs allow, and at least 5%";
+
+fn by_threads(at: usize, report: &Saved, is_time: bool) -> Curve {
+    let mut curve = Curve { dashes: at / 9, ..Curve::new(&report.name, at, []) };
+    for row in &report.rows {
+        let (Key::Threads(threads), Some(seconds), Some(speedup)) = (&row.key, row.value, row.speedup) else {
+            continue;
+        };
+        let height = |run: f64| if is_time { run } else { speedup * seconds / run };
+        let heights: Vec<f64> = row.runs.iter().map(|run| run.0).chain([seconds]).map(height).collect();
+        curve.points.push((*threads as f64, height(seconds)));
+        curve.bars.push([*threads as f64, quantile(&heights, 0.0), quantile(&heights, 1.0)]);
+    }
+    curve
+}
