@@ -7,4 +7,4 @@ host=$(rustc -vV | sed -n 's/^host: //p')
 export RUSTFLAGS=-Zsanitizer=thread CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target}/sanitized
 export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/scripts/sanitizer-suppressions.txt"
 cargo +"${NIGHTLY:-nightly}" test --locked -Zbuild-std --target "$host" --lib --test library -- \
-    runtime:: verify::tally format::read:: sharing:: recounts::a_copy
+    runtime:: verify::tally format::read:: sharing:: each:: recounts::a_copy

@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 
 /// A machine drifts by this much between reports, however close the runs of one are.
 const DRIFT: f64 = 0.05;
-/// A ladder's last step is an eighth of its size, or 1.
-const STEP: f64 = 0.15;
+/// A ladder has one run of each size, and its last step is an eighth of the size, or 1.
+const STEPS: f64 = 0.25;
 
 /// Compares reports of one kind that were saved as JSON, on any machine and by any release.
 #[derive(Debug, Clone, Default)]
@@ -43,7 +43,7 @@ impl Judgement {
         let ratio = Some(now / before).filter(|ratio| ratio.is_finite());
         // Logarithms of how much slower it is: by the runs, and by the figures in the table.
         let (mean, shown, noise) = if kind == Kind::Limit {
-            ((before / now).ln(), None, STEP.max(1.01 / before.min(now)).ln_1p())
+            ((before / now).ln(), None, STEPS.max(1.01 / before.min(now)).ln_1p())
         } else {
             if first.runs.iter().chain(&row.runs).all(|run| !run.1) {
                 return Self::without_figures("no answer");
@@ -152,7 +152,7 @@ impl Comparison {
         let rows: Vec<Vec<Cell>> = self.keys().into_iter().flat_map(with_key).collect();
         let (figures, noise): (&[&str], _) = match self.kind() {
             Kind::Scaling => (&["threads", "report", "seconds", "speedup"], RUNS),
-            Kind::Limit => (&["strategy", "report", "n"], "one step of the ladder"),
+            Kind::Limit => (&["strategy", "report", "n"], "two steps of the ladder"),
             Kind::Seeds => (&["strategy", "report", "runs", "solved", "median"], RUNS),
         };
         let about = |report: &Saved| json!({ "name": report.name, "machine": report.machine, "work": report.work });
@@ -167,7 +167,7 @@ impl Comparison {
             details: vec![json!({}); rows.len()],
             columns: &[figures, &["ratio", "noise", "verdict"]].concat(),
             rows,
-            notes: notes.chain([format!("The ratio is to the first report. The noise is {noise}.")]).collect(),
+            notes: notes.chain([format!("The ratio is to the first report. The noise is {noise}.\nA machine that is shared can drift by more: compare two of its own reports to see.")]).collect(),
         }
         .render(format)
     }

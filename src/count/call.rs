@@ -49,9 +49,9 @@ impl<'a> Call<'a> {
 
     pub(super) fn count(&self) -> Result<CountReport> {
         let (Call { settings, board, .. }, mut reason) = (self, None);
-        let by_race = settings.limit.filter(|&limit| limit::suits_the_race(settings, board, limit));
-        let mut scheme = if by_race.is_some() { Scheme::Prefix1 } else { settings.pick(board)? };
-        let outcome = match by_race {
+        let one_by_one = limit::one_by_one(settings, board);
+        let mut scheme = if one_by_one.is_some() { Scheme::Prefix1 } else { settings.pick(board)? };
+        let outcome = match one_by_one {
             Some(limit) => limit::count(board, limit, settings.fundamental, &mut reason, &self.workers, &self.control),
             None => self.by_units(&mut scheme, &mut reason),
         };

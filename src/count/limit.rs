@@ -1,4 +1,6 @@
-//! Counting up to a limit, by taking solutions from the race one at a time.
+//! Counting solutions one at a time: those of the race up to a limit, or those of a tiny board.
+
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::method::engine::Count;
 use super::report::CountOutcome;
@@ -7,17 +9,22 @@ use super::settings::Settings;
 use crate::board::Board;
 use crate::board::symmetry::is_first_of_class;
 use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::reach::is_loose;
+use crate::search::tiny::Tiny;
 use crate::solve::{Every, Reason};
 use crate::verify::Solution;
 
 /// On a loose board, the methods reach a higher limit sooner, though their first unit may take a second.
 const MOST_ONE_BY_ONE: u128 = 1 << 16;
 
-pub(super) fn suits_the_race(settings: &Settings, board: &Board, limit: u128) -> bool {
+/// The limit up to which the solutions are taken one at a time, if that is the quicker way.
+pub(super) fn one_by_one(settings: &Settings, board: &Board) -> Option<u128> {
     let is_left_open = settings.method == Method::Auto && settings.scheme.is_none();
-    is_left_open && (limit <= MOST_ONE_BY_ONE || !is_loose(board))
+    let is_plain = settings.checkpoint.is_none() && settings.shard.is_none() && !settings.double_check;
+    let limit = settings.limit.or((is_plain && Tiny::suits(board) && !board.is_empty()).then_some(u128::MAX));
+    limit.filter(|&limit| is_left_open && (limit <= MOST_ONE_BY_ONE || Tiny::suits(board) || !is_loose(board)))
 }
 
 /// The outcome of a count that is whole, but may have reached its limit.
@@ -39,13 +46,26 @@ pub(super) fn count(
     let (mut total, mut classes, mut image) = (0, 0, Vec::new());
     let searching = control.without_progress();
     let mut end = board.clash().map(Reason::Clash);
-    if end.is_none() {
+    // Returns whether more are wanted.
+    let mut add = |columns| {
+        let solution = Solution::found(board, columns, workers, &searching)?;
+        total += 1;
+        classes += u128::from(is_first_of_class(&symmetries, solution.columns(), &mut image));
+        Ok::<_, Halt>(classes < limit)
+    };
+    let mut wants_more = end.is_none() && limit > 0;
+    if wants_more && Tiny::suits(board) {
+        control.check()?;
+        let found = |columns: &[u32]| match add(Buffer::Heap(columns.to_vec())) {
+            Ok(true) => Continue(()),
+            last => Break(last),
+        };
+        end = Tiny::new(board).search(|_| 0, found).transpose()?.is_none().then_some(Reason::Exhausted);
+    } else if wants_more {
         let mut every = Every::new(board)?;
-        while classes < limit && every.end.is_none() {
+        while wants_more && every.end.is_none() {
             for columns in every.advance(workers, &searching)? {
-                let solution = Solution::found(board, columns, workers, &searching)?;
-                total += 1;
-                classes += u128::from(is_first_of_class(&symmetries, solution.columns(), &mut image));
+                wants_more = add(columns)?;
             }
         }
         end = every.end;

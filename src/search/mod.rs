@@ -10,5 +10,6 @@ pub(crate) mod reach;
 pub(crate) mod remainder;
 pub(crate) mod shared;
 pub(crate) mod sweep;
+pub(crate) mod tiny;
 pub(crate) mod tree;
 pub(crate) mod weights;

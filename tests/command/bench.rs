@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use crate::{run, run_in};
 
 #[test]
 fn scaling_reports_a_row_for_each_number_of_threads() {
-    for (workload, size) in [("count", 11), ("solve", 70_000), ("race", 300)] {
+    for (workload, size) in [("count", 11), ("solve", 70_000), ("race", 300), ("list", 10)] {
         let report =
             run(&format!("bench scaling --workload {workload} --size {size} --threads 2,1 --runs 3 --format json"))
                 .ends(0, "")
@@ -18,6 +19,7 @@ fn scaling_reports_a_row_for_each_number_of_threads() {
         );
         let [one, two] = &report["rows"].as_array().unwrap()[..] else { panic!("{report}") };
         assert!(one["threads"] == 1 && one["speedup"] == 1.0 && two["samples"].as_array().unwrap().len() == 3);
+        assert!(two["processor_seconds"].as_f64() > Some(0.0) && (0.0..=1.0).contains(&two["busy"].as_f64().unwrap()));
         let ratio = one["seconds"].as_f64().unwrap() / two["seconds"].as_f64().unwrap();
         assert!(
             (two["speedup"].as_f64().unwrap() - ratio).abs() < 1e-9
@@ -64,10 +66,99 @@ fn bad_settings_are_refused_before_any_measuring() {
         ("scaling --size 33", "from 1 to 32"),
         ("scaling --workload solve --size 3", "from 4"),
         ("scaling --size 30 --plot no-such-folder/plot.svg", "no-such-folder"),
+        ("scaling --workload solve --weak --size 3e9 --threads 1,2", "from 4"),
+        ("seeds", "give the size"),
+        ("seeds 8 --runs 0", "at least one run"),
+        ("seeds 8 --queen a1 --strategy construct", "construct"),
+        ("compare grid.txt", "--format json"),
+        ("compare rows.json", "no report"),
         ("limit --budget 0", "more than zero"),
         ("limit --budget 1h --plot .", "directory"),
     ];
     for (arguments, says) in refusals {
         assert_eq!(run(&format!("bench {arguments}")).ends(2, says).out, "");
     }
+}
+
+#[test]
+fn weak_scaling_gives_each_thread_the_same_work() {
+    for (workload, size) in [("count", 12), ("solve", 70_000), ("list", 9)] {
+        let report = run(&format!(
+            "bench scaling --weak --workload {workload} --size {size} --threads 1,3 --runs 2 --format json"
+        ));
+        let report = report.ends(0, "").json();
+        let number = |row: usize, field| report["rows"][row][field].as_f64().unwrap();
+        assert!(report["weak"] == true && number(1, "work") == 3.0, "{report}");
+        assert!((number(1, "efficiency") - number(0, "seconds") / number(1, "seconds")).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn seeds_keep_the_runs_that_timed_out() {
+    let folder = tempdir().unwrap();
+    let arguments =
+        "bench seeds 200 --strategy restarts,dfs --runs 3 --seed 7 --timeout 0.3 --format json --plot plot.svg";
+    let report = run_in(folder.path(), arguments, "").ends(0, "").json();
+    let [restarts, dfs] = &report["rows"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(restarts["solved"] == 3 && restarts["median"].as_f64() <= restarts["worst"].as_f64(), "{restarts}");
+    assert!(
+        dfs["runs"] == 3 && dfs["solved"] == 0 && dfs["median"].is_null() && dfs["samples"][2]["status"] == "gave-up"
+    );
+    let single = run("solve 200 --strategy restarts --seed 9 --threads 1 --stats --format json").json();
+    assert_eq!(restarts["samples"][2]["nodes"], single["stats"]["nodes"]);
+    assert!(fs::read_to_string(folder.path().join("plot.svg")).unwrap().contains("dfs: 3 of 3 timed out"));
+}
+
+/// With the fields that the first release wrote.
+fn saved(size: u32, rows: [[f64; 3]; 3]) -> String {
+    let row = |(threads, runs): (u32, [f64; 3])| json!({ "threads": threads, "seconds": runs[1], "speedup": rows[0][1] / runs[1], "samples": runs });
+    let rows: Vec<Value> = (1..).zip(rows).map(row).collect();
+    json!({
+        "workload": "count", "size": size, "complete": true, "warnings": [],
+        "processor": "<b>\u{7}", "cores": 4, "kernel": "avx2", "version": "0.1.0", "rows": rows,
+    })
+    .to_string()
+}
+
+#[test]
+fn a_comparison_tells_differences_from_noise_and_from_other_work() {
+    let folder = tempdir().unwrap();
+    let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let steady = [9.9, 10.0, 10.1];
+    fs::write(folder.path().join("a.json"), saved(18, [steady; 3])).unwrap();
+    fs::write(
+        folder.path().join("=<b>&.json"),
+        utf16(saved(18, [[4.9, 5.0, 5.1], [7.0, 13.0, 19.0], [12.9, 13.0, 13.1]])),
+    )
+    .unwrap();
+    fs::write(folder.path().join("c.json"), saved(19, [steady; 3])).unwrap();
+    let compare = |more: &str| run_in(folder.path(), &format!("bench compare a.json =<b>&.json {more}"), "");
+
+    let report = compare("c.json --format json").ends(0, "N = 19").json();
+    let verdicts: Vec<&str> =
+        report["rows"].as_array().unwrap().iter().map(|row| row["verdict"].as_str().unwrap()).collect();
+    assert_eq!(
+        verdicts,
+        ["faster", "within noise", "slower"].map(|verdict| ["reference", verdict, "other work"]).concat()
+    );
+    assert_eq!(report["rows"][1]["ratio"], 0.5);
+
+    assert!(compare("--format csv --plot plot.svg").ends(0, "").out.contains(",'=<b>&.json,"));
+    assert!(fs::read_to_string(folder.path().join("plot.svg")).unwrap().contains("=&lt;b&gt;&amp;.json"));
+    let markdown = compare("--format markdown").out;
+    assert!(!markdown.contains("<b>") && !markdown.contains('\u{7}'), "{markdown}");
+}
+
+#[test]
+fn each_kind_of_report_compares_with_itself_and_no_other() {
+    let folder = tempdir().unwrap();
+    let kinds =
+        [("scaling", "--size 9 --runs 3"), ("limit", "--budget 50ms --strategy naive"), ("seeds", "8 --runs 5")];
+    for (kind, arguments) in kinds {
+        fs::write(folder.path().join(kind), run(&format!("bench {kind} {arguments} --format json")).out).unwrap();
+        let report =
+            run_in(folder.path(), &format!("bench compare {kind} {kind} --format json --plot plot.svg"), "").json();
+        assert!(report["rows"][1]["verdict"] == "within noise" && report["rows"][1]["ratio"] == 1.0, "{report}");
+    }
+    run_in(folder.path(), "bench compare scaling seeds", "").ends(2, "of one kind");
 }

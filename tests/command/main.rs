@@ -8,6 +8,7 @@ mod contract;
 #[cfg(target_os = "linux")]
 mod destinations;
 mod docs;
+mod each;
 #[cfg(target_os = "linux")]
 #[path = "../library/forge.rs"]
 #[expect(dead_code, reason = "the tests of the library use the rest")]

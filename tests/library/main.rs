@@ -5,6 +5,7 @@ mod brute;
 mod constrained;
 mod count;
 mod drawn;
+mod each;
 mod errors;
 mod export;
 mod families;

@@ -4,6 +4,7 @@
 mod arguments;
 mod boards;
 mod generated;
+mod many;
 mod printouts;
 mod properties;
 mod solutions;

@@ -171,7 +171,7 @@ def test_other_threads_run_during_a_call():
     assert start < ticks[-1] < start + 2
 
 
-@pytest.mark.parametrize("call", ["solve(200, strategy='dfs')", "count(30)", "solutions(200)", "solutions(22)"])
+@pytest.mark.parametrize("call", ["solve(200, strategy='dfs')", "solve(60, strategy='dfs')", "count(30)", "estimate(30)", "count_each([30])", "solve_each(iter(lambda: 8, 0))", "solutions(200)", "solutions(22)"])
 def test_ctrl_c_raises_keyboard_interrupt(call):
     program = (
         "import collections, signal, n_queens; signal.signal(signal.SIGINT, signal.default_int_handler); "
@@ -197,8 +197,17 @@ def test_a_forked_child_does_not_hang():
     assert [(count, len(solution)) for count, solution in results] == [(14200, 600_000), (73712, 600_000)]
 
 
-def test_the_examples_in_the_docs_run():
-    page = (Path(__file__).parents[3] / "docs" / "embedding.md").read_text().replace("```", "\n")
-    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "embedding", None, 0))
+@pytest.mark.parametrize("name", ["embedding.md", "recipes.md"])
+def test_the_examples_in_the_docs_run(name):
+    page = (Path(__file__).parents[3] / "docs" / name).read_text().replace("```", "\n")
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, name, None, 0))
     assert results.attempted > 0
     assert results.failed == 0
+
+
+def test_the_stubs_match_the_module(tmp_path):
+    allowed = tmp_path / "allowed"
+    allowed.write_text("n_queens.n_queens\n(n_queens.Solution.__(buffer|release_buffer)__)?\n")
+    command = [sys.executable, "-m", "mypy.stubtest", "n_queens", "--allowlist", allowed, "--ignore-unused-allowlist"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path)
+    assert ran.returncode == 0, ran.stdout

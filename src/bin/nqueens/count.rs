@@ -10,7 +10,7 @@ use n_queens::{Board, CountOutcome, CountReport, Counter, Error, Estimate, Kerne
 use serde_json::{Value, json};
 
 use crate::board::{self, BoardOptions};
-use crate::each::{self, Line};
+use crate::each::{self, Line, Text};
 use crate::exit::{self, Exit, Result};
 use crate::options::{self, Limits, Remarks, core_hours, in_words, one_of, plural};
 use crate::output::{Output, print};
@@ -131,7 +131,7 @@ impl Count {
                 describe_run(&report, &mut object);
                 text = object.to_string();
             }
-            Ok(Line { text: (text + "\n").into(), gave_up: digits.is_none(), ..Line::default() })
+            Ok(Line { text: Text::from_slice((text + "\n").as_bytes()), gave_up: digits.is_none(), ..Line::default() })
         };
         let (n, board, threads, token) = (self.n, &self.board, self.limits.threads(), watch.token.clone());
         let run = each::Run { n, board, input, threads, is_json: Some(is_json), token, remarks };

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use n_queens::format::{BoardText, Boards};
 use n_queens::{Board, CancelToken, Each, Error, IntoBoard, Stats, Stop};
 use serde_json::json;
+use smallvec::SmallVec;
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{self, Exit, Result};
@@ -19,10 +20,13 @@ use crate::remedy;
 /// How long a result may wait in the buffer for others.
 const PATIENCE: Duration = Duration::from_millis(2);
 
+/// A short one is in place, since memory that one thread takes and another frees slows both.
+pub type Text = SmallVec<[u8; 176]>;
+
 /// What became of one board.
 #[derive(Default)]
 pub struct Line {
-    pub text: Vec<u8>,
+    pub text: Text,
     pub gave_up: bool,
     pub is_fallback: bool,
     pub stats: Option<Box<Stats>>,
@@ -178,7 +182,7 @@ impl Run<'_> {
 
 impl Summary {
     /// Returns the text of the line.
-    fn add(&mut self, line: n_queens::Result<Line>, name: &Path, is_json: Option<bool>) -> Result<Vec<u8>> {
+    fn add(&mut self, line: n_queens::Result<Line>, name: &Path, is_json: Option<bool>) -> Result<Text> {
         self.boards += 1;
         let number = self.boards;
         let error = match line {
@@ -197,9 +201,9 @@ impl Summary {
         let message = format!("{error}{}", remedy::for_error(error.kind()));
         exit::say(&format!("error: {}, board {number}: {message}", name.display()));
         Ok(match is_json {
-            Some(true) => format!("{}\n", json!({ "status": "error", "error": message })).into(),
-            Some(false) => b"error\n".into(),
-            None => Vec::new(),
+            Some(true) => format!("{}\n", json!({ "status": "error", "error": message })).into_bytes().into(),
+            Some(false) => Text::from_slice(b"error\n"),
+            None => Text::new(),
         })
     }
 

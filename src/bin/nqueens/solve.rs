@@ -9,7 +9,7 @@ use n_queens::format::{Format, Writer, parse_size};
 use n_queens::{Board, Effort, Error, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy};
 
 use crate::board::{self, BoardOptions};
-use crate::each::{self, Line};
+use crate::each::{self, Line, Text};
 use crate::exit::{self, Exit, Result};
 use crate::extension;
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
@@ -157,16 +157,15 @@ impl Solve {
         let sums_stats = self.stats && is_json != Some(true);
         let line = move |solved: n_queens::Result<(Board, SolveReport)>| {
             let (board, report) = solved?;
-            let (mut text, gave_up) = (Vec::new(), matches!(report.outcome, Outcome::GaveUp(_)));
+            let (mut text, gave_up) = (Text::new(), matches!(report.outcome, Outcome::GaveUp(_)));
             if let Some(writer) = writer {
-                let length = (board.n() as usize) * (board.n().ilog10() as usize + 2)
-                    + if is_json == Some(true) { 200 } else { 8 };
+                let length = (board.n() as usize) * (board.n().ilog10() as usize + 2);
                 text.try_reserve(length).map_err(|_| Error::Memory { needed: length as u64, available: None })?;
                 writer.write_report(&mut text, &board, &report)?;
                 match &report.outcome {
                     _ if !text.is_empty() => {}
-                    Outcome::NoSolution => text.extend(b"none\n"),
-                    Outcome::GaveUp(_) => text.extend(b"gave-up\n"),
+                    Outcome::NoSolution => text.extend_from_slice(b"none\n"),
+                    Outcome::GaveUp(_) => text.extend_from_slice(b"gave-up\n"),
                     other => return Err(Error::Internal(format!("an unknown outcome: {other:?}"))),
                 }
             }

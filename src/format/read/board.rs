@@ -15,6 +15,8 @@ use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Result};
 use crate::runtime::memory::push;
 
+pub const ONLY_ONE: &str = "the input must hold only one";
+
 /// A board, and how its text was read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,7 +58,7 @@ pub fn read(options: Options, input: impl Read) -> Result<Reading> {
 impl Draft {
     fn add(&mut self, line: u64, figure: Figure) -> Result<()> {
         if self.is_second_board(&figure) {
-            return fault(line, "a second board starts here: the input must hold only one");
+            return fault(line, format!("a second board starts here: {ONLY_ONE}"));
         }
         let n = match &figure {
             Figure::Lone(0) if self.size == Some(1) => None,

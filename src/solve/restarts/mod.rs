@@ -7,7 +7,8 @@
 //! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step
 //!    restarts, each time with other queens lifted, and with more of them, up to the whole board.
 //!
-//! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one.
+//! A [`Tiny`] board is searched whole. On any other, throughout, the placed queens attack nobody, and `open` holds
+//! exactly the rows and the columns without one.
 
 mod draws;
 mod plan;
@@ -16,6 +17,7 @@ mod strokes;
 
 use std::collections::HashSet;
 use std::mem::take;
+use std::ops::ControlFlow::Break;
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -31,6 +33,7 @@ use crate::runtime::workers::Workers;
 use crate::search::diagonals::Diagonals;
 use crate::search::domain::counted::Counted;
 use crate::search::puzzle::Puzzle;
+use crate::search::tiny::Tiny;
 use crate::search::tree::{SLICE, Step, Tree, Walk};
 
 use strokes::VACANT;
@@ -216,6 +219,14 @@ impl Restarts {
         Ok(Turn::Undecided)
     }
 
+    fn search_whole(&mut self, spent: &mut Spent) -> Turn {
+        let mut tiny = Tiny::new(&self.puzzle.board);
+        let columns = tiny.search(|choices| self.rng.random_range(0..choices), |columns| Break(columns.to_vec()));
+        spent.effort += tiny.effort;
+        spent.work += 200 + 20 * tiny.effort.nodes;
+        columns.map_or(Turn::Refuted(Reason::Exhausted), |columns| Turn::Solved(Buffer::Heap(columns)))
+    }
+
     /// Hands the columns over. A further turn starts on an empty board.
     fn solved(&mut self) -> Turn {
         (self.attempts, self.diagonals) = Default::default();
@@ -268,6 +279,9 @@ impl Racer for Restarts {
     fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
         if let Some(last_rows) = self.last_rows.take() {
             return self.search(last_rows, spent, control);
+        }
+        if Tiny::suits(&self.puzzle.board) {
+            return Ok(self.search_whole(spent));
         }
         let waiting = if self.attempts == 0 { self.puzzle.free() } else { self.open[0].len() };
         if self.attempts == 0 {

@@ -44,7 +44,7 @@ class _Estimate(TypedDict):
 
 @final
 class Board:
-    def __new__(cls, n: _Board, queens: _Squares = (), blocked: _Squares = (), diagonals: _Diagonals = ()) -> Self: ...
+    def __new__(cls, n: _Board, queens: _Squares = None, blocked: _Squares = None, diagonals: _Diagonals = None) -> Self: ...
     @staticmethod
     def read(
         source: _Source,
@@ -72,10 +72,10 @@ class Solution(Sequence[int]):
     def __new__(
         cls,
         columns: Iterable[Any],
-        queens: _Squares = (),
-        blocked: _Squares = (),
+        queens: _Squares = None,
+        blocked: _Squares = None,
         fallback: bool = False,
-        diagonals: _Diagonals = (),
+        diagonals: _Diagonals = None,
     ) -> Self: ...
     @property
     def board(self) -> Board: ...
@@ -102,9 +102,9 @@ class Solution(Sequence[int]):
 def solve(
     n: _Board,
     *,
-    queens: _Squares = (),
-    blocked: _Squares = (),
-    diagonals: _Diagonals = (),
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
     strategy: _Strategy = "race",
     seed: int | None = None,
     threads: int | None = None,
@@ -124,9 +124,9 @@ def solve_each(
 def count(
     n: _Board,
     *,
-    queens: _Squares = (),
-    blocked: _Squares = (),
-    diagonals: _Diagonals = (),
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
     fundamental: bool = False,
     method: _Method = "auto",
     limit: int | None = None,
@@ -149,9 +149,9 @@ def count_each(
 def estimate(
     n: _Board,
     *,
-    queens: _Squares = (),
-    blocked: _Squares = (),
-    diagonals: _Diagonals = (),
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
     method: _Method = "auto",
     threads: int | None = None,
     timeout: float | None = None,
@@ -159,9 +159,9 @@ def estimate(
 def solutions(
     n: _Board,
     *,
-    queens: _Squares = (),
-    blocked: _Squares = (),
-    diagonals: _Diagonals = (),
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
     fundamental: bool = False,
     order: Literal["lexicographic", "any"] = "lexicographic",
     threads: int | None = None,
@@ -170,18 +170,18 @@ def solutions(
 def verify(
     columns: _Source,
     *,
-    queens: _Squares = (),
-    blocked: _Squares = (),
-    diagonals: _Diagonals = (),
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
     board: _Board | None = None,
 ) -> bool: ...
 def export(
     n: _Board,
     path: _Path,
     *,
-    queens: _Squares = (),
-    blocked: _Squares = (),
-    diagonals: _Diagonals = (),
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
     format: Literal["json", "dimacs", "opb", "board", "svg"] = "json",
     base: Literal[0, 1] = 0,
 ) -> None: ...

@@ -12,6 +12,7 @@ use std::io::{ErrorKind, Read};
 use std::sync::Arc;
 use std::{fmt, mem};
 
+use smallvec::SmallVec;
 pub use text::BoardText;
 
 use super::fault::{fault, quoted};
@@ -23,6 +24,8 @@ use pieces::{LONGEST, Piece, Pieces, too_long};
 
 /// A paragraph with more leading lines is one board. Each of its boards would have to read them again.
 const MOST_LEAD: usize = 64;
+/// The same for the bytes of a title or a heading.
+const MOST_ABOVE: usize = 1 << 16;
 
 /// The boards in a text, from [`Reader::boards`](crate::format::Reader::boards).
 ///
@@ -39,6 +42,10 @@ struct Cutter {
     options: Options,
     /// The words above the first board.
     title: Vec<u8>,
+    /// A paragraph with only a size or a base. What follows tells whether it is an empty board or a heading.
+    undecided: Option<Piece>,
+    /// The last that was a heading.
+    heading: Vec<u8>,
     has_board: bool,
     paragraph: Vec<(Kind, Piece)>,
     bytes: usize,
@@ -100,11 +107,15 @@ impl Cutter {
             if piece.text.starts_with(b"\"") {
                 piece.text = serde_json::from_slice::<String>(&piece.text).map_or(piece.text, String::into_bytes);
             }
+            self.settle(piece.text.starts_with(b"{"));
             self.by_line()?;
             self.give(piece);
             return Ok(());
         }
         let kind = self.kind_of(&piece.text);
+        if !matches!(kind, Kind::Blank | Kind::Comment | Kind::Words { .. } | Kind::Empty(_)) {
+            self.settle(matches!(kind, Kind::Setting | Kind::Lone) || piece.text.trim_ascii_start().starts_with(b"{"));
+        }
         let rows = self.paragraph.len() - self.lead_len();
         match (&mut self.state, kind) {
             (_, Kind::Blank) => return self.end_paragraph(),
@@ -117,7 +128,15 @@ impl Cutter {
                     format!("{text} is no board by itself, as the lines above are: {advice}"),
                 ));
             }
-            (State::ByLine { .. }, _) => self.give(piece),
+            (State::ByLine { .. }, _) => {
+                // Alone, a list of nothing but gaps could be a row of a grid.
+                let is_all_gaps = piece.text.iter().all(|byte| b"_,;\t \"\n".contains(byte));
+                let marks = || piece.text.iter().filter(|&&byte| byte == b'_').count();
+                if is_all_gaps {
+                    piece.text = b"-1 ".repeat(if let Kind::Empty(cells) = kind { cells } else { marks() });
+                }
+                self.give(piece);
+            }
             (_, Kind::Empty(cells)) if rows >= cells => return self.end_paragraph(),
             (_, Kind::Words { is_numbered: true }) if rows > 0 => {
                 self.end_paragraph()?;
@@ -126,6 +145,16 @@ impl Cutter {
             _ => self.keep(kind, piece)?,
         }
         Ok(())
+    }
+
+    fn settle(&mut self, is_board: bool) {
+        let Some(piece) = self.undecided.take() else { return };
+        self.heading.clear();
+        if is_board { self.give(piece) } else { self.heading = piece.text }
+    }
+
+    fn above(&self) -> Vec<u8> {
+        [&self.title[..], &self.heading].concat()
     }
 
     /// Spares most lines a closer look, once the kind of their paragraph is known.
@@ -183,7 +212,7 @@ impl Cutter {
         let mut count = self.lead_len();
         // One number above lists is their size.
         count += usize::from(matches!(self.paragraph[count..], [(Kind::Lone, _), (kind, _), ..] if kind != Kind::Lone));
-        let (mut lines, mut lead) = (mem::take(&mut self.paragraph).into_iter(), self.title.clone());
+        let (mut lines, mut lead) = (mem::take(&mut self.paragraph).into_iter(), self.above());
         lines.by_ref().take(count).for_each(|(_, piece)| lead.extend(piece.text));
         let is_list = |(kind, _): &(Kind, Piece)| !matches!(kind, Kind::Empty(_));
         let has_empty_cells =
@@ -195,8 +224,10 @@ impl Cutter {
     fn give(&mut self, Piece { line, text, .. }: Piece) {
         let lead = match &self.state {
             State::ByLine { lead, .. } => lead.clone(),
-            _ => (!self.title.is_empty()).then(|| self.title[..].into()),
+            _ => Some(self.above()).filter(|above| !above.is_empty()).map(Arc::from),
         };
+        let mut text = SmallVec::from_vec(text);
+        text.shrink_to_fit();
         self.has_board = true;
         self.ready.push_back(Ok(BoardText { options: self.options, lead, text, line }));
     }
@@ -216,11 +247,18 @@ impl Cutter {
             && kinds().all(|kind| is_silent(kind) || matches!(kind, Kind::Words { .. }))
             && !is_open_grid
         {
-            if self.title.len() + text.len() > 1 << 16 {
+            if self.title.len() + text.len() > MOST_ABOVE {
                 return fault(line, "the input holds no board in its first 64 KiB, only words");
             }
             self.title.append(&mut text);
+        } else if kinds().all(|kind| kind.is_lead() || matches!(kind, Kind::Lone | Kind::Empty(_)))
+            && kinds().any(|kind| matches!(kind, Kind::Setting | Kind::Lone))
+            && !is_open_grid
+            && text.len() <= MOST_ABOVE
+        {
+            self.undecided = Some(Piece { line, text, is_element: false });
         } else {
+            self.settle(!is_open_grid);
             // Lines with columns only at their ends are a grid with labels, if they are a grid at all.
             let may_be_lists = matches!(self.state, State::Undecided)
                 && kinds().filter(|kind| matches!(kind, Kind::Either { width: 3.., .. })).count() > 1
@@ -243,6 +281,7 @@ impl Cutter {
             return Ok(());
         }
         self.end_paragraph()?;
+        self.settle(true);
         if !self.has_board && !self.title.is_empty() {
             let text = mem::take(&mut self.title);
             self.give(Piece { line: 1, text, is_element: false });

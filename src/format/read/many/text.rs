@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::board::Board;
 use crate::each::IntoBoard;
 use crate::error::{Error, Result};
@@ -14,7 +16,8 @@ pub struct BoardText {
     pub(super) options: Options,
     /// Lines that hold for several boards, such as a title or `n = 8`.
     pub(super) lead: Option<Arc<[u8]>>,
-    pub(super) text: Vec<u8>,
+    /// A small one is in place, since memory that one thread takes and another frees slows both.
+    pub(super) text: SmallVec<[u8; 144]>,
     pub(super) line: u64,
 }
 
@@ -33,6 +36,7 @@ impl BoardText {
         let options = Options { length: Some(lead.len() + self.text.len()), ..self.options };
         board::read(options, std::io::Read::chain(lead, &self.text[..])).map(|reading| reading.board).map_err(|error| {
             let Error::Parse { line, message } = error else { return error };
+            let message = message.replace(board::ONLY_ONE, "put a blank line above it");
             let above = 1 + lead.iter().filter(|&&byte| byte == b'\n').count() as u64;
             Error::Parse { line: self.line + line.saturating_sub(above), message }
         })

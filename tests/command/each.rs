@@ -1,0 +1,80 @@
+//! `--each`, `--stats`, and the warnings about a file's name.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::tempdir;
+
+use crate::{NQUEENS, Ran, run, run_in};
+
+fn piped(arguments: &str, input: &str) -> Ran {
+    run_in(tempdir().unwrap().path(), arguments, input)
+}
+
+#[test]
+fn each_board_has_its_line_and_the_worst_has_the_status() {
+    let [easy, none, hard, bad] = [r#"{"n":4}"#, r#"{"n":3}"#, r#"{"n":300}"#, r#"{"n":0}"#];
+    for threads in [1, 3] {
+        let solve = |boards: &[&str], more| {
+            piped(&format!("solve --each --strategy dfs --threads {threads} {more}"), &boards.join("\n"))
+        };
+        assert_eq!(solve(&[none, easy], "--base 1").ends(0, "2 boards").out, "none\n2 4 1 3\n");
+        assert_eq!(solve(&[hard, easy], "--timeout 0.5").ends(3, "1 of 2").out, "gave-up\n1 3 0 2\n");
+        let ran = solve(&[hard, bad, none, easy], "--timeout 0.5 --format json").ends(2, "board 2: line 2");
+        let status = |line| serde_json::from_str::<Value>(line).unwrap()["status"].clone();
+        assert!(ran.out.lines().map(status).eq(["gave-up", "error", "none", "solved"]), "{}", ran.out);
+    }
+    assert_eq!(piped("count --each --limit 2 --queen 0,1", "3\n4\n8\n0\n").ends(2, "1 of 4").out, "0\n1\n2\nerror\n");
+    assert_eq!(piped("count 8 --each --format json", "a1 b5").ends(0, "").json()["total"], "1");
+    piped("solve --each --format svg", "8").ends(2, "a line for each board");
+    piped("count --each --checkpoint journal", "8").ends(2, "--checkpoint");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_answer_comes_before_the_next_board_is_sent() {
+    for threads in ["1", "2"] {
+        let mut command = Command::new(NQUEENS);
+        command.args(["count", "--each", "--quiet", "--threads", threads]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, mut lines) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        for (board, count) in [(r#"{"n":8}"#, "92"), (r#"{"n":6}"#, "4"), ("\n.Q..\n....\n....\n....\n", "1")] {
+            writeln!(input, "{board}").unwrap();
+            assert_eq!(lines.next().unwrap().unwrap(), count);
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn stats_go_to_standard_error_or_into_the_json() {
+    let ran = run("solve 8 --strategy dfs --threads 1 --stats --quiet").ends(0, "backtracks");
+    assert!(
+        ran.out == "0 4 7 5 2 6 1 3\n" && ran.err.split_whitespace().rev().take(3).eq(["0", "105", "113"]),
+        "{}",
+        ran.err
+    );
+    let stats = &run("solve 8 --strategy dfs --threads 1 --stats --format json").json()["stats"];
+    assert!(stats["nodes"] == 113 && stats["racers"]["dfs"]["backtracks"] == 105, "{stats}");
+    assert!(run("solve 8 --format json").json().get("stats").is_none());
+    piped("solve --each --strategy dfs --stats", "8\n8\n").ends(0, "226");
+}
+
+#[test]
+fn a_name_that_promises_another_format_gets_a_warning_and_the_same_file() {
+    let folder = tempdir().unwrap();
+    let written = |arguments: &str, says: &str| {
+        let ran = run_in(folder.path(), &format!("--quiet {arguments}"), "").ends(0, says);
+        assert_eq!(ran.err.contains("warning: b."), !says.is_empty(), "{arguments}: {}", ran.err);
+        std::fs::read_to_string(folder.path().join(arguments.rsplit(' ').next().unwrap())).unwrap()
+    };
+    assert_eq!(written("solve 4 --queen 0,1 -o b.svg", "--format svg"), "1 3 0 2\n");
+    assert_eq!(written("list 4 --limit 1 -o b.JSON", "--format json"), "1 3 0 2\n");
+    assert!(written("export 4 -o b.cnf", "--format dimacs").starts_with('{'));
+    assert!(written("solve 4 --format svg -o b.svg", "").contains("<svg"));
+    assert!(written("bench seeds 8 --runs 2 --plot b.png", "name it .svg").starts_with("<svg"));
+    written("solve 4 -o b.txt", "");
+}
