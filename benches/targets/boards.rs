@@ -87,11 +87,9 @@ pub fn run(options: &Options) {
 
 fn published(options: &Options, cases: &[Case]) {
     let named = |part: &'static str| cases.iter().filter(move |case| case.file.contains(part));
-    let sample =
-        ["queens.28.", "queens.48.", "queens.50.", "queens.56."].into_iter().flat_map(|size| named(size).take(3));
-    let (ours, theirs) =
-        sample.fold((0.0, 0.0), |(ours, theirs), case| (ours + case.solve(1), theirs + case.cadical(options)));
-    faster("the first three blocked boards of each size, and CaDiCaL", ours, theirs, "30×; far goal 100×");
+    let both = |(ours, theirs), case: &Case| (ours + case.solve(1), theirs + case.cadical(options));
+    let (ours, theirs) = named("blockedqueens").fold((0.0, 0.0), both);
+    faster("all blocked boards, and CaDiCaL", ours, theirs, "30×; far goal 100×");
     for (name, part, target) in
         [("all blocked boards", "blockedqueens", "none"), ("all diagonal boards", "diag-", "1×")]
     {

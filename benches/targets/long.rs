@@ -3,16 +3,31 @@
 use std::fs;
 
 use crate::Options;
-use crate::measure::{SCRATCH, json, medians, medians_of, nqueens, row, seconds, within};
+use crate::measure::{SCRATCH, json, medians, medians_of, nqueens, processor_seconds, row, seconds, within};
 
 pub fn run(_: &Options) {
     let journal = format!("{SCRATCH}/journal");
-    let [plain, saved] = medians_of(5, |at| {
+    let [plain, saved] = medians_of(15, |at| {
         let _ = fs::remove_file(&journal);
-        seconds(&nqueens(if at == 0 { "count 19".into() } else { format!("count 19 --checkpoint {journal}") }))
+        processor_seconds(&nqueens(if at == 0 {
+            "count 19".into()
+        } else {
+            format!("count 19 --checkpoint {journal}")
+        }))
     });
-    within("count 19 with a checkpoint, and without", saved, plain, "1.02");
+    within("the processor time of count 19 with a checkpoint, and without", saved, plain, "1.02");
 
+    let folder = format!("{SCRATCH}/journals");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir(&folder).unwrap();
+    for shard in 1..=10_000 {
+        seconds(&nqueens(format!("count 18 --shard {shard}/10000 --checkpoint {folder}/{shard}.journal")));
+    }
+    let [status] = medians(5, [nqueens(format!("status {folder}"))]);
+    row("status of 10,000 journals", format!("{status:.2} s"), "1 s");
+}
+
+pub fn shards(_: &Options) {
     let share = |at: usize| nqueens(if at == 0 { "count 20".into() } else { format!("count 20 --shard {at}/16") });
     let [whole, shards @ ..]: [f64; 17] = medians(5, std::array::from_fn(share));
     let (sum, slowest) = (shards.iter().sum::<f64>(), shards.into_iter().fold(0.0, f64::max));

@@ -4,6 +4,7 @@ mod boards;
 mod colours;
 mod count;
 mod drawn;
+mod each;
 #[path = "../../tests/library/families.rs"]
 mod families;
 mod lab;
@@ -12,6 +13,7 @@ mod measure;
 mod proofs;
 mod read;
 mod solve;
+mod threads;
 
 use std::path::PathBuf;
 
@@ -19,10 +21,10 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, boards, proofs, drawn, diagonals, long, lab, read
-    /// [default: all]
+    /// Groups to run: solve, billion, count, twenty, colours, large, boards, proofs, drawn, diagonals, long, shards,
+    /// threads, each, lab, read [default: all]
     groups: Vec<String>,
-    /// A folder with swaps.c, textbook.c and to_cnf.py
+    /// A folder with swaps.c, textbook.c, to_cnf.py and speedup.py
     #[arg(long)]
     yardsticks: Option<PathBuf>,
     /// A folder with CSPLib's boards and their answers.tsv
@@ -46,7 +48,7 @@ struct Options {
     /// A command that decides a CSPLib board, given its file and its number of diagonals
     #[arg(long)]
     board_peer: Option<String>,
-    /// An earlier `nqueens`, to compare the reader and the constrained boards with
+    /// An earlier `nqueens`, to compare with
     #[arg(long)]
     baseline: Option<String>,
     /// Passed by `cargo bench`; without it, as under `cargo test`, nothing runs
@@ -56,7 +58,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 13] = [
+const GROUPS: [Group; 16] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
@@ -68,6 +70,9 @@ const GROUPS: [Group; 13] = [
     ("drawn", drawn::run),
     ("diagonals", drawn::diagonals),
     ("long", long::run),
+    ("shards", long::shards),
+    ("threads", threads::run),
+    ("each", each::run),
     ("lab", lab::run),
     ("read", read::run),
 ];

@@ -34,6 +34,17 @@ pub fn seconds(line: &str) -> f64 {
     seconds
 }
 
+/// The processor time of one run, as Linux reports it, in hundredths of a second.
+pub fn processor_seconds(line: &str) -> f64 {
+    let of_children = || -> f64 {
+        let stat = fs::read_to_string("/proc/self/stat").unwrap();
+        stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum()
+    };
+    let before = of_children();
+    run(line);
+    (of_children() - before) / 100.0
+}
+
 pub fn json(line: &str) -> serde_json::Value {
     serde_json::from_str(&run(&format!("{line} --format json")).2).expect(line)
 }

@@ -18,6 +18,7 @@ use rand::{RngExt, SeedableRng};
 /// | `hall K S`, `halld K S` | K rows are open only in K - S columns, or only on K - S diagonals |
 /// | `knot K`, `knots M K` | K rows are open only in a K x K square; with M more such knots of 4 or 5 rows |
 /// | `planted D` | a solution, and about D other open squares a row |
+/// | `sparse D` | about D tenths of an open square a row |
 /// | `keep P` | P% of the queens of a solution are given |
 /// | `diagonals K` | K random diagonals are blocked |
 pub fn board(name: &str) -> Board {
@@ -71,6 +72,7 @@ pub fn board(name: &str) -> Board {
             let kept = solution(n, seed);
             block(&all, &mut |row, column| !rng.random_ratio(k, n) && kept.column(row) != Some(column));
         }
+        "sparse" => block(&all, &mut |_, _| !rng.random_ratio(k, 10 * n)),
         "keep" => {
             let whole = solution(n, seed);
             board.add_queens(pick(n, share).into_iter().map(|row| (row, whole.columns()[row as usize]))).unwrap();

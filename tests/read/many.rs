@@ -32,12 +32,12 @@ impl Read for Trickle<'_> {
 
 #[track_caller]
 fn check(text: &str, expected: &str) {
-    let reader = Reader::new().base(Base::Zero);
+    let reader = || Reader::new().base(Base::Zero);
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.into(), text.replace('\n', "\r\n").into(), text.trim_end_matches('\n').into(), utf16] {
         let bytes: Vec<u8> = bytes;
-        assert_eq!(read(reader, &bytes[..]), expected, "{text:?}");
-        assert_eq!(read(reader, Trickle(&bytes, 0)), expected, "{text:?}, byte by byte");
+        assert_eq!(read(reader(), &bytes[..]), expected, "{text:?}");
+        assert_eq!(read(reader(), Trickle(&bytes, 0)), expected, "{text:?}, byte by byte");
     }
 }
 

@@ -59,6 +59,12 @@ def main() -> None:
     in_rust, in_c, in_python = map(statistics.median, zip(*rounds, strict=True))
     for name, taken in ("C", in_c), ("Python", in_python):
         print(f"solve(10**6) from {name}: {taken * 1e3:.2f} ms, {taken / in_rust:.2f} times Rust's (target 1.2)")
+    small = [
+        (seconds(lambda: n_queens.solve(8), 10_000), seconds(lambda: n_queens.solve(8, queens=[(0, 0)]), 10_000))
+        for _ in range(15)
+    ]
+    empty, given = map(statistics.median, zip(*small, strict=True))
+    print(f"solve(8, queens=[(0, 0)]): {given * 1e6:.1f} µs, {given / empty:.2f} times solve(8)'s (target 2)")
     ours, theirs = seconds(lambda: n_queens.solve(300), 1000), cp_sat(300)
     print(f"solve(300): {ours * 1e6:.0f} µs, against CP-SAT's {theirs:.1f} s: {theirs / ours:,.0f}× (target 1,000×)")
 

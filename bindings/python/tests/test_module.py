@@ -119,7 +119,7 @@ def test_numpy_shares_the_columns(strategy):
 
 def test_a_notebook_gets_a_picture_of_a_small_board():
     picture = ElementTree.fromstring(n_queens.solve(8, queens=[(0, 0)])._repr_svg_())
-    assert sorted(filter(None, (shape.get("href") for shape in picture))) == ["#found"] * 7 + ["#given"]
+    assert sorted(filter(None, (shape.get("href") for shape in picture.iter()))) == ["#found"] * 7 + ["#given"]
     assert n_queens.solve(5000)._repr_svg_() is None
 
 
@@ -171,7 +171,19 @@ def test_other_threads_run_during_a_call():
     assert start < ticks[-1] < start + 2
 
 
-@pytest.mark.parametrize("call", ["solve(200, strategy='dfs')", "solve(60, strategy='dfs')", "count(30)", "estimate(30)", "count_each([30])", "solve_each(iter(lambda: 8, 0))", "solutions(200)", "solutions(22)"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "solve(200, strategy='dfs')",
+        "solve(60, strategy='dfs')",
+        "count(30)",
+        "estimate(30)",
+        "count_each([30])",
+        "solve_each(iter(lambda: 8, 0))",
+        "solutions(200)",
+        "solutions(22)",
+    ],
+)
 def test_ctrl_c_raises_keyboard_interrupt(call):
     program = (
         "import collections, signal, n_queens; signal.signal(signal.SIGINT, signal.default_int_handler); "
@@ -207,7 +219,7 @@ def test_the_examples_in_the_docs_run(name):
 
 def test_the_stubs_match_the_module(tmp_path):
     allowed = tmp_path / "allowed"
-    allowed.write_text("n_queens.n_queens\n(n_queens.Solution.__(buffer|release_buffer)__)?\n")
+    allowed.write_text("n_queens.n_queens\nn_queens.Solution.__(release_)?buffer__\n")
     command = [sys.executable, "-m", "mypy.stubtest", "n_queens", "--allowlist", allowed, "--ignore-unused-allowlist"]
     ran = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path)
     assert ran.returncode == 0, ran.stdout

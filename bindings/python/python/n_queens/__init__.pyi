@@ -4,7 +4,20 @@ from typing import IO, Any, Literal, Self, SupportsIndex, TypeAlias, TypedDict, 
 
 from ._report import Report
 
-__all__ = ["Board", "Report", "Solution", "__version__", "count", "count_each", "estimate", "export", "solutions", "solve", "solve_each", "verify"]
+__all__ = [
+    "Board",
+    "Report",
+    "Solution",
+    "__version__",
+    "count",
+    "count_each",
+    "estimate",
+    "export",
+    "solutions",
+    "solve",
+    "solve_each",
+    "verify",
+]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
@@ -44,7 +57,9 @@ class _Estimate(TypedDict):
 
 @final
 class Board:
-    def __new__(cls, n: _Board, queens: _Squares = None, blocked: _Squares = None, diagonals: _Diagonals = None) -> Self: ...
+    def __new__(
+        cls, n: _Board, queens: _Squares = None, blocked: _Squares = None, diagonals: _Diagonals = None
+    ) -> Self: ...
     @staticmethod
     def read(
         source: _Source,
@@ -93,6 +108,8 @@ class Solution(Sequence[int]):
     @overload
     def __getitem__(self, index: slice, /) -> list[int]: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
+    def index(self, value: Any, start: int = 0, stop: int = ...) -> int: ...
+    def count(self, value: Any) -> int: ...
     def tolist(self) -> list[int]: ...
     def to_list(self) -> list[int]: ...
     def to_matrix(self) -> list[list[int]]: ...

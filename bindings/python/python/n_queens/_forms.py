@@ -5,9 +5,11 @@ NumPy and pandas are never imported: their objects are known by their attributes
 
 import io
 import json
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from numbers import Real
 from typing import IO, Any
 
 _ROWS = {"row", "rows", "r", "y"}
@@ -16,7 +18,7 @@ _COLUMNS = {"column", "columns", "col", "cols", "c", "x"}
 _FILE_NAME = re.compile(r".*\.(?![qgx]+$)[a-z]\w+|(?=.*[a-fh-pr-wyz])[a-z_/\\~ -]+", re.IGNORECASE)
 
 
-def squares(value: Any, n: int, are_queens: bool) -> Iterable[Any]:
+def squares(value: Any, n: int, are_queens: bool) -> Any:
     """Pairs, or chess squares. Whatever is not recognised is passed on, to be taken as pairs or refused."""
     if isinstance(value, str):
         return re.findall(r"[-+]?\d+\s*,\s*[-+]?\d+|[^\s,;()\[\]]+", value)
@@ -31,7 +33,7 @@ def squares(value: Any, n: int, are_queens: bool) -> Iterable[Any]:
     if getattr(value, "ndim", None) == 2 and hasattr(value, "nonzero"):
         return _of_array(value, n)
     if not isinstance(value, Sized) or not isinstance(value, Iterable) or isinstance(value, Mapping):
-        return iter(value)
+        return value
     items = list(value) if len(value) in (n, 2) else []
     is_in_order = hasattr(value, "__getitem__") and len(items) == n and _has_no_text(items)
     if is_in_order and are_queens and not any(map(_is_many, items)):
@@ -43,7 +45,7 @@ def squares(value: Any, n: int, are_queens: bool) -> Iterable[Any]:
     return value
 
 
-def columns(value: Any) -> Iterable[Any]:
+def columns(value: Any) -> Any:
     """The column of each row. A row without exactly one queen has -1."""
     is_matrix = isinstance(value, list | tuple) and len(value) > 0 and _is_many(value[0])
     if is_matrix or getattr(value, "ndim", None) == 2:
@@ -54,9 +56,9 @@ def columns(value: Any) -> Iterable[Any]:
         pairs = list(_by_row(value.items()) if table is None else table)
         n = len(value if table is None else pairs)
     elif _is_series(value) and sorted(value.index, key=str) == sorted(range(len(value)), key=str):
-        return iter(value.sort_index())
+        return list(value.sort_index())
     else:
-        return iter(value)
+        return value
     by_row: dict[int, int] = {}
     for row, column in pairs:
         by_row[row] = -1 if row in by_row else column
@@ -132,7 +134,11 @@ def _has_no_text(items: Iterable[Any]) -> bool:
 
 def _is_missing(value: Any) -> bool:
     """None, NaN, and the missing values of pandas and of masked arrays."""
-    return value is None or type(value).__name__ in ("NAType", "MaskedConstant") or bool(value != value)
+    return (
+        value is None
+        or type(value).__name__ in ("NAType", "MaskedConstant")
+        or (isinstance(value, Real) and math.isnan(value))
+    )
 
 
 def _whole(number: Any) -> int:

@@ -258,11 +258,11 @@ impl Cutter {
         {
             self.undecided = Some(Piece { line, text, is_element: false });
         } else {
-            self.settle(!is_open_grid);
             // Lines with columns only at their ends are a grid with labels, if they are a grid at all.
             let may_be_lists = matches!(self.state, State::Undecided)
                 && kinds().filter(|kind| matches!(kind, Kind::Either { width: 3.., .. })).count() > 1
                 && kinds().any(|kind| matches!(kind, Kind::Either { has_column: true, .. }));
+            self.settle(!is_open_grid);
             self.give(Piece { line, text, is_element: false });
             let is_no_grid =
                 |text: &mut Result<BoardText>| may_be_lists && text.as_ref().is_ok_and(|text| text.board().is_err());
