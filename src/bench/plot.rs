@@ -11,7 +11,7 @@ type Point = (f64, f64);
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart, with a violet for their pale yellow, and a brown.
+/// Okabe and Ito's colours, which colour-blind readers can tell apart, with violet for their pale yellow, and brown.
 const COLOURS: [RGBColor; 9] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),

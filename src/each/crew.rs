@@ -77,8 +77,8 @@ impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
         self.shared.run(input, number)
     }
 
-    /// Queues a task behind so many others, and starts a thread if those could keep all busy. Where the system allows no
-    /// thread at all, it does the task.
+    /// Queues a task behind so many others, and starts a thread if those could keep all busy. Where the system allows
+    /// no thread at all, it does the task.
     pub(super) fn give(&mut self, input: T, number: u64, others: usize) -> Option<Done<R>> {
         if self.started.len() < self.threads.min(others + 1) {
             let (shared, tasks, results) = (self.shared.clone(), self.tasks.1.clone(), self.results.0.clone());

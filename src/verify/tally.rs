@@ -1,8 +1,8 @@
 //! Confirms a large solution, on any number of threads, by counting the lines that have a queen.
 //!
 //! A bit is only ever set for the line of a queen. So if N bits are set in each direction, no two queens share a line.
-//! That is all that has to be trusted: the rest only decides who sets which bit, and a fault in it could leave the count
-//! short, but never make a wrong placement pass.
+//! That is all that has to be trusted: the rest only decides who sets which bit, and a fault in it could leave the
+//! count short, but never make a wrong placement pass.
 //!
 //! The lines are cut into stripes, whose bits fit the first-level cache.
 //!

@@ -60,7 +60,8 @@ fn every_form_gives_the_same_boards() {
         "letting n = 4\nletting init = [[0, 1]]\n\nletting n = 4\n\nletting n = 4\nletting init = [[1, 3]]\n",
     ];
     forms.into_iter().for_each(|text| check(text, "4 0,1; 4; 4 1,3"));
-    check(",3,,\n,,,\n0,,,\n", "4 1,3; 4; 4 0,0");
+    check("Puzzles,,,\n,,,\n,3,,\n0,,,\n,,,\n,,,\n", "4 1,3; 4 0,0");
+    check("1,-1,-1,-1,,\n,,,,,\n-1,3,-1,-1,-1,\n", "4 0,1; 5 1,3");
     check("4\n5\n6\n", "4; 5; 6");
     check("4\n\n5\n\nn = 6\n", "4; 5; 6");
     check("n = 4\n\nb4\n\nn = 5\n\nb4\n\na1\n", "4 0,1; 5 1,1; 5 4,0");
@@ -73,6 +74,8 @@ fn a_bad_board_takes_its_own_place_and_no_other() {
     check("{\"n\":4}\n{\"n\":5,\"queens\":[[0,\n{\"n\":6}\n", "4; line 2; 6");
     check("[{\"n\":4},\n{\"n\":0},\n{\"n\":5}]", "4; line 2; 5");
     check("Title\n\n....\n...\n....\n....\n\n.Q..\n....\n....\n....\n", "line 4; 4 0,1");
+    check(",3,,\n,,,\n,,,\n0,,,\n", "4 1,3; line 2; line 3; 4 0,0");
+    check("inf,-1,-1,-1\n1,-1,-1,-1\nabout 1,-1,-1,-1\n-1,3,-1,-1\n", "line 1; 4 0,1; line 3; 4 1,3");
     check("only words\n", "line 1");
     assert_eq!(read(Reader::new(), &b"[{\"n\":4},{\"n\":5}"[..]), "4; 5; line 2");
 }

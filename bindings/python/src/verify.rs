@@ -14,8 +14,8 @@ use crate::text::{Source, is_text, unreadable};
 
 /// Whether `columns` is a solution that has these queens and avoids these squares, also those of `board`.
 ///
-/// It is a column for each row, from 0; a dict of row to column; a matrix; or text, a path or an open file in any format
-/// that the command reads, where every placement must be a solution.
+/// It is a column for each row, from 0; a dict of row to column; a matrix; or text, a path or an open file in any
+/// format that the command reads, where every placement must be a solution.
 #[pyfunction]
 #[pyo3(signature = (columns, *, queens=None, blocked=None, diagonals=None, board=None))]
 pub(crate) fn verify<'py>(

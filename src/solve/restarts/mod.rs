@@ -3,7 +3,7 @@
 //! Explicit domains cost N² and matter only for the last rows, so a large board is filled in three steps:
 //!
 //! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
-//! 2. Each row that is left draws random free columns until one is unattacked: most of them by [`draws`], on all threads.
+//! 2. Each row that is left draws random free columns until one is unattacked: most by [`draws`], on all threads.
 //! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step
 //!    restarts, each time with other queens lifted, and with more of them, up to the whole board.
 //!

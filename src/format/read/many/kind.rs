@@ -59,6 +59,7 @@ impl Kind {
             (Item::Words(words), _) if matches!(words.name, Name::Squares(role, _) if role != Role::Queen) => {
                 Kind::Part
             }
+            (Item::Words(_), _) if is_spoilt_list(line) => Kind::Whole,
             (Item::Words(words), _) => Kind::Words { is_numbered: words.is_numbered },
             (Item::Grid(_), _) => Kind::Whole,
             (Item::Squares(_), _) if is_queens && !line.iter().any(|byte| b":=".contains(byte)) => Kind::Squares,
@@ -89,4 +90,12 @@ impl Kind {
     pub fn is_lead(self) -> bool {
         matches!(self, Kind::Comment | Kind::Words { .. } | Kind::Setting)
     }
+}
+
+/// A list with a word in it is a bad board. Taken for a title, it would move all results up by a line.
+fn is_spoilt_list(line: &[u8]) -> bool {
+    let cells = || line.split(|byte| b",;\t ".contains(byte)).filter(|cell| !cell.is_empty());
+    let is_column = |cell: &&[u8]| *cell == b"-1" || *cell == b"_" || cell.iter().all(u8::is_ascii_digit);
+    let columns = cells().filter(is_column).count();
+    columns >= 3 && columns + 1 == cells().count()
 }

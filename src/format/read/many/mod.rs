@@ -1,7 +1,7 @@
 //! Cuts a stream into the texts of its boards. Each is then read as any single board is, so a bad one harms no other.
 //!
-//! An object, or an element of an array of boards, is a board. Other text comes in paragraphs. A paragraph is one board,
-//! until a line shows that it is a board by itself: then each of its lines is one, under the lines that lead it.
+//! An object, or an element of an array of boards, is a board. Other text comes in paragraphs. A paragraph is one
+//! board, until a line shows that it is a board by itself: then each of its lines is one, under the lines that lead it.
 
 mod kind;
 mod pieces;
@@ -9,6 +9,7 @@ mod text;
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
+use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, mem};
 
@@ -60,8 +61,12 @@ enum State {
     OneBoard,
     ByLine {
         lead: Option<Arc<[u8]>>,
-        /// Whether its lists have empty cells, so that a line of nothing else is a list too.
+        /// Whether its lists have empty cells, so that a line of nothing else could be a list too.
         has_empty_cells: bool,
+        /// Whether only a title is above. Such lines are spacers there, and after the last list.
+        is_under_title: bool,
+        /// Such lines since the last list.
+        doubtful: Range<u64>,
     },
 }
 
@@ -119,8 +124,10 @@ impl Cutter {
         let rows = self.paragraph.len() - self.lead_len();
         match (&mut self.state, kind) {
             (_, Kind::Blank) => return self.end_paragraph(),
-            (State::ByLine { has_empty_cells: false, .. }, Kind::Empty(_))
-            | (State::ByLine { .. }, Kind::Comment | Kind::Words { is_numbered: true }) => {}
+            (State::ByLine { has_empty_cells: true, is_under_title: false, doubtful, .. }, Kind::Empty(_)) => {
+                *doubtful = if doubtful.is_empty() { piece.line } else { doubtful.start }..piece.line + 1;
+            }
+            (State::ByLine { .. }, Kind::Empty(_) | Kind::Comment | Kind::Words { is_numbered: true }) => {}
             (State::ByLine { .. }, Kind::Part | Kind::Setting) => {
                 let (text, advice) = (quoted(&String::from_utf8_lossy(&piece.text)), "put blank lines round its board");
                 self.ready.push_back(fault(
@@ -128,12 +135,14 @@ impl Cutter {
                     format!("{text} is no board by itself, as the lines above are: {advice}"),
                 ));
             }
-            (State::ByLine { .. }, _) => {
+            (State::ByLine { is_under_title, doubtful, .. }, _) => {
+                *is_under_title = false;
+                let message = "a row of empty cells could be a board or a spacer: fill it with -1, or delete it";
+                // The first few say it all, and an endless run must not fill the memory.
+                self.ready.extend(mem::take(doubtful).take(MOST_LEAD).map(|line| fault(line, message)));
                 // Alone, a list of nothing but gaps could be a row of a grid.
-                let is_all_gaps = piece.text.iter().all(|byte| b"_,;\t \"\n".contains(byte));
-                let marks = || piece.text.iter().filter(|&&byte| byte == b'_').count();
-                if is_all_gaps {
-                    piece.text = b"-1 ".repeat(if let Kind::Empty(cells) = kind { cells } else { marks() });
+                if piece.text.iter().all(|byte| b"_,;\t \"\n".contains(byte)) {
+                    piece.text = b"-1 ".repeat(piece.text.iter().filter(|&&byte| byte == b'_').count());
                 }
                 self.give(piece);
             }
@@ -212,12 +221,14 @@ impl Cutter {
         let mut count = self.lead_len();
         // One number above lists is their size.
         count += usize::from(matches!(self.paragraph[count..], [(Kind::Lone, _), (kind, _), ..] if kind != Kind::Lone));
+        let is_under_title = matches!(self.paragraph[..count], [.., (Kind::Words { .. }, _)]);
         let (mut lines, mut lead) = (mem::take(&mut self.paragraph).into_iter(), self.above());
         lines.by_ref().take(count).for_each(|(_, piece)| lead.extend(piece.text));
         let is_list = |(kind, _): &(Kind, Piece)| !matches!(kind, Kind::Empty(_));
         let has_empty_cells =
             lines.as_slice().iter().filter(|line| is_list(line)).any(|(_, piece)| has_empty_cell(&piece.text));
-        self.state = State::ByLine { lead: (!lead.is_empty()).then(|| lead.into()), has_empty_cells };
+        let lead = (!lead.is_empty()).then(|| lead.into());
+        self.state = State::ByLine { lead, has_empty_cells, is_under_title, doubtful: 0..0 };
         lines.try_for_each(|(_, piece)| self.add(piece))
     }
 
@@ -276,8 +287,8 @@ impl Cutter {
     }
 
     fn end(&mut self) -> Result<()> {
-        let is_empty_array = matches!(&self.paragraph[..], [(_, piece)] if piece.text.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]"));
-        if is_empty_array && !self.has_board {
+        let is_empty_array = |piece: &Piece| piece.text.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]");
+        if matches!(&self.paragraph[..], [(_, piece)] if is_empty_array(piece)) && !self.has_board {
             return Ok(());
         }
         self.end_paragraph()?;
@@ -295,5 +306,5 @@ fn has_empty_cell(line: &[u8]) -> bool {
     let mut cells = line.split(|byte| b",;\t".contains(byte));
     // A separator at the end may only close the line.
     cells.next_back();
-    cells.any(|cell| cell.is_empty())
+    cells.any(|cell| cell.is_empty()) && !line.windows(2).any(|pair| pair == b"-1")
 }

@@ -65,6 +65,14 @@ pub fn claim(line: &Line) -> Claim {
             _ => part.chars().try_for_each(|mark| push(&mut cells, Cell::of(mark)))?,
         }
     }
+    // In a list that spells out its gaps, separators at the end only close the line, or pad it.
+    let spelled = cells.iter().take_while(|&&cell| cell != Cell::Empty).count();
+    if cells[..spelled].contains(&Cell::Number(GAP))
+        && cells[spelled..].iter().all(|&cell| cell == Cell::Empty)
+        && options.size.is_none_or(|n| n as usize != cells.len())
+    {
+        cells.truncate(spelled);
+    }
     line.holds(item(cells)?)
 }
 
