@@ -9,7 +9,7 @@ use crate::measure::{self, SCRATCH, faster, medians, nqueens, processor_seconds,
 use crate::{Options, families};
 
 /// A random board without a solution, which takes one thread over 20 s.
-const HARD: &str = "sparse 70 70 1";
+const HARD: &str = "sparse 84 73 1";
 /// Runs the script so that "no solution" is no failure.
 const LENIENT: &str = "import runpy, subprocess, sys
 wait = subprocess.Popen.wait

@@ -35,9 +35,11 @@ pub(super) fn write(out: &mut impl Write, board: &Board, solution: Option<&Solut
     )?;
     writeln!(out, "<title>{n} queens</title>\n{SHAPES}")?;
     writeln!(out, r##"<path d="M0 0h{n}v{n}H0z" fill="#fff"/>"##)?;
-    // Programs may read the size of the board from the view box. So the coordinates and the board are scaled into it.
-    writeln!(out, r#"<g transform="scale({})">"#, f64::from(n) / pixels)?;
-    writeln!(out, r##"<g font-family="sans-serif" font-size="{FONT}" fill="#333">"##)?;
+    // Programs may read the size of the board from the view box, and its squares from the root's own children. So the
+    // coordinates, the board and each of those are scaled into it.
+    let pixel = f64::from(n) / pixels;
+    let place = format!(r#"transform="translate({0:.3} {0:.3}) scale({1:.6})""#, margin * pixel, side * pixel);
+    writeln!(out, r##"<g transform="scale({pixel})" font-family="sans-serif" font-size="{FONT}" fill="#333">"##)?;
     let steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let step = steps.into_iter().find(|&step| step as f64 * side >= widest + GAP).unwrap_or(1);
     for line in
@@ -48,11 +50,11 @@ pub(super) fn write(out: &mut impl Write, board: &Board, solution: Option<&Solut
         writeln!(out, r#"<text x="{edge}" y="{:.1}" text-anchor="end">{number}</text>"#, middle + FONT / 3.0)?;
     }
     writeln!(out, "</g>")?;
-    writeln!(out, r#"<g transform="translate({margin} {margin}) scale({side})">"#)?;
+    writeln!(out, "<g {place}>")?;
     writeln!(out, r##"<rect width="{n}" height="{n}" fill="#f0d9b5"/>"##)?;
     // The dark squares of a row are the dashes of one line. Some programs draw a pattern out of step.
     let rows: String = (0..n).map(|row| format!("M{} {row}.5H{n}", 1 - row % 2)).collect();
-    writeln!(out, r##"<path d="{rows}" stroke="#b58863" stroke-dasharray="1"/>"##)?;
+    writeln!(out, r##"<path d="{rows}" stroke="#b58863" stroke-dasharray="1"/></g>"##)?;
     let has_blocks = board.blocked().len() + board.blocked_diagonals().len() > 0;
     for row in 0..n {
         let crown = |column| (if board.is_given(row, column) { "given" } else { "found" }, column);
@@ -60,11 +62,11 @@ pub(super) fn write(out: &mut impl Write, board: &Board, solution: Option<&Solut
         for (shape, column) in
             blocked.map(|column| ("blocked", column)).chain(queens_in(row, board, solution).map(crown))
         {
-            writeln!(out, r##"<use href="#{shape}" x="{column}" y="{row}"/>"##)?;
+            writeln!(out, r##"<use href="#{shape}" x="{column}" y="{row}" {place}/>"##)?;
             if shape == "given" && board.is_blocked(row, column) {
-                writeln!(out, r##"<use href="#cross" x="{column}" y="{row}" stroke="#e00"/>"##)?;
+                writeln!(out, r##"<use href="#cross" x="{column}" y="{row}" stroke="#e00" {place}/>"##)?;
             }
         }
     }
-    writeln!(out, "</g>\n</g>\n</svg>")
+    writeln!(out, "</svg>")
 }
