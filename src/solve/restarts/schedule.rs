@@ -1,10 +1,13 @@
 //! Hands out tasks, nearly in their order, so that no two which run together touch the same word of the diagonals.
+//!
+//! A task that meets a running one is set aside until that ends. So it is not looked at again meanwhile, and the lock
+//! round the schedule is held only for a moment.
 
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 
-/// Waiting tasks that a thread considers. It holds the lock meanwhile.
-const LOOK_AHEAD: usize = 256;
+/// Tasks that may be set aside for each worker. More would stray too far from the order.
+const MOST_ASIDE: usize = 16;
 /// Words are reserved by cells, of which a task takes about this many in each direction.
 const CELLS_A_TASK: usize = 8;
 
@@ -13,40 +16,97 @@ pub(super) type Footprint = [Range<usize>; 2];
 
 pub(super) struct Schedule<T> {
     waiting: VecDeque<(Footprint, T)>,
+    /// For each worker: what its task touches, and the tasks that wait for that.
+    running: Vec<Option<Footprint>>,
+    aside: Vec<Vec<(Footprint, T)>>,
+    all_aside: usize,
     /// A cell has 2 to this power of words.
     shift: u32,
-    is_taken: [Vec<bool>; 2],
+    /// The worker that has each cell.
+    owners: [Vec<Option<u16>>; 2],
 }
 
 impl<T> Schedule<T> {
-    pub(super) fn new(words: usize, waiting: VecDeque<(Footprint, T)>) -> Self {
+    pub(super) fn new(words: usize, workers: usize, waiting: VecDeque<(Footprint, T)>) -> Self {
         let shift = waiting.front().map_or(0, |([rising, _], _)| (rising.len() / CELLS_A_TASK).max(1).ilog2());
-        Schedule { waiting, shift, is_taken: [(); 2].map(|()| vec![false; (words >> shift) + 1]) }
+        let aside = (0..workers).map(|_| Vec::with_capacity(MOST_ASIDE)).collect();
+        let owners = [(); 2].map(|()| vec![None; (words >> shift) + 1]);
+        Schedule { waiting, running: vec![None; workers], aside, all_aside: 0, shift, owners }
     }
 
-    /// Frees the words of a `finished` task. `None` means that the worker has to wait, and `Some(None)` that no task
-    /// is left.
-    pub(super) fn next(&mut self, finished: Option<Footprint>) -> Option<Option<(Footprint, T)>> {
-        finished.iter().for_each(|footprint| self.mark(footprint, false));
-        if self.waiting.is_empty() {
-            return Some(None);
+    /// Ends the worker's last task. `None` means that it has to wait, and `Some(None)` that no task is left.
+    pub(super) fn next(&mut self, worker: usize) -> Option<Option<T>> {
+        if let Some(finished) = self.running[worker].take() {
+            self.mark(&finished, None);
+            self.all_aside -= self.aside[worker].len();
+            self.aside[worker].drain(..).rev().for_each(|task| self.waiting.push_front(task));
         }
-        let is_clear = |(footprint, _): &(Footprint, T)| {
-            footprint.iter().zip(&self.is_taken).all(|(words, is_taken)| !is_taken[self.cells(words)].contains(&true))
-        };
-        let task = self.waiting.remove(self.waiting.iter().take(LOOK_AHEAD).position(is_clear)?)?;
-        self.mark(&task.0, true);
-        Some(Some(task))
+        while self.all_aside < MOST_ASIDE * self.running.len()
+            && let Some((footprint, task)) = self.waiting.pop_front()
+        {
+            let Some(owner) = self.owner(&footprint) else {
+                self.mark(&footprint, Some(worker as u16));
+                self.running[worker] = Some(footprint);
+                return Some(Some(task));
+            };
+            self.aside[usize::from(owner)].push((footprint, task));
+            self.all_aside += 1;
+        }
+        (self.all_aside == 0).then_some(None)
     }
 
     fn cells(&self, words: &Range<usize>) -> RangeInclusive<usize> {
         words.start >> self.shift..=(words.end - 1) >> self.shift
     }
 
-    fn mark(&mut self, footprint: &Footprint, is_taken: bool) {
+    fn owner(&self, footprint: &Footprint) -> Option<u16> {
+        let owners = footprint.iter().zip(&self.owners).flat_map(|(words, owners)| &owners[self.cells(words)]);
+        owners.flatten().next().copied()
+    }
+
+    fn mark(&mut self, footprint: &Footprint, owner: Option<u16>) {
         for (side, words) in footprint.iter().enumerate() {
             let cells = self.cells(words);
-            self.is_taken[side][cells].fill(is_taken);
+            self.owners[side][cells].fill(owner);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn every_task_runs_once_and_never_beside_one_that_shares_a_word() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for (workers, words) in [(1, 100), (2, 100), (7, 300), (40, 5000)] {
+            let mut range = |()| [rng.random_range(0..words - 80)].map(|at| at..at + rng.random_range(1..80));
+            let footprints: Vec<Footprint> = (0..2000).map(|_| [(); 2].map(&mut range).map(|[words]| words)).collect();
+            let mut schedule = Schedule::new(words, workers, footprints.iter().cloned().zip(0..).collect());
+            let (mut running, mut given) = (vec![None::<usize>; workers], Vec::new());
+            loop {
+                let worker = rng.random_range(0..workers);
+                let next = schedule.next(worker);
+                running[worker] = None;
+                match next {
+                    Some(Some(task)) => {
+                        for &other in running.iter().flatten() {
+                            let mut sides = footprints[task].iter().zip(&footprints[other]);
+                            assert!(sides.all(|(own, other)| own.end <= other.start || other.end <= own.start));
+                        }
+                        running[worker] = Some(task);
+                        given.push(task);
+                    }
+                    Some(None) => break,
+                    None => assert!(running.iter().any(Option::is_some), "nobody would wake this worker"),
+                }
+            }
+            assert!(workers > 1 || given.is_sorted());
+            given.sort_unstable();
+            assert!(given.into_iter().eq(0..2000));
         }
     }
 }

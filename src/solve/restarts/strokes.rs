@@ -59,9 +59,9 @@ pub(super) fn fill(
         salt: rng.next_u32(),
     };
     let tasks = tasks.into_iter().map(|(stroke, rows)| (board.footprint(&stroke), (stroke, rows))).collect();
-    let (schedule, left_over) = (Monitor::new(Schedule::new(words, tasks)), Mutex::new([tail.clone(), tail]));
-    workers.race(threads, control, |_, control| {
-        let mut own = schedule.attend(|| board.work(&schedule, control))?;
+    let (schedule, left_over) = (Monitor::new(Schedule::new(words, threads, tasks)), Mutex::new([tail.clone(), tail]));
+    workers.race(threads, control, |worker, control| {
+        let mut own = schedule.attend(|| board.work(worker, &schedule, control))?;
         lock(&left_over).iter_mut().zip(&mut own).for_each(|(all, own)| all.append(own));
         Ok(None::<()>)
     })?;
@@ -81,18 +81,16 @@ impl Shared<'_> {
     /// Returns the rows and the columns that its strokes left over.
     fn work(
         self,
+        worker: usize,
         schedule: &Monitor<Schedule<(Stroke, &mut [u32])>>,
         control: &Control,
     ) -> Result<[Vec<u32>; 2], Halt> {
-        let (mut left_over, mut finished) = ([Vec::new(), Vec::new()], None);
+        let mut left_over = [Vec::new(), Vec::new()];
         // The monitor's lock also orders one stroke's plain stores before the next one's loads.
-        while let Some(Some((footprint, (stroke, rows)))) =
-            schedule.wait(Role::Other, |schedule| schedule.next(finished.take()))
-        {
+        while let Some(Some((stroke, rows))) = schedule.wait(Role::Other, |schedule| schedule.next(worker)) {
             control.check()?;
             with_simd!(Backend::best(), |_simd| self.draw(&stroke, rows, &mut left_over));
             control.progress.advance(3 * rows.len() as u64);
-            finished = Some(footprint);
         }
         Ok(left_over)
     }
