@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::Options;
-use crate::measure::{SCRATCH, faster, medians, nqueens, row, within};
+use crate::measure::{SCRATCH, faster, medians, nqueens, row, side_by_side, within};
 
 const BOARDS: usize = 300_000;
 
@@ -30,9 +30,10 @@ pub fn run(options: &Options) {
     }
 
     let Some(baseline) = &options.baseline else { return };
-    for work in ["30 --strategy dfs", "2000 --strategy domain", "3e6 --strategy local", "3e7"] {
+    for work in ["32 --strategy dfs", "725 --strategy domain", "3e6 --strategy local", "1e8"] {
         let arguments = format!("solve {work} --seed 1 --threads 1 --format none");
-        let [ours, earlier] = medians(9, [nqueens(format!("{arguments} --stats")), format!("{baseline} {arguments}")]);
+        let lines = [nqueens(format!("{arguments} --stats")), format!("{baseline} {arguments}")];
+        let [ours, earlier] = side_by_side(5, lines, || {});
         within(format!("solve {work} with --stats, and the earlier build"), ours, earlier, "1.02");
     }
 }

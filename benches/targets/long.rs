@@ -3,18 +3,12 @@
 use std::fs;
 
 use crate::Options;
-use crate::measure::{SCRATCH, json, medians, medians_of, nqueens, processor_seconds, row, seconds, within};
+use crate::measure::{SCRATCH, json, medians, nqueens, row, seconds, side_by_side, within};
 
 pub fn run(_: &Options) {
     let journal = format!("{SCRATCH}/journal");
-    let [plain, saved] = medians_of(15, |at| {
-        let _ = fs::remove_file(&journal);
-        processor_seconds(&nqueens(if at == 0 {
-            "count 19".into()
-        } else {
-            format!("count 19 --checkpoint {journal}")
-        }))
-    });
+    let lines = [format!("count 19 --checkpoint {journal}"), "count 19".into()].map(nqueens);
+    let [saved, plain] = side_by_side(7, lines, || drop(fs::remove_file(&journal)));
     within("the processor time of count 19 with a checkpoint, and without", saved, plain, "1.02");
 
     let folder = format!("{SCRATCH}/journals");

@@ -1,7 +1,7 @@
 //! Timing whole processes in turns, and printing a figure beside its target.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -34,15 +34,34 @@ pub fn seconds(line: &str) -> f64 {
     seconds
 }
 
-/// The processor time of one run, as Linux reports it, in hundredths of a second.
-pub fn processor_seconds(line: &str) -> f64 {
+/// The processor time of a child, as Linux reports it, in hundredths of a second. It must succeed, or find no solution.
+fn wait_for(mut child: Child) -> f64 {
     let of_children = || -> f64 {
         let stat = fs::read_to_string("/proc/self/stat").unwrap();
         stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum()
     };
     let before = of_children();
-    run(line);
+    assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)));
     (of_children() - before) / 100.0
+}
+
+fn start(line: &str) -> Child {
+    command(line).stdout(Stdio::null()).spawn().expect(line)
+}
+
+pub fn processor_seconds(line: &str) -> f64 {
+    wait_for(start(line))
+}
+
+/// The processor times of the round with the median ratio. The two run at once on one core, so they share its drift.
+pub fn side_by_side(rounds: usize, lines: [String; 2], before_each: impl Fn()) -> [f64; 2] {
+    let round = |_| {
+        before_each();
+        lines.each_ref().map(|line| start(&format!("taskset -c 0 {line}"))).map(wait_for)
+    };
+    let mut pairs: Vec<[f64; 2]> = (0..rounds).map(round).collect();
+    pairs.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    pairs[rounds / 2]
 }
 
 pub fn json(line: &str) -> serde_json::Value {
@@ -67,7 +86,7 @@ pub fn medians<const N: usize>(rounds: usize, lines: [String; N]) -> [f64; N] {
 
 /// The peak resident memory, as Linux reports it while the command runs.
 pub fn peak_bytes(line: &str) -> f64 {
-    let (mut child, mut peak) = (command(line).stdout(Stdio::null()).spawn().expect(line), f64::NAN);
+    let (mut child, mut peak) = (start(line), f64::NAN);
     while child.try_wait().expect(line).is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
         let kilobytes = status

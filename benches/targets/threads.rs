@@ -26,7 +26,7 @@ pub fn run(options: &Options) {
     measure::seconds(&nqueens(format!("solve 3e8 -o {columns}")));
     Exporter::new(Export::Json).write(BufWriter::new(File::create(&board).unwrap()), &families::board(HARD)).unwrap();
 
-    let [one, two] = medians(7, [1, 2].map(|threads| nqueens(format!("solve 1e8 --format none --threads {threads}"))));
+    let [one, two] = medians(21, [1, 2].map(|threads| nqueens(format!("solve 1e8 --format none --threads {threads}"))));
     faster("solve 1e8 on two threads, and on one", two, one, "1.8×");
     if let Some(baseline) = &options.baseline {
         for work in ["solve 1e8 -o /dev/null", &format!("verify {columns}"), "list 15 -o /dev/null"] {
@@ -54,7 +54,9 @@ pub fn run(options: &Options) {
                 folder.display(),
                 nqueens(format!("{work} --threads {threads}"))
             );
-            let runs = [(); 3].map(|()| measure::run(&line).2);
+            // One sample that meets a single running thread can take a fifth off a run's figure.
+            let rounds = if threads == 64 && !work.contains("--input") { 7 } else { 3 };
+            let runs: Vec<String> = (0..rounds).map(|_| measure::run(&line).2).collect();
             let median = |word| {
                 let number = |run: &String| run.split(' ').nth(word)?.trim_end_matches("x:").parse().ok();
                 quantile(runs.iter().map(|run| number(run).expect(&line)).collect(), 0.5)
