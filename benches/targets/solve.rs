@@ -53,8 +53,11 @@ pub fn run(options: &Options) {
     row("solve(8) from Rust", format!("{:.1} µs", start.elapsed().as_secs_f64() * 10.0), "microseconds");
 
     for &strategy in Strategy::ALL {
-        let sizes =
-            if strategy == Strategy::Genetic { [1000, 100_000, 20_000_000] } else { [1000, 1_000_000, 100_000_000] };
+        let sizes = match strategy {
+            Strategy::Belief => [1000, 100_000, 1_000_000],
+            Strategy::Genetic => [1000, 100_000, 20_000_000],
+            _ => [1000, 1_000_000, 100_000_000],
+        };
         let worst = sizes
             .into_iter()
             .flat_map(|n| [1, 30, 200, 450, 700].map(|after| cancelling(strategy, n, after)))
