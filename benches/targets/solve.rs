@@ -61,6 +61,12 @@ pub fn run(options: &Options) {
         let worst = sizes
             .into_iter()
             .flat_map(|n| [1, 30, 200, 450, 700].map(|after| cancelling(strategy, n, after)))
+            .chain(
+                [3000, 6000, 15_000]
+                    .into_iter()
+                    .filter(|_| strategy == Strategy::Belief)
+                    .map(|after| cancelling(strategy, sizes[2], after)),
+            )
             .fold(0.0, f64::max);
         row(format!("cancelling {strategy}, with the release of memory"), format!("at worst {worst:.0} ms"), "100 ms");
     }

@@ -9,6 +9,9 @@ use crossbeam::utils::CachePadded;
 
 use crate::error::{Error, Result};
 
+/// Items that a loop over a long list takes between two polls.
+pub(crate) const STRETCH: usize = 1 << 16;
+
 /// Lets one thread stop calls that run on others. Clones share one flag, which the library only reads.
 #[derive(Debug, Clone, Default)]
 pub struct CancelToken(Arc<AtomicBool>);
@@ -162,6 +165,17 @@ impl Control {
     #[inline]
     pub(crate) fn check_at(&self, step: usize) -> Result<(), Stop> {
         if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    /// A list of `len` items, which may take seconds to fill.
+    pub(crate) fn collect<T>(&self, len: usize, mut items: impl Iterator<Item = T>) -> Result<Vec<T>, Halt> {
+        let mut list = Vec::new();
+        super::memory::reserve(&mut list, len)?;
+        for _ in (0..len).step_by(STRETCH) {
+            self.check()?;
+            list.extend(items.by_ref().take(STRETCH));
+        }
+        Ok(list)
     }
 }
 

@@ -107,7 +107,6 @@ pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
 }
 
 /// Zeros that cost nothing until their pages are touched, for an array that has to be a `Vec`.
-#[cfg(feature = "read")]
 pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     let items = bytemuck::try_zeroed_vec::<T>(len).ok().filter(|items| leaves_headroom(size_of_val(&items[..])));
     let items = items.ok_or_else(|| refusal::<T>(len))?;

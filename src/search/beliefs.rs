@@ -7,7 +7,9 @@
 //! The squares are kept as one array for each field, so the arithmetic runs on vectors. The open ones come first.
 //! Closed ones are swapped behind them with their factors, so going back to an earlier state only restores a length.
 
-use crate::error::Result;
+use std::ops::Range;
+
+use crate::runtime::control::{Control, Halt, STRETCH, Stop};
 use crate::runtime::memory;
 use crate::search::open::{Lines, OpenSquares};
 use crate::simd::{Backend, with_simd};
@@ -25,7 +27,7 @@ pub(crate) struct Beliefs {
     pub(crate) squares: Vec<u32>,
     lines: [Vec<u32>; 4],
     factors: [Vec<f32>; 4],
-    /// For each place, the odds without one kind of line, and the sum of those over that line.
+    /// For each place, the odds without one kind of line; and for one stretch of places, their sum over that line.
     odds: Vec<f32>,
     totals: Vec<f32>,
     /// For each line, 1 if it may stay empty, and its sum.
@@ -34,18 +36,23 @@ pub(crate) struct Beliefs {
 }
 
 impl Beliefs {
-    pub(crate) fn new(open: &OpenSquares, squares: &[Lines], backend: Backend) -> Result<Self> {
-        let ones = || memory::collect(squares.iter().map(|_| 1.0));
-        let lines = |kind: usize| memory::collect(squares.iter().map(|lines| lines[kind]));
+    pub(crate) fn new(
+        open: &OpenSquares,
+        squares: &[Lines],
+        backend: Backend,
+        control: &Control,
+    ) -> Result<Self, Halt> {
+        let ones = || control.collect(squares.len(), squares.iter().map(|_| 1.0));
+        let lines = |kind: usize| control.collect(squares.len(), squares.iter().map(|lines| lines[kind]));
         let empty = || memory::collect(open.is_needy.iter().map(|&is_needy| f32::from(!is_needy)));
         Ok(Beliefs {
             backend,
             len: squares.len(),
-            squares: memory::collect(0..squares.len() as u32)?,
+            squares: control.collect(squares.len(), 0..squares.len() as u32)?,
             lines: [lines(0)?, lines(1)?, lines(2)?, lines(3)?],
             factors: [ones()?, ones()?, ones()?, ones()?],
             odds: ones()?,
-            totals: ones()?,
+            totals: memory::zeroed_vec(squares.len().min(STRETCH))?,
             empty: empty()?,
             sums: empty()?,
         })
@@ -63,11 +70,26 @@ impl Beliefs {
         }
     }
 
-    pub(crate) fn round(&mut self) {
+    pub(crate) fn round(&mut self, control: &Control) -> Result<(), Stop> {
         self.sums.copy_from_slice(&self.empty);
+        let len = self.len;
+        let stretches = || (0..len).step_by(STRETCH).map(|first| first..len.min(first + STRETCH));
         for kind in 0..4 {
-            with_simd!(self.backend, |_simd| self.update_kind(kind));
+            for places in stretches() {
+                // A short list is polled once a round.
+                if kind == 0 || len > STRETCH {
+                    control.check()?;
+                }
+                with_simd!(self.backend, |_simd| self.add_up(kind, places));
+            }
+            for places in stretches() {
+                if len > STRETCH {
+                    control.check()?;
+                }
+                with_simd!(self.backend, |_simd| self.update(kind, places));
+            }
         }
+        Ok(())
     }
 
     /// After a round: the number of each open square, and the odds of a queen there.
@@ -77,23 +99,28 @@ impl Beliefs {
     }
 
     #[inline(always)]
-    fn update_kind(&mut self, kind: usize) {
-        let len = self.len;
-        let (lines, odds, totals) = (&self.lines[kind][..len], &mut self.odds[..len], &mut self.totals[..len]);
-        let [a, b, c] = [1, 2, 3].map(|step| &self.factors[(kind + step) % 4][..len]);
-        for at in 0..len {
+    fn add_up(&mut self, kind: usize, places: Range<usize>) {
+        let (lines, odds) = (&self.lines[kind][places.clone()], &mut self.odds[places.clone()]);
+        let [a, b, c] = [1, 2, 3].map(|step| &self.factors[(kind + step) % 4][places.start..][..odds.len()]);
+        for at in 0..odds.len() {
             odds[at] = a[at] * b[at] * c[at];
         }
         let sums = &mut self.sums[..];
         for (&line, odds) in lines.iter().zip(&*odds) {
             sums[line as usize] += odds;
         }
+    }
+
+    #[inline(always)]
+    fn update(&mut self, kind: usize, places: Range<usize>) {
+        let (lines, sums) = (&self.lines[kind][places.clone()], &self.sums[..]);
+        let (odds, totals) = (&self.odds[places.clone()], &mut self.totals[..places.len()]);
         for (total, &line) in totals.iter_mut().zip(lines) {
             *total = sums[line as usize];
         }
         let (larger, lesser) = (|a: f32, b: f32| if a > b { a } else { b }, |a: f32, b: f32| if a < b { a } else { b });
-        for (at, factor) in self.factors[kind][..len].iter_mut().enumerate() {
-            let fresh = 1.0 / lesser(larger(totals[at] - odds[at], 1.0 / LARGEST), LARGEST);
+        for ((factor, total), odds) in self.factors[kind][places].iter_mut().zip(&*totals).zip(odds) {
+            let fresh = 1.0 / lesser(larger(total - odds, 1.0 / LARGEST), LARGEST);
             *factor = lesser(larger(fresh, *factor * (1.0 / STEP)), *factor * STEP);
         }
     }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
-use crate::error::Result;
+use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
 
 /// The numbers of a square's row, column, rising diagonal and falling diagonal.
@@ -38,7 +38,7 @@ pub(crate) struct OpenSquares {
 
 impl OpenSquares {
     /// From the first square and the length of each run, and the needy rows and columns.
-    pub(crate) fn new(n: u32, runs: &[(Square, u32)], needy: &[Vec<u32>; 2]) -> Result<Self> {
+    pub(crate) fn new(n: u32, runs: &[(Square, u32)], needy: &[Vec<u32>; 2], control: &Control) -> Result<Self, Halt> {
         let side = n as usize;
         let firsts = [0, side, 2 * side, 4 * side, 6 * side];
         let slots = |at: Square| {
@@ -51,7 +51,8 @@ impl OpenSquares {
         let mut numbers = Buffer::<u32>::zeroed(6 * side)?;
         let numbers = &mut *numbers;
         needy_slots.clone().for_each(|slot| numbers[slot] = 1);
-        for &(first, len) in runs {
+        for (step, &(first, len)) in runs.iter().enumerate() {
+            control.check_at(step)?;
             let [row, others @ ..] = slots(first);
             numbers[row] = 1;
             others.into_iter().for_each(|slot| numbers[slot..][..len as usize].fill(1));
@@ -69,8 +70,8 @@ impl OpenSquares {
         let mut is_needy = memory::collect(places.iter().map(|_| false))?;
         needy_slots.for_each(|slot| is_needy[numbers[slot] as usize] = true);
         let len = runs.iter().map(|&(_, len)| len as usize).sum();
-        let runs = runs.iter().map(|&(first, len)| Run { lines: slots(first).map(|slot| numbers[slot]), len });
-        Ok(OpenSquares { n, kinds, places, is_needy, runs: memory::collect(runs)?, len })
+        let numbered = runs.iter().map(|&(first, len)| Run { lines: slots(first).map(|slot| numbers[slot]), len });
+        Ok(OpenSquares { n, kinds, places, is_needy, runs: control.collect(runs.len(), numbered)?, len })
     }
 
     pub(crate) fn lines(&self) -> usize {

@@ -11,7 +11,7 @@ use super::diagonals::Diagonals;
 use super::open::OpenSquares;
 use super::puzzle::Puzzle;
 use crate::board::square::Square;
-use crate::runtime::control::{Control, Halt};
+use crate::runtime::control::{Control, Halt, STRETCH};
 use crate::runtime::memory::{self, Buffer};
 
 /// A line is looked at for tightness if it has a blocked square for every so many free rows. Looking then costs no
@@ -98,7 +98,7 @@ impl Remainder {
                 return Ok(None);
             }
         }
-        Ok(Some(OpenSquares::new(self.puzzle.n(), &runs, &self.needy)?))
+        Ok(Some(OpenSquares::new(self.puzzle.n(), &runs, &self.needy, control)?))
     }
 
     /// Up to `most` random open squares of each needy line, and the squares that were looked at.
@@ -121,11 +121,14 @@ impl Remainder {
             memory::reserve(&mut squares, most)?;
             squares.extend(tries.take(most));
         }
-        squares.sort_unstable();
+        sort(&mut squares, control)?;
         squares.dedup();
         let mut runs = Vec::new();
-        squares.into_iter().try_for_each(|square| extend(&mut runs, square))?;
-        Ok((OpenSquares::new(self.puzzle.n(), &runs, &self.needy)?, looked_at))
+        for (step, square) in squares.into_iter().enumerate() {
+            control.check_at(step)?;
+            extend(&mut runs, square)?;
+        }
+        Ok((OpenSquares::new(self.puzzle.n(), &runs, &self.needy, control)?, looked_at))
     }
 
     /// The rows and the columns that blocked squares have made much tighter than the rest of the board, if any.
@@ -162,6 +165,17 @@ impl Remainder {
         lines.iter_mut().for_each(|lines| lines.sort_unstable());
         Ok((end > 0).then_some(lines))
     }
+}
+
+/// A long list is halved first, so that a stop is seen meanwhile.
+fn sort(squares: &mut [Square], control: &Control) -> Result<(), Halt> {
+    control.check()?;
+    if squares.len() <= 16 * STRETCH {
+        squares.sort_unstable();
+        return Ok(());
+    }
+    let (lower, _, upper) = squares.select_nth_unstable(squares.len() / 2);
+    sort(lower, control).and_then(|()| sort(upper, control))
 }
 
 /// Adds a square to runs in row order.

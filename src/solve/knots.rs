@@ -35,7 +35,7 @@ impl Knots {
     ) -> Result<Option<Self>, Halt> {
         let remainder = Remainder::new(puzzle, needy.as_ref(), control)?;
         let Some(open) = remainder.all(MOST_LISTED, control)? else { return Ok(None) };
-        let tree = Sparse::new(Arc::new(Incidence::new(open)?), Some(rng))?;
+        let tree = Sparse::new(Arc::new(Incidence::new(open, control)?), Some(rng))?;
         let shortest = tree.node_cost() * (remainder.needy_lines() as u64 + 100);
         Ok(Some(Knots { tree, walk: Walk::default(), shortest, runs: 0, budget: 0 }))
     }

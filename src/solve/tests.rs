@@ -190,7 +190,7 @@ fn the_search_on_lists_meets_every_solution_once() {
     let control = Control::default();
     for (board, rng) in boards(2000) {
         let open = Remainder::new(&Arc::new(Puzzle::new(&board)), None, &control).unwrap().all(81, &control);
-        let incidence = Arc::new(Incidence::new(open.unwrap().unwrap()).unwrap());
+        let incidence = Arc::new(Incidence::new(open.unwrap().unwrap(), &Control::default()).unwrap());
         for rng in [None, Some(rng)] {
             let (mut tree, mut found) = (Sparse::new(incidence.clone(), rng).unwrap(), 0);
             let count = |_: &Sparse, _: &[u64]| {

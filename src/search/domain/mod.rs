@@ -46,7 +46,7 @@ impl Reduction {
         let squares = (open.len <= Packing::MOST_SQUARES).then(|| open.squares().map(|at| open.square(at)).collect());
         Ok(match squares.and_then(|squares| Packing::new(squares, &remainder.needy, Some(puzzle.n()))) {
             Some(packing) => Reduction::Packed(Arc::new(packing), backend),
-            None if SPARSE * open.len <= free * free => Reduction::Sparse(Arc::new(Incidence::new(open)?)),
+            None if SPARSE * open.len <= free * free => Reduction::Sparse(Arc::new(Incidence::new(open, control)?)),
             None => Reduction::Counted(puzzle.clone()),
         })
     }

@@ -14,6 +14,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::board::square::Square;
 use crate::error::Result;
+use crate::runtime::control::{Control, Halt, STRETCH};
 use crate::runtime::memory;
 use crate::search::open::{Lines, OpenSquares};
 use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
@@ -29,14 +30,17 @@ pub(crate) struct Incidence {
 }
 
 impl Incidence {
-    pub(crate) fn new(open: OpenSquares) -> Result<Self> {
-        let (squares, mut starts, mut members) = (memory::collect(open.squares())?, Vec::new(), Vec::new());
-        memory::lengthen(&mut starts, open.lines() + 2)?;
-        memory::lengthen(&mut members, 4 * squares.len())?;
+    pub(crate) fn new(open: OpenSquares, control: &Control) -> Result<Self, Halt> {
+        let squares = control.collect(open.len, open.squares())?;
+        let (mut starts, mut members) = (memory::zeroed_vec(open.lines() + 2)?, memory::zeroed_vec(4 * open.len)?);
         // Shifted by one place, the starts serve as cursors, and end up where they belong.
-        squares.as_flattened().iter().for_each(|&line| starts[line as usize + 2] += 1);
+        for lines in squares.as_flattened().chunks(STRETCH) {
+            control.check()?;
+            lines.iter().for_each(|&line| starts[line as usize + 2] += 1);
+        }
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
         for (square, lines) in (0..).zip(&squares) {
+            control.check_at(square as usize)?;
             for &line in lines {
                 members[starts[line as usize + 1] as usize] = square;
                 starts[line as usize + 1] += 1;

@@ -11,8 +11,7 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::board::Line;
-use crate::error::Result;
-use crate::runtime::control::{Control, Stop};
+use crate::runtime::control::{Control, Halt};
 use crate::search::beliefs::Beliefs;
 use crate::search::domain::packed::{Packed, Packing};
 use crate::search::domain::sparse::{Incidence, Mark, Sparse};
@@ -81,9 +80,14 @@ pub(super) struct Descent {
 }
 
 impl Descent {
-    pub(super) fn new(open: OpenSquares, is_sample: bool, rng: Xoshiro256PlusPlus) -> Result<Self> {
-        let incidence = Arc::new(Incidence::new(open)?);
-        let beliefs = Beliefs::new(&incidence.open, &incidence.squares, Backend::best())?;
+    pub(super) fn new(
+        open: OpenSquares,
+        is_sample: bool,
+        rng: Xoshiro256PlusPlus,
+        control: &Control,
+    ) -> Result<Self, Halt> {
+        let incidence = Arc::new(Incidence::new(open, control)?);
+        let beliefs = Beliefs::new(&incidence.open, &incidence.squares, Backend::best(), control)?;
         let mut state = Sparse::new(incidence, None)?;
         Ok(Descent {
             needy_lines: state.waiting_lines().count(),
@@ -101,7 +105,7 @@ impl Descent {
         })
     }
 
-    pub(super) fn advance(&mut self, spent: &mut Spent, control: &Control) -> Result<Progress, Stop> {
+    pub(super) fn advance(&mut self, spent: &mut Spent, control: &Control) -> Result<Progress, Halt> {
         if !self.is_alive {
             return Ok(if self.is_certain { Progress::Exhausted } else { self.detour(spent) });
         }
@@ -127,26 +131,26 @@ impl Descent {
         Ok(Progress::Going)
     }
 
-    fn step(&mut self, waiting: usize, spent: &mut Spent, control: &Control) -> Result<(), Stop> {
+    fn step(&mut self, waiting: usize, spent: &mut Spent, control: &Control) -> Result<(), Halt> {
         self.is_certain = false;
         self.beliefs.keep(&self.state.is_open);
         let (open, rounds) = (self.beliefs.len, std::mem::replace(&mut self.rounds, ROUNDS));
         spent.work += (open * (5 * rounds + 6) + rounds * self.needy_lines) as u64;
         for _ in 0..rounds {
-            control.check()?;
-            self.beliefs.round();
+            self.beliefs.round(control)?;
         }
         let score = |(square, odds): (u32, f32)| {
             let noisy = odds * (1.0 + NOISE * self.rng.random::<f32>());
             // The bits of positive numbers are in the order of their values.
             u64::from(noisy.to_bits()) << 32 | u64::from(square)
         };
-        let mut best: Vec<u64> = self.beliefs.odds().map(score).collect();
+        let mut best: Vec<u64> = control.collect(open, self.beliefs.odds().map(score))?;
         let batch = (waiting / LINES_A_QUEEN).clamp(1, open);
         best.select_nth_unstable_by_key(batch - 1, |&score| Reverse(score));
         best[..batch].sort_unstable_by_key(|&score| Reverse(score));
         self.decisions.push(Decision { mark: self.state.mark(), open, square: Some(best[0] as u32) });
-        for square in best[..batch].iter().map(|&scored| scored as u32) {
+        for (step, square) in best[..batch].iter().map(|&scored| scored as u32).enumerate() {
+            control.check_at(step)?;
             let mark = self.state.mark();
             let is_tried = self.is_alive && self.state.is_open[square as usize];
             spent.effort.nodes += u64::from(is_tried);

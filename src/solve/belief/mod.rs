@@ -67,7 +67,7 @@ impl Belief {
             None => self.remainder.sample(per_line, &mut self.rng, control)?,
         };
         spent.work += 2 * looked_at + 60 * open.len as u64 + 6 * u64::from(self.puzzle.n());
-        Ok(Descent::new(open, is_sample, rng)?)
+        Descent::new(open, is_sample, rng, control)
     }
 }
 
