@@ -229,7 +229,8 @@ impl Board {
         // Sorting finds the crowded lines in a fraction of the time and memory that a table of all lines takes.
         let mut lines: Vec<u64> = self.queens().map(&line).collect();
         lines.sort_unstable();
-        let crowded = lines.chunk_by(|a, b| a == b).filter(|same| same.len() > 1);
+        let mut crowded = lines.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).peekable();
+        crowded.peek()?;
         let mut first: HashMap<u64, Option<Square>> = crowded.map(|same| (same[0], None)).collect();
         self.queens().find_map(|queen| Some((first.get_mut(&line(queen))?.replace(queen)?, queen)))
     }

@@ -22,6 +22,7 @@ use crate::runtime::workers::lock;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::{Remainder, may_have_tight_lines};
 use crate::search::shared::{SharedTree, Walker};
+use crate::search::tiny::Tiny;
 use crate::search::tree::SLICE;
 
 /// With more free rows than this, nothing that looks at every square could win, and copies would only take memory.
@@ -95,14 +96,18 @@ impl Lineup {
     }
 
     pub(super) fn team(self: &Arc<Self>, strategy: Strategy, worker: usize) -> Team {
-        let complete = self.complete(strategy).map(|complete| self.walker(complete));
+        let complete = || self.complete(strategy).map(|complete| self.walker(complete));
         let entrants = match strategy {
-            Strategy::Race => self.race(complete, worker),
+            // Restarts decide such a board in their first turn, but leave no proof.
+            Strategy::Race if Tiny::suits(&self.puzzle.board) && !self.domain.is_traceable => {
+                vec![self.random(Strategy::Restarts, worker)]
+            }
+            Strategy::Race => self.race(complete(), worker),
             Strategy::Restarts => {
                 [self.random(strategy, worker)].into_iter().chain(self.for_tight_lines(worker)).collect()
             }
             Strategy::Belief => vec![self.listed(Listed::Belief, false, worker)],
-            _ => vec![complete.unwrap_or_else(|| self.random(strategy, worker))],
+            _ => vec![complete().unwrap_or_else(|| self.random(strategy, worker))],
         };
         Team { needs_proof: self.domain.is_traceable, ..Team::new(entrants) }
     }

@@ -53,6 +53,9 @@ pub fn chess_square(text: &str) -> Option<(u32, u32)> {
 
 /// The value of a decimal number, if it is whole and fits. No float is involved, so nothing is rounded.
 pub fn whole_number(text: &str) -> Option<u32> {
+    if let Ok(plain) = text.parse() {
+        return Some(plain);
+    }
     let text = text.strip_prefix('+').unwrap_or(text);
     if !text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with('_') {
         return None;

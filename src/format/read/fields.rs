@@ -171,12 +171,11 @@ impl Fields<'_> {
             _ if name.role().is_some_and(|role| role != Role::Queen) => (1, place),
             _ => (2, place),
         });
-        let is_number = |names| {
-            fields
-                .iter()
-                .find(|(.., key, value)| names::is_among(&key.to_lowercase(), names) && value.number().is_some())
+        let is_number = |names: &[&str]| {
+            let is_named = |key: &str| names.iter().any(|name| key.eq_ignore_ascii_case(name));
+            fields.iter().find(|(.., key, value)| is_named(key) && value.number().is_some())
         };
-        if let Some((_, _, at, ..)) = is_number("row r y").and(is_number("col column c x")) {
+        if let Some((_, _, at, ..)) = is_number(&["row", "r", "y"]).and(is_number(&["col", "column", "c", "x"])) {
             return fault(
                 *at,
                 "a square has a row and a column, and no other field: list it under `queens` or `blocked`",

@@ -59,6 +59,31 @@ struct Scan {
 }
 
 impl Scan {
+    /// The same as [`Scan::step`] for each byte up to the first end, and where that is.
+    fn find(&mut self, bytes: &[u8], joins: bool) -> Option<(usize, End)> {
+        let mut at = 0;
+        loop {
+            let count = self.idle_len(&bytes[at..]);
+            if let Some(&last) = bytes[at..at + count].last() {
+                (self.last, self.last_mark, at) = (last, last, at + count);
+            }
+            if let Some(end) = self.step(*bytes.get(at)?, joins) {
+                return Some((at, end));
+            }
+            at += 1;
+        }
+    }
+
+    /// How many of these bytes are marks that can change nothing.
+    #[inline]
+    fn idle_len(&self, bytes: &[u8]) -> usize {
+        let is_idle = |byte: &&u8| **byte > b'"' && !matches!(byte, b'['..=b']' | b'{' | b'}');
+        match self.place {
+            Place::Value(_) if self.has_first && !self.is_escaped => bytes.iter().take_while(is_idle).count(),
+            _ => 0,
+        }
+    }
+
     #[inline]
     fn step(&mut self, byte: u8, joins: bool) -> Option<End> {
         let end = match (self.place, byte) {
@@ -165,7 +190,7 @@ impl<R: Read> Pieces<R> {
                     _ => Ok(None),
                 };
             }
-            let found = fresh.iter().enumerate().find_map(|(at, &byte)| Some((at, self.scan.step(byte, joins)?)));
+            let found = self.scan.find(fresh, joins);
             let count = found.map_or(fresh.len(), |(at, end)| at + usize::from(end != End::Before));
             if self.text.len() + count > LONGEST {
                 return too_long(self.line);
