@@ -112,34 +112,37 @@ impl Walk {
 
     #[inline(always)]
     fn advance<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64) -> Step {
-        let (depth, mut nodes) = (self.path.len() as u64, 0);
-        let step = self.visit(tree, work, &mut nodes);
+        let (depth, cost) = (self.path.len() as u64, tree.node_cost().max(1));
+        let allowed = work.div_ceil(cost);
+        let (mut steps, mut returns) = (allowed, 0);
+        let step = self.visit(tree, &mut steps, &mut returns);
+        *work = work.saturating_sub((allowed - steps).saturating_mul(cost));
         // Each node either still stands, or has been taken back.
+        let nodes = allowed - steps - returns;
         self.effort += Effort { nodes, backtracks: depth + nodes - self.path.len() as u64, restarts: 0 };
         step
     }
 
+    /// A step tries a choice, or returns from a node that has none left.
     #[inline(always)]
-    fn visit<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64, nodes: &mut u64) -> Step {
+    fn visit<T: Tree + ?Sized>(&mut self, tree: &mut T, steps: &mut u64, returns: &mut u64) -> Step {
         if !std::mem::replace(&mut self.started, true) && self.enter(tree) {
             return Step::Found;
         }
-        let cost = tree.node_cost();
-        while let Some(cursor) = self.cursors.last_mut() {
-            if *work == 0 {
-                return Step::Paused;
-            }
-            *work = work.saturating_sub(cost);
-            if let Some(choice) = cursor.as_mut().and_then(|cursor| tree.next(cursor)) {
-                *nodes += 1;
+        'nodes: while let Some(cursor) = self.cursors.last_mut() {
+            loop {
+                let Some(left) = steps.checked_sub(1) else { return Step::Paused };
+                *steps = left;
+                let Some(choice) = cursor.as_mut().and_then(|cursor| tree.next(cursor)) else { break };
                 if tree.place(choice) {
                     self.path.push(choice);
                     if self.enter(tree) {
                         return Step::Found;
                     }
+                    continue 'nodes;
                 }
-                continue;
             }
+            *returns += 1;
             self.cursors.pop();
             if self.path.len() > self.floor
                 && let Some(choice) = self.path.pop()
