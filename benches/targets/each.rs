@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::Options;
-use crate::measure::{SCRATCH, faster, medians, nqueens, row, side_by_side, within};
+use crate::measure::{SCRATCH, faster, medians_of, nqueens, row, side_by_side, together, within};
 
 const BOARDS: usize = 300_000;
 
@@ -23,10 +23,12 @@ pub fn run(options: &Options) {
     let file = format!("{SCRATCH}/puzzles.jsonl");
     fs::write(&file, (0..BOARDS).map(|_| puzzle()).collect::<String>()).unwrap();
     for (work, target) in [("solve", "100,000"), ("count --limit 2", "none")] {
-        let [one, two] =
-            medians(11, [1, 2].map(|threads| nqueens(format!("{work} --each --input {file} --threads {threads}"))));
+        let line = |threads: usize| nqueens(format!("{work} --each --input {file} --threads {threads}"));
+        let runs = [(1, line(1)), (1, line(2)), (2, line(1))];
+        let [one, two, apart] = medians_of(21, |at| together(runs[at].0, &runs[at].1));
         row(format!("{work} --each of size 8, one thread"), format!("{:.0} a second", BOARDS as f64 / one), target);
         faster("the same on two threads, and on one", two, one, "1.8×");
+        faster("what the machine gives: two processes at once, and in turn", apart, 2.0 * one, "none");
     }
 
     let Some(baseline) = &options.baseline else { return };

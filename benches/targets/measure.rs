@@ -53,6 +53,16 @@ pub fn processor_seconds(line: &str) -> f64 {
     wait_for(start(line))
 }
 
+/// The seconds until these copies of a command, started at once, have all ended.
+pub fn together(copies: usize, line: &str) -> f64 {
+    let begin = Instant::now();
+    let children: Vec<Child> = (0..copies).map(|_| start(line)).collect();
+    for mut child in children {
+        assert!(child.wait().expect(line).success(), "{line}");
+    }
+    begin.elapsed().as_secs_f64()
+}
+
 /// The processor times of the round with the median ratio. The two run at once on one core, so they share its drift.
 pub fn side_by_side(rounds: usize, lines: [String; 2], before_each: impl Fn()) -> [f64; 2] {
     let round = |_| {
