@@ -166,8 +166,9 @@ impl Counter {
             return Err(Error::Argument("a checkpoint or a shard belongs to the count of one board".into()));
         }
         self.settings.check().and(self.settings.kernel.backend())?;
-        Each::new(boards.into_iter(), &self.limits, finish, |limits| {
-            let counter = Counter { limits, settings: self.settings.clone() };
+        let settings = self.settings.clone();
+        Each::new(boards.into_iter(), &self.limits, finish, move |limits| {
+            let counter = Counter { limits, settings: settings.clone() };
             move |board, _| counter.count(board)
         })
     }

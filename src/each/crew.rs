@@ -18,7 +18,10 @@ const LIGHT: usize = 4 << 10;
 const NAP: Duration = Duration::from_micros(500);
 
 /// Returns a result and its bytes.
-type Task<T, R> = Box<dyn Fn(T, u64) -> (R, usize) + Send + Sync>;
+pub(super) type Task<T, R> = Box<dyn Fn(T, u64) -> (R, usize) + Send + Sync>;
+
+/// Each thread calls it once.
+type MakeTask<T, R> = Box<dyn Fn() -> Task<T, R> + Send + Sync>;
 
 type Channel<T> = (Sender<T>, Receiver<T>);
 
@@ -29,7 +32,7 @@ pub(super) struct Done<R> {
 }
 
 struct Shared<T, R> {
-    task: Task<T, R>,
+    make_task: MakeTask<T, R>,
     /// The bytes of the results that the owner has not released. No task is taken while they are too many. The first
     /// result in order has been taken before those, so it never waits for them.
     held: AtomicUsize,
@@ -40,8 +43,8 @@ struct Shared<T, R> {
 }
 
 impl<T, R> Shared<T, R> {
-    fn run(&self, input: T, number: u64) -> Done<R> {
-        let result = panic::catch_unwind(AssertUnwindSafe(|| (self.task)(input, number)));
+    fn run(&self, task: &Task<T, R>, input: T, number: u64) -> Done<R> {
+        let result = panic::catch_unwind(AssertUnwindSafe(|| task(input, number)));
         let bytes = result.as_ref().ok().map(|&(_, bytes)| bytes).filter(|&bytes| bytes > LIGHT);
         bytes.inspect(|&bytes| _ = self.held.fetch_add(bytes, SeqCst));
         Done { number, result: result.map(|(result, _)| result), bytes: bytes.unwrap_or(0) }
@@ -49,10 +52,11 @@ impl<T, R> Shared<T, R> {
 
     fn work(&self, tasks: &Receiver<(T, u64)>, results: &Sender<Done<R>>) -> Option<()> {
         let has_room = || (self.held.load(SeqCst) <= self.most_held).then_some(());
+        let task = (self.make_task)();
         loop {
             has_room().or_else(|| self.room.wait(Role::Other, |()| has_room()))?;
             let (input, number) = tasks.recv().ok().filter(|_| !self.flag.is_cancelled())?;
-            results.send(self.run(input, number)).ok()?;
+            results.send(self.run(&task, input, number)).ok()?;
         }
     }
 }
@@ -61,20 +65,22 @@ pub(super) struct Crew<T, R> {
     /// The most that may be started.
     pub(super) threads: usize,
     shared: Arc<Shared<T, R>>,
+    own_task: Task<T, R>,
     tasks: Channel<(T, u64)>,
     results: Channel<Done<R>>,
     started: Vec<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
-    pub(super) fn new(task: Task<T, R>, threads: usize, most_held: usize, flag: CancelToken) -> Self {
-        let shared = Arc::new(Shared { task, held: 0.into(), most_held, room: Monitor::new(()), flag });
-        Crew { threads, shared, tasks: unbounded(), results: unbounded(), started: Vec::new() }
+    pub(super) fn new(make_task: MakeTask<T, R>, threads: usize, most_held: usize, flag: CancelToken) -> Self {
+        let own_task = make_task();
+        let shared = Arc::new(Shared { make_task, held: 0.into(), most_held, room: Monitor::new(()), flag });
+        Crew { threads, shared, own_task, tasks: unbounded(), results: unbounded(), started: Vec::new() }
     }
 
     /// On the calling thread.
     pub(super) fn run(&self, input: T, number: u64) -> Done<R> {
-        self.shared.run(input, number)
+        self.shared.run(&self.own_task, input, number)
     }
 
     /// Queues a task behind so many others, and starts a thread if those could keep all busy. Where the system allows

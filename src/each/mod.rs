@@ -5,6 +5,7 @@ mod crew;
 use std::collections::VecDeque;
 use std::fmt;
 use std::iter::{Fuse, FusedIterator};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::Board;
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::runtime::control::{CancelToken, Limits};
 use crate::runtime::workers::Workers;
 
-use crew::{Crew, Done};
+use crew::{Crew, Done, Task};
 
 /// What may be in hand for each thread. Much of it lets the others go on while one has a hard board.
 const MOST_BOARDS: usize = 1024;
@@ -69,22 +70,27 @@ pub struct Each<I: Iterator, R> {
 }
 
 impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
-    /// `make` is given the limits of one board. The work that it returns is given a board and its number.
+    /// Each thread calls `make` with the limits of one board, and the result with each of its boards and its number.
     pub(crate) fn new<T, W: Fn(&Board, u64) -> Result<T> + Send + Sync + 'static>(
         boards: I,
         limits: &Limits,
         finish: impl Fn(Result<(Board, T)>) -> R + Send + Sync + 'static,
-        make: impl FnOnce(Limits) -> W,
+        make: impl Fn(Limits) -> W + Send + Sync + 'static,
     ) -> Result<Self> {
         let (threads, flag) = (Workers::new(limits.threads)?.threads(), CancelToken::new());
-        let work = make(Limits { threads: Some(1), progress: None, flag: Some(flag.clone()), ..limits.clone() });
-        let task = move |source: I::Item, number| {
-            let board = source.into_board();
-            // A result may hold the board, or its solution as text.
-            let bytes = board.as_ref().map_or(0, |board| IntoBoard::bytes(board) + 8 * board.n() as usize);
-            (finish(board.and_then(|board| work(&board, number).map(|report| (board, report)))), bytes)
+        let limits = Limits { threads: Some(1), progress: None, flag: Some(flag.clone()), ..limits.clone() };
+        let finish = Arc::new(finish);
+        let make_task = move || -> Task<I::Item, R> {
+            let [token, flag] = [&limits.token, &limits.flag].map(|token| token.as_ref().map(CancelToken::relayed));
+            let (work, finish) = (make(Limits { token, flag, ..limits.clone() }), finish.clone());
+            Box::new(move |source, number| {
+                let board = source.into_board();
+                // A result may hold the board, or its solution as text.
+                let bytes = board.as_ref().map_or(0, |board| IntoBoard::bytes(board) + 8 * board.n() as usize);
+                (finish(board.and_then(|board| work(&board, number).map(|report| (board, report)))), bytes)
+            })
         };
-        let crew = Crew::new(Box::new(task), threads, MOST_BYTES * threads, flag);
+        let crew = Crew::new(Box::new(make_task), threads, MOST_BYTES * threads, flag);
         Ok(Each { boards: boards.fuse(), crew, places: VecDeque::new(), first: 0, bytes: 0 })
     }
 

@@ -225,9 +225,9 @@ impl Solver {
         I: IntoIterator<Item: IntoBoard>,
         R: Send + 'static,
     {
-        let first_seed = entropy::draw()?;
-        Each::new(boards.into_iter(), &self.limits, finish, |limits| {
-            let solver = Solver { limits, ..self.clone() };
+        let (first_seed, model) = (entropy::draw()?, self.clone());
+        Each::new(boards.into_iter(), &self.limits, finish, move |limits| {
+            let solver = Solver { limits, ..model.clone() };
             move |board, place| solver.run(board, solver.seed.or(Some(first_seed.wrapping_add(place))), None)
         })
     }
