@@ -1,8 +1,8 @@
 //! Threads that work through numbered tasks while their owner does something else.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -11,11 +11,14 @@ use crossbeam::channel::{Receiver, Sender, unbounded};
 use crate::runtime::control::CancelToken;
 use crate::runtime::monitor::{Monitor, Role};
 use crate::runtime::pool;
+use crate::runtime::workers::lock;
 
 /// Results of fewer bytes are not worth a shared count.
 const LIGHT: usize = 4 << 10;
 /// Waking the owner costs more than a small board. So while there is plenty to do, it sleeps this long first.
 const NAP: Duration = Duration::from_micros(500);
+/// The room that an emptied tray keeps. Without a limit, each would in time have room for the results of all threads.
+const TRAY_ROOM: usize = 1024;
 
 /// Returns a result and its bytes.
 pub(super) type Task<T, R> = Box<dyn Fn(T, u64) -> (R, usize) + Send + Sync>;
@@ -24,6 +27,10 @@ pub(super) type Task<T, R> = Box<dyn Fn(T, u64) -> (R, usize) + Send + Sync>;
 type MakeTask<T, R> = Box<dyn Fn() -> Task<T, R> + Send + Sync>;
 
 type Channel<T> = (Sender<T>, Receiver<T>);
+
+/// The results of one thread, which sends it to the owner when it ceases to be empty. In one queue for all results, the
+/// threads would write to each other's cache lines.
+type Tray<R> = Arc<Mutex<Vec<Done<R>>>>;
 
 pub(super) struct Done<R> {
     pub(super) number: u64,
@@ -50,13 +57,21 @@ impl<T, R> Shared<T, R> {
         Done { number, result: result.map(|(result, _)| result), bytes: bytes.unwrap_or(0) }
     }
 
-    fn work(&self, tasks: &Receiver<(T, u64)>, results: &Sender<Done<R>>) -> Option<()> {
+    fn work(&self, tasks: &Receiver<(T, u64)>, trays: &Sender<Tray<R>>) -> Option<()> {
         let has_room = || (self.held.load(SeqCst) <= self.most_held).then_some(());
-        let task = (self.make_task)();
+        let (task, tray) = ((self.make_task)(), Tray::default());
         loop {
             has_room().or_else(|| self.room.wait(Role::Other, |()| has_room()))?;
             let (input, number) = tasks.recv().ok().filter(|_| !self.flag.is_cancelled())?;
-            results.send(self.run(&task, input, number)).ok()?;
+            let done = self.run(&task, input, number);
+            let was_empty = {
+                let mut results = lock(&tray);
+                results.push(done);
+                results.len() == 1
+            };
+            if was_empty {
+                trays.send(tray.clone()).ok()?;
+            }
         }
     }
 }
@@ -67,7 +82,9 @@ pub(super) struct Crew<T, R> {
     shared: Arc<Shared<T, R>>,
     own_task: Task<T, R>,
     tasks: Channel<(T, u64)>,
-    results: Channel<Done<R>>,
+    trays: Channel<Tray<R>>,
+    /// An empty list, to leave in a tray.
+    spare: Vec<Done<R>>,
     started: Vec<JoinHandle<()>>,
 }
 
@@ -75,7 +92,15 @@ impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
     pub(super) fn new(make_task: MakeTask<T, R>, threads: usize, most_held: usize, flag: CancelToken) -> Self {
         let own_task = make_task();
         let shared = Arc::new(Shared { make_task, held: 0.into(), most_held, room: Monitor::new(()), flag });
-        Crew { threads, shared, own_task, tasks: unbounded(), results: unbounded(), started: Vec::new() }
+        Crew {
+            threads,
+            shared,
+            own_task,
+            tasks: unbounded(),
+            trays: unbounded(),
+            spare: Vec::new(),
+            started: Vec::new(),
+        }
     }
 
     /// On the calling thread.
@@ -87,8 +112,8 @@ impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
     /// no thread at all, it does the task.
     pub(super) fn give(&mut self, input: T, number: u64, others: usize) -> Option<Done<R>> {
         if self.started.len() < self.threads.min(others + 1) {
-            let (shared, tasks, results) = (self.shared.clone(), self.tasks.1.clone(), self.results.0.clone());
-            match pool::spawn(move || _ = shared.work(&tasks, &results)) {
+            let (shared, tasks, trays) = (self.shared.clone(), self.tasks.1.clone(), self.trays.0.clone());
+            match pool::spawn(move || _ = shared.work(&tasks, &trays)) {
                 Ok(thread) => self.started.push(thread),
                 Err(_) => self.threads = self.started.len().max(1),
             }
@@ -101,13 +126,23 @@ impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
         None
     }
 
-    /// The results that have come, or `None` if there is none within the time.
-    pub(super) fn collect(&self, timeout: Duration, is_busy: bool) -> Option<impl Iterator<Item = Done<R>>> {
-        if is_busy && self.results.1.len() < 64 {
+    /// Passes on the results that have come, and tells whether there was one within the time.
+    pub(super) fn collect(&mut self, timeout: Duration, is_busy: bool, mut take: impl FnMut(Done<R>)) -> bool {
+        let mut empty = |tray: Tray<R>| {
+            std::mem::swap(&mut *lock(&tray), &mut self.spare);
+            let count = self.spare.len();
+            self.spare.drain(..).for_each(&mut take);
+            self.spare.shrink_to(TRAY_ROOM);
+            count
+        };
+        // Only the trays that wait now, since a thread sends its own again at once.
+        let waiting = || self.trays.1.try_iter().take(self.trays.1.len());
+        let mut count: usize = waiting().map(&mut empty).sum();
+        if is_busy && count < 64 {
             thread::sleep(NAP.min(timeout));
+            count += waiting().map(&mut empty).sum::<usize>();
         }
-        let first = self.results.1.recv_timeout(timeout).ok()?;
-        Some([first].into_iter().chain(self.results.1.try_iter()))
+        count > 0 || self.trays.1.recv_timeout(timeout).map(empty).is_ok()
     }
 
     /// The result, or the panic of its task.

@@ -100,10 +100,12 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
         self.hand_out();
         while self.places.front().is_some_and(|(_, done)| done.is_none()) {
             let is_busy = self.places.len() > MOST_BOARDS / 4;
-            let Some(results) = self.crew.collect(timeout, is_busy) else { return false };
-            for done in results {
+            let place = |done: Done<R>| {
                 let at = (done.number - self.first) as usize;
                 self.places[at].1 = Some(done);
+            };
+            if !self.crew.collect(timeout, is_busy, place) {
+                return false;
             }
             if timeout != Duration::MAX {
                 return self.places[0].1.is_some();
