@@ -1,6 +1,7 @@
 //! Starting the command under a shell's limits, and sending it signals.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -12,6 +13,14 @@ use crate::{NQUEENS, Ran};
 pub fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), NQUEENS]).current_dir(folder);
+    // Tests that run under `nohup` would pass on an ignored SIGHUP, which a shell cannot restore.
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe {
+        shell.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
