@@ -19,6 +19,7 @@ pub struct CancelToken(Link);
 #[derive(Debug, Clone)]
 enum Link {
     Direct(Arc<AtomicBool>),
+    #[expect(clippy::redundant_allocation, reason = "the outer count is the purpose")]
     Relayed(Arc<Arc<AtomicBool>>),
 }
 
