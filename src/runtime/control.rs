@@ -14,20 +14,8 @@ pub(crate) const STRETCH: usize = 1 << 16;
 
 /// Lets one thread stop calls that run on others. Clones share one flag, which the library only reads.
 #[derive(Debug, Clone, Default)]
-pub struct CancelToken(Link);
-
-#[derive(Debug, Clone)]
-enum Link {
-    Direct(Arc<AtomicBool>),
-    #[expect(clippy::redundant_allocation, reason = "the outer count is the purpose")]
-    Relayed(Arc<Arc<AtomicBool>>),
-}
-
-impl Default for Link {
-    fn default() -> Self {
-        Link::Direct(Arc::default())
-    }
-}
+#[expect(clippy::redundant_allocation, reason = "`relayed` gives a thread an outer count of its own")]
+pub struct CancelToken(Arc<Arc<AtomicBool>>);
 
 impl CancelToken {
     /// A token that is not cancelled.
@@ -37,32 +25,25 @@ impl CancelToken {
 
     /// Stops every call that holds this token, now and later.
     pub fn cancel(&self) {
-        self.flag().store(true, Relaxed);
+        self.0.store(true, Relaxed);
     }
 
     /// Whether the token has been cancelled.
     pub fn is_cancelled(&self) -> bool {
-        self.flag().load(Relaxed)
+        self.0.load(Relaxed)
     }
 
     /// The same token, with a reference count of its own. Threads that clone one token for every small board would
     /// take the cache line of its count from each other.
     pub(crate) fn relayed(&self) -> Self {
-        CancelToken(Link::Relayed(Arc::new(self.flag().clone())))
-    }
-
-    fn flag(&self) -> &Arc<AtomicBool> {
-        match &self.0 {
-            Link::Direct(flag) => flag,
-            Link::Relayed(flag) => flag,
-        }
+        Self::from(Arc::clone(&*self.0))
     }
 }
 
 /// A token that follows a flag of the caller's own, such as one that a signal handler sets.
 impl From<Arc<AtomicBool>> for CancelToken {
     fn from(flag: Arc<AtomicBool>) -> Self {
-        CancelToken(Link::Direct(flag))
+        CancelToken(Arc::new(flag))
     }
 }
 
