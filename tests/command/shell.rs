@@ -13,7 +13,7 @@ use crate::{NQUEENS, Ran};
 pub fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), NQUEENS]).current_dir(folder);
-    // Tests that run under `nohup` would pass on an ignored SIGHUP, which a shell cannot restore.
+    // Under `nohup` the command would inherit an ignored SIGHUP, which a shell cannot restore.
     // SAFETY: `signal` may be called between a fork and an exec.
     unsafe {
         shell.pre_exec(|| {
