@@ -4,7 +4,7 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 target=${CARGO_TARGET_DIR:-$root/target}
-releases=(4376c29)
+releases=(4376c29 b2f1be3)
 
 for release in "${releases[@]}"; do
     tree=$target/released/$release
