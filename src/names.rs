@@ -1,37 +1,27 @@
-//! Enums that users pick by name.
+//! Enums that users pick by name. `strum` derives their names, and reads them in any letter case.
 
-/// Gives an enum `ALL`, `name`, `Display` and a `FromStr` that ignores letter case. Other spellings follow a `|`.
-macro_rules! named {
-    ($kind:ident, $what:literal, { $($variant:ident = $name:literal $(| $other:literal)*),* $(,)? }) => {
+pub(crate) use strum::{Display, EnumString, VariantArray, VariantNames};
+
+/// Gives such an enum the list `ALL`, the method `name`, and `unknown`, which is the error for any other name.
+///
+/// Programs call `ALL` and `name` without importing a trait, so they cannot be `strum`'s own.
+macro_rules! name_methods {
+    ($kind:ident, $what:literal) => {
         impl $kind {
             #[doc = concat!("Every ", $what, ".")]
-            pub const ALL: &'static [$kind] = &[$($kind::$variant),*];
+            pub const ALL: &'static [$kind] = <$kind as strum::VariantArray>::VARIANTS;
 
             /// The name on the command line and in reports.
             pub const fn name(self) -> &'static str {
-                match self {
-                    $($kind::$variant => $name),*
-                }
+                <$kind as strum::VariantNames>::VARIANTS[self as usize]
             }
-        }
 
-        impl std::fmt::Display for $kind {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.name())
-            }
-        }
-
-        impl std::str::FromStr for $kind {
-            type Err = crate::Error;
-
-            fn from_str(name: &str) -> crate::Result<Self> {
-                let spellings = [$(($name, $kind::$variant) $(, ($other, $kind::$variant))*),*];
-                spellings.into_iter().find(|each| each.0.eq_ignore_ascii_case(name)).map(|each| each.1).ok_or_else(|| {
-                    crate::Error::Argument(format!("there is no {} {name:?}: use one of {}", $what, [$($name),*].join(", ")))
-                })
+            fn unknown(name: &str) -> crate::Error {
+                let names = <$kind as strum::VariantNames>::VARIANTS.join(", ");
+                crate::Error::Argument(format!("there is no {} {name:?}: use one of {names}", $what))
             }
         }
     };
 }
 
-pub(crate) use named;
+pub(crate) use name_methods;

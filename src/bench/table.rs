@@ -3,10 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::machine::Machine;
-use crate::names::named;
+use crate::error::Error;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 
 /// A way to write a report.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum ReportFormat {
     /// Aligned columns, for a terminal.
@@ -20,7 +22,7 @@ pub enum ReportFormat {
     Markdown,
 }
 
-named!(ReportFormat, "format", { Table = "table", Json = "json", Csv = "csv", Markdown = "markdown" });
+name_methods!(ReportFormat, "format");
 
 /// A value for programs, and its text for people.
 pub(super) struct Cell(pub(super) Value, pub(super) String);

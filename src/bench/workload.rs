@@ -6,12 +6,13 @@ use std::{io, thread};
 use cpu_time::ProcessTime;
 
 use crate::format::{Format, Writer};
-use crate::names::named;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::control::{CancelToken, Halt};
 use crate::{Board, CountOutcome, Counter, Error, Lister, Outcome, Result, Shard, Solver, Strategy};
 
 /// What [`Scaling`](super::Scaling) times.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Workload {
     /// Counting all solutions: a fixed amount of work, with little memory traffic.
@@ -25,7 +26,7 @@ pub enum Workload {
     List,
 }
 
-named!(Workload, "workload", { Count = "count", Solve = "solve", Race = "race", List = "list" });
+name_methods!(Workload, "workload");
 
 impl Workload {
     fn is_exhaustive(self) -> bool {

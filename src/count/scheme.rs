@@ -6,11 +6,12 @@
 
 use crate::board::Board;
 use crate::error::{Error, Result};
-use crate::names::named;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::search::reach::{WIDEST, blocked, check_free_rows, is_loose};
 
 /// A way to count. No two share search code, so each checks the others.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// The fastest, judged from the board alone.
@@ -21,34 +22,35 @@ pub enum Method {
     /// Joining lists of top and bottom half boards. It takes N up to 32.
     Join,
     /// Joining the placements on the light squares with those on the dark squares. It takes N up to 32.
+    #[strum(to_string = "colours", serialize = "colors")]
     Colours,
 }
 
-named!(Method, "method", { Auto = "auto", Backtrack = "backtrack", Join = "join", Colours = "colours" | "colors" });
+name_methods!(Method, "method");
 
 /// A method's cut of a count into units, as a journal's header names it.
 ///
 /// Shards add up only within one scheme. A later release may pick another for a new count, but keeps the old ones, so
 /// naming the scheme lets it finish the shards that an earlier release began.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Scheme {
     /// [`Method::Join`], by the columns of the top half.
+    #[strum(to_string = "join-1")]
     Join1,
     /// [`Method::Backtrack`], by the queens on the border.
+    #[strum(to_string = "border-1")]
     Border1,
     /// [`Method::Backtrack`] with domain reduction, by the queens of the rows with the fewest open squares.
+    #[strum(to_string = "prefix-1")]
     Prefix1,
     /// [`Method::Colours`], by the rows and columns of the light queens.
+    #[strum(to_string = "colours-1", serialize = "colors-1")]
     Colours1,
 }
 
-named!(Scheme, "scheme", {
-    Join1 = "join-1",
-    Border1 = "border-1",
-    Prefix1 = "prefix-1",
-    Colours1 = "colours-1" | "colors-1",
-});
+name_methods!(Scheme, "scheme");
 
 impl Scheme {
     /// The method that it belongs to.

@@ -1,13 +1,16 @@
 //! What can go wrong. "No solution" and "gave up" are outcomes, not errors.
 
+mod fault;
 mod kind;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::board::square::Square;
 use crate::board::violation::Violation;
 
+pub(crate) use fault::Fault;
+use fault::{OF_ARGUMENTS, OF_JOURNALS, OF_TEXT, recognise};
 pub use kind::ErrorKind;
 
 /// The result of a call that can fail with an [`Error`].
@@ -80,15 +83,30 @@ impl Error {
     /// ```
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Error::Argument(message) => ErrorKind::Argument.narrowed_by(message),
-            Error::Parse { message, .. } => ErrorKind::Parse.narrowed_by(message),
-            Error::Journal { message, .. } => ErrorKind::JournalInaccessible.narrowed_by(message),
+            Error::Argument(message) => recognise(OF_ARGUMENTS, message).unwrap_or(ErrorKind::Argument),
+            Error::Parse { message, .. } => recognise(OF_TEXT, message).unwrap_or(ErrorKind::Parse),
+            Error::Journal { message, .. } => recognise(OF_JOURNALS, message).unwrap_or(ErrorKind::JournalInaccessible),
             Error::OffBoard { .. } => ErrorKind::OffBoard,
             Error::Invalid(_) => ErrorKind::Invalid,
             Error::Memory { .. } => ErrorKind::Memory,
             Error::Io(_) => ErrorKind::Io,
             Error::Internal(_) => ErrorKind::Internal,
         }
+    }
+}
+
+impl Fault {
+    pub(crate) fn of_argument(self) -> Error {
+        Error::Argument(self.in_words(OF_ARGUMENTS))
+    }
+
+    #[cfg(feature = "read")]
+    pub(crate) fn at_line(self, line: u64) -> Error {
+        Error::Parse { line, message: self.in_words(OF_TEXT) }
+    }
+
+    pub(crate) fn in_journal(self, path: &Path) -> Error {
+        Error::Journal { path: path.to_owned(), message: self.in_words(OF_JOURNALS) }
     }
 }
 

@@ -14,8 +14,8 @@ use std::iter::FusedIterator;
 use std::{fmt, io};
 
 use crate::board::Board;
-use crate::error::Result;
-use crate::names::named;
+use crate::error::{Error, Result};
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
@@ -43,7 +43,8 @@ pub fn solutions(n: u32) -> Result<Solutions> {
 }
 
 /// The order of a list.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Order {
     /// By the first row's column, then by the second's, and so on, whatever the threads. On a large or tight board, the
@@ -54,7 +55,7 @@ pub enum Order {
     Any,
 }
 
-named!(Order, "order", { Lexicographic = "lexicographic", Any = "any" });
+name_methods!(Order, "order");
 
 /// Up to this many free rows of a loose board, row order finds its first solution at once, and is the fastest order.
 const MOST_ROWS_IN_ORDER: usize = 20;

@@ -2,10 +2,11 @@
 
 use super::portable::Portable;
 use crate::error::{Error, Result};
-use crate::names::named;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 
 /// The instruction set of the inner loops. Every kernel gives the same answers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Kernel {
     /// The fastest that the processor has.
@@ -21,7 +22,7 @@ pub enum Kernel {
     Scalar,
 }
 
-named!(Kernel, "kernel", { Auto = "auto", Avx512 = "avx512", Avx2 = "avx2", Neon = "neon", Scalar = "scalar" });
+name_methods!(Kernel, "kernel");
 
 impl Kernel {
     /// Whether this processor can run the kernel.

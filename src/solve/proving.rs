@@ -9,7 +9,7 @@ use super::racer::Retrace;
 use super::reason::Reason;
 use super::strategy::Strategy;
 use crate::board::Board;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Fault, Result};
 use crate::proof::{self, Ground, model};
 use crate::runtime::control::{Control, Halt};
 use crate::search::puzzle::Puzzle;
@@ -17,15 +17,15 @@ use crate::search::puzzle::Puzzle;
 pub(super) fn check(strategy: Strategy, board: &Board) -> Result<()> {
     let why = match strategy {
         _ if board.n() > model::LARGEST => {
-            let (words, most, n) = (ErrorKind::TooLargeToProve.words(), model::LARGEST, board.n());
-            return Err(Error::Argument(format!("{words}: the model that it needs has up to {most} rows, not {n}")));
+            let detail = format!("the model that it needs has up to {} rows, not {}", model::LARGEST, board.n());
+            return Err(Fault::new(ErrorKind::TooLargeToProve, detail).of_argument());
         }
         Strategy::Race | Strategy::Domain | Strategy::Dfs => return Ok(()),
         Strategy::Restarts | Strategy::Belief | Strategy::Local | Strategy::Genetic => "is not a complete search",
         Strategy::Naive => "cuts no branch, and tests only full placements",
         Strategy::Construct => "does not search",
     };
-    Err(Error::Argument(format!("{}: {strategy} {why}", ErrorKind::StrategyWithoutProof.words())))
+    Err(Fault::new(ErrorKind::StrategyWithoutProof, format!("{strategy} {why}")).of_argument())
 }
 
 impl Job<'_> {

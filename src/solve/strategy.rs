@@ -1,10 +1,12 @@
 //! The strategies by name, and what each needs.
 
 use crate::board::Board;
-use crate::names::named;
+use crate::error::Error;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 
 /// A way to find one solution.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Strategy {
     /// Restarts against a complete search, belief propagation and a search for weights that refute the board, with
@@ -30,17 +32,7 @@ pub enum Strategy {
     Belief,
 }
 
-named!(Strategy, "strategy", {
-    Race = "race",
-    Restarts = "restarts",
-    Local = "local",
-    Domain = "domain",
-    Dfs = "dfs",
-    Genetic = "genetic",
-    Naive = "naive",
-    Construct = "construct",
-    Belief = "belief",
-});
+name_methods!(Strategy, "strategy");
 
 impl Strategy {
     /// The bytes that one racer of this strategy needs, with the check of its answer.

@@ -1,12 +1,13 @@
-//! Each kind of error, from the call that gives it.
+//! Each kind of error, from the call that gives it. `JournalUnwritable` needs a full disk, so it is tested on the
+//! command, in `command/processes.rs`.
 
-use std::fs;
+use std::{fs, io};
 
-use n_queens::format::Format;
-use n_queens::{Counter, Error, ErrorKind, Scheme, Shard, Violation, merge};
+use n_queens::format::{Export, Exporter, Format};
+use n_queens::{Auditor, Counter, Error, ErrorKind, Journals, Scheme, Shard, Solver, Strategy, Violation, merge};
 use tempfile::tempdir;
 
-use crate::{counted, empty};
+use crate::{counted, empty, forge};
 
 #[track_caller]
 fn assert_kind<T: std::fmt::Debug>(result: n_queens::Result<T>, kind: ErrorKind) {
@@ -42,6 +43,27 @@ fn a_journal_tells_what_is_wrong_with_it() {
     }
 }
 
+#[test]
+fn journals_tell_when_they_conflict_or_lack_their_board() {
+    let folder = tempdir().unwrap();
+    let [first, second] = ["first", "second"].map(|name| folder.path().join(name));
+    forge::write(&first, "1/1", &[(0..70, 92)]);
+    forge::write(&second, "1/1", &[(0..70, 100)]);
+    assert_kind(merge([first, second]), ErrorKind::JournalsConflict);
+    let old = Journals::read([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/journals/v1-prefix")]).unwrap();
+    assert_kind(Auditor::new().audit(&old), ErrorKind::JournalWithoutBoard);
+}
+
+#[test]
+fn an_output_tells_why_it_cannot_be_made() {
+    assert_kind(Format::Svg.check_size(9000), ErrorKind::TooLargeToDraw);
+    assert_kind(Exporter::new(Export::Dimacs).write(io::sink(), &empty(1_000_000)), ErrorKind::NotExportable);
+    assert_kind(Solver::new().solve_with_proof(&empty(5001), io::sink()), ErrorKind::TooLargeToProve);
+    let local = Solver::new().strategy(Strategy::Local);
+    assert_kind(local.solve_with_proof(&empty(3), io::sink()), ErrorKind::StrategyWithoutProof);
+    assert_kind(Solver::new().solve_with_proof(&empty(3), &mut [0; 4][..]), ErrorKind::Io);
+}
+
 #[cfg(feature = "read")]
 #[test]
 fn a_reader_tells_which_of_its_settings_would_help() {
@@ -58,15 +80,19 @@ fn a_reader_tells_which_of_its_settings_would_help() {
     let placement = |reader: Reader, text: &str| reader.placements(text.as_bytes()).next().unwrap();
     assert_kind(placement(Reader::new().base(Base::One), "1 3 0 2"), ErrorKind::ZeroFromBaseOne);
     assert_kind(placement(Reader::new(), "n = 4\nblocks = [[1, 1]]"), ErrorKind::BoardForSolution);
+    assert_kind(placement(Reader::new(), "s SATISFIABLE\nv 1 -2 0"), ErrorKind::VariablesWithoutBoard);
     assert_kind(parse_square("8,8", 8, Base::Zero), ErrorKind::OffBoardFromBase);
+    assert_kind(parse_square("a9", 8, Base::Zero), ErrorKind::Argument);
 }
 
 #[test]
 fn other_errors_have_the_kind_of_their_variant() {
-    assert_kind(Format::Svg.check_size(9000), ErrorKind::TooLargeToDraw);
     assert_kind(n_queens::count(0), ErrorKind::Argument);
     assert_kind(empty(8).with_queen(8, 0), ErrorKind::OffBoard);
     assert_kind(n_queens::verify(&empty(2), &[0, 1]), ErrorKind::Invalid);
+    // No input provokes these two on every machine.
+    assert_kind::<()>(Err(Error::Memory { needed: 1, available: None }), ErrorKind::Memory);
+    assert_kind::<()>(Err(Error::Internal("a check failed".into())), ErrorKind::Internal);
     let boxed: Box<dyn std::error::Error> = Violation::EmptyRow(3).into();
     assert_eq!(format!("not a solution: {boxed}"), Error::from(Violation::EmptyRow(3)).to_string());
 }

@@ -1,12 +1,12 @@
 //! What can be wrong with a journal, and its words.
 
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use super::shard::Shard;
 use crate::count::scheme::Scheme;
-use crate::error::{Error, ErrorKind};
+use crate::error::{self, Error, ErrorKind};
 
 pub(super) enum Fault {
     Inaccessible(io::Error),
@@ -37,30 +37,30 @@ pub(super) enum Difference {
 
 impl Fault {
     pub(super) fn at(self, path: &Path) -> Error {
-        let damaged = |what: &str| format!("the journal's {what}, {}", ErrorKind::JournalDamaged.words());
-        let message = match self {
-            Fault::Inaccessible(error) => error.to_string(),
-            Fault::Unwritable(error) => format!("{}: {error}", ErrorKind::JournalUnwritable.words()),
-            Fault::InUse => ErrorKind::JournalInUse.words().into(),
-            Fault::NotAJournal => ErrorKind::NotAJournal.words().into(),
-            Fault::TooNew => ErrorKind::JournalTooNew.words().into(),
-            Fault::DamagedHeader => damaged("first line is damaged"),
+        let (kind, detail) = match self {
+            Fault::Inaccessible(error) => (ErrorKind::JournalInaccessible, error.to_string()),
+            Fault::Unwritable(error) => (ErrorKind::JournalUnwritable, error.to_string()),
+            Fault::InUse => (ErrorKind::JournalInUse, String::new()),
+            Fault::NotAJournal => (ErrorKind::NotAJournal, String::new()),
+            Fault::TooNew => (ErrorKind::JournalTooNew, String::new()),
+            Fault::DamagedHeader => (ErrorKind::JournalDamaged, "first line is damaged".into()),
+            Fault::WrongUnits => (ErrorKind::JournalDamaged, "first line does not fit its board".into()),
             Fault::StrayRecord(Range { start, end }) => {
-                damaged(&format!("record of units {start} to {end} repeats others, or lies outside its shard"))
+                let detail = format!("record of units {start} to {end} repeats others, or lies outside its shard");
+                (ErrorKind::JournalDamaged, detail)
             }
             Fault::OtherJob(difference, other) => {
-                let than = other.map_or_else(String::new, |other| format!(" than {}", other.display()));
-                format!("{}{than} {}", ErrorKind::JournalOfOtherJob.words(), difference.in_words())
+                let than = other.map_or_else(String::new, |other| format!("than {} ", other.display()));
+                (difference.kind(), format!("{than}({difference})"))
             }
             Fault::Conflict(Range { start, end }, others) => {
                 let others: Vec<String> = others.iter().map(|other| other.display().to_string()).collect();
-                let (words, others) = (ErrorKind::JournalsConflict.words(), others.join(" and "));
-                format!("{words} {others} on the count of units {start} to {end}")
+                let detail = format!("{} on the count of units {start} to {end}", others.join(" and "));
+                (ErrorKind::JournalsConflict, detail)
             }
-            Fault::UnknownBoard => ErrorKind::JournalWithoutBoard.words().into(),
-            Fault::WrongUnits => damaged("first line does not fit its board"),
+            Fault::UnknownBoard => (ErrorKind::JournalWithoutBoard, String::new()),
         };
-        Error::Journal { path: path.to_owned(), message }
+        error::Fault::new(kind, detail).in_journal(path)
     }
 }
 
@@ -71,19 +71,24 @@ impl From<io::Error> for Fault {
 }
 
 impl Difference {
-    fn in_words(&self) -> String {
+    fn kind(&self) -> ErrorKind {
         match self {
-            Difference::Size(has, wanted) => format!("(N = {has}, not {wanted})"),
-            Difference::Squares => "(other given queens or blocked squares)".into(),
-            Difference::HasClasses(has) => {
-                let with = if *has { "with" } else { "without" };
-                format!("(a count {with} classes under symmetry): {}", ErrorKind::JournalOfOtherClasses.words())
-            }
-            Difference::Scheme(has, wanted) => {
-                let (method, words) = (has.method(), ErrorKind::JournalOfOtherScheme.words());
-                format!("(method {method} with units of {has}, not {wanted}). {words}")
-            }
-            Difference::Shard(has, wanted) => format!("(shard {has}, not {wanted})"),
+            Difference::HasClasses(_) => ErrorKind::JournalOfOtherClasses,
+            Difference::Scheme(..) => ErrorKind::JournalOfOtherScheme,
+            _ => ErrorKind::JournalOfOtherJob,
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Difference::Size(has, wanted) => write!(f, "N = {has}, not {wanted}"),
+            Difference::Squares => write!(f, "other given queens or blocked squares"),
+            Difference::HasClasses(true) => write!(f, "a count with classes under symmetry"),
+            Difference::HasClasses(false) => write!(f, "a count without classes under symmetry"),
+            Difference::Scheme(has, wanted) => write!(f, "method {} with units of {has}, not {wanted}", has.method()),
+            Difference::Shard(has, wanted) => write!(f, "shard {has}, not {wanted}"),
         }
     }
 }

@@ -11,8 +11,8 @@ use super::notes::seconds_a_unit;
 use super::sample::Sample;
 use super::shard::Shard;
 use crate::count::scheme::Scheme;
-use crate::error::Result;
-use crate::names::named;
+use crate::error::{Error, Result};
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 
 /// A shard that has saved nothing for this long has stalled. It allows for long units, and for clocks that differ.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -77,7 +77,8 @@ pub struct ShardStatus {
 }
 
 /// What a shard is doing, as far as its journal tells.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum ShardState {
     /// It has all its units.
@@ -90,7 +91,7 @@ pub enum ShardState {
     Stalled,
 }
 
-named!(ShardState, "state", { Finished = "finished", Running = "running", Stopped = "stopped", Stalled = "stalled" });
+name_methods!(ShardState, "state");
 
 impl Status {
     /// The share of all units that is finished.

@@ -7,7 +7,7 @@ use super::fault::{fault, quoted};
 use super::item::{Entry, Grid, Item};
 use super::source::{Source, WINDOW};
 use crate::board::square::Square;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
 
 const UNSOLVED: [&str; 6] = ["unsatisfiable", "unsat", "unknown", "indet", "indeterminate", "unsupported"];
@@ -120,7 +120,9 @@ impl Answers {
 
     fn read_values<R: Read>(&mut self, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<()> {
         let at = source.line;
-        let Some(n) = self.n.map(u64::from) else { return fault(at, ErrorKind::VariablesWithoutBoard.words()) };
+        let Some(n) = self.n.map(u64::from) else {
+            return Err(Fault::plain(ErrorKind::VariablesWithoutBoard).at_line(at));
+        };
         loop {
             source.until(|byte| byte == b'\n' || !is_separator(byte))?;
             let word = source.until(is_separator)?;

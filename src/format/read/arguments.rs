@@ -2,7 +2,7 @@
 
 use super::fault::quoted;
 use crate::board::square::{Base, Square};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Fault, Result};
 
 /// Reads N, written as `1000000`, `1_000_000`, `1e6` or `2.5e6`.
 ///
@@ -23,22 +23,21 @@ pub fn parse_size(text: &str) -> Result<u32> {
 pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
     let bare = text.trim_matches(|c: char| c.is_whitespace() || "()[]".contains(c));
     let index = |part: &str| part.trim().parse::<i128>().ok().map(|number| number.saturating_sub(base as i128));
-    let (row, column, hint) = if let Some((file, rank)) = chess_square(bare) {
-        (i128::from(n) - i128::from(rank), i128::from(file), format!("whose ranks run from 1 to {n}"))
+    let on_board = |row: i128, column: i128| match (u32::try_from(row), u32::try_from(column)) {
+        (Ok(row), Ok(column)) if row.max(column) < n => Some(Square::new(row, column)),
+        _ => None,
+    };
+    let off_board = format!("the square {} is off the {n} x {n} board", quoted(text));
+    if let Some((file, rank)) = chess_square(bare) {
+        on_board(i128::from(n) - i128::from(rank), i128::from(file))
+            .ok_or_else(|| Error::Argument(format!("{off_board}, whose ranks run from 1 to {n}")))
     } else if let Some((Some(row), Some(column))) = bare.split_once(',').map(|(a, b)| (index(a), index(b))) {
         let (first, last) = (base.number(0), base.number(n.saturating_sub(1)));
-        (
-            row,
-            column,
-            format!("whose rows and columns run from {first} to {last}, {}", ErrorKind::OffBoardFromBase.words()),
-        )
+        let detail = format!("{off_board}, whose rows and columns run from {first} to {last}");
+        on_board(row, column).ok_or_else(|| Fault::new(ErrorKind::OffBoardFromBase, detail).of_argument())
     } else {
         let hint = "write row,column, such as 4,1, or a chess square, such as b4";
-        return Err(Error::Argument(format!("{} is not a square: {hint}", quoted(text))));
-    };
-    match (u32::try_from(row), u32::try_from(column)) {
-        (Ok(row), Ok(column)) if row.max(column) < n => Ok(Square::new(row, column)),
-        _ => Err(Error::Argument(format!("the square {} is off the {n} x {n} board, {hint}", quoted(text)))),
+        Err(Error::Argument(format!("{} is not a square: {hint}", quoted(text))))
     }
 }
 

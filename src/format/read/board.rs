@@ -12,7 +12,7 @@ use super::options::Options;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
 
 pub const ONLY_ONE: &str = "the input must hold only one";
@@ -116,7 +116,7 @@ impl Draft {
             return fault(line, format!("`numdiags` is {count}, but `diags` lists {diagonals}"));
         }
         if let Some(count) = options.first_diagonals.filter(|&count| count > diagonals) {
-            return fault(first, format!("{}: {diagonals}, not {count}", ErrorKind::TooFewDiagonals.words()));
+            return Err(Fault::new(ErrorKind::TooFewDiagonals, format!("{diagonals}, not {count}")).at_line(first));
         }
         let mut starts = self.sets.iter().filter(|set| set.role == Role::Queen).filter_map(|set| set.spots.first());
         let second = starts.nth(usize::from(self.whole.is_none())).map(|&(line, _)| line);
@@ -153,10 +153,8 @@ fn add_columns(grid: &mut Grid, line: u64, columns: &[u32], base: Option<Base>) 
         (None, 0, true) => Base::One,
         _ if columns.iter().all(|&column| column == GAP) => Base::Zero,
         _ => {
-            return fault(
-                line,
-                format!("a 0 may be a row without a queen, so these columns {}", ErrorKind::UnclearBase.words()),
-            );
+            let detail = "a 0 may be a row without a queen, so these columns";
+            return Err(Fault::new(ErrorKind::UnclearBase, detail).at_line(line));
         }
     };
     for (row, &written) in (0..).zip(columns).filter(|&(_, &column)| column != GAP) {

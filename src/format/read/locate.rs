@@ -7,7 +7,7 @@ use super::names::Role;
 use super::options::Options;
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
 
 /// The most that a diagonal takes in a board.
@@ -24,7 +24,7 @@ pub fn board(
     let unsettled = || sets.iter().filter(|set| set.base.is_none()).flat_map(|set| &set.spots);
     let base = stated.or(options.base).or_else(|| infer_base(unsettled(), n));
     if let Some(&(line, _)) = unsettled().find(|(_, spot)| base.is_none() && !matches!(spot, Spot::Chess { .. })) {
-        return fault(line, format!("these squares {}", ErrorKind::UnclearBase.words()));
+        return Err(Fault::new(ErrorKind::UnclearBase, "these squares").at_line(line));
     }
     let (mut diagonals, mut used) = (Vec::new(), None);
     for set in sets {

@@ -17,7 +17,7 @@ use super::numbers::is_digit_list;
 use super::options::Options;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::{collect, push};
 use crate::runtime::workers::lock;
 
@@ -141,7 +141,7 @@ impl<R: Read> Placements<R> {
             return Ok(Some(placement));
         }
         match (lone, constraints.iter().find_map(|set| set.spots.first())) {
-            (_, Some(&(line, _))) => fault(line, ErrorKind::BoardForSolution.words()),
+            (_, Some(&(line, _))) => Err(Fault::plain(ErrorKind::BoardForSolution).at_line(line)),
             (Some((_, count)), _) if self.is_closing_count(count) => {
                 self.figures.stream.headings.passed_over += 1;
                 Ok(None)
@@ -218,7 +218,7 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Opti
     }
     if base == Base::One {
         if least == 0 {
-            return fault(line, ErrorKind::ZeroFromBaseOne.words());
+            return Err(Fault::plain(ErrorKind::ZeroFromBaseOne).at_line(line));
         }
         bulk::in_parts(bulk, &mut columns, |part| part.iter_mut().for_each(|column| *column -= 1))?;
     }

@@ -6,17 +6,19 @@ use super::drawing::{self, Style};
 use super::{dimacs, opb, svg};
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
-use crate::error::{Error, ErrorKind, Result};
-use crate::names::named;
+use crate::error::{Error, ErrorKind, Fault, Result};
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::proof::model::{LARGEST, Model};
 
 /// A way to write an unsolved board.
 ///
 /// In the two models, variable `row * N + column + 1` is a queen on that square, counted from 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Export {
     /// A model for SAT solvers. Its helper variables follow those of the squares.
+    #[strum(to_string = "dimacs", serialize = "cnf")]
     Dimacs,
     /// A model for pseudo-Boolean solvers, and the one that proofs are checked against.
     Opb,
@@ -29,7 +31,7 @@ pub enum Export {
     Svg,
 }
 
-named!(Export, "format", { Dimacs = "dimacs" | "cnf", Opb = "opb", Json = "json", Board = "board", Svg = "svg" });
+name_methods!(Export, "format");
 
 /// Writes boards for other programs, and for people. It makes many small writes, so give it a buffer.
 ///
@@ -95,7 +97,7 @@ impl Exporter {
             Some(queen) => format!("a grid cannot show both the queen and the block at {}", queen.display(self.base)),
             None => return Ok(()),
         };
-        Err(Error::Argument(format!("{}: {why}", ErrorKind::NotExportable.words())))
+        Err(Fault::new(ErrorKind::NotExportable, why).of_argument())
     }
 
     fn json(&self, out: &mut impl Write, board: &Board) -> io::Result<()> {

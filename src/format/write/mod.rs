@@ -11,9 +11,9 @@ use std::io::Write;
 
 use crate::board::Board;
 use crate::board::square::Base;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Fault, Result};
 use crate::list::Solutions;
-use crate::names::named;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::workers::MAX_THREADS;
 use crate::search::effort::Effort;
 use crate::solve::{Outcome, SolveReport};
@@ -26,7 +26,8 @@ pub use export::{Export, Exporter};
 const LARGEST_DRAWN: u32 = 5000;
 
 /// A way to write a solution.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Format {
     /// One line of columns, separated by spaces.
@@ -42,7 +43,7 @@ pub enum Format {
     Svg,
 }
 
-named!(Format, "format", { List = "list", Board = "board", Matrix = "matrix", Json = "json", Svg = "svg" });
+name_methods!(Format, "format");
 
 impl Format {
     /// Checks that a board of `n` rows can be written this way.
@@ -51,10 +52,8 @@ impl Format {
     /// [`Error::Argument`] for a grid or a picture of more than 5,000 rows.
     pub fn check_size(self, n: u32) -> Result<()> {
         if n > LARGEST_DRAWN && !matches!(self, Format::List | Format::Json) {
-            let words = ErrorKind::TooLargeToDraw.words();
-            return Err(Error::Argument(format!(
-                "{words}: the {self} format takes up to {LARGEST_DRAWN} rows, not {n}"
-            )));
+            let detail = format!("the {self} format takes up to {LARGEST_DRAWN} rows, not {n}");
+            return Err(Fault::new(ErrorKind::TooLargeToDraw, detail).of_argument());
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! From the cells of a grid to its queens and blocked squares. A mark that could mean several things is refused.
 
 use crate::board::square::Square;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Fault, Result};
 use crate::format::read::fault::fault;
 use crate::format::read::item::{Cell, Grid};
 use crate::format::read::options::{Mark, Options};
@@ -15,7 +15,7 @@ pub fn is_queen(options: &Options, cell: Cell) -> bool {
 pub fn read<'a>(options: &Options, rows: impl ExactSizeIterator<Item = (u64, &'a [Cell])>) -> Result<Grid> {
     let own = || options.marks.iter().flatten();
     if own().any(|mark| own().filter(|&other| other == mark).count() > 1) {
-        return Err(Error::Argument(ErrorKind::SameMarks.words().into()));
+        return Err(Fault::plain(ErrorKind::SameMarks).of_argument());
     }
     let mut grid = Grid { n: rows.len() as u32, ..Grid::default() };
     for (row, (line, cells)) in (0..).zip(rows) {
@@ -27,7 +27,9 @@ pub fn read<'a>(options: &Options, rows: impl ExactSizeIterator<Item = (u64, &'a
                 Some(Mark::Queen) => push(&mut grid.queens, Square::new(row, column))?,
                 Some(Mark::Blocked) => push(&mut grid.blocked, Square::new(row, column))?,
                 Some(Mark::Open) => {}
-                None => return fault(line, format!("`{}` {}", mark.escape_debug(), ErrorKind::UnknownMark.words())),
+                None => {
+                    return Err(Fault::new(ErrorKind::UnknownMark, format!("`{}`", mark.escape_debug())).at_line(line));
+                }
             }
             grid.is_matrix |= mark == '1' && !options.is_own_mark(mark);
         }
