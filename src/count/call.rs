@@ -52,7 +52,15 @@ impl<'a> Call<'a> {
         let one_by_one = limit::one_by_one(settings, board);
         let mut scheme = if one_by_one.is_some() { Scheme::Prefix1 } else { settings.pick(board)? };
         let outcome = match one_by_one {
-            Some(limit) => limit::count(board, limit, settings.fundamental, &mut reason, &self.workers, &self.control),
+            Some(limit) => limit::count(
+                board,
+                self.backend,
+                limit,
+                settings.fundamental,
+                &mut reason,
+                &self.workers,
+                &self.control,
+            ),
             None => self.by_units(&mut scheme, &mut reason),
         };
         let outcome = Halt::split(outcome)?.unwrap_or_else(CountOutcome::GaveUp);
@@ -82,7 +90,7 @@ impl<'a> Call<'a> {
 
     /// A stop is left for the count to meet, since a finished journal should answer whatever the time.
     fn refutation(&self) -> Result<Option<Reason>> {
-        Halt::split(refute(self.board, &self.control)).map(Result::unwrap_or_default)
+        Halt::split(refute(&Puzzle::new(self.board, self.backend), &self.control)).map(Result::unwrap_or_default)
     }
 
     pub(super) fn estimate(&self) -> Result<Estimate, Halt> {

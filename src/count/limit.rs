@@ -11,8 +11,10 @@ use crate::board::symmetry::is_first_of_class;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
+use crate::search::puzzle::Puzzle;
 use crate::search::reach::is_loose;
 use crate::search::tiny::Tiny;
+use crate::simd::Backend;
 use crate::solve::{Every, Reason};
 use crate::verify::Solution;
 
@@ -36,6 +38,7 @@ pub(super) fn capped(count: Count, limit: Option<u128>) -> CountOutcome {
 /// Sets `reason` if there is no solution.
 pub(super) fn count(
     board: &Board,
+    backend: Backend,
     limit: u128,
     fundamental: bool,
     reason: &mut Option<Reason>,
@@ -62,7 +65,7 @@ pub(super) fn count(
         };
         end = Tiny::new(board).search(|_| 0, found).transpose()?.is_none().then_some(Reason::Exhausted);
     } else if wants_more {
-        let mut every = Every::new(board)?;
+        let mut every = Every::new(Puzzle::new(board, backend))?;
         while wants_more && every.end.is_none() {
             for columns in every.advance(workers, &searching)? {
                 wants_more = add(columns)?;

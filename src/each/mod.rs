@@ -2,7 +2,6 @@
 
 mod crew;
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::iter::{Fuse, FusedIterator};
 use std::sync::Arc;
@@ -11,6 +10,7 @@ use std::time::Duration;
 use crate::board::Board;
 use crate::error::Result;
 use crate::runtime::control::{CancelToken, Limits};
+use crate::runtime::shelf::Shelf;
 use crate::runtime::workers::Workers;
 
 use crew::{Crew, Done, Task};
@@ -62,11 +62,8 @@ impl<B: IntoBoard> IntoBoard for Result<B> {
 pub struct Each<I: Iterator, R> {
     boards: Fuse<I>,
     crew: Crew<I::Item, R>,
-    /// For each board in hand: its bytes, and its result once that has come.
-    places: VecDeque<(usize, Option<Done<R>>)>,
-    /// The number of the first of those, and the bytes of them all.
-    first: u64,
-    bytes: usize,
+    /// A place for each board in hand, which counts for the board's bytes.
+    results: Shelf<Done<R>>,
 }
 
 impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
@@ -91,38 +88,34 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
             })
         };
         let crew = Crew::new(Box::new(make_task), threads, MOST_BYTES * threads, flag);
-        Ok(Each { boards: boards.fuse(), crew, places: VecDeque::new(), first: 0, bytes: 0 })
+        Ok(Each { boards: boards.fuse(), crew, results: Shelf::new() })
     }
 
     /// Waits for the next result for up to about this long, and tells whether `next` will now return without waiting.
     /// The calling thread takes no board meanwhile, even where there is to be only one thread.
     pub fn wait(&mut self, timeout: Duration) -> bool {
         self.hand_out();
-        while self.places.front().is_some_and(|(_, done)| done.is_none()) {
-            let is_busy = self.places.len() > MOST_BOARDS / 4;
-            let place = |done: Done<R>| {
-                let at = (done.number - self.first) as usize;
-                self.places[at].1 = Some(done);
-            };
-            if !self.crew.collect(timeout, is_busy, place) {
-                return false;
-            }
-            if timeout != Duration::MAX {
-                return self.places[0].1.is_some();
+        while self.results.is_waiting() {
+            let is_busy = self.results.len() > MOST_BOARDS / 4;
+            let has_news = self.crew.collect(timeout, is_busy, |done| self.results.put(done.number, 0, done));
+            if !has_news || timeout != Duration::MAX {
+                break;
             }
         }
-        true
+        !self.results.is_waiting()
     }
 
     fn hand_out(&mut self) {
         let threads = self.crew.threads;
-        while (self.places.len() <= threads
-            || self.places.len() < MOST_BOARDS * threads && self.bytes < MOST_BYTES * threads)
+        while (self.results.len() <= threads
+            || self.results.len() < MOST_BOARDS * threads && self.results.bytes < MOST_BYTES * threads)
             && let Some(board) = self.boards.next()
         {
-            let (bytes, number) = (board.bytes(), self.first + self.places.len() as u64);
-            self.bytes += bytes;
-            self.places.push_back((bytes, self.crew.give(board, number, self.places.len())));
+            let others = self.results.len();
+            let number = self.results.reserve(board.bytes());
+            if let Some(done) = self.crew.give(board, number, others) {
+                self.results.put(number, 0, done);
+            }
         }
     }
 }
@@ -131,18 +124,14 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Iterator for Each<I, R> {
     type Item = R;
 
     fn next(&mut self) -> Option<R> {
-        let done = if self.crew.threads == 1 && self.places.is_empty() {
-            self.crew.run(self.boards.next()?, self.first)
-        } else {
-            if self.places.front().is_none_or(|(_, done)| done.is_none()) {
-                self.wait(Duration::MAX);
-            }
-            let (bytes, done) = self.places.pop_front()?;
-            self.bytes -= bytes;
-            done?
-        };
-        self.first += 1;
-        Some(self.crew.release(done))
+        if self.crew.threads == 1 && self.results.len() == 0 {
+            let board = self.boards.next()?;
+            let number = self.results.reserve(0);
+            self.results.put(number, 0, self.crew.run(board, number));
+        } else if self.results.len() == 0 || self.results.is_waiting() {
+            self.wait(Duration::MAX);
+        }
+        self.results.take().map(|done| self.crew.release(done))
     }
 }
 
@@ -150,6 +139,6 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> FusedIterator for Each<I, 
 
 impl<I: Iterator, R> fmt::Debug for Each<I, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Each").field("given", &self.first).field("in_hand", &self.places.len()).finish_non_exhaustive()
+        f.debug_struct("Each").field("in_hand", &self.results.len()).finish_non_exhaustive()
     }
 }

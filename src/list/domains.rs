@@ -8,12 +8,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::source::{Listing, Source};
-use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
+use crate::search::axes::Axis;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Walk};
-use crate::simd::Backend;
 
 /// The columns that one prefix may yield. More repeat less work, and delay the first solution longer.
 const MOST_COLUMNS: usize = 1 << 15;
@@ -33,10 +32,9 @@ pub(super) struct ByDomains {
 }
 
 impl ByDomains {
-    pub(super) fn new(board: &Board, backend: Backend, control: &Control) -> Result<Self, Halt> {
-        let puzzle = Arc::new(Puzzle::new(board));
+    pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
         Ok(ByDomains {
-            reduction: Reduction::new(&puzzle, backend, control)?,
+            reduction: Reduction::new(&puzzle, false, control)?,
             puzzle,
             parts: [Part::Unsearched(Vec::new())].into(),
         })
@@ -65,7 +63,7 @@ fn explore(
         return Ok(Part::Sorted(found.concat()));
     }
     walk.restart(&mut *tree, prefix, control)?;
-    let squares = tree.open_in(puzzle.free_line(0, prefix.len() as u32));
+    let squares = tree.open_in(puzzle.free_line(Axis::Rows, prefix.len() as u32));
     Ok(Part::Crowded(prefix.to_vec(), squares.into_iter().map(|(_, choice)| choice).collect()))
 }
 

@@ -1,7 +1,10 @@
 //! Every solution once, in lexicographic order or in any.
 //!
-//! Nothing runs between calls of `next`. When the iterator has nothing in hand, the workers search the next stretch of
-//! the order together. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends it.
+//! Nothing runs between calls of `next`. When the iterator has nothing in hand, the workers together search for the next
+//! batch of solutions. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends the work.
+//!
+//! The solutions come from one of three sources: `rows` on a small board with few constraints, `domains` on any other, and
+//! `any` where their order does not matter.
 
 mod any;
 mod domains;
@@ -177,14 +180,14 @@ impl Solutions {
     pub(crate) fn render(
         &mut self,
         limit: u64,
-        render: impl Fn(&mut &mut [u8], &Solution) -> Result<()> + Sync,
+        render: impl text::Render,
         deliver: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<u64> {
         let (State::Unstarted(order, backend), 1..) = (&self.state, limit) else { return Ok(0) };
         let mut delivered = 0;
         let state = start(&self.listing.board, *order, *backend, &self.control).and_then(|state| match state {
-            State::InRows(mut rows) => {
-                text::run(&mut rows, &self.listing, (&mut delivered, limit), render, deliver, &self.control)?;
+            State::InRows(rows) => {
+                text::run(rows, &self.listing, (&mut delivered, limit), render, deliver, &self.control)?;
                 Ok(State::Ended((delivered == 0).then_some(Reason::Exhausted)))
             }
             other => Ok(other),
@@ -237,13 +240,14 @@ impl Solutions {
 
 fn start(board: &Board, order: Order, backend: Backend, control: &Control) -> Result<State, Halt> {
     let is_quick_in_order = || is_loose(board) && board.n() as usize - board.queens().len() <= MOST_ROWS_IN_ORDER;
+    let puzzle = Puzzle::new(board, backend);
     if order == Order::Any && board.clash().is_none() && !is_quick_in_order() {
-        return Ok(State::Searching(Box::new(any::AnyOrder(Every::new(board)?.into()))));
+        return Ok(State::Searching(Box::new(any::AnyOrder(Every::new(puzzle)?.into()))));
     }
-    Ok(match refute(board, control)? {
+    Ok(match refute(&puzzle, control)? {
         Some(reason) => State::Ended(Some(reason)),
         None if is_loose(board) => State::InRows(rows::ByRows::new(board, backend)),
-        None => State::Searching(Box::new(domains::ByDomains::new(board, backend, control)?)),
+        None => State::Searching(Box::new(domains::ByDomains::new(puzzle, control)?)),
     })
 }
 

@@ -3,7 +3,7 @@
 use super::model::Model;
 use super::pol::Pol;
 use crate::board::Line;
-use crate::search::domain::packed::Equations;
+use crate::search::diagonal_sums::equations::Equations;
 use crate::search::tree::Subject;
 
 pub(super) fn steps(model: &Model, equations: &Equations) -> String {

@@ -1,8 +1,8 @@
-//! Refutations as proofs in VeriPB's format 3, against the [`Model`] of the board.
+//! Proofs of "no solution" in VeriPB's format 3, against the [`Model`] of the board.
 //!
-//! A proof is written only after the verdict, so a board with a solution costs nothing, and the searches that lost the
-//! race leave no step for the checker. An exhausted search is walked a second time, by `walk`, in `part`s that
-//! `sharing` spreads over the workers.
+//! A proof is written only after the verdict. So a board with a solution costs nothing, and the searches that lost the
+//! race leave no step for the checker. An exhausted search is walked a second time for its proof: `walk` cuts the tree
+//! into the pieces that `part` writes, and `sharing` spreads those over the workers.
 
 mod diagonals;
 pub(crate) mod model;
@@ -12,12 +12,11 @@ mod sharing;
 mod walk;
 
 use std::io::Write;
-use std::sync::Arc;
 
 use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
-use crate::search::domain::packed::{Choosing, Equations};
+use crate::search::diagonal_sums::equations::Equations;
 use crate::verify::Weighting;
 
 use model::Model;
@@ -29,7 +28,8 @@ pub(crate) enum Ground<'a> {
     Clash,
     Weights(&'a Weighting),
     Search(Trees<'a>),
-    Diagonals(&'a Arc<Equations>),
+    /// A search that decides the diagonals first, under these equations.
+    Diagonals(&'a Equations, Trees<'a>),
 }
 
 pub(crate) fn write(
@@ -48,9 +48,9 @@ pub(crate) fn write(
             out.write_all(Pol::of_lines(&model, weights).text().as_bytes())?
         }
         Ground::Search(trees) => sharing::walk(out, &model, trees, workers, control)?,
-        Ground::Diagonals(equations) => {
+        Ground::Diagonals(equations, trees) => {
             out.write_all(diagonals::steps(&model, equations).as_bytes())?;
-            sharing::walk(out, &model, &|_| Ok(Box::new(Choosing::new(equations.clone()))), workers, control)?
+            sharing::walk(out, &model, trees, workers, control)?
         }
     }
     out.write_all(b"output NONE;\nconclusion UNSAT : -1;\nend pseudo-Boolean proof;\n")?;

@@ -1,4 +1,4 @@
-//! A `pol` step: a sum of multiples of constraints.
+//! A `pol` step of VeriPB: a sum of multiples of constraints, written in reverse Polish notation.
 
 use super::model::Model;
 use crate::board::Line;

@@ -8,4 +8,5 @@ pub(crate) mod monitor;
 pub(crate) mod ordered;
 pub(crate) mod pool;
 pub(crate) mod processor;
+pub(crate) mod shelf;
 pub(crate) mod workers;

@@ -1,138 +1,163 @@
-//! Pages of output, made by all workers and delivered in order on the calling thread.
+//! Tasks for all workers, whose results reach one consumer in order. Lists and proofs are written this way.
 //!
-//! The workers stop taking tasks while too much waits for delivery, so a slow reader holds them back.
+//! A task may offer further tasks. For each of its results, it first reserves a place in the order, and later puts the
+//! result there. The calling thread hands the results to the consumer, and works on tasks when none is ready.
+//!
+//! The workers take no task while too many bytes wait for the consumer, so a slow reader holds them back (backpressure).
 
-use std::collections::VecDeque;
-use std::sync::Mutex;
+use crossbeam::queue::SegQueue;
 
 use super::control::{Control, Halt};
 use super::monitor::{Monitor, Role};
-use super::workers::{Workers, lock};
+use super::shelf::Shelf;
+use super::workers::Workers;
 
-/// What may wait for each thread: about what it makes in a time slice, so one that is held up does not stop the rest.
-pub(crate) const MOST_BYTES: usize = 3 << 20;
-/// What any page counts for.
+/// The pages that may wait for each thread: about what it makes in a time slice, so that a thread that is held up does
+/// not stop the rest.
+const MOST_BYTES: usize = 3 << 20;
+/// What even an empty result counts for.
 const LEAST_BYTES: usize = 4 << 10;
 
-/// The work on a series of tasks.
-pub(crate) trait Pages: Sync {
-    type Task;
-    /// Pages are used again.
-    type Page: Default + Send;
-    /// What a worker keeps from one task to the next.
-    type Tools;
-
-    fn tools(&self) -> Self::Tools;
-    /// Returns the memory that the page now holds.
-    fn fill(
-        &self,
-        page: &mut Self::Page,
-        task: Self::Task,
-        tools: &mut Self::Tools,
-        control: &Control,
-    ) -> Result<usize, Halt>;
+pub(crate) struct Ordered<Task, T> {
+    state: Monitor<State<Task, T>>,
 }
 
-struct Shelf<P> {
-    /// From page number `first` on, those that are ready, with their bytes.
-    pages: VecDeque<Option<(P, usize)>>,
-    first: usize,
-    bytes: usize,
-    /// From when the shelf is full until it is half empty.
+struct State<Task, T> {
+    /// The newest goes first.
+    tasks: Vec<Task>,
+    /// The tasks that workers have taken, and not finished.
+    running: usize,
+    results: Shelf<T>,
+    most_bytes: usize,
+    /// From when the results have too many bytes until they have half as many.
     is_paused: bool,
-    /// Known once the tasks have run out.
-    total: Option<usize>,
-    spare: Vec<P>,
 }
 
-enum Duty<P> {
-    Deliver(P, usize),
-    Fill(P),
+enum Duty<Task, T> {
+    /// With whether taking this result has ended a pause.
+    Deliver(T, bool),
+    Work(Task),
     End,
 }
 
-impl<P: Default> Shelf<P> {
-    fn duty(&mut self, role: Role) -> Option<Duty<P>> {
+/// Takes the next result, and tells whether it wants more.
+type Consumer<'a, T> = &'a mut dyn FnMut(T) -> Result<bool, Halt>;
+
+impl<Task, T> State<Task, T> {
+    fn duty(&mut self, role: Role) -> Option<Duty<Task, T>> {
         if role == Role::Caller
-            && let Some(Some((page, bytes))) = self.pages.pop_front_if(|page| page.is_some())
+            && let Some(result) = self.results.take()
         {
-            self.first += 1;
-            return Some(Duty::Deliver(page, bytes));
+            let resumes = self.results.bytes <= self.most_bytes / 2 && std::mem::take(&mut self.is_paused);
+            return Some(Duty::Deliver(result, resumes));
         }
-        match self.total {
-            Some(total) => (role == Role::Other || total == self.first).then_some(Duty::End),
-            None => (!self.is_paused).then(|| Duty::Fill(self.spare.pop().unwrap_or_default())),
+        if self.tasks.is_empty() && self.running == 0 {
+            return Some(Duty::End);
         }
+        let task = self.tasks.pop_if(|_| !self.is_paused)?;
+        self.running += 1;
+        Some(Duty::Work(task))
     }
 }
 
-type Deliver<'a, P> = &'a mut dyn FnMut(&P) -> Result<bool, Halt>;
+impl<Task: Send, T: Send> Ordered<Task, T> {
+    /// So many bytes of results may wait for each thread.
+    pub(crate) fn new(most_bytes: usize) -> Self {
+        let state = State { tasks: Vec::new(), running: 0, results: Shelf::new(), most_bytes, is_paused: false };
+        Ordered { state: Monitor::new(state) }
+    }
 
-/// Fills a page for each task that `next` gives, on up to `most` workers, until `deliver` returns false.
-pub(crate) fn run<W: Pages>(
-    work: &W,
-    next: impl FnMut(&Control) -> Result<Option<W::Task>, Halt> + Send,
-    deliver: Deliver<'_, W::Page>,
-    most: usize,
-    workers: &Workers,
-    control: &Control,
-) -> Result<(), Halt> {
-    let shelf = Shelf { pages: VecDeque::new(), first: 0, bytes: 0, is_paused: false, total: None, spare: Vec::new() };
-    let (shelf, tasks) = (Monitor::new(shelf), Mutex::new((next, 0)));
-    let most_bytes = MOST_BYTES * if most > 1 { most.min(workers.threads()) } else { 1 };
+    pub(crate) fn offer(&self, task: Task) {
+        self.state.change(|state| state.tasks.push(task));
+    }
 
-    let fill = |mut page: W::Page, tools: &mut W::Tools, control: &Control| {
-        let mut held = lock(&tasks);
-        let (task, number) = (held.0(control)?, held.1);
-        held.1 += usize::from(task.is_some());
-        drop(held);
-        let Some(task) = task else {
-            shelf.change(|shelf| shelf.total = Some(number));
-            return Ok::<_, Halt>(());
-        };
-        let bytes = work.fill(&mut page, task, tools, control)?.max(LEAST_BYTES);
-        shelf.change(|shelf| {
-            let at = number - shelf.first;
-            shelf.pages.resize_with(shelf.pages.len().max(at + 1), || None);
-            (shelf.pages[at], shelf.bytes) = (Some((page, bytes)), shelf.bytes + bytes);
-            shelf.is_paused |= shelf.bytes > most_bytes;
+    pub(crate) fn has_tasks(&self) -> bool {
+        self.state.change(|state| !state.tasks.is_empty())
+    }
+
+    /// The number of the next place in the order. The task that reserves it has to fill it.
+    pub(crate) fn reserve(&self) -> u64 {
+        self.state.change(|state| state.results.reserve(LEAST_BYTES))
+    }
+
+    pub(crate) fn put(&self, number: u64, bytes: usize, result: T) {
+        self.state.change(|state| {
+            state.results.put(number, bytes, result);
+            state.is_paused |= state.results.bytes > state.most_bytes;
         });
-        Ok(())
-    };
-    let put_back = |page: W::Page, bytes: usize| {
-        let resumes = shelf.change(|shelf| {
-            shelf.spare.push(page);
-            shelf.bytes -= bytes;
-            shelf.bytes <= most_bytes / 2 && std::mem::take(&mut shelf.is_paused)
-        });
-        if resumes {
-            shelf.wake_all();
-        }
-    };
-    let attend = |mut deliver: Option<Deliver<'_, W::Page>>, control: &Control| {
-        let (role, mut tools) = (if deliver.is_some() { Role::Caller } else { Role::Other }, work.tools());
-        shelf.attend(|| {
-            while let Some(duty) = shelf.wait(role, |shelf| shelf.duty(role)) {
-                match (duty, &mut deliver) {
-                    (Duty::Fill(page), _) => {
-                        control.check().map_err(Halt::from).and_then(|()| fill(page, &mut tools, control))?
-                    }
-                    (Duty::Deliver(page, bytes), Some(deliver)) => {
+    }
+
+    /// Does all tasks on so many `threads`, or stops when the consumer wants no more. `work` also gets its worker's
+    /// tools, which it makes at the first task, and finds again at the next.
+    pub(crate) fn run<Tools>(
+        &self,
+        work: impl Fn(&mut Option<Tools>, Task, &Control) -> Result<(), Halt> + Sync,
+        consumer: Consumer<'_, T>,
+        threads: usize,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<(), Halt> {
+        self.state.change(|state| state.most_bytes *= threads);
+        let serve = |mut consumer: Option<Consumer<'_, T>>, control: &Control| {
+            let role = if consumer.is_some() { Role::Caller } else { Role::Other };
+            let mut tools = None;
+            while let Some(duty) = self.state.wait(role, |state| state.duty(role)) {
+                match (duty, &mut consumer) {
+                    (Duty::Work(task), _) => {
                         control.check()?;
-                        if !deliver(&page)? {
-                            shelf.close();
+                        work(&mut tools, task, control)?;
+                        self.state.change(|state| state.running -= 1);
+                    }
+                    (Duty::Deliver(result, resumes), Some(consumer)) => {
+                        control.check()?;
+                        if resumes {
+                            self.state.wake_all();
+                        }
+                        if !consumer(result)? {
+                            self.state.close();
                             return Ok(Some(()));
                         }
-                        put_back(page, bytes);
                     }
                     _ => break,
                 }
             }
             Ok(None)
-        })
-    };
-    workers.race_beside(most, control, |control| attend(Some(deliver), control), |_, control| attend(None, control))?;
-    Ok(())
+        };
+        let own = |control: &Control| self.state.attend(|| serve(Some(consumer), control));
+        workers.race_beside(threads, control, own, |_, control| self.state.attend(|| serve(None, control))).map(drop)
+    }
+}
+
+/// The common case: `next` gives one item after another, and each becomes one page of output, on up to `most` workers.
+///
+/// `fill` gets a page that may have been used before, and returns the memory that it now holds.
+pub(crate) fn pages<Item, Page: Default + Send, Tools>(
+    next: &mut (dyn FnMut(&Control) -> Result<Option<Item>, Halt> + Send),
+    fill: impl Fn(&mut Option<Tools>, Item, &mut Page, &Control) -> Result<usize, Halt> + Sync,
+    mut consumer: impl FnMut(&Page) -> Result<bool, Halt>,
+    most: usize,
+    workers: &Workers,
+    control: &Control,
+) -> Result<(), Halt> {
+    // The one task is `next` itself. A worker draws an item from it, and at once offers it to the others again.
+    let ordered = Ordered::new(MOST_BYTES);
+    ordered.offer(next);
+    let spare_pages = SegQueue::new();
+    let mut deliver = |page: Page| consumer(&page).inspect(|_| spare_pages.push(page));
+    ordered.run(
+        |tools, next, control| {
+            let Some(item) = next(control)? else { return Ok(()) };
+            let place = ordered.reserve();
+            ordered.offer(next);
+            let mut page = spare_pages.pop().unwrap_or_default();
+            ordered.put(place, fill(tools, item, &mut page, control)?, page);
+            Ok(())
+        },
+        &mut deliver,
+        if most > 1 { most.min(workers.threads()) } else { 1 },
+        workers,
+        control,
+    )
 }
 
 #[cfg(test)]
@@ -141,36 +166,27 @@ mod tests {
 
     use super::*;
 
-    /// Each page is its task's number, and claims a third of a thread's allowance.
-    struct Numbers(AtomicUsize);
-
-    impl Pages for Numbers {
-        type Task = usize;
-        type Page = usize;
-        type Tools = ();
-
-        fn tools(&self) {}
-
-        fn fill(&self, page: &mut usize, task: usize, (): &mut (), _: &Control) -> Result<usize, Halt> {
-            *page = task;
-            self.0.fetch_add(1, SeqCst);
-            Ok(MOST_BYTES / 3)
-        }
-    }
-
     #[test]
-    fn a_slow_reader_gets_the_pages_in_order_and_holds_the_workers_back() {
-        for threads in [1, 2, 7, 40] {
-            let (numbers, mut tasks, mut delivered) = (Numbers(0.into()), 0.., 0);
-            let deliver = &mut |&page: &usize| {
+    fn a_slow_reader_gets_the_results_in_order_and_holds_the_workers_back() {
+        // In the first case the tasks run out, and in the second the reader stops.
+        for (threads, tasks) in [1, 2, 7, 40].into_iter().flat_map(|threads| [(threads, 500), (threads, usize::MAX)]) {
+            let mut numbers = 0..tasks;
+            let made = AtomicUsize::new(0);
+            let fill = |_: &mut Option<()>, number: usize, page: &mut usize, _: &Control| {
+                *page = number;
+                made.fetch_add(1, SeqCst);
+                Ok(MOST_BYTES / 3)
+            };
+            let mut delivered = 0;
+            let read = |&page: &usize| {
                 std::thread::sleep(std::time::Duration::from_micros(100));
-                assert!(page == delivered && numbers.0.load(SeqCst) <= delivered + 4 * threads + 1);
+                assert!(page == delivered && made.load(SeqCst) <= delivered + 4 * threads + 2);
                 delivered += 1;
-                Ok(delivered < 1000)
+                Ok(delivered < 600)
             };
             let workers = Workers::new(Some(threads)).unwrap();
-            run(&numbers, |_| Ok(tasks.next()), deliver, usize::MAX, &workers, &Control::default()).unwrap();
-            assert_eq!(delivered, 1000);
+            pages(&mut |_| Ok(numbers.next()), fill, read, usize::MAX, &workers, &Control::default()).unwrap();
+            assert_eq!(delivered, tasks.min(600));
         }
     }
 }

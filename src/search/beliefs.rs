@@ -1,6 +1,6 @@
 //! Belief propagation: an estimate of each open square's share of the solutions.
 //!
-//! Each of a square's four lines gives it a factor for the odds of a queen there. A needy line holds exactly one queen,
+//! Each of a square's four lines gives it a factor for the odds of a queen there. A required line holds exactly one queen,
 //! so its factor is 1 / (the sum of the odds that its other squares have from their other lines). Any other line may
 //! stay empty, which adds 1 to that sum. A round updates the factors, one kind of line after another.
 //!
@@ -20,7 +20,7 @@ const STEP: f32 = 32.0;
 const LARGEST: f32 = 1e8;
 
 pub(crate) struct Beliefs {
-    backend: Backend,
+    pub(crate) backend: Backend,
     /// How many squares are open.
     pub(crate) len: usize,
     /// For each place in the arrays: the number of its square, its lines, and their factors.
@@ -44,7 +44,7 @@ impl Beliefs {
     ) -> Result<Self, Halt> {
         let ones = || control.collect(squares.len(), squares.iter().map(|_| 1.0));
         let lines = |kind: usize| control.collect(squares.len(), squares.iter().map(|lines| lines[kind]));
-        let empty = || memory::collect(open.is_needy.iter().map(|&is_needy| f32::from(!is_needy)));
+        let empty = || memory::collect(open.is_required.iter().map(|&is_required| f32::from(!is_required)));
         Ok(Beliefs {
             backend,
             len: squares.len(),

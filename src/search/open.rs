@@ -1,13 +1,15 @@
-//! Open squares as a problem of covering: every *needy* line must get one queen, and no line may get two.
+//! A list of open squares, as an exact cover problem: every required line must get one queen, and no line may get two.
 //!
-//! The needy lines are all the free rows and columns, or only some of them. A board has no solution if some of its
-//! lines cannot be covered, so a search may refute a few lines of a huge board, or settle them before the rest.
+//! The required lines are all the free rows and columns, or only some of them. (Knuth calls them primary items.) A board
+//! has no solution if some of its lines cannot all get a queen. So a search may refute a few lines of a huge board, or
+//! give them their queens before the rest.
 //!
 //! The lines that occur are numbered from 0: rows, columns, rising diagonals, falling diagonals, each kind from left to
-//! right. So along a run of open squares in one row, the other three numbers all go up by one at each step.
+//! right. The squares are stored as segments of rows. Along a segment, the other three numbers go up by one at each step.
 
 use std::ops::Range;
 
+use super::axes::{RowsAndColumns, each_line};
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
 use crate::runtime::control::{Control, Halt};
@@ -16,9 +18,15 @@ use crate::runtime::memory::{self, Buffer};
 /// The numbers of a square's row, column, rising diagonal and falling diagonal.
 pub(crate) type Lines = [u32; 4];
 
+/// The places of the four kinds of lines, in [`Lines`] and in [`OpenSquares::kinds`].
+pub(crate) const ROW: usize = 0;
+pub(crate) const COLUMN: usize = 1;
+pub(crate) const RISING: usize = 2;
+pub(crate) const FALLING: usize = 3;
+
 /// Neighbouring open squares of one row.
 #[derive(Clone, Copy)]
-pub(crate) struct Run {
+pub(crate) struct Segment {
     /// Those of the first square.
     pub(crate) lines: Lines,
     pub(crate) len: u32,
@@ -30,28 +38,33 @@ pub(crate) struct OpenSquares {
     pub(crate) kinds: [Range<usize>; 4],
     /// For each line, its place on the board among its kind, from the left or from the top.
     places: Vec<u64>,
-    pub(crate) is_needy: Vec<bool>,
+    pub(crate) is_required: Vec<bool>,
     /// In row order.
-    pub(crate) runs: Vec<Run>,
+    pub(crate) segments: Vec<Segment>,
     pub(crate) len: usize,
 }
 
 impl OpenSquares {
-    /// From the first square and the length of each run, and the needy rows and columns.
-    pub(crate) fn new(n: u32, runs: &[(Square, u32)], needy: &[Vec<u32>; 2], control: &Control) -> Result<Self, Halt> {
-        let side = n as usize;
-        let firsts = [0, side, 2 * side, 4 * side, 6 * side];
+    /// From the first square and the length of each segment, and the required rows and columns.
+    pub(crate) fn new(
+        n: u32,
+        segments: &[(Square, u32)],
+        required: &RowsAndColumns,
+        control: &Control,
+    ) -> Result<Self, Halt> {
+        let width = n as usize;
+        let firsts = [0, width, 2 * width, 4 * width, 6 * width];
         let slots = |at: Square| {
             let (row, column) = (at.row as usize, at.column as usize);
-            [row, side + column, 2 * side + row + column, 5 * side - 1 + column - row]
+            [row, width + column, 2 * width + row + column, 5 * width - 1 + column - row]
         };
-        let needy_slots = (0..2).flat_map(|kind| needy[kind].iter().map(move |&line| firsts[kind] + line as usize));
+        let required_slots = each_line(required).map(|(axis, line)| firsts[axis as usize] + line as usize);
 
         // Each slot first says whether its line occurs, and then holds its number.
-        let mut numbers = Buffer::<u32>::zeroed(6 * side)?;
+        let mut numbers = Buffer::<u32>::zeroed(6 * width)?;
         let numbers = &mut *numbers;
-        needy_slots.clone().for_each(|slot| numbers[slot] = 1);
-        for (step, &(first, len)) in runs.iter().enumerate() {
+        required_slots.clone().for_each(|slot| numbers[slot] = 1);
+        for (step, &(first, len)) in segments.iter().enumerate() {
             control.check_at(step)?;
             let [row, others @ ..] = slots(first);
             numbers[row] = 1;
@@ -67,11 +80,12 @@ impl OpenSquares {
             range.end = places.len();
         }
 
-        let mut is_needy = memory::collect(places.iter().map(|_| false))?;
-        needy_slots.for_each(|slot| is_needy[numbers[slot] as usize] = true);
-        let len = runs.iter().map(|&(_, len)| len as usize).sum();
-        let numbered = runs.iter().map(|&(first, len)| Run { lines: slots(first).map(|slot| numbers[slot]), len });
-        Ok(OpenSquares { n, kinds, places, is_needy, runs: control.collect(runs.len(), numbered)?, len })
+        let mut is_required = memory::collect(places.iter().map(|_| false))?;
+        required_slots.for_each(|slot| is_required[numbers[slot] as usize] = true);
+        let len = segments.iter().map(|&(_, len)| len as usize).sum();
+        let numbered =
+            segments.iter().map(|&(first, len)| Segment { lines: slots(first).map(|slot| numbers[slot]), len });
+        Ok(OpenSquares { n, kinds, places, is_required, segments: control.collect(segments.len(), numbered)?, len })
     }
 
     pub(crate) fn lines(&self) -> usize {
@@ -80,7 +94,7 @@ impl OpenSquares {
 
     /// Every square, in row order.
     pub(crate) fn squares(&self) -> impl Iterator<Item = Lines> + '_ {
-        self.runs.iter().flat_map(|&Run { lines: [row, column, rising, falling], len }| {
+        self.segments.iter().flat_map(|&Segment { lines: [row, column, rising, falling], len }| {
             (0..len).map(move |step| [row, column + step, rising + step, falling + step])
         })
     }
@@ -93,9 +107,9 @@ impl OpenSquares {
     pub(crate) fn line(&self, number: usize) -> Line {
         let place = self.places[number];
         match self.kinds.iter().position(|kind| kind.contains(&number)) {
-            Some(0) => Line::Row(place as u32),
-            Some(1) => Line::Column(place as u32),
-            Some(2) => Line::Diagonal(Diagonal::Rising(place)),
+            Some(ROW) => Line::Row(place as u32),
+            Some(COLUMN) => Line::Column(place as u32),
+            Some(RISING) => Line::Diagonal(Diagonal::Rising(place)),
             _ => Line::Diagonal(Diagonal::Falling(2 * u64::from(self.n - 1) - place)),
         }
     }

@@ -1,17 +1,22 @@
-//! A board, prepared for the questions that searches ask. Its given queens do not clash.
+//! A board, prepared for the questions that searches ask, and the vector instructions that they are to use.
+//!
+//! Only a board whose given queens do not clash may be searched.
 
 use std::sync::Arc;
 
+use super::axes::{Axis, RowsAndColumns};
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
+use crate::simd::Backend;
 
 pub(crate) struct Puzzle {
     pub(crate) board: Board,
+    pub(crate) backend: Backend,
     /// The rows and the columns of the given queens, each in order.
-    given: [Vec<u32>; 2],
+    given: RowsAndColumns,
     /// The diagonals that are blocked or hold a given queen, in order.
     closed: Vec<Diagonal>,
     blocked: Arc<Blocked>,
@@ -53,24 +58,25 @@ impl Puzzle {
         board.bytes() + 32 * diagonals + 8 * Blocked::matrix_words(board).unwrap_or(board.blocked().len() as u64)
     }
 
-    pub(crate) fn new(board: &Board) -> Self {
-        Self::with_blocked(board.clone(), Arc::new(Blocked::of(board)))
+    pub(crate) fn new(board: &Board, backend: Backend) -> Arc<Self> {
+        Self::with_blocked(board.clone(), backend, Arc::new(Blocked::of(board)))
     }
 
     /// The puzzle with more given queens, which stand on open squares and do not attack each other.
-    pub(crate) fn with_queens(&self, queens: &[Square]) -> Result<Self> {
+    pub(crate) fn with_queens(&self, queens: &[Square]) -> Result<Arc<Self>> {
         memory::probe(Self::bytes(&self.board) + 128 * queens.len() as u64)?;
         let mut board = self.board.clone();
         board.add_queens(queens.iter().copied())?;
-        Ok(Self::with_blocked(board, self.blocked.clone()))
+        Ok(Self::with_blocked(board, self.backend, self.blocked.clone()))
     }
 
-    fn with_blocked(board: Board, blocked: Arc<Blocked>) -> Self {
+    fn with_blocked(board: Board, backend: Backend, blocked: Arc<Blocked>) -> Arc<Self> {
+        let rows = board.queens().map(|queen| queen.row).collect();
         let mut columns: Vec<u32> = board.queens().map(|queen| queen.column).collect();
         let mut closed: Vec<Diagonal> = board.closed_diagonals().collect();
         columns.sort_unstable();
         closed.sort_unstable();
-        Puzzle { given: [board.queens().map(|queen| queen.row).collect(), columns], board, closed, blocked }
+        Arc::new(Puzzle { given: [rows, columns], board, backend, closed, blocked })
     }
 
     pub(crate) fn n(&self) -> u32 {
@@ -79,14 +85,14 @@ impl Puzzle {
 
     /// How many rows have no given queen.
     pub(crate) fn free(&self) -> usize {
-        self.n() as usize - self.given[0].len()
+        self.n() as usize - self.given[Axis::Rows].len()
     }
 
-    /// The rows (`side` 0) or the columns (`side` 1) without a given queen, in order.
-    pub(crate) fn free_lines(&self, side: usize, control: &Control) -> Result<Vec<u32>, Halt> {
+    /// The rows, or the columns, without a given queen, in order.
+    pub(crate) fn free_lines(&self, axis: Axis, control: &Control) -> Result<Vec<u32>, Halt> {
         let mut lines = Vec::new();
         memory::reserve(&mut lines, self.free())?;
-        let mut given = self.given[side].iter().peekable();
+        let mut given = self.given[axis].iter().peekable();
         for line in 0..self.n() {
             control.check_at(line as usize)?;
             if given.next_if_eq(&&line).is_none() {
@@ -96,9 +102,13 @@ impl Puzzle {
         Ok(lines)
     }
 
+    pub(crate) fn free_rows_and_columns(&self, control: &Control) -> Result<RowsAndColumns, Halt> {
+        Ok([self.free_lines(Axis::Rows, control)?, self.free_lines(Axis::Columns, control)?])
+    }
+
     /// The `rank`-th of [`free_lines`](Self::free_lines).
-    pub(crate) fn free_line(&self, side: usize, rank: u32) -> u32 {
-        let given = &self.given[side];
+    pub(crate) fn free_line(&self, axis: Axis, rank: u32) -> u32 {
+        let given = &self.given[axis];
         // `given[i] - i` free lines come before the `i`-th given one.
         let (mut low, mut high) = (0, given.len());
         while low < high {
@@ -108,7 +118,7 @@ impl Puzzle {
         rank + low as u32
     }
 
-    /// Whether this square was blocked by itself. Blocked diagonals are in [`Diagonals`](super::diagonals::Diagonals).
+    /// Whether this square was blocked by itself. For blocked diagonals, see [`taken`](super::taken).
     #[inline(always)]
     pub(crate) fn has_block(&self, row: u32, column: u32) -> bool {
         let at = u64::from(row) * u64::from(self.n()) + u64::from(column);
@@ -125,7 +135,8 @@ impl Puzzle {
         let mut rest = if let Blocked::Sorted(squares) = &*self.blocked { Some(&squares[..]) } else { None };
         move |row, column| {
             let Some(rest) = &mut rest else { return self.has_block(row, column) };
-            let (at, mut reach) = (u64::from(row) * u64::from(self.n()) + u64::from(column), 1);
+            let at = u64::from(row) * u64::from(self.n()) + u64::from(column);
+            let mut reach = 1;
             while rest.get(reach).is_some_and(|&square| square < at) {
                 reach *= 2;
             }
@@ -142,8 +153,13 @@ impl Puzzle {
 
     /// A column for each row, with those of the given queens filled in.
     pub(crate) fn given_columns(&self) -> Result<Buffer<u32>> {
+        self.columns_with([])
+    }
+
+    /// The same, with those of more queens.
+    pub(crate) fn columns_with(&self, queens: impl IntoIterator<Item = Square>) -> Result<Buffer<u32>> {
         let mut columns = Buffer::zeroed(self.n() as usize)?;
-        self.board.queens().for_each(|queen| columns[queen.row as usize] = queen.column);
+        self.board.queens().chain(queens).for_each(|queen| columns[queen.row as usize] = queen.column);
         Ok(columns)
     }
 }

@@ -1,7 +1,8 @@
-//! One tree, walked by several workers.
+//! One tree, walked by several workers, which share its branches among them as they go.
 //!
-//! A worker that finds the stock of branches low gives away the untried squares of its shallowest node: at first the
-//! root's, later deeper ones. The tree is exhausted when no branch is waiting and none is being walked.
+//! When few branches wait in the common stock, a worker gives away the untried squares of its shallowest node, since
+//! those have the largest subtrees: at first the root's, later deeper ones. The tree is exhausted when no branch is
+//! waiting and none is being walked.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -142,7 +143,7 @@ mod tests {
     #[test]
     fn a_tree_split_among_workers_loses_no_branch_and_repeats_none() {
         let (board, control, shared) = (Board::new(10).unwrap(), Control::default(), Arc::new(SharedTree::new()));
-        let reduction = Reduction::new(&Arc::new(Puzzle::new(&board)), Backend::best(), &control).unwrap();
+        let reduction = Reduction::new(&Puzzle::new(&board, Backend::best()), false, &control).unwrap();
         let mut walkers =
             [(); 5].map(|()| (Walker::new(shared.clone(), reduction.tree(&control).unwrap()), Vec::new()));
         // The walkers take short turns on one thread, so the splits are the same in every run.

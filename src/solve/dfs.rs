@@ -9,8 +9,9 @@ use std::sync::Arc;
 use crate::board::Board;
 use crate::error::Result;
 use crate::runtime::memory::Buffer;
-use crate::search::diagonals::Diagonals;
+use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
+use crate::search::taken::TakenDiagonals;
 use crate::search::tree::{Choice, Cursor, Tree};
 
 pub(super) fn tree(puzzle: &Arc<Puzzle>) -> Result<Box<dyn Tree>> {
@@ -22,7 +23,7 @@ struct Dfs {
     /// Taken columns, and the bits past the last one.
     taken: Buffer<u64>,
     /// Those of the transposed board: rows and columns change places in every call.
-    diagonals: Diagonals,
+    diagonals: TakenDiagonals,
     placed: u32,
 }
 
@@ -32,7 +33,7 @@ impl Dfs {
         let mut taken = Buffer::zeroed(n / 64 + 1)?;
         taken[n / 64] = u64::MAX << (n % 64);
         puzzle.board.queens().for_each(|queen| taken[queen.column as usize / 64] |= 1 << (queen.column % 64));
-        Ok(Dfs { diagonals: Diagonals::of_transpose(&puzzle.board)?, puzzle, taken, placed: 0 })
+        Ok(Dfs { diagonals: TakenDiagonals::of_transpose(&puzzle.board)?, puzzle, taken, placed: 0 })
     }
 
     #[inline(always)]
@@ -52,7 +53,8 @@ impl Dfs {
 impl Tree for Dfs {
     #[inline(always)]
     fn branch(&mut self) -> Option<Cursor> {
-        let row = ((self.placed as usize) < self.puzzle.free()).then(|| self.puzzle.free_line(0, self.placed))?;
+        let row =
+            ((self.placed as usize) < self.puzzle.free()).then(|| self.puzzle.free_line(Axis::Rows, self.placed))?;
         Some(Cursor { line: u64::from(row) << 32, next: self.open(row, 0) })
     }
 

@@ -1,19 +1,23 @@
-//! A complete search for boards with very many blocked diagonals. It first lists the sets of diagonals that have the
-//! sums of a solution, and then searches the squares of each such set, on which every diagonal must get a queen.
+//! The racers that use the [sums of the diagonals](crate::search::diagonal_sums), on boards with very many blocked ones.
 //!
-//! A proof cannot follow that listing. So where one is needed, [`DiagonalsTraced`] races too.
+//! [`DiagonalsFirst`] lists the sets of diagonals that have the sums of a solution, and then searches the squares of each
+//! such set. A proof cannot follow that listing. So where a proof is needed, [`DiagonalsTraced`] races too.
 
 use std::sync::Arc;
 
-use super::racer::{Queens, Racer, Retrace, Spent, Turn};
+use super::racer::{Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::diagonal_sums::choosing::Choosing;
+use crate::search::diagonal_sums::equations::Equations;
+use crate::search::diagonal_sums::ranking::{DiagonalSets, Ranking};
+use crate::search::diagonal_sums::sets;
 use crate::search::domain::Reduction;
-use crate::search::domain::packed::{Choosing, DiagonalSets, Equations, Packed, Packing};
+use crate::search::domain::packed::packing::Packing;
+use crate::search::domain::packed::tree::Packed;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Step, Walk};
-use crate::simd::Backend;
 
 /// The steps that listing the sets gets at first, and at most: about 50 ms. Each try has four times as many.
 const FEWEST_STEPS: u64 = 1 << 14;
@@ -25,9 +29,9 @@ const STEP: u64 = 4;
 const PACKING: u64 = 200_000;
 
 pub(super) struct DiagonalsFirst {
-    n: u32,
-    free_lines: [Vec<u32>; 2],
+    puzzle: Arc<Puzzle>,
     whole: Arc<Packing>,
+    ranking: Arc<Ranking>,
     steps: u64,
     /// The sets that are still to be searched, once they are known.
     sets: Option<Vec<DiagonalSets>>,
@@ -35,50 +39,41 @@ pub(super) struct DiagonalsFirst {
     has_found: bool,
 }
 
-impl DiagonalsFirst {
-    /// `None` unless the diagonals are tight.
-    pub(super) fn new(puzzle: &Puzzle, reduction: &Reduction, control: &Control) -> Result<Option<Self>, Halt> {
-        let Reduction::Packed(whole, _) = reduction else { return Ok(None) };
-        let (n, free_lines) = (puzzle.n(), [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?]);
-        let (whole, steps) = (whole.clone(), FEWEST_STEPS);
-        Ok((whole.tightness() >= Some(TIGHT)).then_some(DiagonalsFirst {
-            n,
-            free_lines,
-            whole,
-            steps,
-            sets: None,
-            search: None,
-            has_found: false,
-        }))
-    }
+/// The packed board and the ranking of its diagonals, if those are tight.
+fn if_tight(reduction: &Reduction) -> Option<(Arc<Packing>, Arc<Ranking>)> {
+    let Reduction::Packed(whole, _) = reduction else { return None };
+    Some((whole.clone(), whole.ranking.clone().filter(|ranking| ranking.tightness >= TIGHT)?))
+}
 
-    pub(super) fn traced(self) -> Option<DiagonalsTraced> {
-        let equations = Arc::new(Equations::new(&self.whole, self.free_lines)?);
-        Some(DiagonalsTraced { tree: Choosing::new(equations.clone()), equations, walk: Walk::default() })
+impl DiagonalsFirst {
+    pub(super) fn new(puzzle: &Arc<Puzzle>, reduction: &Reduction) -> Option<Self> {
+        let (whole, ranking) = if_tight(reduction)?;
+        let puzzle = puzzle.clone();
+        Some(DiagonalsFirst { puzzle, whole, ranking, steps: FEWEST_STEPS, sets: None, search: None, has_found: false })
     }
 }
 
-impl Racer<Queens> for DiagonalsFirst {
-    fn turn(&mut self, spent: &mut Spent, _: &Workers, _: &Control) -> Result<Turn<Queens>, Halt> {
+impl Racer for DiagonalsFirst {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, _: &Control) -> Result<Turn, Halt> {
         let Some(sets) = &mut self.sets else {
-            self.sets = self.whole.diagonal_sets(self.steps);
-            (spent.work, self.steps) = (spent.work + STEP * self.steps, 4 * self.steps);
+            self.sets = sets::pairs(&self.ranking, self.steps);
+            spent.work += STEP * self.steps;
+            self.steps *= 4;
             return Ok(if self.sets.is_none() && self.steps > MOST_STEPS { Turn::Retired } else { Turn::Undecided });
         };
         let Some((tree, walk)) = &mut self.search else {
             let Some(set) = sets.pop() else {
                 return Ok(if self.has_found { Turn::Retired } else { Turn::Refuted(Reason::Exhausted) });
             };
-            let packing = Packing::new(self.whole.squares_within(set), &self.free_lines, Some(self.n));
-            let Some(packing) = packing else { return Ok(Turn::Retired) };
+            let Some(packing) = self.whole.within(set) else { return Ok(Turn::Retired) };
             spent.work += PACKING;
-            self.search = Some((Packed::new(Arc::new(packing), Backend::best()), Walk::default()));
+            self.search = Some((Packed::new(Arc::new(packing), self.puzzle.backend), Walk::default()));
             return Ok(Turn::Undecided);
         };
         match spent.walk(tree, walk).0 {
             Step::Found => {
                 self.has_found = true;
-                return Ok(Turn::Solved(tree.open().map(|(queen, _)| queen).collect()));
+                return Ok(Turn::Solved(self.puzzle.columns_with(tree.open().map(|(queen, _)| queen))?));
             }
             Step::Exhausted => self.search = None,
             Step::Paused => {}
@@ -91,6 +86,18 @@ pub(super) struct DiagonalsTraced {
     equations: Arc<Equations>,
     tree: Choosing,
     walk: Walk,
+}
+
+impl DiagonalsTraced {
+    pub(super) fn new(puzzle: &Puzzle, reduction: &Reduction) -> Option<Self> {
+        let (whole, ranking) = if_tight(reduction)?;
+        let equations = Arc::new(Equations::new(whole, ranking));
+        Some(DiagonalsTraced {
+            tree: Choosing::new(equations.clone(), puzzle.backend),
+            equations,
+            walk: Walk::default(),
+        })
+    }
 }
 
 impl Racer for DiagonalsTraced {

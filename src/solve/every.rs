@@ -13,12 +13,12 @@ use std::sync::Arc;
 
 use twox_hash::XxHash3_128;
 
-use super::lineup::{Lineup, OPENING};
 use super::racer::Turn;
 use super::reason::Reason;
+use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
+use super::table::Kind;
 use super::team::Team;
-use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
@@ -31,14 +31,16 @@ const LONGEST_STRETCH: u64 = 5_000_000;
 const MOST_COLUMNS: usize = 1 << 18;
 /// The random racers are dropped once the complete search has given this many more solutions than they have, or when
 /// this many fingerprints are kept, in about 140 MB.
-const LEAD: u64 = if cfg!(test) { 20 } else { 1 << 16 };
+const LEAD: u64 = 1 << 16;
 const MOST_FINGERPRINTS: usize = 3 << 20;
 
 pub(crate) struct Every {
-    lineup: Arc<Lineup>,
+    setup: Arc<Setup>,
     workers: Vec<Worker>,
     stretch: u64,
     given: Given,
+    /// [`LEAD`], unless a test lowers it.
+    pub(super) lead: u64,
     /// Once the list is at its end: why there is nothing more.
     pub(crate) end: Option<Reason>,
 }
@@ -62,23 +64,26 @@ struct Given {
 }
 
 impl Every {
-    /// The given queens of `board` do not clash.
-    pub(crate) fn new(board: &Board) -> Result<Self> {
-        memory::require(Strategy::Race.bytes(board) + Puzzle::bytes(board))?;
+    pub(crate) fn new(puzzle: Arc<Puzzle>) -> Result<Self> {
+        memory::require(Strategy::Race.bytes(&puzzle.board))?;
         // One seed for all calls, so that on one thread the order repeats.
-        let lineup = Lineup::new(Puzzle::new(board), 0, false);
-        Ok(Every { lineup, workers: Vec::new(), stretch: OPENING / 16, given: Given::default(), end: None })
+        let setup = Setup::new(puzzle, Goal::EverySolution, 0);
+        Ok(Every { setup, workers: Vec::new(), stretch: OPENING / 16, given: Given::default(), lead: LEAD, end: None })
     }
 
     /// Searches for a stretch, and returns the new solutions, unchecked. There may be none, however many are left.
     pub(crate) fn advance(&mut self, workers: &Workers, control: &Control) -> Result<Vec<Buffer<u32>>, Halt> {
-        let is_opening = self.workers.first().is_none_or(|first| first.team.spent < self.lineup.opening());
-        let wanted = if is_opening || !self.lineup.is_small() { 1 } else { workers.threads() };
+        let is_opening = self.workers.first().is_none_or(|first| first.team.spent < self.setup.opening());
+        let wanted = if is_opening || !self.setup.is_small() { 1 } else { workers.threads() };
         for worker in self.workers.len()..wanted {
-            self.workers.push(Worker { team: self.lineup.team_for_every(worker), found: Vec::new(), end: None });
+            self.workers.push(Worker {
+                team: Team::new(&self.setup, Strategy::Race, worker),
+                found: Vec::new(),
+                end: None,
+            });
         }
         if self.given.is_closed {
-            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(Strategy::Domain));
+            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(Kind::Complete));
         }
         let stretch = self.stretch;
         workers.share(self.workers.iter_mut(), control, |worker, control| worker.search(stretch, workers, control))?;
@@ -94,7 +99,8 @@ impl Every {
             self.end = self.end.take().or(worker.end.take());
         }
         let given = &mut self.given;
-        given.is_closed |= given.in_order > given.at_random + LEAD || given.fingerprints.len() >= MOST_FINGERPRINTS;
+        given.is_closed |=
+            given.in_order > given.at_random + self.lead || given.fingerprints.len() >= MOST_FINGERPRINTS;
         if self.end.is_some() && given.passed_over != given.at_random {
             return Err(Error::Internal("the complete search and the random ones disagree".into()).into());
         }
@@ -106,16 +112,16 @@ impl Worker {
     fn search(&mut self, stretch: u64, workers: &Workers, control: &Control) -> Result<(), Halt> {
         let (until, mut held) = (self.team.spent + stretch, 0);
         while self.team.spent < until && held < MOST_COLUMNS && self.end.is_none() {
-            match self.team.turn(workers, control)? {
-                (Turn::Solved(columns), strategy) => {
+            let Some((turn, entry)) = self.team.turn(workers, control)? else { break };
+            match turn {
+                Turn::Solved(columns) => {
                     held += columns.len();
-                    self.found.push((columns, strategy == Strategy::Domain));
+                    self.found.push((columns, entry.kind == Kind::Complete));
                 }
-                (Turn::Refuted(reason), _) => self.end = Some(reason),
-                (Turn::Undecided, _) => control.check()?,
+                Turn::Refuted(reason) => self.end = Some(reason),
+                Turn::Undecided | Turn::Retired => control.check()?,
                 // The worker that has the branches may not be running now.
-                (Turn::Waiting, _) => self.team.spent += stretch / 64 + 1,
-                (Turn::Retired, _) => break,
+                Turn::Waiting => self.team.spent += stretch / 64 + 1,
             }
         }
         Ok(())
@@ -140,11 +146,11 @@ impl Given {
                 }
             }
         };
-        *match (is_in_order, was_given_at_random) {
-            (true, true) => &mut self.passed_over,
-            (true, false) => &mut self.in_order,
-            (false, _) => &mut self.at_random,
-        } += 1;
+        match (is_in_order, was_given_at_random) {
+            (true, true) => self.passed_over += 1,
+            (true, false) => self.in_order += 1,
+            (false, _) => self.at_random += 1,
+        }
         Ok(!was_given_at_random)
     }
 }

@@ -13,6 +13,7 @@ use super::loads::Loads;
 use super::racer::{Racer, Spent, Turn};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
 
 /// More members explore more widely, and each improvement takes longer to spread.
@@ -38,7 +39,7 @@ pub(super) struct Genetic {
 
 impl Genetic {
     pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus, control: &Control) -> Result<Self, Halt> {
-        let (free_columns, loads) = (puzzle.free_lines(1, control)?, Loads::new(puzzle, control)?);
+        let (free_columns, loads) = (puzzle.free_lines(Axis::Columns, control)?, Loads::new(puzzle, control)?);
         Ok(Genetic { rng, loads, free_columns, members: Vec::new(), best: u64::MAX, barren: 0 })
     }
 

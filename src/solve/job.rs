@@ -11,6 +11,7 @@ use crate::board::construction::{Construction, construct};
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::simd::Backend;
 use crate::verify::Solution;
 
 /// A solution or the reason why there is none, and who gave it.
@@ -23,6 +24,7 @@ pub(super) struct Answer {
 /// What one call is to solve, and with what.
 pub(super) struct Job<'a> {
     pub(super) board: &'a Board,
+    pub(super) backend: Backend,
     pub(super) seed: u64,
     pub(super) workers: &'a Workers,
     pub(super) needs_proof: bool,
@@ -31,7 +33,7 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub(super) fn new(board: &'a Board, seed: u64, workers: &'a Workers) -> Self {
-        Job { board, seed, workers, needs_proof: false, stats: Mutex::default() }
+        Job { board, backend: Backend::best(), seed, workers, needs_proof: false, stats: Mutex::default() }
     }
 
     pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {

@@ -1,11 +1,14 @@
-//! Exact search that restarts, and learns which lines fail. It finds a knot among many easy lines, where one long
-//! search would refute the knot again below every choice for the others.
+//! The racer that finds a knot: a small group of rows and columns that cannot all get a queen, among many easy ones.
+//! (In constraint solving, that is an unsatisfiable core.)
+//!
+//! One long search would place the easy queens first, and refute the knot again below every choice for them. This search
+//! restarts, and remembers which lines ran empty (the heuristic dom/wdeg). So it soon starts with the knot.
 
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Needy, Queens, Racer, Retrace, Spent, Turn};
+use super::racer::{Queens, Racer, Required, Retrace, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -26,17 +29,17 @@ pub(super) struct Knots {
 }
 
 impl Knots {
-    /// `None` if the needy lines have too many open squares.
+    /// `None` if the required lines have too many open squares.
     pub(super) fn new(
         puzzle: &Arc<Puzzle>,
-        needy: &Needy,
+        required: &Required,
         rng: Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<Option<Self>, Halt> {
-        let remainder = Remainder::new(puzzle, needy.as_ref(), control)?;
+        let remainder = Remainder::new(puzzle, required.as_ref(), control)?;
         let Some(open) = remainder.all(MOST_LISTED, control)? else { return Ok(None) };
         let tree = Sparse::new(Arc::new(Incidence::new(open, control)?), Some(rng))?;
-        let shortest = tree.node_cost() * (remainder.needy_lines() as u64 + 100);
+        let shortest = tree.node_cost() * (remainder.required_lines() as u64 + 100);
         Ok(Some(Knots { tree, walk: Walk::default(), shortest, runs: 0, budget: 0 }))
     }
 }
@@ -62,6 +65,6 @@ impl Racer<Queens> for Knots {
     }
 
     fn retrace(&self) -> Result<Option<Retrace>, Halt> {
-        Ok(Some(Retrace::Learned(Box::new(self.tree.wiser()?))))
+        Ok(Some(Retrace::Learned(Box::new(self.tree.restarted()?))))
     }
 }

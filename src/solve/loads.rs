@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::board::Diagonal;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
+use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
 
 /// Queens are named by the rank of their row among the free rows. A blocked diagonal counts as holding a queen.
@@ -25,7 +26,7 @@ impl Loads {
                 Diagonal::Falling(index) => loads[2 * n + index as usize] = 1,
             }
         }
-        Ok(Loads { rows: puzzle.free_lines(0, control)?, puzzle, loads })
+        Ok(Loads { rows: puzzle.free_lines(Axis::Rows, control)?, puzzle, loads })
     }
 
     #[inline]

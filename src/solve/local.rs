@@ -12,6 +12,7 @@ use super::loads::Loads;
 use super::racer::{Racer, Spent, Turn};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::axes::Axis;
 use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
 
@@ -33,7 +34,7 @@ pub(super) struct Local {
 
 impl Local {
     pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus, control: &Control) -> Result<Self, Halt> {
-        let columns = puzzle.free_lines(1, control)?;
+        let columns = puzzle.free_lines(Axis::Columns, control)?;
         Ok(Local { rng, loads: Loads::new(puzzle, control)?, columns, suspects: Vec::new(), patience: 0 })
     }
 

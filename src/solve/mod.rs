@@ -1,17 +1,17 @@
-//! Finding one solution: the [`Solver`], one file for each strategy, and the race.
+//! Finding one solution: the [`Solver`], its strategies, and the race.
+//!
+//! Every search is a `racer`: it runs for a short turn, and can then go on where it stopped. The `table` lists the
+//! racers. Each worker gives turns to a `team` of them, and the first answer ends the `race`. A strategy such as `dfs` is
+//! a race with a single racer. Most other files hold one racer each.
 
 mod belief;
-mod complete;
-mod completion;
 mod dfs;
 mod diagonals_first;
-mod domain;
 mod every;
 mod fallback;
 mod genetic;
 mod job;
 mod knots;
-mod lineup;
 mod loads;
 mod local;
 mod naive;
@@ -21,12 +21,15 @@ mod racer;
 mod reason;
 mod restarts;
 mod screen;
-mod shares;
+mod setup;
+mod shared_search;
 mod stats;
 mod strategy;
+mod table;
 mod team;
 #[cfg(test)]
 mod tests;
+mod tight_first;
 mod weights;
 
 use std::io::Write;

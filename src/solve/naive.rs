@@ -6,23 +6,20 @@ use std::sync::Arc;
 
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
+use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Cursor, Tree};
 
 pub(super) struct Naive {
     puzzle: Arc<Puzzle>,
     /// The free rows and the free columns.
-    lines: [Vec<u32>; 2],
+    lines: RowsAndColumns,
     queens: Vec<Square>,
 }
 
 impl Naive {
     pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
-        Ok(Naive {
-            lines: [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?],
-            puzzle,
-            queens: Vec::new(),
-        })
+        Ok(Naive { lines: puzzle.free_rows_and_columns(control)?, puzzle, queens: Vec::new() })
     }
 
     fn is_solution(&self) -> bool {
@@ -35,17 +32,18 @@ impl Naive {
 /// A choice is the rank of a column among the free ones.
 impl Tree for Naive {
     fn branch(&mut self) -> Option<Cursor> {
-        (self.queens.len() < self.lines[0].len()).then_some(Cursor { line: 0, next: 0 })
+        (self.queens.len() < self.lines[Axis::Rows].len()).then_some(Cursor { line: 0, next: 0 })
     }
 
     fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
         cursor.next += 1;
-        (cursor.next <= self.lines[1].len() as u64).then_some(cursor.next - 1)
+        (cursor.next <= self.lines[Axis::Columns].len() as u64).then_some(cursor.next - 1)
     }
 
     fn place(&mut self, choice: Choice) -> bool {
-        self.queens.push(Square::new(self.lines[0][self.queens.len()], self.lines[1][choice as usize]));
-        let stands = self.queens.len() < self.lines[0].len() || self.is_solution();
+        self.queens
+            .push(Square::new(self.lines[Axis::Rows][self.queens.len()], self.lines[Axis::Columns][choice as usize]));
+        let stands = self.queens.len() < self.lines[Axis::Rows].len() || self.is_solution();
         if !stands {
             self.queens.pop();
         }

@@ -1,9 +1,7 @@
 //! Which calls can write a proof, and on what it rests.
 
 use std::io::Write;
-use std::sync::Arc;
 
-use super::domain::Domain;
 use super::job::{Answer, Job};
 use super::racer::Retrace;
 use super::reason::Reason;
@@ -12,6 +10,8 @@ use crate::board::Board;
 use crate::error::{ErrorKind, Fault, Result};
 use crate::proof::{self, Ground, model};
 use crate::runtime::control::{Control, Halt};
+use crate::search::diagonal_sums::choosing::Choosing;
+use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 
 pub(super) fn check(strategy: Strategy, board: &Board) -> Result<()> {
@@ -36,10 +36,12 @@ impl Job<'_> {
             (Ok(_), _) => Ok(()),
             (Err(Reason::Clash(_)), _) => write(Ground::Clash),
             (Err(Reason::Weights(weighting)), _) => write(Ground::Weights(weighting)),
-            (_, Some(Retrace::Learned(tree))) => write(Ground::Search(&|_| Ok(Box::new(tree.wiser()?)))),
-            (_, Some(Retrace::Diagonals(equations))) => write(Ground::Diagonals(equations)),
+            (_, Some(Retrace::Learned(tree))) => write(Ground::Search(&|_| Ok(Box::new(tree.restarted()?)))),
+            (_, Some(Retrace::Diagonals(equations))) => {
+                write(Ground::Diagonals(equations, &|_| Ok(Box::new(Choosing::new(equations.clone(), self.backend)))))
+            }
             _ => {
-                let reduction = Domain::new(true).reduction(&Arc::new(Puzzle::new(self.board)), control)?;
+                let reduction = Reduction::new(&Puzzle::new(self.board, self.backend), true, control)?;
                 write(Ground::Search(&|control| Ok(reduction.tree(control)?)))
             }
         }

@@ -1,15 +1,17 @@
 //! The race: every search for one solution runs here, alone or against others.
 //!
-//! The calling thread opens by itself, so an easy board starts no thread. Then each worker runs a team, with random
-//! streams of its own and a place in one shared complete search. The first answer raises the workers' flag.
+//! The calling thread starts by itself, so an easy board starts no thread. Then each worker runs a team of racers, with
+//! random numbers of its own and a place in one shared complete search. The first answer stops all the other workers.
+//! Such a mix of searches is known as an algorithm portfolio.
 
 use std::sync::Mutex;
 
 use super::job::Job;
-use super::lineup::{Lineup, OPENING};
 use super::racer::{Retrace, Turn};
 use super::reason::Reason;
+use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
+use super::table::Kind;
 use super::team::Team;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
@@ -31,20 +33,22 @@ pub(super) struct Finish {
 pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Result<Finish, Halt> {
     let bytes = strategy.bytes(job.board);
     memory::require(bytes + Puzzle::bytes(job.board))?;
-    let lineup = Lineup::new(Puzzle::new(job.board), job.seed, job.needs_proof);
-    let (mut opener, complete) = (lineup.team(strategy, 0), lineup.complete(strategy));
-    if complete != Some(strategy)
-        && let Some(finish) = run_until(job, &lineup, &mut opener, lineup.opening(), control)?
+    let goal = if job.needs_proof { Goal::SolutionOrProof } else { Goal::Solution };
+    let setup = Setup::new(Puzzle::new(job.board, job.backend), goal, job.seed);
+    let mut opener = Team::new(&setup, strategy, 0);
+    let is_complete = opener.has(Kind::Complete);
+    if opener.has(Kind::Random)
+        && let Some(finish) = run_until(job, &setup, &mut opener, setup.opening(), control)?
     {
         return Ok(finish);
     }
-    let most = if lineup.is_small() { job.workers.threads() } else { 1 };
+    let most = if setup.is_small() { job.workers.threads() } else { 1 };
     let most = if memory::require(bytes * most as u64).is_ok() { most } else { 1 };
-    let budget = if complete.is_some() || control.deadline.is_some() { u64::MAX } else { budget(lineup.puzzle.free()) };
+    let budget = if is_complete || control.deadline.is_some() { u64::MAX } else { budget(setup.puzzle.free()) };
     let opener = Mutex::new(Some(opener));
     let finish = job.workers.race(most, control, |worker, control| {
         let opener = (worker == 0).then(|| lock(&opener).take()).flatten();
-        run_until(job, &lineup, &mut opener.unwrap_or_else(|| lineup.team(strategy, worker)), budget, control)
+        run_until(job, &setup, &mut opener.unwrap_or_else(|| Team::new(&setup, strategy, worker)), budget, control)
     })?;
     Ok(finish.ok_or(Stop::OutOfBudget)?)
 }
@@ -58,19 +62,19 @@ fn budget(free: usize) -> u64 {
 /// Gives the team turns until it has had `work` in all. However that ends, the job learns what the racers did.
 fn run_until(
     job: &Job<'_>,
-    lineup: &Lineup,
+    setup: &Setup,
     team: &mut Team,
     work: u64,
     control: &Control,
 ) -> Result<Option<Finish>, Halt> {
-    let finish = take_turns(lineup, team, work, job.workers, control);
+    let finish = take_turns(setup, team, work, job.workers, control);
     let mut stats = lock(&job.stats);
     team.efforts.drain(..).for_each(|(racer, effort)| stats.add(racer, effort));
     finish
 }
 
 fn take_turns(
-    lineup: &Lineup,
+    setup: &Setup,
     team: &mut Team,
     work: u64,
     workers: &Workers,
@@ -78,17 +82,17 @@ fn take_turns(
 ) -> Result<Option<Finish>, Halt> {
     while team.spent < work {
         control.check()?;
-        match team.turn(workers, control)? {
-            (Turn::Solved(columns), strategy) => {
-                return Ok(Some(Finish { columns: Ok(columns), strategy, retrace: None }));
+        let Some((turn, entry)) = team.turn(workers, control)? else { break };
+        let columns = match turn {
+            Turn::Solved(columns) => Ok(columns),
+            Turn::Refuted(reason) => Err(reason),
+            Turn::Undecided | Turn::Retired => continue,
+            Turn::Waiting => {
+                setup.tree.wait();
+                continue;
             }
-            (Turn::Refuted(reason), strategy) => {
-                return Ok(Some(Finish { columns: Err(reason), strategy, retrace: team.retrace.take() }));
-            }
-            (Turn::Undecided, _) => {}
-            (Turn::Waiting, _) => lineup.tree.wait(),
-            (Turn::Retired, _) => break,
-        }
+        };
+        return Ok(Some(Finish { columns, strategy: entry.credit, retrace: team.retrace.take() }));
     }
     Ok(None)
 }

@@ -1,4 +1,4 @@
-//! What a search offers the race.
+//! What a search has to provide in order to race: turns, each of which says how much work it took.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
-use crate::search::domain::packed::Equations;
+use crate::search::axes::RowsAndColumns;
+use crate::search::diagonal_sums::equations::Equations;
 use crate::search::domain::sparse::Sparse;
 use crate::search::effort::Effort;
 use crate::search::tree::{SLICE, Step, Tree, Walk};
@@ -68,8 +69,8 @@ pub(super) enum Turn<Found = Buffer<u32>> {
     Retired,
 }
 
-/// What a search finds that covers only the needy lines: the queens that it adds.
+/// The result of a search that fills only its [`Required`] lines: the queens that it adds.
 pub(super) type Queens = Vec<Square>;
 
-/// The rows and the columns that a search is to cover, each in order; `None` for all the free ones.
-pub(super) type Needy = Option<[Vec<u32>; 2]>;
+/// The rows and the columns that a search must give a queen, each in order; `None` for all the free ones.
+pub(super) type Required = Option<RowsAndColumns>;

@@ -1,10 +1,15 @@
-//! A short race before a count or a list, whose own searches could take for ever to find that there is nothing.
+//! A short race before a count or a list, which looks for a reason why the board has no solution.
+//!
+//! The searches that count and list could take for ever to find that out, where weights show it in milliseconds.
 
-use super::lineup::Lineup;
+use std::sync::Arc;
+
 use super::racer::Turn;
 use super::reason::Reason;
+use super::setup::{Goal, Setup};
 use super::strategy::Strategy;
-use crate::board::Board;
+use super::table::Kind;
+use super::team::Team;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
@@ -15,24 +20,24 @@ const FEWEST_ROWS: usize = 12;
 const MOST_WORK: u64 = 2_000_000_000;
 const WORK_A_SQUARE: u64 = 1000;
 
-/// Why `board` has no solution, if that shows before a solution does, and before the searches by weights and by
-/// diagonals have given up.
-pub(crate) fn refute(board: &Board, control: &Control) -> Result<Option<Reason>, Halt> {
+/// Why the board has no solution, if that shows before a solution does, and before the refuting racers have retired.
+pub(crate) fn refute(puzzle: &Arc<Puzzle>, control: &Control) -> Result<Option<Reason>, Halt> {
+    let board = &puzzle.board;
     if let Some(clash) = board.clash() {
         return Ok(Some(Reason::Clash(clash)));
     }
-    let free = board.n() as usize - board.queens().len();
+    let free = puzzle.free();
     if board.is_empty() || free <= FEWEST_ROWS {
         return Ok(None);
     }
-    let lineup = Lineup::new(Puzzle::new(board), 0, false);
-    let (mut team, workers) = (lineup.team_for_refuting(), Workers::new(Some(1))?);
+    let mut team = Team::new(&Setup::new(puzzle.clone(), Goal::Refutation, 0), Strategy::Race, 0);
+    let workers = Workers::new(Some(1))?;
     let control = control.without_progress();
-    while team.has(Strategy::Race) && team.spent < MOST_WORK + WORK_A_SQUARE * (free as u64).pow(2) {
+    while team.has(Kind::Refuting) && team.spent < MOST_WORK + WORK_A_SQUARE * (free as u64).pow(2) {
         control.check()?;
-        match team.turn(&workers, &control)?.0 {
-            Turn::Refuted(reason) => return Ok(Some(reason)),
-            Turn::Solved(_) => break,
+        match team.turn(&workers, &control)? {
+            Some((Turn::Refuted(reason), _)) => return Ok(Some(reason)),
+            Some((Turn::Solved(_), _)) => break,
             _ => {}
         }
     }

@@ -1,129 +1,156 @@
-//! The racers of one worker. They take turns by counted work, never by the clock, so a race is fair on one thread and
-//! repeats from its seed.
+//! The racers of one worker, and whose turn it is.
 //!
-//! Each entrant is due at a point on one scale, and the earliest goes next. A turn moves it on by its work times its
-//! stride, so an entrant with a stride of 16 gets a sixteenth of the work of one with 1.
+//! They take turns by counted work, never by the clock, so a race is fair on one thread and repeats from its seed. The
+//! method is stride scheduling. Each racer is due at a point on one scale, and the earliest goes next. Its turn moves
+//! it along the scale by the work that it did, times its [`Rarity`].
+
+use std::sync::Arc;
 
 use super::racer::{Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
+use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
+use super::table::{self, Entry, Kind, Rarity, Start};
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::axes::Axis;
+use crate::search::domain::packed::packing::Packing;
 use crate::search::effort::Effort;
+use crate::search::puzzle::Puzzle;
+use crate::search::tiny::Tiny;
 use crate::search::tree::SLICE;
 
-/// The points on the scale at which entrants change their strides: after about 0.3 and 3 seconds.
+/// The points on the scale at which the middle of a race begins, and its late part: after about 0.3 and 3 seconds.
 const PHASES: [u64; 2] = [600_000_000, 5_000_000_000];
 
-/// Makes a racer when its first turn comes, or finds that it does not suit the board.
-pub(super) type Maker = Box<dyn FnOnce(&Control) -> Result<Option<Box<dyn Racer>>, Halt> + Send>;
-
-enum State {
-    Unmade(Maker),
-    Running(Box<dyn Racer>),
-    Retired,
-}
-
-pub(super) struct Entrant {
-    /// Who gets the credit for its answer.
-    pub(super) strategy: Strategy,
-    /// Under which its effort is reported.
-    name: &'static str,
-    /// Whether the race can go on without it, if it lacks the memory.
-    is_optional: bool,
-    state: State,
-    due: u64,
-    strides: [u64; 3],
-}
-
-impl Entrant {
-    pub(super) fn new(strategy: Strategy, make: Maker) -> Self {
-        let (name, state) = (strategy.name(), State::Unmade(make));
-        Entrant { strategy, name, is_optional: false, state, due: 0, strides: [1; 3] }
-    }
-
-    pub(super) fn named(self, name: &'static str) -> Self {
-        Entrant { name, ..self }
-    }
-
-    /// Has its first turn this much further along the scale.
-    pub(super) fn delayed(self, by: u64) -> Self {
-        Entrant { due: self.due.saturating_add(by), ..self }
-    }
-
-    pub(super) fn strides(self, strides: [u64; 3]) -> Self {
-        Entrant { strides, ..self }
-    }
-
-    pub(super) fn optional(self) -> Self {
-        Entrant { is_optional: true, ..self }
-    }
-
-    fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
-        self.state = match std::mem::replace(&mut self.state, State::Retired) {
-            State::Unmade(make) => make(control)?.map_or(State::Retired, State::Running),
-            state => state,
-        };
-        match &mut self.state {
-            State::Running(racer) => racer.turn(spent, workers, control),
-            _ => Ok(Turn::Retired),
-        }
-    }
-}
-
 pub(super) struct Team {
-    pub(super) entrants: Vec<Entrant>,
+    setup: Arc<Setup>,
+    worker: usize,
+    members: Vec<Member>,
     /// The work of them all.
     pub(super) spent: u64,
-    /// What each has done, until somebody takes it.
+    /// What each has done, by its name, until somebody takes it.
     pub(super) efforts: Vec<(&'static str, Effort)>,
-    /// Whether an exhausted search counts only if a proof can retrace it. Any other then retires.
-    pub(super) needs_proof: bool,
+    /// After an exhausted search, where a proof is needed: how to walk that search again.
     pub(super) retrace: Option<Retrace>,
 }
 
+struct Member {
+    entry: &'static Entry,
+    /// From its first turn on.
+    racer: Option<Box<dyn Racer>>,
+    /// Whether the race can go on without it, if it lacks the memory.
+    is_optional: bool,
+    due: u64,
+    rarity: [u64; 3],
+}
+
 impl Team {
-    pub(super) fn new(entrants: Vec<Entrant>) -> Self {
-        Team { entrants, spent: 0, efforts: Vec::new(), needs_proof: false, retrace: None }
-    }
+    pub(super) fn new(setup: &Arc<Setup>, strategy: Strategy, worker: usize) -> Self {
+        let puzzle = &setup.puzzle;
+        // Restarts decide a tiny board in their first turn, but leave no proof.
+        let is_tiny = strategy == Strategy::Race && setup.goal == Goal::Solution && Tiny::suits(&puzzle.board);
+        let entries = if is_tiny { &table::RACE[..1] } else { table::of(strategy) };
+        let joins = |&(at, entry): &(usize, &'static Entry)| at == 0 || worker < entry.copies && (entry.enters)(setup);
+        let entries = entries.iter().copied().enumerate().filter(joins);
 
-    pub(super) fn has(&self, strategy: Strategy) -> bool {
-        self.entrants.iter().any(|entrant| entrant.strategy == strategy)
-    }
-
-    pub(super) fn keep_only(&mut self, strategy: Strategy) {
-        self.entrants.retain(|entrant| entrant.strategy == strategy);
-    }
-
-    /// The turn of the entrant that is due, and its strategy. Only a team without entrants retires.
-    pub(super) fn turn(&mut self, workers: &Workers, control: &Control) -> Result<(Turn, Strategy), Halt> {
-        let Some(at) = (0..self.entrants.len()).min_by_key(|&at| self.entrants[at].due) else {
-            return Ok((Turn::Retired, Strategy::Race));
+        let rarity_of: fn(&Rarity) -> [u64; 3] = match setup.goal {
+            _ if strategy != Strategy::Race || is_tiny => |_| [1; 3],
+            Goal::Refutation => |rarity| rarity.refuting,
+            _ if !entries.clone().any(|(_, entry)| entry.kind == Kind::Complete) => |rarity| rarity.large,
+            _ if puzzle.free() > 100 || !fits_packed_search(puzzle) => |rarity| rarity.large,
+            _ if puzzle.free() > 64 => |rarity| rarity.medium,
+            _ => |rarity| rarity.small,
         };
-        let (entrant, mut spent) = (&mut self.entrants[at], Spent::default());
-        let turn = entrant.turn(&mut spent, workers, control);
-        let Spent { work, effort } = spent;
-        match self.efforts.iter_mut().find(|(name, _)| *name == entrant.name) {
-            Some((_, sum)) => *sum += effort,
-            None if matches!(entrant.state, State::Running(_)) => self.efforts.push((entrant.name, effort)),
+        // The point on the scale at which restarts have done the work that an easy board takes.
+        let opened = rarity_of(&table::RACE[0].rarity)[0] * setup.opening();
+        let free = puzzle.free() as u64;
+        let member = |(at, entry): (usize, &'static Entry)| Member {
+            entry,
+            racer: None,
+            is_optional: at > 0 && entry.kind != Kind::Complete,
+            rarity: rarity_of(&entry.rarity),
+            due: match entry.start {
+                Start::AtOnce => 0,
+                // On a large easy board, the first turn of restarts is the only one.
+                Start::AfterTightLines => opened - setup.opening() + OPENING + 25 * free,
+                // A sample takes some thousands of steps a row.
+                Start::AfterSample => opened + free * free.min(4000),
+                Start::AfterListing => opened.saturating_add(free * free),
+            },
+        };
+        let members = entries.map(member).collect();
+        Team { setup: setup.clone(), worker, members, spent: 0, efforts: Vec::new(), retrace: None }
+    }
+
+    /// Whether a racer of this kind still runs.
+    pub(super) fn has(&self, kind: Kind) -> bool {
+        self.members.iter().any(|member| member.entry.kind == kind)
+    }
+
+    pub(super) fn keep_only(&mut self, kind: Kind) {
+        self.members.retain(|member| member.entry.kind == kind);
+    }
+
+    /// Gives a turn to the racer that is due, and tells who that was. `None` once all have retired.
+    pub(super) fn turn(
+        &mut self,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<Option<(Turn, &'static Entry)>, Halt> {
+        let Some(at) = (0..self.members.len()).min_by_key(|&at| self.members[at].due) else { return Ok(None) };
+        let member = &mut self.members[at];
+        let entry = member.entry;
+        let mut spent = Spent::default();
+        let turn = member.turn(&self.setup, self.worker, &mut spent, workers, control);
+        match self.efforts.iter_mut().find(|(name, _)| *name == entry.name) {
+            Some((_, sum)) => *sum += spent.effort,
+            None if member.racer.is_some() => self.efforts.push((entry.name, spent.effort)),
             None => {}
         }
         let turn = match turn {
-            Err(Halt::Error(Error::Memory { .. })) if entrant.is_optional => Turn::Retired,
-            Ok(Turn::Refuted(Reason::Exhausted)) if self.needs_proof => {
-                self.retrace = if let State::Running(racer) = &entrant.state { racer.retrace()? } else { None };
+            Err(Halt::Error(Error::Memory { .. })) if member.is_optional => Turn::Retired,
+            // A racer whose search no proof can follow leaves the verdict to the others.
+            Ok(Turn::Refuted(Reason::Exhausted)) if self.setup.needs_proof() => {
+                self.retrace = member.racer.as_ref().map_or(Ok(None), |racer| racer.retrace())?;
                 self.retrace.as_ref().map_or(Turn::Retired, |_| Turn::Refuted(Reason::Exhausted))
             }
             turn => turn?,
         };
-        self.spent += work;
-        let work = if matches!(turn, Turn::Waiting) { SLICE } else { work.max(1) };
-        let stride = entrant.strides[PHASES.partition_point(|&start| start <= entrant.due)];
-        entrant.due = entrant.due.saturating_add(work.saturating_mul(stride));
+        self.spent += spent.work;
+        let work = if matches!(turn, Turn::Waiting) { SLICE } else { spent.work.max(1) };
+        let phase = PHASES.partition_point(|&start| start <= member.due);
+        member.due = member.due.saturating_add(work.saturating_mul(member.rarity[phase]));
         if matches!(turn, Turn::Retired) {
-            return Ok((Turn::Undecided, self.entrants.remove(at).strategy));
+            self.members.remove(at);
         }
-        Ok((turn, entrant.strategy))
+        Ok(Some((turn, entry)))
+    }
+}
+
+impl Member {
+    fn turn(
+        &mut self,
+        setup: &Setup,
+        worker: usize,
+        spent: &mut Spent,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<Turn, Halt> {
+        if self.racer.is_none() {
+            self.racer = (self.entry.make)(setup, setup.rng(worker, self.entry.stream), control)?;
+        }
+        self.racer.as_mut().map_or(Ok(Turn::Retired), |racer| racer.turn(spent, workers, control))
+    }
+}
+
+fn fits_packed_search(puzzle: &Puzzle) -> bool {
+    let free = puzzle.free();
+    free * free <= Packing::MOST_SQUARES || {
+        let [rows, columns] =
+            Axis::BOTH.map(|axis| Vec::from_iter((0..free as u32).map(|at| puzzle.free_line(axis, at))));
+        let squares = rows.iter().flat_map(|&row| columns.iter().map(move |&column| Axis::Rows.square(row, column)));
+        squares.filter(|&square| puzzle.is_open(square)).nth(Packing::MOST_SQUARES).is_none()
     }
 }

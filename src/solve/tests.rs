@@ -6,13 +6,14 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::belief::Belief;
-use super::completion::Completion;
+use super::belief::{Belief, SIZES, Sizes};
 use super::diagonals_first::DiagonalsFirst;
 use super::knots::Knots;
-use super::racer::{Needy, Racer, Turn};
+use super::racer::{Racer, Required, Turn};
+use super::tight_first::TightFirst;
 use super::weights::Weights;
 use super::*;
+use crate::search::axes::{Axis, each_line};
 use crate::search::domain::Reduction;
 use crate::search::domain::sparse::{Incidence, Sparse};
 use crate::search::remainder::Remainder;
@@ -43,25 +44,32 @@ fn boards(count: u64) -> impl Iterator<Item = (Board, Rng)> {
     (0..).map(board).filter(|(board, _)| board.clash().is_none()).take(count as usize)
 }
 
+fn puzzle_of(board: &Board) -> Arc<Puzzle> {
+    Puzzle::new(board, Backend::best())
+}
+
 /// All the free lines, or a random part of them.
-fn some_lines(puzzle: &Puzzle, rng: &mut Rng) -> Needy {
-    let mut lines = [0, 1].map(|side| puzzle.free_lines(side, &Control::default()).unwrap());
+fn some_lines(puzzle: &Puzzle, rng: &mut Rng) -> Required {
+    let mut lines = puzzle.free_rows_and_columns(&Control::default()).unwrap();
     lines.iter_mut().for_each(|lines| lines.retain(|_| rng.random_bool(0.6)));
     rng.random_bool(0.5).then_some(lines)
 }
 
+fn has_queen_on(board: &Board, (axis, line): (Axis, u32)) -> bool {
+    board.queens().any(|queen| axis.line_of(queen) == line)
+}
+
 /// Whether queens can be added so that each of these lines has one.
-fn can_cover(board: &Board, lines: &[(usize, u32)]) -> bool {
-    let has_queen = |&(side, line): &(usize, u32)| board.queens().any(|queen| [queen.row, queen.column][side] == line);
-    let Some(&(side, line)) = lines.iter().find(|line| !has_queen(line)) else { return true };
-    let squares = (0..board.n()).map(|across| if side == 0 { (line, across) } else { (across, line) });
-    let mut boards = squares.map(|(row, column)| board.clone().with_queen(row, column).unwrap());
+fn can_cover(board: &Board, lines: &[(Axis, u32)]) -> bool {
+    let Some(&(axis, line)) = lines.iter().find(|&&line| !has_queen_on(board, line)) else { return true };
+    let squares = (0..board.n()).map(|across| axis.square(line, across));
+    let mut boards = squares.map(|Square { row, column }| board.clone().with_queen(row, column).unwrap());
     boards.any(|board| board.clash().is_none() && can_cover(&board, lines))
 }
 
-fn is_coverable(board: &Board, needy: &Needy) -> bool {
-    let Some(needy) = needy else { return count_plainly(board) > 0 };
-    can_cover(board, &(0..2).flat_map(|side| needy[side].iter().map(move |&line| (side, line))).collect::<Vec<_>>())
+fn is_coverable(board: &Board, required: &Required) -> bool {
+    let Some(required) = required else { return count_plainly(board) > 0 };
+    can_cover(board, &each_line(required).collect::<Vec<_>>())
 }
 
 /// The first turn that is not undecided, of at most `turns`.
@@ -71,8 +79,8 @@ fn decide<T>(racer: &mut impl Racer<T>, turns: u32) -> Option<Turn<T>> {
     turns.find(|turn| !matches!(turn, Turn::Undecided))
 }
 
-fn refutation(board: &Board, needy: &Needy) -> Option<Weighting> {
-    let mut weights = Weights::new(&Arc::new(Puzzle::new(board)), needy, &Control::default()).unwrap().unwrap();
+fn refutation(board: &Board, required: &Required) -> Option<Weighting> {
+    let mut weights = Weights::new(&puzzle_of(board), required, &Control::default()).unwrap().unwrap();
     match decide(&mut weights, 2000) {
         Some(Turn::Refuted(Reason::Weights(weighting))) => Some(weighting),
         _ => None,
@@ -83,9 +91,9 @@ fn refutation(board: &Board, needy: &Needy) -> Option<Weighting> {
 fn weights_refute_only_boards_without_a_solution_and_most_of_those() {
     let (mut impossible, mut refuted, mut general) = (0, 0, 0);
     for (board, mut rng) in boards(4000) {
-        let needy = some_lines(&Puzzle::new(&board), &mut rng);
-        let (weighting, is_possible) = (refutation(&board, &needy), is_coverable(&board, &needy));
-        assert!(weighting.is_none() || !is_possible, "{board:?}, {needy:?}");
+        let required = some_lines(&puzzle_of(&board), &mut rng);
+        let (weighting, is_possible) = (refutation(&board, &required), is_coverable(&board, &required));
+        assert!(weighting.is_none() || !is_possible, "{board:?}, {required:?}");
         (impossible, refuted) = (impossible + u32::from(!is_possible), refuted + u32::from(weighting.is_some()));
         general += u32::from(weighting.is_some_and(|weighting| weighting.to_string().contains("fractions")));
     }
@@ -146,27 +154,25 @@ fn no_weights_pass_on_a_board_that_has_a_solution() {
 }
 
 #[test]
-fn the_searches_of_needy_lines_agree_with_brute_force() {
-    let (control, mut verdicts) = (Control::default(), [[0; 2]; 2]);
+fn the_searches_of_required_lines_agree_with_brute_force() {
+    let (control, mut verdicts) = (Control::default(), [[0; 2]; 3]);
     for (board, mut rng) in boards(3000) {
-        let puzzle = Arc::new(Puzzle::new(&board));
-        let needy = some_lines(&puzzle, &mut rng);
-        let is_possible = is_coverable(&board, &needy);
-        let knots = decide(&mut Knots::new(&puzzle, &needy, rng.clone(), &control).unwrap().unwrap(), u32::MAX);
-        let belief =
-            decide(&mut Belief::new(&puzzle, &needy, rng, &control).unwrap(), if is_possible { 1 << 20 } else { 50 });
-        for (turn, verdicts) in [knots, belief].into_iter().zip(&mut verdicts) {
+        let puzzle = puzzle_of(&board);
+        let required = some_lines(&puzzle, &mut rng);
+        let is_possible = is_coverable(&board, &required);
+        let knots = decide(&mut Knots::new(&puzzle, &required, rng.clone(), &control).unwrap().unwrap(), u32::MAX);
+        let [sampling, released] = [Sizes { fewest_drawn: 1, last_squares: 12 }, SIZES].map(|sizes| {
+            let mut belief = Belief::new(&puzzle, &required, sizes, rng.clone(), &control).unwrap();
+            decide(&mut belief, if is_possible { 1 << 20 } else { 50 })
+        });
+        for (turn, verdicts) in [knots, sampling, released].into_iter().zip(&mut verdicts) {
             if let Some(Turn::Solved(queens)) = &turn {
                 let mut covered = board.clone();
                 covered.add_queens(queens.iter().copied()).unwrap();
-                let lines = needy.clone().unwrap_or_else(|| [(); 2].map(|()| (0..board.n()).collect()));
-                let has =
-                    |side: usize, line| covered.queens().any(|Square { row, column }| [row, column][side] == line);
-                assert!(
-                    covered.clash().is_none() && (0..2).all(|side| lines[side].iter().all(|&line| has(side, line)))
-                );
+                let lines = required.clone().unwrap_or_else(|| [(); 2].map(|()| (0..board.n()).collect()));
+                assert!(covered.clash().is_none() && each_line(&lines).all(|line| has_queen_on(&covered, line)));
             }
-            assert_eq!(matches!(turn, Some(Turn::Solved(_))), is_possible, "{board:?}, {needy:?}");
+            assert_eq!(matches!(turn, Some(Turn::Solved(_))), is_possible, "{board:?}, {required:?}");
             verdicts[usize::from(is_possible)] += u32::from(turn.is_some());
         }
     }
@@ -174,13 +180,13 @@ fn the_searches_of_needy_lines_agree_with_brute_force() {
 }
 
 #[test]
-fn a_spot_that_is_settled_first_never_refutes_a_board_that_has_a_solution() {
+fn filling_some_lines_first_solves_every_board_that_has_a_solution() {
     for (board, mut rng) in boards(2000).filter(|(board, _)| count_plainly(board) > 0) {
-        let puzzle = Arc::new(Puzzle::new(&board));
+        let puzzle = puzzle_of(&board);
         let knots = Knots::new(&puzzle, &some_lines(&puzzle, &mut rng), rng.clone(), &Control::default());
-        match decide(&mut Completion::new(&puzzle, knots.unwrap().unwrap(), rng), 20_000) {
+        match decide(&mut TightFirst::new(&puzzle, knots.unwrap().unwrap(), rng), 20_000) {
             Some(Turn::Solved(columns)) => verify(&board, &columns).unwrap(),
-            other => assert!(other.is_none(), "{board:?}"),
+            _ => panic!("no solution for {board:?}"),
         }
     }
 }
@@ -189,7 +195,7 @@ fn a_spot_that_is_settled_first_never_refutes_a_board_that_has_a_solution() {
 fn the_search_on_lists_meets_every_solution_once() {
     let control = Control::default();
     for (board, rng) in boards(2000) {
-        let open = Remainder::new(&Arc::new(Puzzle::new(&board)), None, &control).unwrap().all(81, &control);
+        let open = Remainder::new(&puzzle_of(&board), None, &control).unwrap().all(81, &control);
         let incidence = Arc::new(Incidence::new(open.unwrap().unwrap(), &Control::default()).unwrap());
         for rng in [None, Some(rng)] {
             let (mut tree, mut found) = (Sparse::new(incidence.clone(), rng).unwrap(), 0);
@@ -206,9 +212,15 @@ fn the_search_on_lists_meets_every_solution_once() {
 #[test]
 fn any_order_gives_every_solution_once_on_any_threads() {
     let larger = [10, 11].map(|n| Board::new(n).unwrap().with_blocked(0, 0).unwrap());
-    for (board, threads) in boards(1000).map(|(board, _)| board).chain(larger).zip([3, 1, 2].into_iter().cycle()) {
-        let (mut every, workers, mut found) =
-            (Every::new(&board).unwrap(), Workers::new(Some(threads)).unwrap(), BTreeSet::new());
+    let boards = boards(1000).map(|(board, _)| board).chain(larger.clone()).chain(larger);
+    for (at, board) in boards.enumerate() {
+        let mut every = Every::new(puzzle_of(&board)).unwrap();
+        // With a low lead, the random racers are dropped in the middle of the list.
+        if at % 4 < 2 {
+            every.lead = 20;
+        }
+        let workers = Workers::new(Some(1 + at % 3)).unwrap();
+        let mut found = BTreeSet::new();
         while every.end.is_none() {
             for columns in every.advance(&workers, &Control::default()).unwrap() {
                 assert!(verify(&board, &columns).is_ok() && found.insert(columns.to_vec()), "{board:?}");
@@ -236,14 +248,14 @@ fn the_search_by_sets_of_diagonals_meets_every_solution_once() {
             (!spared.contains(&diagonal)).then(|| board.block_diagonal(diagonal).unwrap());
         }
         board.add_queens((seed % 3 == 0).then(|| (2, solution.columns()[2]))).unwrap();
-        let puzzle = Arc::new(Puzzle::new(&board));
-        let reduction = || Reduction::new(&puzzle, Backend::best(), &control).unwrap();
-        let racer = board.clash().is_none().then(|| DiagonalsFirst::new(&puzzle, &reduction(), &control).unwrap());
+        let puzzle = puzzle_of(&board);
+        let reduction = || Reduction::new(&puzzle, false, &control).unwrap();
+        let racer = board.clash().is_none().then(|| DiagonalsFirst::new(&puzzle, &reduction()));
         let Some(mut racer) = racer.flatten() else { continue };
         let mut found = 0;
         let end = loop {
             match decide(&mut racer, u32::MAX).unwrap() {
-                Turn::Solved(_) => found += 1,
+                Turn::Solved(columns) => found += u128::from(verify(&board, &columns).is_ok()),
                 end => break end,
             }
         };

@@ -1,8 +1,9 @@
-//! The racer that looks for weights, and has the checker judge them. It never finds a solution.
+//! The racer that looks for [weights that refute the board](crate::search::weights), and has the checker judge them. It
+//! never finds a solution.
 
 use std::sync::Arc;
 
-use super::racer::{Needy, Racer, Spent, Turn};
+use super::racer::{Racer, Required, Spent, Turn};
 use super::reason::Reason;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
@@ -11,7 +12,6 @@ use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
 use crate::search::weights::{Finding, Scaling};
-use crate::simd::Backend;
 use crate::verify::Weighting;
 
 /// The most open squares that get a share, at 8 bytes each.
@@ -23,13 +23,13 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    /// `None` if the needy lines have too many open squares.
-    pub(super) fn new(puzzle: &Arc<Puzzle>, needy: &Needy, control: &Control) -> Result<Option<Self>, Halt> {
-        let Some(open) = Remainder::new(puzzle, needy.as_ref(), control)?.all(MOST_SQUARES, control)? else {
+    /// `None` if the required lines have too many open squares.
+    pub(super) fn new(puzzle: &Arc<Puzzle>, required: &Required, control: &Control) -> Result<Option<Self>, Halt> {
+        let Some(open) = Remainder::new(puzzle, required.as_ref(), control)?.all(MOST_SQUARES, control)? else {
             return Ok(None);
         };
         memory::require((8 * open.len + 80 * open.lines()) as u64)?;
-        Ok(Some(Weights { puzzle: puzzle.clone(), scaling: Scaling::new(open, Backend::best(), control)? }))
+        Ok(Some(Weights { puzzle: puzzle.clone(), scaling: Scaling::new(open, puzzle.backend, control)? }))
     }
 }
 

@@ -206,7 +206,7 @@ fn recount(
         return Err(journals.error(Fault::WrongUnits).into());
     }
     // The count did not walk the units of a refuted board either. That could take for ever.
-    if refute(board, control)?.is_some() {
+    if refute(&Puzzle::new(board, backend), control)?.is_some() {
         ranges.iter().zip(tallies).for_each(|(range, tally)| lock(tally).units = range.end - range.start);
         return Ok(());
     }

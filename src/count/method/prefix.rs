@@ -10,6 +10,7 @@ use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
 use crate::runtime::control::{Control, Halt};
+use crate::search::axes::Axis;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Walk};
@@ -30,11 +31,11 @@ pub(crate) struct Prefix {
 
 impl Prefix {
     pub(crate) fn new(board: &Board, backend: Backend, fundamental: bool, control: &Control) -> Result<Self, Halt> {
-        let puzzle = Arc::new(Puzzle::new(board));
-        let reduction = Reduction::new(&puzzle, backend, control)?;
+        let puzzle = Puzzle::new(board, backend);
+        let reduction = Reduction::new(&puzzle, false, control)?;
         let tree = reduction.tree(control)?;
         let mut by_size = Vec::new();
-        for row in puzzle.free_lines(0, control)? {
+        for row in puzzle.free_lines(Axis::Rows, control)? {
             control.check()?;
             by_size.push((tree.open_in(row).len(), row));
         }

@@ -6,7 +6,7 @@ use crate::board::square::Base;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
-use crate::runtime::ordered::{self, Pages};
+use crate::runtime::ordered;
 use crate::runtime::workers::Workers;
 use crate::verify::Columns;
 
@@ -53,41 +53,19 @@ pub(super) fn write(
         }
         return Ok(out.write_all(&text[..len - 1])?);
     }
-    let (mut starts, most) = ((0..columns.len()).step_by(BLOCK), columns.len() / FOR_A_THREAD);
-    let (blocks, workers) = (Blocks { columns, base, separator }, Workers::new(Some(threads))?);
-    let deliver = &mut |(text, len): &(Vec<u8>, usize)| Ok(out.write_all(&text[..*len]).map(|()| true)?);
-    Halt::unlimited(ordered::run(&blocks, |_| Ok(starts.next()), deliver, most, &workers, &Control::default()))
-}
-
-struct Blocks<'a> {
-    columns: Columns<'a>,
-    base: Base,
-    separator: u8,
-}
-
-impl Pages for Blocks<'_> {
-    /// The first row.
-    type Task = usize;
-    /// The text is the start of a buffer, which need not be cleared for the next.
+    // A page is a buffer and the length of the text at its start, so it need not be cleared for the next block.
     type Page = (Vec<u8>, usize);
-    type Tools = Vec<u32>;
-
-    fn tools(&self) -> Vec<u32> {
-        Vec::new()
-    }
-
-    fn fill(
-        &self,
-        (text, len): &mut Self::Page,
-        first: usize,
-        scratch: &mut Vec<u32>,
-        _: &Control,
-    ) -> Result<usize, Halt> {
-        let block = self.columns.block(first as u32, BLOCK, scratch);
+    let mut starts = (0..columns.len()).step_by(BLOCK);
+    let fill = |scratch: &mut Option<Vec<u32>>, first: usize, (text, len): &mut Page, _: &Control| {
+        let block = columns.block(first as u32, BLOCK, scratch.get_or_insert_default());
         memory::lengthen(text, block.len() * WIDEST)?;
-        *len = format(block, self.base, self.separator, text) - usize::from(first + block.len() == self.columns.len());
+        *len = format(block, base, separator, text) - usize::from(first + block.len() == columns.len());
         Ok(text.len())
-    }
+    };
+    let write = |(text, len): &Page| Ok(out.write_all(&text[..*len]).map(|()| true)?);
+    let most = columns.len() / FOR_A_THREAD;
+    let workers = Workers::new(Some(threads))?;
+    Halt::unlimited(ordered::pages(&mut |_| Ok(starts.next()), fill, write, most, &workers, &Control::default()))
 }
 
 /// Puts each column and a separator in `text`, and returns their length.

@@ -11,13 +11,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
-use crate::search::diagonals::Diagonals;
+use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::puzzle::Puzzle;
+use crate::search::taken::TakenDiagonals;
 use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
 
 /// The rows or the columns of the search. Everything else refers to them by their index here.
 #[derive(Default)]
-struct Side {
+struct LinesOfAxis {
     /// In rising order.
     lines: Vec<u32>,
     open: Vec<u32>,
@@ -26,8 +27,8 @@ struct Side {
 
 pub(crate) struct Counted {
     puzzle: Arc<Puzzle>,
-    pub(crate) diagonals: Diagonals,
-    sides: [Side; 2],
+    pub(crate) diagonals: TakenDiagonals,
+    axes: [LinesOfAxis; 2],
     /// With a generator, a line's squares are tried from a random one outwards. Without, they start half a board
     /// away from the line's own position, which spreads the queens over the diagonals.
     pub(crate) rng: Option<Xoshiro256PlusPlus>,
@@ -36,23 +37,26 @@ pub(crate) struct Counted {
 impl Counted {
     /// The search of all the lines without a given queen.
     pub(super) fn whole(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
-        let (rows, columns) = (puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?);
-        let diagonals = Diagonals::of(&puzzle.board)?;
-        Self::new(puzzle, diagonals, [rows, columns], control)
+        let lines = puzzle.free_rows_and_columns(control)?;
+        let diagonals = TakenDiagonals::of(&puzzle.board)?;
+        Self::new(puzzle, diagonals, lines, control)
     }
 
     /// The search of these rows and as many columns, each in rising order, around the queens in `diagonals`.
     pub(crate) fn new(
         puzzle: Arc<Puzzle>,
-        diagonals: Diagonals,
-        lines: [Vec<u32>; 2],
+        diagonals: TakenDiagonals,
+        lines: RowsAndColumns,
         control: &Control,
     ) -> Result<Self, Halt> {
-        let len = lines[0].len();
+        let len = lines[Axis::Rows].len();
         let all_open = puzzle.board.is_empty() && len == puzzle.free();
-        let side =
-            |lines| Side { lines, open: vec![if all_open { len as u32 } else { 0 }; len], waiting: vec![true; len] };
-        let mut tree = Counted { puzzle, diagonals, sides: lines.map(side), rng: None };
+        let at_start = |lines| LinesOfAxis {
+            lines,
+            open: vec![if all_open { len as u32 } else { 0 }; len],
+            waiting: vec![true; len],
+        };
+        let mut tree = Counted { puzzle, diagonals, axes: lines.map(at_start), rng: None };
         if !all_open {
             for row in 0..len {
                 for column in 0..len {
@@ -64,23 +68,23 @@ impl Counted {
         Ok(tree)
     }
 
-    /// The lines without an open square, as their side and their row or column.
-    pub(crate) fn starved(&self) -> Vec<(usize, u32)> {
-        let starved_on = |side: usize| {
-            let Side { lines, open, .. } = &self.sides[side];
-            lines.iter().zip(open).filter(|&(_, &open)| open == 0).map(move |(&line, _)| (side, line))
+    /// The lines without an open square, with their axis.
+    pub(crate) fn starved(&self) -> Vec<(Axis, u32)> {
+        let starved_on = |axis: Axis| {
+            let LinesOfAxis { lines, open, .. } = &self.axes[axis];
+            lines.iter().zip(open).filter(|&(_, &open)| open == 0).map(move |(&line, _)| (axis, line))
         };
-        starved_on(0).chain(starved_on(1)).collect()
+        Axis::BOTH.into_iter().flat_map(starved_on).collect()
     }
 
     fn square(&self, choice: Choice) -> Square {
         let [row, column] = indices(choice);
-        Square::new(self.sides[0].lines[row], self.sides[1].lines[column])
+        Square::new(self.axes[Axis::Rows].lines[row], self.axes[Axis::Columns].lines[column])
     }
 
     #[inline(always)]
     fn is_open(&self, row: usize, column: usize) -> bool {
-        let [rows, columns] = &self.sides;
+        let [rows, columns] = &self.axes;
         rows.waiting[row] && columns.waiting[column] && {
             let (row, column) = (rows.lines[row], columns.lines[column]);
             self.diagonals.are_free(row, column) & !self.puzzle.has_block(row, column)
@@ -91,14 +95,14 @@ impl Counted {
     #[inline(always)]
     fn count(&mut self, row: usize, column: usize, change: i32) {
         let change = change * i32::from(self.is_open(row, column));
-        for (side, line) in self.sides.iter_mut().zip([row, column]) {
-            side.open[line] = side.open[line].wrapping_add_signed(change);
+        for (axis, line) in self.axes.iter_mut().zip([row, column]) {
+            axis.open[line] = axis.open[line].wrapping_add_signed(change);
         }
     }
 
     /// Counts the open squares that a queen here attacks. Her own lines' counts come back when she is lifted.
     fn count_attacked(&mut self, choice: Choice, change: i32) {
-        let ([row, column], len) = (indices(choice), self.sides[0].lines.len());
+        let ([row, column], len) = (indices(choice), self.axes[Axis::Rows].lines.len());
         for other in 0..len {
             self.count(other, column, change);
             self.count(row, other, change);
@@ -108,8 +112,8 @@ impl Counted {
         for (down, right) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
             let (mut r, mut c) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
             while r < len && c < len {
-                let rows_away = self.sides[0].lines[r].abs_diff(queen.row);
-                let columns_away = self.sides[1].lines[c].abs_diff(queen.column);
+                let rows_away = self.axes[Axis::Rows].lines[r].abs_diff(queen.row);
+                let columns_away = self.axes[Axis::Columns].lines[c].abs_diff(queen.column);
                 if rows_away == columns_away {
                     self.count(r, c, change);
                 }
@@ -122,7 +126,7 @@ impl Counted {
     fn toggle(&mut self, choice: Choice) {
         let queen = self.square(choice);
         self.diagonals.toggle(queen.row, queen.column);
-        self.sides.iter_mut().zip(indices(choice)).for_each(|(side, line)| side.waiting[line] ^= true);
+        self.axes.iter_mut().zip(indices(choice)).for_each(|(axis, line)| axis.waiting[line] ^= true);
     }
 }
 
@@ -137,22 +141,23 @@ fn indices(choice: Choice) -> [usize; 2] {
 impl Tree for Counted {
     /// The line with the fewest open squares; among equals, the one nearest the middle, whose queen attacks the most.
     fn branch(&mut self) -> Option<Cursor> {
-        let len = self.sides[0].lines.len();
-        let lines = (0..2).flat_map(|side| (0..len).map(move |line| (side, line)));
-        let waiting = lines.filter(|&(side, line)| self.sides[side].waiting[line]);
-        let (side, line) = waiting.min_by_key(|&(side, line)| (self.sides[side].open[line], line.abs_diff(len / 2)))?;
+        let len = self.axes[Axis::Rows].lines.len();
+        let lines = Axis::BOTH.into_iter().flat_map(|axis| (0..len).map(move |line| (axis, line)));
+        let waiting = lines.filter(|&(axis, line)| self.axes[axis].waiting[line]);
+        let (axis, line) = waiting.min_by_key(|&(axis, line)| (self.axes[axis].open[line], line.abs_diff(len / 2)))?;
         let start = self.rng.as_mut().map_or((line + len / 2) % len, |rng| rng.random_range(0..len));
-        let tried = if self.sides[side].open[line] == 0 { len } else { 0 };
-        Some(Cursor { line: choice(side, line), next: choice(start, tried) })
+        let tried = if self.axes[axis].open[line] == 0 { len } else { 0 };
+        Some(Cursor { line: choice(axis as usize, line), next: choice(start, tried) })
     }
 
+    /// The cursor holds the axis and the line, the square at which it started, and how many it has tried.
     fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
-        let ([side, line], [start, tried]) = (indices(cursor.line), indices(cursor.next));
-        let len = self.sides[0].lines.len();
+        let ([axis, line], [start, tried]) = (indices(cursor.line), indices(cursor.next));
+        let len = self.axes[Axis::Rows].lines.len();
         (tried..len).find_map(|step| {
             let unwrapped = if step % 2 == 0 { start + step / 2 } else { start + len - 1 - step / 2 };
             let position = if unwrapped < len { unwrapped } else { unwrapped - len };
-            let (row, column) = if side == 0 { (line, position) } else { (position, line) };
+            let (row, column) = if axis == Axis::Rows as usize { (line, position) } else { (position, line) };
             cursor.next += 1;
             self.is_open(row, column).then(|| choice(row, column))
         })
@@ -178,7 +183,7 @@ impl Tree for Counted {
     }
 
     fn node_cost(&self) -> u64 {
-        40 * self.sides[0].lines.len() as u64 + 16
+        40 * self.axes[Axis::Rows].lines.len() as u64 + 16
     }
 }
 
@@ -190,8 +195,8 @@ impl Traceable for Counted {
 
 impl DomainTree for Counted {
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {
-        let row = self.sides[0].lines.partition_point(|&line| line < row);
-        let columns = (0..self.sides[1].lines.len()).filter(|&column| self.is_open(row, column));
+        let row = self.axes[Axis::Rows].lines.partition_point(|&line| line < row);
+        let columns = (0..self.axes[Axis::Columns].lines.len()).filter(|&column| self.is_open(row, column));
         columns.map(|column| choice(row, column)).map(|choice| (self.square(choice), choice)).collect()
     }
 }

@@ -1,6 +1,9 @@
-//! Domain reduction: a queen closes the squares that she attacks, and the line with the fewest left goes first.
+//! Domain reduction, also known as forward checking: a queen closes the squares that she attacks, and the row or column
+//! with the fewest open squares gets the next queen. A line's domain is the set of its open squares.
 //!
-//! | state | holds | for |
+//! One search comes in three forms, which store the domains differently:
+//!
+//! | form | stores | for |
 //! | --- | --- | --- |
 //! | [`packed`] | two bits for each open square, in a few vectors | up to about 2,000 open squares |
 //! | [`sparse`] | a list of the open squares of each line | more, where most squares are closed |
@@ -19,7 +22,8 @@ use crate::runtime::control::{Control, Halt};
 use crate::simd::Backend;
 
 use counted::Counted;
-use packed::{Packed, Packing};
+use packed::packing::Packing;
+use packed::tree::Packed;
 use sparse::{Incidence, Sparse};
 
 /// Lists beat counts where no more than one square in so many is open.
@@ -35,7 +39,8 @@ pub(crate) enum Reduction {
 }
 
 impl Reduction {
-    pub(crate) fn new(puzzle: &Arc<Puzzle>, backend: Backend, control: &Control) -> Result<Self, Halt> {
+    /// With `is_for_proof`, the search uses only rules that a proof can follow.
+    pub(crate) fn new(puzzle: &Arc<Puzzle>, is_for_proof: bool, control: &Control) -> Result<Self, Halt> {
         let free = puzzle.free();
         let most = (free.saturating_mul(free) / SPARSE).clamp(Packing::MOST_SQUARES, MOST_LISTED);
         if puzzle.board.is_empty() && free > 64 {
@@ -44,19 +49,12 @@ impl Reduction {
         let remainder = Remainder::new(puzzle, None, control)?;
         let Some(open) = remainder.all(most, control)? else { return Ok(Reduction::Counted(puzzle.clone())) };
         let squares = (open.len <= Packing::MOST_SQUARES).then(|| open.squares().map(|at| open.square(at)).collect());
-        Ok(match squares.and_then(|squares| Packing::new(squares, &remainder.needy, Some(puzzle.n()))) {
-            Some(packing) => Reduction::Packed(Arc::new(packing), backend),
+        Ok(match squares.and_then(|squares| Packing::of_board(puzzle.n(), squares, &remainder.required)) {
+            Some(packing) if is_for_proof => Reduction::Packed(Arc::new(packing.traceable()), puzzle.backend),
+            Some(packing) => Reduction::Packed(Arc::new(packing), puzzle.backend),
             None if SPARSE * open.len <= free * free => Reduction::Sparse(Arc::new(Incidence::new(open, control)?)),
             None => Reduction::Counted(puzzle.clone()),
         })
-    }
-
-    /// Without the one rule that a proof cannot follow.
-    pub(crate) fn traceable(mut self) -> Self {
-        if let Reduction::Packed(packing, _) = &mut self {
-            Arc::get_mut(packing).into_iter().for_each(Packing::make_traceable);
-        }
-        self
     }
 
     pub(crate) fn tree(&self, control: &Control) -> Result<Box<dyn DomainTree>, Halt> {

@@ -1,11 +1,12 @@
 //! Domain reduction on lists of the open squares of each line, for boards that are too large to pack.
 //!
-//! A queen closes the squares on her four lines, and each closed square goes on a trail, so lifting her opens them
-//! again in reverse. A node costs what her lines hold, however large the board. The counts of the rows and the columns
-//! are always those of their open squares, and a line that comes down to one gets its queen at once.
+//! A queen closes the squares on her four lines. Each closed square is noted on a trail, so lifting her opens them again.
+//! A node costs what her lines hold, however large the board. The counts of the rows and the columns are always those of
+//! their open squares, and a line that comes down to one square gets its queen at once.
 //!
-//! With a generator, the search learns where it fails: a line counts as shorter for each time that it has run empty.
-//! After a few restarts, a knot of lines that cannot be covered is searched first, and so only once.
+//! Given a random generator, the search also learns where it fails, by the heuristic dom/wdeg: it branches on the line
+//! with the fewest open squares for each time that the line has run empty. After a few restarts, a small group of lines
+//! that cannot all get a queen is therefore searched first, and so only once.
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::board::square::Square;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt, STRETCH};
 use crate::runtime::memory;
-use crate::search::open::{Lines, OpenSquares};
+use crate::search::open::{COLUMN, Lines, OpenSquares};
 use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
 
 /// The squares of each line.
@@ -26,7 +27,7 @@ pub(crate) struct Incidence {
     /// Line `l` has `members[starts[l]..starts[l + 1]]`, in row order.
     starts: Vec<u32>,
     members: Vec<u32>,
-    needy: Vec<u32>,
+    required: Vec<u32>,
 }
 
 impl Incidence {
@@ -46,8 +47,9 @@ impl Incidence {
                 starts[line as usize + 1] += 1;
             }
         }
-        let needy = memory::collect((0..open.kinds[1].end as u32).filter(|&line| open.is_needy[line as usize]))?;
-        Ok(Incidence { open, squares, starts, members, needy })
+        let required =
+            memory::collect((0..open.kinds[COLUMN].end as u32).filter(|&line| open.is_required[line as usize]))?;
+        Ok(Incidence { open, squares, starts, members, required })
     }
 
     #[inline(always)]
@@ -67,7 +69,7 @@ pub(crate) struct Mark(usize, usize);
 pub(crate) struct Sparse {
     pub(crate) incidence: Arc<Incidence>,
     pub(crate) is_open: Vec<bool>,
-    /// For the rows and the columns: their open squares, whether they are needy and lack a queen, and their failures.
+    /// For the rows and the columns: their open squares, whether they are required and lack a queen, and their failures.
     counts: Vec<u32>,
     is_waiting: Vec<bool>,
     failures: Vec<u32>,
@@ -82,12 +84,12 @@ pub(crate) struct Sparse {
 
 impl Sparse {
     pub(crate) fn new(incidence: Arc<Incidence>, rng: Option<Xoshiro256PlusPlus>) -> Result<Self> {
-        let (lines, mut trail) = (0..incidence.open.kinds[1].end, Vec::new());
+        let (lines, mut trail) = (0..incidence.open.kinds[COLUMN].end, Vec::new());
         memory::reserve(&mut trail, incidence.squares.len())?;
         Ok(Sparse {
             is_open: memory::collect(incidence.squares.iter().map(|_| true))?,
             counts: memory::collect(lines.clone().map(|line| incidence.on(line as u32).len() as u32))?,
-            is_waiting: memory::collect(incidence.open.is_needy[lines.clone()].iter().copied())?,
+            is_waiting: memory::collect(incidence.open.is_required[lines.clone()].iter().copied())?,
             failures: memory::collect(lines.map(|_| 0))?,
             queens: Vec::new(),
             short: Vec::new(),
@@ -99,7 +101,7 @@ impl Sparse {
     }
 
     /// A search from the start that knows where this one has failed.
-    pub(crate) fn wiser(&self) -> Result<Self> {
+    pub(crate) fn restarted(&self) -> Result<Self> {
         let failures = memory::collect(self.failures.iter().copied())?;
         Ok(Sparse { failures, ..Sparse::new(self.incidence.clone(), self.rng.clone())? })
     }
@@ -109,7 +111,7 @@ impl Sparse {
     }
 
     pub(crate) fn waiting_lines(&self) -> impl Iterator<Item = u32> {
-        self.incidence.needy.iter().copied().filter(|&line| self.is_waiting[line as usize])
+        self.incidence.required.iter().copied().filter(|&line| self.is_waiting[line as usize])
     }
 
     pub(crate) fn queens(&self) -> impl ExactSizeIterator<Item = Square> {
@@ -128,7 +130,7 @@ impl Sparse {
         }
         for queen in self.queens.drain(placed..) {
             for &line in &squares[queen as usize][..2] {
-                self.is_waiting[line as usize] = open.is_needy[line as usize];
+                self.is_waiting[line as usize] = open.is_required[line as usize];
             }
         }
     }
@@ -252,7 +254,7 @@ impl Tree for Sparse {
     }
 
     fn node_cost(&self) -> u64 {
-        let lines = self.incidence.needy.len() as u64;
+        let lines = self.incidence.required.len() as u64;
         600 + 2 * lines + 80 * self.is_open.len() as u64 / lines.max(1)
     }
 }

@@ -1,23 +1,24 @@
-//! The search for weights that refute a board: see [`Weighting`](crate::Weighting) for what they must do.
+//! The search for weights that refute a board: a Farkas certificate. [`Weighting`](crate::Weighting) says what the
+//! weights must do, and gives an example.
 //!
-//! Such weights exist exactly when the needy lines cannot be covered even by fractions of queens. So the search tries
-//! to cover them. Each square has a share of a queen, and the lines are scaled in turn, as in Sinkhorn's method: a
-//! needy line to hold exactly one, and any other to hold at most one. A line's weight is the logarithm by which it has
-//! been scaled down in all.
+//! Such weights exist exactly when the linear relaxation is infeasible, that is, when not even fractions of queens can
+//! give each required line one queen in all. So the search tries to find such fractions. Each square has a share of a
+//! queen, and the lines take turns to scale their squares' shares (Sinkhorn scaling): a required line to hold exactly one
+//! queen, and any other to hold at most one. A line's weight is the logarithm of all that it has scaled down by.
 //!
-//! If fractions fit, the weights settle. If not, they drift for ever, and their drift over some rounds is the
-//! refutation. Each round also repeats the last round's step, for as long as that helps, which takes boards near the
-//! border in about the square root of the rounds.
+//! If fractions fit, the weights settle. If not, they drift for ever, and the direction of that drift is the refutation.
+//! Each round also repeats the last round's step, for as long as that helps (momentum with restarts). A board on which
+//! fractions only just fail then takes about the square root of the rounds.
 //!
-//! All of this is floating point, and only proposes. The verdict is the checker's.
+//! All of this is floating point, and only proposes weights. The checker gives the verdict, in whole numbers.
 
 mod pigeonhole;
-mod runs;
+mod segments;
 
 use crate::board::Line;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
-use crate::search::open::OpenSquares;
+use crate::search::open::{OpenSquares, ROW};
 use crate::simd::{Backend, with_simd};
 
 /// Rounds between two tests of the drift. A test costs about half a round.
@@ -36,7 +37,7 @@ pub(crate) enum Finding {
 pub(crate) struct Scaling {
     open: OpenSquares,
     backend: Backend,
-    /// For each square, in the order of the runs.
+    /// For each square, in the order of the segments.
     shares: Buffer<f64>,
     /// For each line: its weight, what that was a round ago, and what it was when the drift began.
     weights: Vec<f64>,
@@ -73,7 +74,7 @@ impl Scaling {
     pub(crate) fn round_cost(&self) -> u64 {
         // Past the caches, the passes wait for memory.
         let a_square = if self.open.len > 1 << 20 { 6 } else { 2 };
-        (a_square * self.open.len + 20 * self.open.runs.len() + 25 * self.open.lines()) as u64
+        (a_square * self.open.len + 20 * self.open.segments.len() + 25 * self.open.lines()) as u64
     }
 
     pub(crate) fn round(&mut self, control: &Control) -> Result<Finding, Stop> {
@@ -102,7 +103,7 @@ impl Scaling {
     /// One round. Returns by how much its scaling changed the weights.
     fn scale(&mut self, control: &Control) -> Result<f64, Stop> {
         let Scaling { open, shares, weights, previous, factors, sums, backend, .. } = self;
-        let least = |line: usize| if open.is_needy[line] { f64::NEG_INFINITY } else { 0.0 };
+        let least = |line: usize| if open.is_required[line] { f64::NEG_INFINITY } else { 0.0 };
         for line in 0..open.lines() {
             let step = (weights[line] - previous[line]).max(least(line) - weights[line]).clamp(-30.0, 30.0);
             (previous[line], weights[line]) = (weights[line], weights[line] + step);
@@ -112,17 +113,17 @@ impl Scaling {
         for kind in 0..4 {
             control.check()?;
             sums[open.kinds[kind].clone()].fill(0.0);
-            with_simd!(*backend, |_simd| runs::scale_and_add(&open.runs, shares, factors, kind, sums));
+            with_simd!(*backend, |_simd| segments::scale_and_add(&open.segments, shares, factors, kind, sums));
             held = 0.0;
             for line in open.kinds[kind].clone() {
-                let is_slack = !open.is_needy[line] && weights[line] <= 0.0 && sums[line] <= 1.0;
+                let is_slack = !open.is_required[line] && weights[line] <= 0.0 && sums[line] <= 1.0;
                 let step = if is_slack { 0.0 } else { sums[line].max(1e-30).ln().max(least(line) - weights[line]) };
                 factors[line] = if is_slack { 1.0 } else { (-step).exp() };
                 (weights[line], change, held) =
                     (weights[line] + step, change + step.abs(), held + sums[line] * factors[line]);
             }
         }
-        with_simd!(*backend, |_simd| runs::scale_last(&open.runs, shares, factors));
+        with_simd!(*backend, |_simd| segments::scale_last(&open.segments, shares, factors));
         let potential = held + weights.iter().sum::<f64>();
         if potential > self.potential || self.rounds == 0 {
             previous.copy_from_slice(weights);
@@ -134,12 +135,12 @@ impl Scaling {
     /// The drift in whole numbers, with each row just heavy enough for its lightest square, if the total is negative.
     fn whole_numbers(&self, drift: &[f64]) -> Option<Vec<(Line, i32)>> {
         let open = &self.open;
-        let allowed = |line: usize, weight: f64| if open.is_needy[line] { weight } else { weight.max(0.0) };
+        let allowed = |line: usize, weight: f64| if open.is_required[line] { weight } else { weight.max(0.0) };
         let scale = HEAVIEST / drift.iter().fold(1e-200, |most: f64, drift| most.max(drift.abs()));
         let mut weights: Vec<f64> = (0..drift.len()).map(|line| allowed(line, (drift[line] * scale).round())).collect();
-        let (rows, others) = weights.split_at_mut(open.kinds[0].end);
+        let (rows, others) = weights.split_at_mut(open.kinds[ROW].end);
         rows.fill(-3.0 * HEAVIEST);
-        with_simd!(self.backend, |_simd| runs::balance_rows(&open.runs, others, rows));
+        with_simd!(self.backend, |_simd| segments::balance_rows(&open.segments, others, rows));
         rows.iter_mut().enumerate().for_each(|(row, weight)| *weight = allowed(row, *weight));
         let weighted = weights.iter().enumerate().filter(|&(_, &weight)| weight != 0.0);
         (weights.iter().sum::<f64>() < 0.0)

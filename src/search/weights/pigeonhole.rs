@@ -1,27 +1,30 @@
-//! Weights of the plainest form: some needy lines of one kind, whose open squares lie on fewer lines of another.
+//! Weights of the plainest form, by the pigeonhole principle (Hall's condition): for instance, five required rows whose
+//! open squares all lie in four columns.
 //!
-//! Such lines are starved, so their weights fall the fastest. They are therefore looked for among the prefixes of the
-//! needy lines, in the order of their drift.
+//! Such lines are short of squares, so their weights fall the fastest. The search therefore sorts the required lines by
+//! their drift, and tries the first of them, the first two, and so on.
 
 use crate::board::Line;
 use crate::runtime::control::{Control, Stop};
-use crate::search::open::OpenSquares;
+use crate::search::axes::Axis;
+use crate::search::open::{FALLING, OpenSquares, RISING};
 
 type Weights = Vec<(Line, i32)>;
 
 /// The fewest such lines, at -1 each, with the lines that they share, at 1.
 pub(super) fn find(open: &OpenSquares, drift: &[f64], control: &Control) -> Result<Option<Weights>, Stop> {
-    let found = [among(open, drift, 0, control)?, among(open, drift, 1, control)?];
+    let found = [among(open, drift, Axis::Rows, control)?, among(open, drift, Axis::Columns, control)?];
     Ok(found.into_iter().flatten().min_by_key(Vec::len))
 }
 
-fn among(open: &OpenSquares, drift: &[f64], kind: usize, control: &Control) -> Result<Option<Weights>, Stop> {
-    let mut order: Vec<usize> = open.kinds[kind].clone().filter(|&line| open.is_needy[line]).collect();
+fn among(open: &OpenSquares, drift: &[f64], axis: Axis, control: &Control) -> Result<Option<Weights>, Stop> {
+    let kind = axis as usize;
+    let mut order: Vec<usize> = open.kinds[kind].clone().filter(|&line| open.is_required[line]).collect();
     order.sort_by(|&a, &b| drift[a].total_cmp(&drift[b]));
-    // For a needy line of this kind, its rank in that order. For another, the first rank with a square on it.
+    // For a required line of this kind, its rank in that order. For another, the first rank with a square on it.
     let mut ranks = vec![order.len() as u32; open.lines()];
     (0..).zip(&order).for_each(|(rank, &line)| ranks[line] = rank);
-    let others = [1 - kind, 2, 3];
+    let others = [axis.other() as usize, RISING, FALLING];
     for (step, lines) in open.squares().enumerate() {
         control.check_at(step)?;
         let rank = ranks[lines[kind] as usize];

@@ -1,8 +1,8 @@
-//! The search on one list of open squares.
+//! The search on one list of open squares, which is known as belief-guided decimation.
 //!
 //! Each step updates the beliefs, and places the likeliest queens: many while the board is large, and one at a time
-//! later. When few squares are left, the packed search takes them. At a dead end, the descent goes back by a random
-//! number of steps, forbids the square that it chose there, and goes down again.
+//! later. When few squares are left, the packed search takes them. At a dead end, the descent makes a detour: it goes back
+//! by a random number of steps, forbids the square that it chose there, and goes down again.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -12,8 +12,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::board::Line;
 use crate::runtime::control::{Control, Halt};
+use crate::search::axes::Axis;
 use crate::search::beliefs::Beliefs;
-use crate::search::domain::packed::{Packed, Packing};
+use crate::search::domain::packed::packing::Packing;
+use crate::search::domain::packed::tree::Packed;
 use crate::search::domain::sparse::{Incidence, Mark, Sparse};
 use crate::search::open::OpenSquares;
 use crate::search::tree::{SLICE, Step, Walk};
@@ -30,20 +32,18 @@ const NOISE: f32 = 0.5;
 const LINES_A_QUEEN: usize = 128;
 /// Dead ends after which the search starts afresh. An early mistake is more likely than many late ones.
 const DETOURS: u32 = 4;
-/// The open squares at which the packed search is first tried, and its work. If that runs out, it is tried again later.
-/// Unit tests lower the first, so that beliefs have a say on boards that brute force can check.
-const LAST_SQUARES: usize = if cfg!(test) { 12 } else { 350 };
+/// The work of the packed search. If that runs out, it is tried again later.
 const LAST_WORK: u64 = 12 * SLICE;
 /// A sample is used up when this many tenths of its lines are still waiting. They then have about half their squares.
 const TENTHS_LEFT: usize = 7;
 
 pub(super) enum Progress {
     Going,
-    /// Every needy line has its queen.
+    /// Every required line has its queen.
     Covered(Queens),
     /// These queens stand, and have left the sample too thin to go on.
     SampleUsedUp(Queens),
-    /// It is proven that the list, which is no sample, cannot cover the needy lines.
+    /// It is proven that the list, which is no sample, cannot cover the required lines.
     Exhausted,
     Stuck,
 }
@@ -70,7 +70,7 @@ pub(super) struct Descent {
     is_alive: bool,
     /// Whether every queen so far was forced, and no solution has been passed.
     is_certain: bool,
-    needy_lines: usize,
+    required_lines: usize,
     decisions: Vec<Decision>,
     last_rows: Option<LastRows>,
     rounds: usize,
@@ -83,14 +83,16 @@ impl Descent {
     pub(super) fn new(
         open: OpenSquares,
         is_sample: bool,
+        last_squares: usize,
+        backend: Backend,
         rng: Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<Self, Halt> {
         let incidence = Arc::new(Incidence::new(open, control)?);
-        let beliefs = Beliefs::new(&incidence.open, &incidence.squares, Backend::best(), control)?;
+        let beliefs = Beliefs::new(&incidence.open, &incidence.squares, backend, control)?;
         let mut state = Sparse::new(incidence, None)?;
         Ok(Descent {
-            needy_lines: state.waiting_lines().count(),
+            required_lines: state.waiting_lines().count(),
             is_alive: state.settle(),
             is_certain: !is_sample,
             state,
@@ -99,7 +101,7 @@ impl Descent {
             is_sample,
             decisions: Vec::new(),
             last_rows: None,
-            last_squares: LAST_SQUARES,
+            last_squares,
             rounds: FIRST_ROUNDS,
             detours_left: if is_sample { 0 } else { DETOURS },
         })
@@ -113,12 +115,12 @@ impl Descent {
             return Ok(self.search(last_rows, spent));
         }
         let waiting = self.state.waiting_lines().count();
-        spent.work += self.needy_lines as u64;
+        spent.work += self.required_lines as u64;
         if waiting == 0 {
             (self.is_alive, self.is_certain) = (false, false);
             return Ok(Progress::Covered(self.state.queens().collect()));
         }
-        if self.is_sample && 10 * waiting < TENTHS_LEFT * self.needy_lines {
+        if self.is_sample && 10 * waiting < TENTHS_LEFT * self.required_lines {
             return Ok(Progress::SampleUsedUp(self.state.queens().collect()));
         }
         if !self.is_sample && self.state.open_squares() <= self.last_squares {
@@ -135,7 +137,7 @@ impl Descent {
         self.is_certain = false;
         self.beliefs.keep(&self.state.is_open);
         let (open, rounds) = (self.beliefs.len, std::mem::replace(&mut self.rounds, ROUNDS));
-        spent.work += (open * (5 * rounds + 6) + rounds * self.needy_lines) as u64;
+        spent.work += (open * (5 * rounds + 6) + rounds * self.required_lines) as u64;
         for _ in 0..rounds {
             self.beliefs.round(control)?;
         }
@@ -179,11 +181,11 @@ impl Descent {
     }
 
     fn pack(&mut self) -> Option<LastRows> {
-        let (incidence, mut needy) = (&self.state.incidence, [Vec::new(), Vec::new()]);
+        let (incidence, mut required) = (&self.state.incidence, [Vec::new(), Vec::new()]);
         for line in self.state.waiting_lines() {
             match incidence.open.line(line as usize) {
-                Line::Row(row) => needy[0].push(row),
-                Line::Column(column) => needy[1].push(column),
+                Line::Row(row) => required[Axis::Rows].push(row),
+                Line::Column(column) => required[Axis::Columns].push(column),
                 Line::Diagonal(_) => {}
             }
         }
@@ -191,7 +193,7 @@ impl Descent {
             self.beliefs.squares[..self.beliefs.len].iter().filter(|&&square| self.state.is_open[square as usize]);
         let mut squares: Vec<_> = listed.map(|&square| incidence.square(square)).collect();
         squares.sort_unstable();
-        let tree = Packed::new(Arc::new(Packing::new(squares, &needy, None)?), Backend::best());
+        let tree = Packed::new(Arc::new(Packing::of_part(squares, &required)?), self.beliefs.backend);
         Some(LastRows { tree, walk: Walk::default(), budget: LAST_WORK })
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Needy, Queens, Racer, Spent, Turn};
+use super::racer::{Queens, Racer, Required, Spent, Turn};
 use super::reason::Reason;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
@@ -21,16 +21,26 @@ use crate::search::remainder::Remainder;
 
 use descent::{Descent, Progress};
 
-/// The squares that each line adds to a sample. Every second restart doubles them, every fourth again, and so on up to
-/// the most, since the tightest boards need the few right squares.
-const FEWEST_DRAWN: usize = if cfg!(test) { 1 } else { 16 };
+/// The sizes at which the search changes its ways. Tests lower them, so that beliefs have a say on boards that brute
+/// force can check.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    /// The squares that each line adds to a sample. Every second restart doubles them, every fourth doubles them again,
+    /// and so on, since the tightest boards need the few right squares.
+    pub(super) fewest_drawn: usize,
+    /// The open squares at which the packed search is first tried.
+    pub(super) last_squares: usize,
+}
+
+pub(super) const SIZES: Sizes = Sizes { fewest_drawn: 16, last_squares: 350 };
 const MOST_DOUBLINGS: u32 = 3;
 /// The memory of a listed square.
 const BYTES_A_SQUARE: u64 = 120;
 
 pub(super) struct Belief {
     puzzle: Arc<Puzzle>,
-    needy: Needy,
+    required: Required,
+    sizes: Sizes,
     rng: Xoshiro256PlusPlus,
     /// The queens that earlier samples have placed, and what they leave.
     placed: Queens,
@@ -42,23 +52,24 @@ pub(super) struct Belief {
 impl Belief {
     pub(super) fn new(
         puzzle: &Arc<Puzzle>,
-        needy: &Needy,
+        required: &Required,
+        sizes: Sizes,
         rng: Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<Self, Halt> {
-        let remainder = Remainder::new(puzzle, needy.as_ref(), control)?;
-        let (puzzle, needy) = (puzzle.clone(), needy.clone());
-        Ok(Belief { puzzle, needy, rng, placed: Vec::new(), remainder, descent: None, restarts: 0 })
+        let remainder = Remainder::new(puzzle, required.as_ref(), control)?;
+        let (puzzle, required) = (puzzle.clone(), required.clone());
+        Ok(Belief { puzzle, required, sizes, rng, placed: Vec::new(), remainder, descent: None, restarts: 0 })
     }
 
     /// The memory of the first sample on a board with so many free rows.
     pub(super) fn bytes(free: u64) -> u64 {
-        BYTES_A_SQUARE * free * (2 * FEWEST_DRAWN as u64).min(free)
+        BYTES_A_SQUARE * free * (2 * SIZES.fewest_drawn as u64).min(free)
     }
 
     fn start(&mut self, spent: &mut Spent, control: &Control) -> Result<Descent, Halt> {
-        let per_line = FEWEST_DRAWN << (self.restarts + 1).trailing_zeros().min(MOST_DOUBLINGS);
-        let (lines, rng) = (self.remainder.needy_lines(), Xoshiro256PlusPlus::from_rng(&mut self.rng));
+        let per_line = self.sizes.fewest_drawn << (self.restarts + 1).trailing_zeros().min(MOST_DOUBLINGS);
+        let (lines, rng) = (self.remainder.required_lines(), Xoshiro256PlusPlus::from_rng(&mut self.rng));
         memory::require(BYTES_A_SQUARE * (lines * per_line.min(self.remainder.free_rows())) as u64)?;
         let whole = self.remainder.all(2 * per_line * lines, control)?;
         let is_sample = whole.is_none();
@@ -67,7 +78,7 @@ impl Belief {
             None => self.remainder.sample(per_line, &mut self.rng, control)?,
         };
         spent.work += 2 * looked_at + 60 * open.len as u64 + 6 * u64::from(self.puzzle.n());
-        Descent::new(open, is_sample, rng, control)
+        Descent::new(open, is_sample, self.sizes.last_squares, self.puzzle.backend, rng, control)
     }
 }
 
@@ -90,7 +101,7 @@ impl Racer<Queens> for Belief {
                 self.restarts += 1;
                 spent.effort.restarts += 1;
                 self.placed.clear();
-                self.remainder = Remainder::new(&self.puzzle, self.needy.as_ref(), control)?;
+                self.remainder = Remainder::new(&self.puzzle, self.required.as_ref(), control)?;
                 return Ok(Turn::Undecided);
             }
         };

@@ -11,8 +11,9 @@ use rand::{RngExt, SeedableRng};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::{Workers, lock};
-use crate::search::diagonals::Diagonals;
+use crate::search::axes::{RowsAndColumns, Slope};
 use crate::search::puzzle::Puzzle;
+use crate::search::taken::TakenDiagonals;
 
 /// Rows in a task: about a millisecond. Its last few find no column.
 const SHARE: usize = 1024;
@@ -21,8 +22,8 @@ const DRAWS: usize = 64;
 /// Gives most of the `open` rows a queen, and leaves the others in `open`.
 pub(super) fn place_most(
     puzzle: &Puzzle,
-    (columns, diagonals): (&mut Buffer<u32>, &mut Diagonals),
-    open: &mut [Vec<u32>; 2],
+    (columns, diagonals): (&mut Buffer<u32>, &mut TakenDiagonals),
+    open: &mut RowsAndColumns,
     rng: &mut Xoshiro256PlusPlus,
     workers: &Workers,
     control: &Control,
@@ -41,7 +42,8 @@ pub(super) fn place_most(
         let mut left = Vec::new();
         for &row in rows.iter().skip(task).step_by(tasks) {
             let takes = |&pick: &usize| {
-                !puzzle.has_block(row, free[pick]) && claim(bits, Diagonals::bits(n, row as usize, free[pick] as usize))
+                !puzzle.has_block(row, free[pick])
+                    && claim(bits, TakenDiagonals::bits(n, row as usize, free[pick] as usize))
             };
             match (0..DRAWS).map(|_| rng.random_range(0..free.len())).find(takes) {
                 Some(pick) => columns[row as usize].store(free.swap_remove(pick), Relaxed),
@@ -57,7 +59,8 @@ pub(super) fn place_most(
 
 /// Sets both bits, unless one is set already.
 fn claim(bits: [&[AtomicU64]; 2], at: [usize; 2]) -> bool {
-    let [(rising, up), (falling, down)] = [0, 1].map(|side| (&bits[side][at[side] / 64], 1 << (at[side] % 64)));
+    let [(rising, up), (falling, down)] =
+        Slope::BOTH.map(|slope| (&bits[slope][at[slope] / 64], 1 << (at[slope] % 64)));
     if rising.load(Relaxed) & up | falling.load(Relaxed) & down != 0 || rising.fetch_or(up, Relaxed) & up != 0 {
         return false;
     }

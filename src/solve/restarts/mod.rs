@@ -1,14 +1,16 @@
-//! Domain reduction with random value order and restarts.
+//! The `restarts` strategy: domain reduction with random value order and restarts.
 //!
-//! Explicit domains cost N² and matter only for the last rows, so a large board is filled in three steps:
+//! Storing the open squares of every row would cost N² bits, and they matter only for the last few rows. So a large board
+//! is filled in three steps:
 //!
 //! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
-//! 2. Each row that is left draws random free columns until one is unattacked: most by [`draws`], on all threads.
-//! 3. The last few rows are searched exactly, with some placed queens lifted to give them room. Only this step
-//!    restarts, each time with other queens lifted, and with more of them, up to the whole board.
+//! 2. Each row that is left draws random free columns until one is unattacked. On a huge board, [`draws`] does most of
+//!    that on all threads.
+//! 3. The last few rows are searched exactly, with some placed queens lifted to give them room (large neighbourhood
+//!    search). Only this step restarts. Each time it lifts other queens, and more of them, up to the whole board.
 //!
-//! A [`Tiny`] board is searched whole. On any other, throughout, the placed queens attack nobody, and `open` holds
-//! exactly the rows and the columns without one.
+//! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one. A [`Tiny`]
+//! board skips these steps, and is searched whole.
 
 mod draws;
 mod plan;
@@ -30,9 +32,10 @@ use crate::board::{Board, Diagonal};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
-use crate::search::diagonals::Diagonals;
+use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::domain::counted::Counted;
 use crate::search::puzzle::Puzzle;
+use crate::search::taken::TakenDiagonals;
 use crate::search::tiny::Tiny;
 use crate::search::tree::{SLICE, Step, Tree, Walk};
 
@@ -58,9 +61,9 @@ pub(super) struct Restarts {
     puzzle: Arc<Puzzle>,
     rng: Xoshiro256PlusPlus,
     columns: Buffer<u32>,
-    diagonals: Diagonals,
+    diagonals: TakenDiagonals,
     /// The rows, and the columns, without a queen.
-    open: [Vec<u32>; 2],
+    open: RowsAndColumns,
     attempts: usize,
     last_rows: Option<LastRows>,
 }
@@ -70,28 +73,36 @@ struct LastRows {
     tree: Counted,
     walk: Walk,
     budget: u64,
-    /// The lines that had no open square at its start.
-    starved: Vec<(usize, u32)>,
+    /// The lines that had no open square at its start, which are called starved.
+    starved: Vec<(Axis, u32)>,
 }
 
 impl Restarts {
     pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus) -> Self {
-        let (columns, diagonals, open) = Default::default();
-        Restarts { puzzle, rng, columns, diagonals, open, attempts: 0, last_rows: None }
+        Restarts {
+            puzzle,
+            rng,
+            columns: Buffer::default(),
+            diagonals: TakenDiagonals::default(),
+            open: Default::default(),
+            attempts: 0,
+            last_rows: None,
+        }
     }
 
     fn start(&mut self, workers: &Workers, control: &Control) -> Result<(), Halt> {
         let puzzle = self.puzzle.clone();
-        (self.columns, self.diagonals) = (puzzle.given_columns()?, Diagonals::of(&puzzle.board)?);
+        (self.columns, self.diagonals) = (puzzle.given_columns()?, TakenDiagonals::of(&puzzle.board)?);
         let board = &puzzle.board;
         if !uses_strokes(board) {
-            self.open = [puzzle.free_lines(0, control)?, puzzle.free_lines(1, control)?];
-            self.open[0].iter().for_each(|&row| self.columns[row as usize] = VACANT);
+            self.open = puzzle.free_rows_and_columns(control)?;
+            self.open[Axis::Rows].iter().for_each(|&row| self.columns[row as usize] = VACANT);
             return Ok(());
         }
         // A queen's search costs about as much as the three passes of her check.
         control.progress.start(0, 6 * u64::from(board.n()));
-        self.open = strokes::fill(&mut self.columns, &mut self.diagonals, &mut self.rng, workers, control)?;
+        self.open =
+            strokes::fill(&mut self.columns, &mut self.diagonals, puzzle.backend, &mut self.rng, workers, control)?;
         for square in board.blocked() {
             if self.columns[square.row as usize] == square.column {
                 self.lift(square.row);
@@ -103,7 +114,7 @@ impl Restarts {
             board.queens().for_each(|queen| self.lift(queen.row));
             let mut in_given_column = Buffer::<u64>::zeroed(board.n() as usize / 64 + 1)?;
             let bits = &mut *in_given_column;
-            given[1].iter().for_each(|&column| bits[column as usize / 64] |= 1 << (column % 64));
+            given[Axis::Columns].iter().for_each(|&column| bits[column as usize / 64] |= 1 << (column % 64));
             self.lift_where(control, |queen| bits[queen.column as usize / 64] >> (queen.column % 64) & 1 == 1)?;
             self.open.iter_mut().zip(&given).for_each(|(open, given)| open.retain(|line| !given.contains(line)));
             board.queens().for_each(|queen| self.columns[queen.row as usize] = queen.column);
@@ -116,8 +127,8 @@ impl Restarts {
         let column = std::mem::replace(&mut self.columns[row as usize], VACANT);
         if column != VACANT {
             self.diagonals.toggle(row, column);
-            self.open[0].push(row);
-            self.open[1].push(column);
+            self.open[Axis::Rows].push(row);
+            self.open[Axis::Columns].push(column);
         }
     }
 
@@ -169,12 +180,12 @@ impl Restarts {
 
     fn lift_at_random(&mut self, count: usize) {
         let free = self.puzzle.free() as u32;
-        if self.open[0].len() + count >= free as usize {
-            (0..free).for_each(|rank| self.lift(self.puzzle.free_line(0, rank)));
+        if self.open[Axis::Rows].len() + count >= free as usize {
+            (0..free).for_each(|rank| self.lift(self.puzzle.free_line(Axis::Rows, rank)));
         } else {
             for _ in 0..count {
                 let rank = self.rng.random_range(0..free);
-                self.lift(self.puzzle.free_line(0, rank));
+                self.lift(self.puzzle.free_line(Axis::Rows, rank));
             }
         }
     }
@@ -183,7 +194,7 @@ impl Restarts {
         self.open.iter_mut().for_each(|lines| lines.sort_unstable());
         let mut tree = Counted::new(self.puzzle.clone(), take(&mut self.diagonals), self.open.clone(), control)?;
         tree.rng = Some(Xoshiro256PlusPlus::from_rng(&mut self.rng));
-        let rows = self.open[0].len() as u64;
+        let rows = self.open[Axis::Rows].len() as u64;
         spent.work += 2 * rows * rows + 100;
         // The Luby sequence, near enough: mostly short searches, and now and then one of any length.
         let budget = (tree.node_cost() * (4 * rows + 8)) << self.attempts.trailing_zeros();
@@ -200,7 +211,9 @@ impl Restarts {
                 last.tree.write(&last.walk.path, &mut self.columns);
                 return Ok(self.solved());
             }
-            Step::Exhausted if self.open[0].len() == self.puzzle.free() => return Ok(Turn::Refuted(Reason::Exhausted)),
+            Step::Exhausted if self.open[Axis::Rows].len() == self.puzzle.free() => {
+                return Ok(Turn::Refuted(Reason::Exhausted));
+            }
             Step::Paused if last.budget > 0 => {
                 self.last_rows = Some(last);
                 return Ok(Turn::Undecided);
@@ -229,27 +242,28 @@ impl Restarts {
 
     /// Hands the columns over. A further turn starts on an empty board.
     fn solved(&mut self) -> Turn {
-        (self.attempts, self.diagonals) = Default::default();
+        self.attempts = 0;
+        self.diagonals = TakenDiagonals::default();
         Turn::Solved(take(&mut self.columns))
     }
 
     /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a
     /// large board, random lifts would hardly ever hit the right queens. False if the board allows a line no square.
-    fn feed(&mut self, starved: &[(usize, u32)], spent: &mut Spent, control: &Control) -> Result<bool, Halt> {
+    fn feed(&mut self, starved: &[(Axis, u32)], spent: &mut Spent, control: &Control) -> Result<bool, Halt> {
         let (puzzle, free) = (self.puzzle.clone(), self.puzzle.free() as u32);
         let (mut fed, mut straight, mut diagonal) = (Vec::new(), HashSet::new(), HashSet::<Diagonal>::new());
-        let lines_of = |queen: Square| ([(0, queen.row), (1, queen.column)], puzzle.board.diagonals_through(queen));
+        let lines_of =
+            |queen: Square| (Axis::BOTH.map(|axis| (axis, axis.line_of(queen))), puzzle.board.diagonals_through(queen));
         let is_hit = |queen, straight: &HashSet<_>, diagonal: &HashSet<_>| {
             let (straights, diagonals) = lines_of(queen);
             straights.iter().any(|line| straight.contains(line)) || diagonals.iter().any(|line| diagonal.contains(line))
         };
-        for &(side, line) in starved {
+        for &(axis, line) in starved {
             let (start, mut found) = (self.rng.random_range(0..free), None);
             for rank in (start..free).chain(0..start) {
                 control.check_at(rank as usize)?;
                 spent.work += 10;
-                let across = puzzle.free_line(1 - side, rank);
-                let square = if side == 0 { Square::new(line, across) } else { Square::new(across, line) };
+                let square = axis.square(line, puzzle.free_line(axis.other(), rank));
                 if puzzle.is_open(square) {
                     found = Some(square);
                     break;
@@ -264,8 +278,8 @@ impl Restarts {
             }
         }
         self.lift_where(control, |queen| is_hit(queen, &straight, &diagonal))?;
-        for (side, open) in self.open.iter_mut().enumerate() {
-            open.retain(|&line| !straight.contains(&(side, line)));
+        for (axis, open) in Axis::BOTH.into_iter().zip(&mut self.open) {
+            open.retain(|&line| !straight.contains(&(axis, line)));
         }
         for queen in fed {
             self.columns[queen.row as usize] = queen.column;
@@ -283,7 +297,7 @@ impl Racer for Restarts {
         if Tiny::suits(&self.puzzle.board) {
             return Ok(self.search_whole(spent));
         }
-        let waiting = if self.attempts == 0 { self.puzzle.free() } else { self.open[0].len() };
+        let waiting = if self.attempts == 0 { self.puzzle.free() } else { self.open[Axis::Rows].len() };
         if self.attempts == 0 {
             self.start(workers, control)?;
             spent.work += 10 * u64::from(self.puzzle.n());
@@ -291,8 +305,8 @@ impl Racer for Restarts {
         spent.effort.restarts += u64::from(self.attempts > 0);
         self.attempts += 1;
         spent.work += 4 * self.scatter(control)?;
-        spent.effort.nodes += (waiting - self.open[0].len()) as u64;
-        if self.open[0].is_empty() {
+        spent.effort.nodes += (waiting - self.open[Axis::Rows].len()) as u64;
+        if self.open[Axis::Rows].is_empty() {
             return Ok(self.solved());
         }
         self.lift_at_random(LIFT + 2 * self.attempts);

@@ -1,11 +1,19 @@
 //! Which rows take which columns, on a large board.
 //!
-//! The columns are cut into bands, and each band into 64 combs that take one column from every group of 64. A stroke
-//! pairs one comb with a run of as many rows. It adds a load of 1/64 to the diagonals that it crosses, evenly.
+//! The columns are cut into wide bands, and a band into groups of 64. A comb takes one column from every group of its
+//! band, so each band has 64 combs. A stroke pairs one comb with a run of as many neighbouring rows. Its queens lie near a
+//! line of slope 1/64, and so take one in 64 of the diagonals that they cross:
 //!
-//! Queens spread evenly over the board would load the longest diagonals to 1, and a greedy search would jam. So, with
+//! ```text
+//!   columns  |  group  |  group  |  group  |
+//!   row 0    | . Q . . | . . . . | . . . . |      one stroke, drawn with groups of 4
+//!   row 1    | . . . . | . . . Q | . . . . |
+//!   row 2    | . . . . | . . . . | Q . . . |
+//! ```
+//!
+//! Queens spread evenly over the board would take all of the longest diagonals, and a greedy search would jam. So, with
 //! rows and columns scaled to u and v from -1 to 1, strokes fall with density 1 - P(u) P(v), where P is the second
-//! Legendre polynomial. That thins out the corners and the middle, and no diagonal is loaded past about 0.8.
+//! Legendre polynomial. That thins out the corners and the middle, and nowhere takes more than about 0.8 of the diagonals.
 
 use std::ops::Range;
 

@@ -6,6 +6,8 @@
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 
+use crate::search::axes::Slope;
+
 /// Tasks that may be set aside for each worker. More would stray too far from the order.
 const MOST_ASIDE: usize = 16;
 /// Words are reserved by cells, of which a task takes about this many in each direction.
@@ -65,9 +67,9 @@ impl<T> Schedule<T> {
     }
 
     fn mark(&mut self, footprint: &Footprint, owner: Option<u16>) {
-        for (side, words) in footprint.iter().enumerate() {
+        for (slope, words) in Slope::BOTH.into_iter().zip(footprint) {
             let cells = self.cells(words);
-            self.owners[side][cells].fill(owner);
+            self.owners[slope][cells].fill(owner);
         }
     }
 }

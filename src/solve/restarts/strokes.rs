@@ -1,7 +1,8 @@
-//! Step 1 of a large board: each column of a stroke takes the topmost row that is open to it.
+//! Step 1 of a large board: each column of a stroke takes the topmost row that is open to it. A stroke is a run of
+//! neighbouring rows with as many columns set aside for it, as [`plan`] explains.
 //!
-//! A window of 64 rows slides down the stroke, one row for each column. Two reads from the diagonals give the column's
-//! domain within the window, so a queen costs one probe, and memory is read in a few straight runs.
+//! A window of 64 rows slides down the stroke, one row for each column. Two reads from the diagonals tell which rows of
+//! the window are open to the column. So a queen needs no trial and error, and memory is read in a few straight runs.
 //!
 //! Threads share the diagonals without locked instructions: a stroke starts only while no other that touches the same
 //! words is running.
@@ -17,7 +18,9 @@ use super::schedule::{Footprint, Schedule};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::monitor::{Monitor, Role};
 use crate::runtime::workers::{Workers, lock};
-use crate::search::diagonals::Diagonals;
+use crate::search::axes::RowsAndColumns;
+use crate::search::axes::Slope::{Falling, Rising};
+use crate::search::taken::TakenDiagonals;
 use crate::simd::{Backend, ones, with_simd};
 
 /// The column of a row without a queen. No board has this column.
@@ -32,11 +35,12 @@ const PARALLEL: usize = 1 << 19;
 /// Fills nearly all of `columns`, and returns the rows and the columns that are left over.
 pub(super) fn fill(
     columns: &mut [u32],
-    diagonals: &mut Diagonals,
+    diagonals: &mut TakenDiagonals,
+    backend: Backend,
     rng: &mut Xoshiro256PlusPlus,
     workers: &Workers,
     control: &Control,
-) -> Result<[Vec<u32>; 2], Halt> {
+) -> Result<RowsAndColumns, Halt> {
     let n = columns.len();
     let threads = if n < PARALLEL { 1 } else { workers.threads().min(plan::most_threads(n)) };
     let mut rest = columns;
@@ -54,6 +58,7 @@ pub(super) fn fill(
     let words = diagonals.rising.len();
     let board = Shared {
         n,
+        backend,
         rising: diagonals.rising.as_atomic(),
         falling: diagonals.falling.as_atomic(),
         salt: rng.next_u32(),
@@ -71,6 +76,7 @@ pub(super) fn fill(
 #[derive(Clone, Copy)]
 struct Shared<'a> {
     n: usize,
+    backend: Backend,
     rising: &'a [AtomicU64],
     falling: &'a [AtomicU64],
     /// Decides which column of each group belongs to which comb.
@@ -84,12 +90,12 @@ impl Shared<'_> {
         worker: usize,
         schedule: &Monitor<Schedule<(Stroke, &mut [u32])>>,
         control: &Control,
-    ) -> Result<[Vec<u32>; 2], Halt> {
+    ) -> Result<RowsAndColumns, Halt> {
         let mut left_over = [Vec::new(), Vec::new()];
         // The monitor's lock also orders one stroke's plain stores before the next one's loads.
         while let Some(Some((stroke, rows))) = schedule.wait(Role::Other, |schedule| schedule.next(worker)) {
             control.check()?;
-            with_simd!(Backend::best(), |_simd| self.draw(&stroke, rows, &mut left_over));
+            with_simd!(self.backend, |_simd| self.draw(&stroke, rows, &mut left_over));
             control.progress.advance(3 * rows.len() as u64);
         }
         Ok(left_over)
@@ -99,13 +105,16 @@ impl Shared<'_> {
         let (top, bottom) = (stroke.first_row, stroke.first_row + stroke.groups.len());
         let (left, right) = (COMBS * stroke.groups.start, COMBS * stroke.groups.end - 1);
         let words = |first: usize, last: usize| first / 64 - 1..last / 64 + 2;
-        let bits = |row, column| Diagonals::bits(self.n, row, column);
-        [words(bits(top, left)[0], bits(bottom, right)[0]), words(bits(top, right)[1], bits(bottom, left)[1])]
+        let bits = |row, column| TakenDiagonals::bits(self.n, row, column);
+        [
+            words(bits(top, left)[Rising], bits(bottom, right)[Rising]),
+            words(bits(top, right)[Falling], bits(bottom, left)[Falling]),
+        ]
     }
 
     /// At step `i`, bit `b` of `waiting` stands for `rows[i + b - BEHIND]`.
     #[inline(always)]
-    fn draw(self, stroke: &Stroke, rows: &mut [u32], [left_rows, left_columns]: &mut [Vec<u32>; 2]) {
+    fn draw(self, stroke: &Stroke, rows: &mut [u32], [left_rows, left_columns]: &mut RowsAndColumns) {
         let len = rows.len();
         let (mut waiting, mut columns) = (u64::MAX << BEHIND, [0; BLOCK]);
         rows.fill(VACANT);
@@ -118,7 +127,7 @@ impl Shared<'_> {
                 *column = group.wrapping_mul(COMBS as u32) | ((stroke.comb as u32 + turn) % COMBS as u32);
             }
             for (step, &column) in (first..).zip(&columns[..steps]) {
-                let [rising, falling] = Diagonals::bits(self.n, stroke.first_row + step, column as usize);
+                let [rising, falling] = TakenDiagonals::bits(self.n, stroke.first_row + step, column as usize);
                 let (rising, falling) =
                     (Window::at(self.rising, rising - BEHIND), Window::at(self.falling, falling - BEHIND));
                 let open = waiting & !(rising.read() | falling.read());
@@ -160,7 +169,7 @@ impl<'a> Window<'a> {
 
     #[inline(always)]
     fn read(&self) -> u64 {
-        Diagonals::window(self.words[0].load(Relaxed), self.words[1].load(Relaxed), self.first)
+        TakenDiagonals::window(self.words[0].load(Relaxed), self.words[1].load(Relaxed), self.first)
     }
 
     #[inline(always)]

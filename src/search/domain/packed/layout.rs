@@ -1,22 +1,23 @@
 //! Where each open square has its bits, and the mask that each clears.
 
 use crate::board::square::Square;
+use crate::search::axes::RowsAndColumns;
 use crate::simd::CacheLine;
 
 /// The most words of a state. One bit for each then fits a word; past that, counting is as fast.
 pub(super) const MOST_WORDS: usize = 64;
 
 /// Where each open square has its two bits. A bit's number is 64 times its word, plus its place in the word.
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// Words of a state, padded to whole cache lines.
     pub(super) words: usize,
-    pub(super) squares: Vec<Square>,
+    pub(crate) squares: Vec<Square>,
     /// For a square's bit, the square. For a guard, the first bit of its field.
-    pub(super) owner: Vec<u16>,
+    pub(crate) owner: Vec<u16>,
     /// For each square, its bit in its row and its bit in its column.
     bits: Vec<[usize; 2]>,
     /// The guards of the rows.
-    pub(super) rows: Vec<usize>,
+    pub(crate) rows: Vec<usize>,
     /// The first state, every guard, the lowest bit of every field, and then the mask of each square.
     pub(super) masks: Vec<CacheLine>,
 }
@@ -24,7 +25,7 @@ pub(super) struct Layout {
 pub(super) const FIRST: usize = 0;
 pub(super) const GUARDS: usize = 1;
 pub(super) const LOWEST: usize = 2;
-pub(super) const ATTACKS: usize = 3;
+pub(crate) const ATTACKS: usize = 3;
 
 pub(super) fn words(lines: &[CacheLine]) -> &[u64] {
     bytemuck::cast_slice(lines)
@@ -35,13 +36,13 @@ fn set(words: &mut [u64], bit: usize) {
 }
 
 impl Layout {
-    /// A field for each of the `needy` rows and columns, which are in order, as the squares are. Every square is on one
+    /// A field for each of the required rows and columns, which are in order, as the squares are. Every square is on one
     /// of them. `None` if they do not fit.
-    pub(super) fn new(squares: Vec<Square>, needy: &[Vec<u32>; 2]) -> Option<Self> {
-        let mut lines = vec![Vec::new(); needy[0].len() + needy[1].len()];
+    pub(super) fn new(squares: Vec<Square>, [required_rows, required_columns]: &RowsAndColumns) -> Option<Self> {
+        let mut lines = vec![Vec::new(); required_rows.len() + required_columns.len()];
         for (number, square) in squares.iter().enumerate() {
-            let row = needy[0].binary_search(&square.row);
-            let column = needy[1].binary_search(&square.column).map(|at| needy[0].len() + at);
+            let row = required_rows.binary_search(&square.row);
+            let column = required_columns.binary_search(&square.column).map(|at| required_rows.len() + at);
             row.into_iter().chain(column).for_each(|line| lines[line].push(number));
         }
         let starts = Self::fit(&lines)?;
@@ -57,8 +58,9 @@ impl Layout {
             owner[guard] = start as u16;
             for (bit, &square) in (start..).zip(line) {
                 owner[bit] = square as u16;
-                // A square on only one needy line has its one bit twice.
-                let is_first = index < needy[0].len() || needy[0].binary_search(&squares[square].row).is_err();
+                // A square on only one required line has its one bit twice.
+                let is_first =
+                    index < required_rows.len() || required_rows.binary_search(&squares[square].row).is_err();
                 bits[square] = [if is_first { bit } else { bits[square][0] }, bit];
                 set(rows[ATTACKS + square], guard);
             }
@@ -73,7 +75,7 @@ impl Layout {
                 }
             }
         }
-        let rows = (0..needy[0].len()).map(|row| starts[row] + lines[row].len()).collect();
+        let rows = (0..required_rows.len()).map(|row| starts[row] + lines[row].len()).collect();
         Some(Layout { words, squares, owner, bits, rows, masks })
     }
 
@@ -92,23 +94,23 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub(super) fn mask(&self, index: usize) -> &[u64] {
+    pub(crate) fn mask(&self, index: usize) -> &[u64] {
         &words(&self.masks)[index * self.words..][..self.words]
     }
 
     #[inline(always)]
-    pub(super) fn is_open(&self, state: &[u64], square: usize) -> bool {
+    pub(crate) fn is_open(&self, state: &[u64], square: usize) -> bool {
         state[self.bits[square][0] / 64] >> (self.bits[square][0] % 64) & 1 == 1
     }
 
     #[inline(always)]
-    pub(super) fn close(&self, state: &mut [u64], square: usize) {
+    pub(crate) fn close(&self, state: &mut [u64], square: usize) {
         self.bits[square].iter().for_each(|bit| state[bit / 64] &= !(1 << (bit % 64)));
     }
 
     /// The open squares in the field of `guard`, as bits of its word.
     #[inline(always)]
-    pub(super) fn field(&self, state: &[u64], guard: usize) -> u64 {
+    pub(crate) fn field(&self, state: &[u64], guard: usize) -> u64 {
         state[guard / 64] & (1u64 << (guard % 64)).wrapping_sub(1 << (self.owner[guard] % 64))
     }
 }

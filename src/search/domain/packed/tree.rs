@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::bound::{Narrowing, Notes};
 use super::kernels::{choose, settle};
 use super::layout::{ATTACKS, FIRST, GUARDS, words};
 use super::packing::Packing;
 use crate::board::square::Square;
+use crate::search::diagonal_sums::bound::{Narrowing, Notes};
 use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Sum, Traceable, Tree};
 use crate::simd::{Backend, CacheLine, ones, with_simd};
 
@@ -116,13 +116,8 @@ impl Packed {
 
     /// At a solution, these are the queens.
     pub(crate) fn open(&self) -> impl Iterator<Item = (Square, Choice)> + '_ {
-        self.packing
-            .layout
-            .squares
-            .iter()
-            .copied()
-            .zip(0..)
-            .filter(|&(_, square)| self.packing.layout.is_open(self.state(), square as usize))
+        let layout = &self.packing.layout;
+        layout.squares.iter().copied().zip(0..).filter(|&(_, square)| layout.is_open(self.state(), square as usize))
     }
 }
 
@@ -179,8 +174,7 @@ mod tests {
             let blocked = central.filter(|diagonal| !used.contains(diagonal) && rng.random_bool(0.8));
             let board = blocked.fold(empty, |board, diagonal| board.with_blocked_diagonal(diagonal).unwrap());
             let board = if seed % 3 == 0 { board.with_queen(2, solution.columns()[2]).unwrap() } else { board };
-            let packing = || match Reduction::new(&Arc::new(Puzzle::new(&board)), Backend::best(), &Control::default())
-            {
+            let packing = || match Reduction::new(&Puzzle::new(&board, Backend::best()), false, &Control::default()) {
                 Ok(Reduction::Packed(packing, _)) => Arc::into_inner(packing).unwrap(),
                 _ => panic!(),
             };

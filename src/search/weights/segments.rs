@@ -1,41 +1,42 @@
-//! The passes over all squares. Along a run, the lines' numbers go up by one, so the compiler puts these on vectors.
+//! The passes over all squares. Along a segment of a row, the numbers of the other lines go up by one at each step, so
+//! the compiler puts these loops on vectors.
 
-use crate::search::open::Run;
+use crate::search::open::{COLUMN, FALLING, RISING, ROW, Segment};
 
 /// No share falls below this, so none becomes a slow subnormal number, or a zero that can never come back.
 const SMALLEST: f64 = 1e-150;
 /// Sums and minima of a row are kept in this many lanes, since floating point may not be reordered.
 const LANES: usize = 8;
 
-/// Calls `visit` with each run's lines and its part of `shares`.
+/// Calls `visit` with each segment's lines and its part of `shares`.
 #[inline(always)]
-fn each_run(runs: &[Run], mut shares: &mut [f64], mut visit: impl FnMut([usize; 4], &mut [f64])) {
-    for run in runs {
+fn each_segment(segments: &[Segment], mut shares: &mut [f64], mut visit: impl FnMut([usize; 4], &mut [f64])) {
+    for segment in segments {
         let own;
-        (own, shares) = shares.split_at_mut(run.len as usize);
-        visit(run.lines.map(|line| line as usize), own);
+        (own, shares) = shares.split_at_mut(segment.len as usize);
+        visit(segment.lines.map(|line| line as usize), own);
     }
 }
 
 /// Multiplies the shares by the factors that they lack, and adds them up by the lines of `kind`. Before the rows they
 /// lack those of all kinds, and else those of the kind before.
 #[inline(always)]
-pub(super) fn scale_and_add(runs: &[Run], shares: &mut [f64], factors: &[f64], kind: usize, sums: &mut [f64]) {
-    each_run(
-        runs,
+pub(super) fn scale_and_add(segments: &[Segment], shares: &mut [f64], factors: &[f64], kind: usize, sums: &mut [f64]) {
+    each_segment(
+        segments,
         shares,
         #[inline(always)]
         |lines, shares| {
-            let (row, len) = (factors[lines[0]], shares.len());
+            let (row, len) = (factors[lines[ROW]], shares.len());
             let along = |kind: usize| &factors[lines[kind]..][..len];
-            if kind == 0 {
-                let (columns, rising, falling) = (along(1), along(2), along(3));
+            if kind == ROW {
+                let (columns, rising, falling) = (along(COLUMN), along(RISING), along(FALLING));
                 (0..len).for_each(|at| shares[at] *= row * columns[at] * rising[at] * falling[at]);
-                sums[lines[0]] += fold(len, 0.0, |at| shares[at], |a, b| a + b);
+                sums[lines[ROW]] += fold(len, 0.0, |at| shares[at], |a, b| a + b);
                 return;
             }
             let sums = &mut sums[lines[kind]..][..len];
-            if kind == 1 {
+            if kind == COLUMN {
                 shares.iter_mut().for_each(|share| *share *= row);
             } else {
                 shares.iter_mut().zip(along(kind - 1)).for_each(|(share, factor)| *share *= factor);
@@ -47,15 +48,15 @@ pub(super) fn scale_and_add(runs: &[Run], shares: &mut [f64], factors: &[f64], k
 
 /// Multiplies the shares by the factors of the falling diagonals.
 #[inline(always)]
-pub(super) fn scale_last(runs: &[Run], shares: &mut [f64], factors: &[f64]) {
-    each_run(
-        runs,
+pub(super) fn scale_last(segments: &[Segment], shares: &mut [f64], factors: &[f64]) {
+    each_segment(
+        segments,
         shares,
         #[inline(always)]
         |lines, shares| {
             shares
                 .iter_mut()
-                .zip(&factors[lines[3]..])
+                .zip(&factors[lines[FALLING]..])
                 .for_each(|(share, factor)| *share = (*share * factor).max(SMALLEST));
         },
     );
@@ -63,13 +64,14 @@ pub(super) fn scale_last(runs: &[Run], shares: &mut [f64], factors: &[f64]) {
 
 /// Raises each row's weight until none of its squares weighs less than 0. `others` starts at the first column.
 #[inline(always)]
-pub(super) fn balance_rows(runs: &[Run], others: &[f64], rows: &mut [f64]) {
-    for run in runs {
-        let (len, first) = (run.len as usize, rows.len());
-        let [columns, rising, falling] = [1, 2, 3].map(|kind| &others[run.lines[kind] as usize - first..][..len]);
+pub(super) fn balance_rows(segments: &[Segment], others: &[f64], rows: &mut [f64]) {
+    for segment in segments {
+        let (len, first) = (segment.len as usize, rows.len());
+        let [columns, rising, falling] =
+            [COLUMN, RISING, FALLING].map(|kind| &others[segment.lines[kind] as usize - first..][..len]);
         let lesser = |a: f64, b: f64| if b < a { b } else { a };
         let lightest = fold(len, f64::INFINITY, |at| columns[at] + rising[at] + falling[at], lesser);
-        rows[run.lines[0] as usize] = rows[run.lines[0] as usize].max(-lightest);
+        rows[segment.lines[ROW] as usize] = rows[segment.lines[ROW] as usize].max(-lightest);
     }
 }
 

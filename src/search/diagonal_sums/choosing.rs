@@ -1,22 +1,23 @@
 //! The search of the diagonals first, as one tree that a proof can follow.
 //!
 //! Its upper levels decide which diagonals have a queen, under the [`Equations`]. Below each full set of them, the
-//! squares of that set are searched. [`sets`](super::sets) finds the same sets sooner, by listing each side once.
+//! squares of that set are searched. [`sets`](super::sets) finds the same sets sooner, by listing each slope once.
 
 use std::sync::Arc;
 
 use super::equations::{Decisions, Equations};
-use super::packing::Packing;
-use super::ranking::MOST;
-use super::tree::Packed;
+use super::ranking::{self, number};
+use crate::search::axes::Slope;
+use crate::search::domain::packed::tree::Packed;
 use crate::search::tree::{Choice, Cursor, Subject, Sum, Traceable, Tree};
 use crate::simd::Backend;
 
-/// Marks a choice of a diagonal. The lowest bit says that it gets a queen, and the rest is its side and rank.
+/// Marks a choice of a diagonal. The lowest bit says that it gets a queen, and the rest is its [`number`].
 const DECISION: Choice = 1 << 32;
 
 pub(crate) struct Choosing {
     equations: Arc<Equations>,
+    backend: Backend,
     decisions: Decisions,
     above: Vec<Decisions>,
     /// Once every diagonal is decided.
@@ -24,44 +25,40 @@ pub(crate) struct Choosing {
 }
 
 impl Choosing {
-    pub(crate) fn new(equations: Arc<Equations>) -> Self {
-        Choosing { decisions: equations.start(), equations, above: Vec::new(), squares: None }
+    pub(crate) fn new(equations: Arc<Equations>, backend: Backend) -> Self {
+        Choosing { decisions: equations.start(), equations, backend, above: Vec::new(), squares: None }
     }
 
     fn decide(&mut self, choice: Choice) -> bool {
-        let (Equations { whole, free_lines, .. }, (side, rank), mut after) =
-            (&*self.equations, side_and_rank(choice), self.decisions);
-        after.open[side] ^= 1 << rank;
-        after.taken[side] |= (choice & 1) << rank;
+        let (slope, rank) = slope_and_rank(choice);
+        let mut after = self.decisions;
+        after.open[slope] ^= 1 << rank;
+        after.taken[slope] |= (choice & 1) << rank;
         if !self.equations.settle(&mut after) {
             return false;
         }
         self.above.push(std::mem::replace(&mut self.decisions, after));
         if after.open == [0; 2] {
-            let packing = Packing::new(whole.squares_within(after.taken), free_lines, Some(self.equations.n()));
-            let packing = packing.map(|mut packing| {
-                packing.make_traceable();
-                Arc::new(packing)
-            });
-            self.squares = Some(Packed::new(packing.unwrap_or_else(|| whole.clone()), Backend::best()));
+            let whole = &self.equations.whole;
+            let packing = whole.within(after.taken).map_or_else(|| whole.clone(), |part| Arc::new(part.traceable()));
+            self.squares = Some(Packed::new(packing, self.backend));
         }
         true
     }
 }
 
-fn side_and_rank(choice: Choice) -> (usize, usize) {
-    let number = (choice ^ DECISION) as usize / 2;
-    (number / MOST, number % MOST)
+fn slope_and_rank(choice: Choice) -> (Slope, usize) {
+    ranking::slope_and_rank((choice ^ DECISION) as usize / 2)
 }
 
 impl Tree for Choosing {
     fn branch(&mut self) -> Option<Cursor> {
         let Some(squares) = &mut self.squares else {
             // Without any diagonal, no square is open.
-            let Some((side, rank)) = self.equations.next(self.decisions) else {
+            let Some((slope, rank)) = self.equations.next(self.decisions) else {
                 return Some(Cursor { line: 0, next: 0 });
             };
-            return Some(Cursor { line: DECISION | (2 * (side * MOST + rank)) as u64, next: 2 });
+            return Some(Cursor { line: DECISION | (2 * number(slope, rank)) as u64, next: 2 });
         };
         squares.branch()
     }
@@ -100,8 +97,8 @@ impl Traceable for Choosing {
         match &self.squares {
             Some(squares) if choice < DECISION => squares.subject(choice),
             _ => {
-                let (side, rank) = side_and_rank(choice);
-                Subject::Diagonal(self.equations.diagonal(side, rank))
+                let (slope, rank) = slope_and_rank(choice);
+                Subject::Diagonal(self.equations.diagonal(slope, rank))
             }
         }
     }

@@ -1,44 +1,46 @@
-//! A bound from the weights of the diagonals. It decides boards with very many blocked diagonals.
+//! A bound from the weights of the diagonals, which prunes the nodes of the packed search.
 //!
-//! The diagonals of every solution weigh the same total (see [`ranking`](super::ranking)). With W rows still waiting,
-//! their queens take W live diagonals in each direction, which weigh at least as much as the W lightest:
+//! The diagonals of every solution weigh the same total (see [`ranking`](super::ranking)). Call a diagonal live if it has
+//! an open square in a row that waits for its queen. If W rows wait, their queens take W live diagonals of each slope,
+//! which weigh at least as much as the W lightest:
 //!
 //! ```text
 //!   live diagonals, lightest first:   1  4  9  25 | 36  64        W = 4
 //!                                    the lightest | the spare
 //!
-//!   slack = the total - the diagonals of the placed queens - the lightest of both directions
+//!   slack = the total - the diagonals of the placed queens - the lightest of both slopes
 //! ```
 //!
-//! A solution below this node differs from the lightest by swaps that add exactly the slack. So:
+//! A solution below this node takes the lightest, but swaps some for spare ones, and the swaps add exactly the slack. So:
 //!
-//! - with a negative slack, the node is dead;
-//! - both directions take equally many dark diagonals, and the sum of all rows and columns says whether that number is
-//!   odd. If the swaps that bring this about add more than the slack, the node is dead too;
-//! - a queen on a spare diagonal adds at least its excess over the heaviest of the lightest (64 - 25), and a square
-//!   whose two diagonals add more than the slack is closed;
-//! - leaving out one of the lightest adds at least what the first spare has over it (36 - 1), and where that is more
-//!   than the slack, the diagonal must get a queen, as a row must.
+//! - With a negative slack, the node is dead.
+//! - A solution takes equally many dark diagonals of both slopes, and the sum of all rows and columns says whether that
+//!   number is odd. If the swaps that bring this about add more than the slack, the node is dead too.
+//! - A queen on a spare diagonal adds at least its excess over the heaviest of the lightest (64 - 25). A square whose two
+//!   diagonals add more than the slack is closed. In integer programming, this is called reduced-cost fixing.
+//! - Leaving out one of the lightest adds at least what the first spare has over it (36 - 1). Where that is more than the
+//!   slack, the diagonal must get a queen, as a row must.
 //!
 //! For a proof, each of these is a [`Sum`], except the rule of the dark diagonals, which is then left out.
 
 use std::sync::Arc;
 
-use super::layout::{ATTACKS, Layout};
-use super::ranking::{MOST, Ranking};
+use super::ranking::{DiagonalSets, MOST, Ranking, number, slope_and_rank};
+use crate::search::axes::Slope::{self, Falling, Rising};
+use crate::search::domain::packed::layout::{ATTACKS, Layout};
 use crate::search::tree::Sum;
 use crate::simd::ones;
 
 /// The bound doubles the cost of a node, and below this tightness it seldom halves the nodes.
 const TIGHT: i64 = 94;
 
-pub(super) struct DiagonalBound {
+pub(crate) struct DiagonalBound {
     ranking: Arc<Ranking>,
-    pub(super) counts_colours: bool,
+    pub(crate) counts_colours: bool,
 }
 
 /// Where the bound puts the sums that justify it. Without a proof that is `()`, and nothing is computed.
-pub(super) trait Notes {
+pub(crate) trait Notes {
     fn note(&mut self, sum: impl FnOnce() -> Sum);
 }
 
@@ -52,7 +54,7 @@ impl Notes for Vec<Sum> {
     }
 }
 
-pub(super) enum Narrowing {
+pub(crate) enum Narrowing {
     Impossible,
     /// Squares were closed, or a queen was placed.
     Narrowed,
@@ -62,47 +64,50 @@ pub(super) enum Narrowing {
     },
 }
 
-/// The diagonals at one node. Each array is by side, and each word has a bit for each rank.
+/// The diagonals at one node. Each array is by slope.
 struct Census {
     waiting_rows: usize,
     slack: i64,
     /// Odd if the queens still to come take an odd number of dark squares.
     dark_parity: u32,
     /// Those with an open square in a waiting row, and how many each has.
-    live: [u64; 2],
+    live: DiagonalSets,
     counts: [[u8; MOST]; 2],
     /// The live ones that are not among the lightest, and the weight of the heaviest that is.
-    spare: [u64; 2],
+    spare: DiagonalSets,
     heaviest: [i64; 2],
 }
 
 impl Census {
     #[inline(always)]
-    fn lightest(&self) -> [u64; 2] {
-        [0, 1].map(|side| self.live[side] ^ self.spare[side])
+    fn lightest(&self) -> DiagonalSets {
+        Slope::BOTH.map(|slope| self.live[slope] ^ self.spare[slope])
     }
 }
 
 impl DiagonalBound {
     /// `None` where the bound does not repay its cost.
-    pub(super) fn new(ranking: &Arc<Ranking>) -> Option<Self> {
+    pub(crate) fn new(ranking: &Arc<Ranking>) -> Option<Self> {
         (ranking.tightness >= TIGHT).then(|| DiagonalBound { ranking: ranking.clone(), counts_colours: true })
     }
 
-    /// Diagonals are numbered by rank, the falling ones from 64.
-    pub(super) fn squares_on(&self, diagonal: usize) -> &[u16] {
-        &self.ranking.squares[diagonal / MOST][diagonal % MOST]
+    /// The squares of the diagonal with this [`number`].
+    pub(crate) fn squares_on(&self, diagonal: usize) -> &[u16] {
+        let (slope, rank) = slope_and_rank(diagonal);
+        &self.ranking.squares[slope][rank]
     }
 
     /// Applies the bound to a state in which every forced queen is placed.
     #[inline(always)]
-    pub(super) fn narrow(&self, layout: &Layout, state: &mut [u64], notes: &mut impl Notes) -> Narrowing {
+    pub(crate) fn narrow(&self, layout: &Layout, state: &mut [u64], notes: &mut impl Notes) -> Narrowing {
         let mut census = self.census(layout, state);
         if census.waiting_rows == 0 {
             return Narrowing::Stands { needed: None };
         }
-        if let Some(side) = (0..2).find(|&side| (census.live[side].count_ones() as usize) < census.waiting_rows) {
-            notes.note(|| self.ranking.pigeonhole(side, census.live[side]));
+        if let Some(slope) =
+            Slope::BOTH.into_iter().find(|&slope| (census.live[slope].count_ones() as usize) < census.waiting_rows)
+        {
+            notes.note(|| self.ranking.pigeonhole(slope, census.live[slope]));
             return Narrowing::Impossible;
         }
         self.take_lightest(&mut census);
@@ -138,13 +143,14 @@ impl DiagonalBound {
             // A row that has its queen has only her square open.
             for bit in ones(layout.field(state, guard)) {
                 let ranks = self.ranking.ranks[usize::from(layout.owner[guard / 64 * 64 + bit as usize])];
-                for (side, rank) in ranks.into_iter().map(|rank| usize::from(rank) % MOST).enumerate() {
+                for slope in Slope::BOTH {
+                    let rank = usize::from(ranks[slope]) % MOST;
                     if is_waiting {
-                        live[side] |= 1 << rank;
-                        counts[side][rank] += 1;
+                        live[slope] |= 1 << rank;
+                        counts[slope][rank] += 1;
                     } else {
-                        slack -= self.ranking.weights[side][rank];
-                        dark_parity ^= (self.ranking.dark[0] >> rank) as u32 & u32::from(side == 0);
+                        slack -= self.ranking.weights[slope][rank];
+                        dark_parity ^= (self.ranking.dark[Rising] >> rank) as u32 & u32::from(slope == Rising);
                     }
                 }
             }
@@ -155,34 +161,35 @@ impl DiagonalBound {
     /// Takes the lightest diagonals off the slack.
     #[inline(always)]
     fn take_lightest(&self, census: &mut Census) {
-        for side in 0..2 {
-            for rank in ones(census.live[side]).take(census.waiting_rows) {
-                census.heaviest[side] = self.ranking.weights[side][rank as usize];
-                census.slack -= census.heaviest[side];
-                census.spare[side] ^= 1 << rank;
+        for slope in Slope::BOTH {
+            for rank in ones(census.live[slope]).take(census.waiting_rows) {
+                census.heaviest[slope] = self.ranking.weights[slope][rank as usize];
+                census.slack -= census.heaviest[slope];
+                census.spare[slope] ^= 1 << rank;
             }
         }
     }
 
     #[inline(always)]
     fn colours_can_agree(&self, census: &Census) -> bool {
-        let lightest = |side: usize| census.lightest()[side];
-        let darks = [0, 1].map(|side| (lightest(side) & self.ranking.dark[side]).count_ones());
+        let lightest = |slope: Slope| census.lightest()[slope];
+        let darks = Slope::BOTH.map(|slope| (lightest(slope) & self.ranking.dark[slope]).count_ones());
         // What it adds to swap the heaviest of one colour for the lightest spares of the other, until so many are dark.
-        let swaps = |side: usize, wanted: u32| {
-            let gained = if wanted > darks[side] { self.ranking.dark[side] } else { !self.ranking.dark[side] };
-            let (mut out, mut into, mut added) = (lightest(side) & !gained, ones(census.spare[side] & gained), 0);
-            for _ in 0..wanted.abs_diff(darks[side]) {
+        let swaps = |slope: Slope, wanted: u32| {
+            let gained = if wanted > darks[slope] { self.ranking.dark[slope] } else { !self.ranking.dark[slope] };
+            let (mut out, mut into, mut added) = (lightest(slope) & !gained, ones(census.spare[slope] & gained), 0);
+            for _ in 0..wanted.abs_diff(darks[slope]) {
                 let heaviest = out.checked_ilog2()?;
                 out ^= 1 << heaviest;
                 added +=
-                    self.ranking.weights[side][into.next()? as usize] - self.ranking.weights[side][heaviest as usize];
+                    self.ranking.weights[slope][into.next()? as usize] - self.ranking.weights[slope][heaviest as usize];
             }
             Some(added)
         };
-        // Further out, both sides only add more.
-        let near = darks[0].min(darks[1]).saturating_sub(1)..=darks[0].max(darks[1]) + 1;
-        let fits = |wanted| swaps(0, wanted).zip(swaps(1, wanted)).is_some_and(|(a, b)| a + b <= census.slack);
+        // Further out, both slopes only add more.
+        let near = darks[Rising].min(darks[Falling]).saturating_sub(1)..=darks[Rising].max(darks[Falling]) + 1;
+        let fits =
+            |wanted| swaps(Rising, wanted).zip(swaps(Falling, wanted)).is_some_and(|(a, b)| a + b <= census.slack);
         near.filter(|wanted| wanted % 2 == census.dark_parity).any(fits)
     }
 
@@ -190,14 +197,15 @@ impl DiagonalBound {
     #[inline(always)]
     fn close_heavy_squares(&self, census: &Census, layout: &Layout, state: &mut [u64]) -> bool {
         let excess =
-            |side: usize, rank: u8| (self.ranking.weights[side][usize::from(rank)] - census.heaviest[side]).max(0);
+            |slope: Slope, rank: u8| (self.ranking.weights[slope][usize::from(rank)] - census.heaviest[slope]).max(0);
         let mut has_closed = false;
-        for side in 0..2 {
+        for slope in Slope::BOTH {
             // A square that is too heavy has more than half the slack on one of its diagonals.
-            for rank in ones(census.spare[side]).filter(|&rank| 2 * excess(side, rank as u8) > census.slack) {
-                for square in self.ranking.squares[side][rank as usize].iter().map(|&square| usize::from(square)) {
+            for rank in ones(census.spare[slope]).filter(|&rank| 2 * excess(slope, rank as u8) > census.slack) {
+                for square in self.ranking.squares[slope][rank as usize].iter().map(|&square| usize::from(square)) {
                     let [rising, falling] = self.ranking.ranks[square];
-                    if excess(0, rising) + excess(1, falling) > census.slack && layout.is_open(state, square) {
+                    if excess(Rising, rising) + excess(Falling, falling) > census.slack && layout.is_open(state, square)
+                    {
                         layout.close(state, square);
                         has_closed = true;
                     }
@@ -211,11 +219,11 @@ impl DiagonalBound {
     #[inline(always)]
     fn scarcest_needed(&self, census: &Census) -> Option<usize> {
         let mut fewest = (u8::MAX, 0);
-        for (side, weights) in self.ranking.weights.iter().enumerate() {
-            let first_spare = weights[census.spare[side].trailing_zeros() as usize];
-            let lightest = ones(census.lightest()[side]).map(|rank| rank as usize);
+        for (slope, weights) in Slope::BOTH.into_iter().zip(&self.ranking.weights) {
+            let first_spare = weights[census.spare[slope].trailing_zeros() as usize];
+            let lightest = ones(census.lightest()[slope]).map(|rank| rank as usize);
             for rank in lightest.take_while(|&rank| first_spare - weights[rank] > census.slack) {
-                fewest = fewest.min((census.counts[side][rank], side * MOST + rank));
+                fewest = fewest.min((census.counts[slope][rank], number(slope, rank)));
             }
         }
         (fewest.0 < u8::MAX).then_some(fewest.1)
@@ -223,12 +231,13 @@ impl DiagonalBound {
 
     /// The sum that the other diagonals cannot meet without this one.
     fn why_needed(&self, census: &Census, diagonal: usize) -> Sum {
-        let (side, mut others, mut levels) = (diagonal / MOST, census.lightest(), census.heaviest);
-        others[side] ^= 1 << (diagonal % MOST);
-        let Some(first_spare) = ones(census.spare[side]).next() else {
-            return self.ranking.pigeonhole(side, others[side]);
+        let (slope, rank) = slope_and_rank(diagonal);
+        let (mut others, mut levels) = (census.lightest(), census.heaviest);
+        others[slope] ^= 1 << rank;
+        let Some(first_spare) = ones(census.spare[slope]).next() else {
+            return self.ranking.pigeonhole(slope, others[slope]);
         };
-        levels[side] = self.ranking.weights[side][first_spare as usize];
+        levels[slope] = self.ranking.weights[slope][first_spare as usize];
         self.ranking.excess(others, levels)
     }
 }

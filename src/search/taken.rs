@@ -8,13 +8,13 @@ use crate::error::Result;
 use crate::runtime::memory::Buffer;
 
 #[derive(Default)]
-pub(crate) struct Diagonals {
+pub(crate) struct TakenDiagonals {
     n: usize,
     pub(crate) rising: Buffer<u64>,
     pub(crate) falling: Buffer<u64>,
 }
 
-impl Diagonals {
+impl TakenDiagonals {
     /// Bits before the first diagonal, so that a window of rows may start above the board.
     const MARGIN: usize = 64;
 
@@ -31,7 +31,7 @@ impl Diagonals {
     fn marking(board: &Board, falling_index: impl Fn(u64) -> u64) -> Result<Self> {
         let n = board.n() as usize;
         let words = n / 32 + 4;
-        let mut diagonals = Diagonals { n, rising: Buffer::zeroed(words)?, falling: Buffer::zeroed(words)? };
+        let mut diagonals = TakenDiagonals { n, rising: Buffer::zeroed(words)?, falling: Buffer::zeroed(words)? };
         for diagonal in board.closed_diagonals() {
             let (bits, index) = match diagonal {
                 Diagonal::Rising(index) => (&mut diagonals.rising, index),

@@ -1,5 +1,7 @@
-//! Turns the queens of the needy lines into a solution. Where those lines are only a hard spot of the board, its queens
-//! are taken as given, and restarts fill the rest. If they cannot, the spot is settled in another way.
+//! Makes whole solutions from a search that gives queens only to some required lines.
+//!
+//! Where those are the tight lines of a board, their queens are taken as given, and restarts fill the easy rest. If
+//! restarts fail at that, the first search is asked for other queens.
 
 use std::sync::Arc;
 
@@ -12,7 +14,7 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 
-pub(super) struct Completion<R> {
+pub(super) struct TightFirst<R> {
     puzzle: Arc<Puzzle>,
     first: R,
     rng: Xoshiro256PlusPlus,
@@ -21,13 +23,13 @@ pub(super) struct Completion<R> {
     tries: u64,
 }
 
-impl<R> Completion<R> {
+impl<R> TightFirst<R> {
     pub(super) fn new(puzzle: &Arc<Puzzle>, first: R, rng: Xoshiro256PlusPlus) -> Self {
-        Completion { puzzle: puzzle.clone(), first, rng, rest: None, tries: 0 }
+        TightFirst { puzzle: puzzle.clone(), first, rng, rest: None, tries: 0 }
     }
 }
 
-impl<R: Racer<Queens>> Racer for Completion<R> {
+impl<R: Racer<Queens>> Racer for TightFirst<R> {
     fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
         if let Some((mut rest, budget)) = self.rest.take() {
             let before = spent.work;
@@ -41,14 +43,13 @@ impl<R: Racer<Queens>> Racer for Completion<R> {
         }
         Ok(match self.first.turn(spent, workers, control)? {
             Turn::Solved(queens) if queens.len() == self.puzzle.free() => {
-                let mut columns = self.puzzle.given_columns()?;
-                queens.iter().for_each(|queen| columns[queen.row as usize] = queen.column);
-                Turn::Solved(columns)
+                Turn::Solved(self.puzzle.columns_with(queens)?)
             }
             Turn::Solved(queens) => {
-                let (puzzle, n) = (Arc::new(self.puzzle.with_queens(&queens)?), u64::from(self.puzzle.n()));
-                (self.tries, spent.work) = (self.tries + 1, spent.work + 200 * puzzle.board.queens().len() as u64);
-                let budget = (200_000 + 200 * n).saturating_mul(1 << self.tries.trailing_zeros());
+                let puzzle = self.puzzle.with_queens(&queens)?;
+                self.tries += 1;
+                spent.work += 200 * puzzle.board.queens().len() as u64;
+                let budget = (200_000 + 200 * u64::from(puzzle.n())).saturating_mul(1 << self.tries.trailing_zeros());
                 self.rest = Some((Restarts::new(puzzle, Xoshiro256PlusPlus::from_rng(&mut self.rng)), budget));
                 Turn::Undecided
             }

@@ -1,21 +1,31 @@
-//! A complete search as a racer: one worker's place in a tree that all share.
+//! A complete search as a racer: one worker's place in a tree that all workers share.
+//!
+//! The strategies `domain`, `dfs` and `naive` differ only in their [`Tree`]. They make no random choice, so on one thread
+//! each always walks the same nodes.
 
 use std::sync::Arc;
 
 use super::racer::{Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
+use super::setup::Setup;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::search::shared::Walker;
-use crate::search::tree::{SLICE, Step};
+use crate::search::tree::{SLICE, Step, Tree};
 
-pub(super) struct Complete {
-    pub(super) puzzle: Arc<Puzzle>,
-    pub(super) walker: Walker,
+pub(super) struct SharedSearch {
+    puzzle: Arc<Puzzle>,
+    walker: Walker,
 }
 
-impl Racer for Complete {
+impl SharedSearch {
+    pub(super) fn new(setup: &Setup, tree: Box<dyn Tree>) -> Self {
+        SharedSearch { puzzle: setup.puzzle.clone(), walker: Walker::new(setup.tree.clone(), tree) }
+    }
+}
+
+impl Racer for SharedSearch {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         let mut work = SLICE;
         let step = self.walker.advance(&mut work, control)?;

@@ -1,46 +1,62 @@
 //! Weights on the diagonals that add up to the same total in every solution.
 //!
-//! Number a square's diagonals u and v, from the centre of the board. Then u, v and u² + v² are each a term in the row
-//! plus a term in the column, so each has the same sum over every placement. And a queen is on a dark square for both
-//! her diagonals or for neither. So with the weights
+//! Number a square's rising diagonal u and its falling diagonal v, both from the centre of the board. Each of u, v and
+//! u² + v² is a term in the row plus a term in the column, so each has the same sum over the queens of every solution.
+//! Also, the squares of a diagonal all have one colour, and a queen's two diagonals have the same. So with the weights
 //!
 //! ```text
-//!   rising: u² + a u + c [dark]        falling: v² + b v - c [dark]
+//!   rising: u² + a u + c [if dark]        falling: v² + b v - c [if dark]
 //! ```
 //!
-//! the diagonals of a solution weigh a known total, whatever the factors a, b and c are. They are chosen so that the
-//! lightest open diagonals come as near to that total as they can.
+//! the diagonals of a solution weigh a known total, whatever the factors a, b and c are. The factors (Lagrange
+//! multipliers) are chosen so that the lightest open diagonals come as near to that total as they can. A diagonal's
+//! rank is its place in the order of weight, among those of its slope.
 
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
+use crate::search::axes::RowsAndColumns;
+use crate::search::axes::Slope::{self, Falling, Rising};
 use crate::search::tree::Sum;
 use crate::simd::ones;
 
 /// The most diagonals with an open square in each direction: a bit for each in one word.
 pub(super) const MOST: usize = 64;
 
-/// The diagonals that have an open square, lightest first. Side 0 has the rising ones, and side 1 the falling ones.
-pub(super) struct Ranking {
+/// For each slope, a bit for each rank.
+pub(crate) type DiagonalSets = [u64; 2];
+
+/// One number for a diagonal: its rank, counted from [`MOST`] if it is falling.
+pub(super) fn number(slope: Slope, rank: usize) -> usize {
+    slope as usize * MOST + rank
+}
+
+pub(super) fn slope_and_rank(number: usize) -> (Slope, usize) {
+    (Slope::BOTH[number / MOST], number % MOST)
+}
+
+/// The diagonals that have an open square, lightest first.
+pub(crate) struct Ranking {
     /// What the diagonals of the free rows' queens weigh together.
     pub(super) total: i64,
-    /// By side and rank. Past the last diagonal stands one that is too heavy for any solution.
+    /// By slope and rank. Past the last diagonal stands one that is too heavy for any solution.
     pub(super) weights: [[i64; MOST + 1]; 2],
-    /// By side and rank, the numbers of a diagonal's open squares.
+    /// By slope and rank, the numbers of a diagonal's open squares.
     pub(super) squares: [Vec<Vec<u16>>; 2],
     /// For each square, the ranks of its two diagonals.
-    pub(super) ranks: Vec<[u8; 2]>,
-    /// By side, a bit for each rank whose squares are dark.
-    pub(super) dark: [u64; 2],
+    pub(crate) ranks: Vec<[u8; 2]>,
+    /// By slope, a bit for each rank whose squares are dark.
+    pub(super) dark: DiagonalSets,
     /// The free rows' queens on dark squares are an odd number in every solution, or an even one in every solution.
     pub(super) dark_parity: u32,
-    /// By side and rank, a diagonal's row + column or row - column, and by side what these add up to in every solution.
+    /// By slope and rank, a diagonal's row + column or row - column, and by slope what these add up to in every solution.
     pub(super) places: [Vec<i64>; 2],
     pub(super) sum_of_places: [i64; 2],
     /// The hundredths of the total that the lightest diagonals take: 50 on an empty board.
-    pub(super) tightness: i64,
-    /// The free rows.
+    pub(crate) tightness: i64,
+    /// The rows and the columns without a given queen, and the number of queens that they need.
+    pub(crate) free: RowsAndColumns,
     pub(super) queens: usize,
-    pub(super) n: u32,
+    pub(crate) n: u32,
     factors: Factors,
     /// A queen in each free row and each free column.
     any_placement: Vec<Square>,
@@ -51,14 +67,14 @@ type Factors = [i64; 3];
 impl Ranking {
     /// For the free rows and columns of a board of `n`, and their open squares.
     /// `None` if the diagonals are too many.
-    pub(super) fn new(n: u32, free_lines: &[Vec<u32>; 2], squares: &[Square]) -> Option<Self> {
+    pub(crate) fn new(n: u32, free_lines @ [rows, columns]: &RowsAndColumns, squares: &[Square]) -> Option<Self> {
         // Attacks or not, the sums of these queens are those of a solution.
         let any_placement: Vec<Square> =
-            free_lines[0].iter().zip(&free_lines[1]).map(|(&row, &column)| Square::new(row, column)).collect();
+            rows.iter().zip(columns).map(|(&row, &column)| Square::new(row, column)).collect();
         let total = |factors| any_placement.iter().flat_map(|&queen| weigh(n, queen, factors)).sum::<i64>();
         let free = any_placement.len();
-        let mut lines = [0, 1].map(|side| {
-            let diagonal = |&square: &u16| place(side, squares[usize::from(square)]);
+        let mut lines = Slope::BOTH.map(|slope| {
+            let diagonal = |&square: &u16| place(slope, squares[usize::from(square)]);
             let mut all: Vec<u16> = (0..squares.len() as u16).collect();
             all.sort_by_key(diagonal);
             all.chunk_by(|a, b| diagonal(a) == diagonal(b)).map(<[u16]>::to_vec).collect::<Vec<_>>()
@@ -66,30 +82,30 @@ impl Ranking {
         if n > 1 << 16 || free > MOST || lines.iter().any(|lines| lines.len() > MOST) {
             return None;
         }
-        let weight = |side: usize, line: &[u16], factors| weigh(n, squares[usize::from(line[0])], factors)[side];
-        let lightest = |side: usize, factors| -> i64 {
-            let mut weights: Vec<i64> = lines[side].iter().map(|line| weight(side, line, factors)).collect();
+        let weight = |slope: Slope, line: &[u16], factors| weigh(n, squares[usize::from(line[0])], factors)[slope];
+        let lightest = |slope: Slope, factors| -> i64 {
+            let mut weights: Vec<i64> = lines[slope].iter().map(|line| weight(slope, line, factors)).collect();
             weights.sort_unstable();
             weights.iter().take(free).sum()
         };
-        let slack = |factors| total(factors) - lightest(0, factors) - lightest(1, factors);
+        let slack = |factors| total(factors) - lightest(Rising, factors) - lightest(Falling, factors);
         let factors = descend(slack);
         let tightness = 100 - (100 * slack(factors) + total([0; 3]) - 1) / total([0; 3]).max(1);
 
         let (mut weights, mut ranks) = ([[i64::MAX / 4; MOST + 1]; 2], vec![[0; 2]; squares.len()]);
         let mut dark = [0; 2];
-        for (side, lines) in lines.iter_mut().enumerate() {
-            lines.sort_by_key(|line| weight(side, line, factors));
+        for (slope, lines) in Slope::BOTH.into_iter().zip(&mut lines) {
+            lines.sort_by_key(|line| weight(slope, line, factors));
             for (rank, line) in lines.iter().enumerate() {
-                weights[side][rank] = weight(side, line, factors);
-                dark[side] |= u64::from(is_dark(squares[usize::from(line[0])])) << rank;
-                line.iter().for_each(|&square| ranks[usize::from(square)][side] = rank as u8);
+                weights[slope][rank] = weight(slope, line, factors);
+                dark[slope] |= u64::from(is_dark(squares[usize::from(line[0])])) << rank;
+                line.iter().for_each(|&square| ranks[usize::from(square)][slope] = rank as u8);
             }
         }
         let dark_parity = any_placement.iter().filter(|&&queen| is_dark(queen)).count() as u32 % 2;
-        let places =
-            [0, 1].map(|side| lines[side].iter().map(|line| place(side, squares[usize::from(line[0])])).collect());
-        let sum_of_places = [0, 1].map(|side| any_placement.iter().map(|&queen| place(side, queen)).sum());
+        let places = Slope::BOTH
+            .map(|slope| lines[slope].iter().map(|line| place(slope, squares[usize::from(line[0])])).collect());
+        let sum_of_places = Slope::BOTH.map(|slope| any_placement.iter().map(|&queen| place(slope, queen)).sum());
         Some(Ranking {
             total: total(factors),
             weights,
@@ -100,6 +116,7 @@ impl Ranking {
             places,
             sum_of_places,
             tightness,
+            free: free_lines.clone(),
             queens: free,
             n,
             factors,
@@ -109,20 +126,21 @@ impl Ranking {
 
     /// The sum in which a square weighs what its two diagonals have over their `levels`, with nothing for a diagonal
     /// among the `lighter` ones.
-    pub(super) fn excess(&self, lighter: [u64; 2], levels: [i64; 2]) -> Sum {
-        let lines = self.by_rows_and_columns(|square| self.weigh(square).iter().sum::<i64>() - levels[0] - levels[1]);
-        let raised = |side: usize| {
-            ones(lighter[side]).map(move |rank| {
-                (Line::Diagonal(self.diagonal(side, rank)), levels[side] - self.weights[side][rank as usize])
+    pub(super) fn excess(&self, lighter: DiagonalSets, levels: [i64; 2]) -> Sum {
+        let lines = self
+            .by_rows_and_columns(|square| self.weigh(square).iter().sum::<i64>() - levels[Rising] - levels[Falling]);
+        let raised = |slope: Slope| {
+            ones(lighter[slope]).map(move |rank| {
+                (Line::Diagonal(self.diagonal(slope, rank)), levels[slope] - self.weights[slope][rank as usize])
             })
         };
-        lines.chain(raised(0)).chain(raised(1)).collect()
+        lines.chain(raised(Rising)).chain(raised(Falling)).collect()
     }
 
-    /// The sum which says that these diagonals of one side take one queen each, and the others all the rest.
-    pub(super) fn pigeonhole(&self, side: usize, ranks: u64) -> Sum {
+    /// The sum which says that these diagonals of one slope take one queen each, and the others all the rest.
+    pub(super) fn pigeonhole(&self, slope: Slope, ranks: u64) -> Sum {
         let rows = self.any_placement.iter().map(|queen| (Line::Row(queen.row), -1));
-        rows.chain(ones(ranks).map(|rank| (Line::Diagonal(self.diagonal(side, rank)), 1))).collect()
+        rows.chain(ones(ranks).map(|rank| (Line::Diagonal(self.diagonal(slope, rank)), 1))).collect()
     }
 
     /// The weights of the free rows and columns that add up to `weight`, which is a term in the row plus one in the
@@ -138,11 +156,11 @@ impl Ranking {
         weigh(self.n, square, self.factors)
     }
 
-    pub(super) fn diagonal(&self, side: usize, rank: u32) -> Diagonal {
-        let place = self.places[side][rank as usize];
-        match side {
-            0 => Diagonal::Rising(place as u64),
-            _ => Diagonal::Falling((place + i64::from(self.n - 1)) as u64),
+    pub(super) fn diagonal(&self, slope: Slope, rank: u32) -> Diagonal {
+        let place = self.places[slope][rank as usize];
+        match slope {
+            Rising => Diagonal::Rising(place as u64),
+            Falling => Diagonal::Falling((place + i64::from(self.n - 1)) as u64),
         }
     }
 }
@@ -154,8 +172,8 @@ fn weigh(n: u32, square: Square, [a, b, c]: Factors) -> [i64; 2] {
     [u * u + a * u + dark, v * v + b * v - dark]
 }
 
-pub(super) fn place(side: usize, square: Square) -> i64 {
-    i64::from(square.row) + [1, -1][side] * i64::from(square.column)
+pub(super) fn place(slope: Slope, square: Square) -> i64 {
+    i64::from(square.row) + [1, -1][slope] * i64::from(square.column)
 }
 
 pub(super) fn is_dark(square: Square) -> bool {

@@ -1,0 +1,80 @@
+//! Names for the two kinds of straight lines and for the two kinds of diagonals. Each indexes an array of two.
+
+use std::ops::{Index, IndexMut};
+
+use crate::board::square::Square;
+
+/// Rows or columns, for code that treats both alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Axis {
+    Rows,
+    Columns,
+}
+
+/// Some rows and some columns, by [`Axis`].
+pub(crate) type RowsAndColumns = [Vec<u32>; 2];
+
+impl Axis {
+    pub(crate) const BOTH: [Axis; 2] = [Axis::Rows, Axis::Columns];
+
+    #[inline(always)]
+    pub(crate) fn other(self) -> Axis {
+        match self {
+            Axis::Rows => Axis::Columns,
+            Axis::Columns => Axis::Rows,
+        }
+    }
+
+    /// The square's row, or its column.
+    pub(crate) fn line_of(self, square: Square) -> u32 {
+        [square.row, square.column][self]
+    }
+
+    /// The square where `line` of this axis meets the line `across` of the other.
+    #[inline(always)]
+    pub(crate) fn square(self, line: u32, across: u32) -> Square {
+        match self {
+            Axis::Rows => Square::new(line, across),
+            Axis::Columns => Square::new(across, line),
+        }
+    }
+}
+
+/// Each of these lines with its axis, the rows first.
+pub(crate) fn each_line(lines: &RowsAndColumns) -> impl Iterator<Item = (Axis, u32)> + Clone {
+    Axis::BOTH.into_iter().flat_map(|axis| lines[axis].iter().map(move |&line| (axis, line)))
+}
+
+/// Rising or falling diagonals, for code that treats both alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Slope {
+    Rising,
+    Falling,
+}
+
+impl Slope {
+    pub(crate) const BOTH: [Slope; 2] = [Slope::Rising, Slope::Falling];
+}
+
+macro_rules! indexes_a_pair {
+    ($name:ty) => {
+        impl<T> Index<$name> for [T; 2] {
+            type Output = T;
+
+            #[inline(always)]
+            fn index(&self, which: $name) -> &T {
+                &self[which as usize]
+            }
+        }
+
+        impl<T> IndexMut<$name> for [T; 2] {
+            #[inline(always)]
+            fn index_mut(&mut self, which: $name) -> &mut T {
+                &mut self[which as usize]
+            }
+        }
+    };
+}
+
+indexes_a_pair!(Axis);
+indexes_a_pair!(Slope);

@@ -1,0 +1,91 @@
+//! What all the racers of one race share: the puzzle, the goal, and what is worked out for the first that needs it.
+
+use std::sync::{Arc, Mutex};
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::racer::Required;
+use crate::runtime::control::{Control, Halt};
+use crate::runtime::workers::lock;
+use crate::search::domain::Reduction;
+use crate::search::puzzle::Puzzle;
+use crate::search::remainder::Remainder;
+use crate::search::shared::SharedTree;
+use crate::search::tree::SLICE;
+
+/// With more free rows than this, nothing that looks at every square could win, and copies would only take memory.
+const MOST_FOR_COPIES: usize = 1 << 14;
+/// The work that restarts have to themselves: about what starting threads costs, and enough for an easy small board.
+pub(super) const OPENING: u64 = 4 * SLICE;
+
+/// What a race is run for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goal {
+    /// One solution, or the verdict that there is none.
+    Solution,
+    /// The same, but that verdict counts only if a proof can follow the search that gave it.
+    SolutionOrProof,
+    EverySolution,
+    /// Only the verdict "no solution", before a count or a list.
+    Refutation,
+}
+
+pub(super) struct Setup {
+    pub(super) puzzle: Arc<Puzzle>,
+    pub(super) goal: Goal,
+    seed: u64,
+    /// The branches of the complete search, which its copies on all workers share.
+    pub(super) tree: Arc<SharedTree>,
+    reduction: Mutex<Option<Arc<Reduction>>>,
+    tight_lines: Mutex<Option<Required>>,
+}
+
+impl Setup {
+    pub(super) fn new(puzzle: Arc<Puzzle>, goal: Goal, seed: u64) -> Arc<Self> {
+        let tree = Arc::new(SharedTree::new());
+        Arc::new(Setup { puzzle, goal, seed, tree, reduction: Mutex::default(), tight_lines: Mutex::default() })
+    }
+
+    /// Whether each worker gets a team of racers. Else one team runs, and shares the board among the threads.
+    pub(super) fn is_small(&self) -> bool {
+        self.puzzle.free() <= MOST_FOR_COPIES
+    }
+
+    pub(super) fn has_constraints(&self) -> bool {
+        !self.puzzle.board.is_empty()
+    }
+
+    pub(super) fn needs_proof(&self) -> bool {
+        self.goal == Goal::SolutionOrProof
+    }
+
+    /// The work that an easy board takes.
+    pub(super) fn opening(&self) -> u64 {
+        OPENING + 100 * self.puzzle.free() as u64
+    }
+
+    /// `seed_from_u64` scrambles its argument. The odd step keeps the streams apart from those of nearby seeds.
+    pub(super) fn rng(&self, worker: usize, stream: u64) -> Xoshiro256PlusPlus {
+        let offset = (stream << 32 | worker as u64).wrapping_mul(0xd134_2543_de82_ef95);
+        Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(offset))
+    }
+
+    /// The board, prepared for domain reduction.
+    pub(super) fn reduction(&self, control: &Control) -> Result<Arc<Reduction>, Halt> {
+        once(&self.reduction, || Reduction::new(&self.puzzle, self.needs_proof(), control).map(Arc::new))
+    }
+
+    /// The rows and columns that have far fewer open squares than the others, if there are any.
+    pub(super) fn tight_lines(&self, control: &Control) -> Result<Required, Halt> {
+        once(&self.tight_lines, || Remainder::new(&self.puzzle, None, control)?.tight_lines(control))
+    }
+}
+
+/// The value in `slot`, which the first caller makes while any others wait.
+fn once<T: Clone>(slot: &Mutex<Option<T>>, make: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
+    match &mut *lock(slot) {
+        Some(value) => Ok(value.clone()),
+        empty => Ok(empty.insert(make()?).clone()),
+    }
+}

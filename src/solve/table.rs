@@ -1,0 +1,277 @@
+//! The table of racers: which boards each enters, when it starts, what share of the work it gets, and whether it is
+//! complete. To add a racer, write its file, and give it an [`Entry`] here.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
+
+use super::belief::{self, Belief};
+use super::diagonals_first::{DiagonalsFirst, DiagonalsTraced};
+use super::genetic::Genetic;
+use super::knots::Knots;
+use super::local::Local;
+use super::naive::Naive;
+use super::racer::{Queens, Racer, Required};
+use super::restarts::Restarts;
+use super::setup::{Goal, Setup};
+use super::shared_search::SharedSearch;
+use super::strategy::Strategy;
+use super::tight_first::TightFirst;
+use super::{dfs, weights::Weights};
+use crate::runtime::control::{Control, Halt};
+use crate::search::puzzle::Puzzle;
+use crate::search::remainder::may_have_tight_lines;
+
+/// The racers of the strategy `race`. Of two that are due at the same time, the earlier one here goes first.
+pub(super) const RACE: &[&Entry] = &[
+    &RESTARTS,
+    &DFS,
+    &DOMAIN,
+    &TIGHT_KNOTS,
+    &TIGHT_BELIEF,
+    &TIGHT_WEIGHTS,
+    &BELIEF,
+    &KNOTS,
+    &WEIGHTS,
+    &DIAGONALS,
+    &TRACED,
+];
+
+/// The racers of a strategy. The first always runs, and any others join it on the boards that they enter.
+pub(super) fn of(strategy: Strategy) -> &'static [&'static Entry] {
+    match strategy {
+        Strategy::Race => RACE,
+        Strategy::Restarts => &[&RESTARTS, &TIGHT_KNOTS, &TIGHT_BELIEF, &TIGHT_WEIGHTS],
+        Strategy::Belief => &[&BELIEF],
+        Strategy::Domain => &[&DOMAIN],
+        Strategy::Dfs => &[&DFS],
+        Strategy::Naive => &[&NAIVE],
+        Strategy::Local => &[&LOCAL],
+        Strategy::Genetic => &[&GENETIC],
+        Strategy::Construct => &[],
+    }
+}
+
+pub(super) struct Entry {
+    /// Its name in the statistics.
+    pub(super) name: &'static str,
+    /// The strategy that a report names if this racer answers.
+    pub(super) credit: Strategy,
+    pub(super) kind: Kind,
+    /// Whether it joins a race on this board.
+    pub(super) enters: fn(&Setup) -> bool,
+    /// The most workers that run it.
+    pub(super) copies: usize,
+    pub(super) start: Start,
+    pub(super) rarity: Rarity,
+    /// The number of its stream of random numbers.
+    pub(super) stream: u64,
+    /// Makes it when its first turn comes. `None` if it turns out not to suit the board.
+    pub(super) make: fn(&Setup, Rng, &Control) -> Made,
+}
+
+type Made = Result<Option<Box<dyn Racer>>, Halt>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// Its copies share one tree, in which they meet every solution once. A race has at most one such racer.
+    Complete,
+    /// It makes random choices, and may never end. It can show that there is no solution only on some boards.
+    Random,
+    /// It tries to show that there is no solution, and retires when it finds that it cannot.
+    Refuting,
+}
+
+/// When a racer has its first turn. One that is costly to set up waits until restarts have had about as much work.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Start {
+    AtOnce,
+    /// After the work of finding the tight lines.
+    AfterTightLines,
+    /// After the work of drawing a sample of the open squares.
+    AfterSample,
+    /// After the work of looking at every square.
+    AfterListing,
+}
+
+/// How rarely a racer runs, early, midway and late in the race. A racer with the value 8 does an eighth as much work as
+/// one with the value 1, which the complete search has.
+#[derive(Clone, Copy)]
+pub(super) struct Rarity {
+    /// On a board of up to 64 free rows that the packed search takes. The complete search gets nearly all the work at
+    /// the start, when it may finish quickly, and again late, when only it can. In between, the others get a real share.
+    pub(super) small: [u64; 3],
+    /// The same, up to 100 free rows. A complete search takes seconds at least there, so a solution is the better hope.
+    pub(super) medium: [u64; 3],
+    /// On any other board.
+    pub(super) large: [u64; 3],
+    /// Before a count, where only a refutation helps, or an early solution, which shows that there is none to find.
+    pub(super) refuting: [u64; 3],
+}
+
+const ALWAYS: Rarity = Rarity { small: [1; 3], medium: [1; 3], large: [1; 3], refuting: [1; 3] };
+
+const RESTARTS: Entry = Entry {
+    name: "restarts",
+    credit: Strategy::Restarts,
+    kind: Kind::Random,
+    enters: |_| true,
+    copies: usize::MAX,
+    start: Start::AtOnce,
+    rarity: Rarity { small: [512, 256, 512], medium: [512, 256, 512], large: [1, 2, 4], refuting: [8; 3] },
+    stream: 0,
+    make: |setup, rng, _| made(Restarts::new(setup.puzzle.clone(), rng)),
+};
+
+const DOMAIN: Entry = Entry {
+    name: "domain",
+    credit: Strategy::Domain,
+    kind: Kind::Complete,
+    enters: |setup| match setup.goal {
+        Goal::Solution | Goal::SolutionOrProof => setup.has_constraints() && setup.is_small(),
+        Goal::EverySolution => true,
+        Goal::Refutation => false,
+    },
+    copies: usize::MAX,
+    start: Start::AfterListing,
+    rarity: ALWAYS,
+    stream: 0,
+    make: |setup, _, control| made(SharedSearch::new(setup, setup.reduction(control)?.tree(control)?)),
+};
+
+const DFS: Entry = Entry {
+    name: "dfs",
+    credit: Strategy::Dfs,
+    enters: |setup| setup.goal != Goal::EverySolution && !setup.has_constraints() && setup.puzzle.n() <= 32,
+    make: |setup, _, _| made(SharedSearch::new(setup, dfs::tree(&setup.puzzle)?)),
+    ..DOMAIN
+};
+
+const BELIEF: Entry = Entry {
+    name: "belief",
+    credit: Strategy::Belief,
+    kind: Kind::Random,
+    enters: Setup::has_constraints,
+    copies: usize::MAX,
+    start: Start::AfterSample,
+    rarity: Rarity { small: [192, 4, 32], medium: [8, 2, 16], large: [1; 3], refuting: [8; 3] },
+    stream: 3,
+    make: |setup, rng, control| belief(&setup.puzzle, &None, rng, control),
+};
+
+const KNOTS: Entry = Entry {
+    name: "knots",
+    credit: Strategy::Restarts,
+    kind: Kind::Random,
+    enters: |setup| setup.has_constraints() && setup.is_small(),
+    // Each holds its own list of open squares, and all soon learn the same.
+    copies: 4,
+    start: Start::AfterListing,
+    rarity: Rarity { small: [1024, 64, 256], medium: [1024, 64, 256], large: [2; 3], refuting: [8; 3] },
+    stream: 1,
+    make: |setup, rng, control| knots(&setup.puzzle, &None, rng, control),
+};
+
+const WEIGHTS: Entry = Entry {
+    name: "weights",
+    credit: Strategy::Race,
+    kind: Kind::Refuting,
+    enters: |setup| setup.has_constraints() && setup.is_small(),
+    // It makes no random choice, so a second copy would only repeat the first.
+    copies: 1,
+    start: Start::AfterListing,
+    rarity: Rarity { small: [256, 32, 64], medium: [256, 32, 64], ..ALWAYS },
+    stream: 0,
+    make: |setup, _, control| Weights::new(&setup.puzzle, &None, control)?.map_or(Ok(None), made),
+};
+
+const DIAGONALS: Entry = Entry {
+    name: "diagonals",
+    enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 64,
+    rarity: Rarity { small: [4, 1, 2], medium: [4, 1, 2], ..ALWAYS },
+    make: |setup, _, control| DiagonalsFirst::new(&setup.puzzle, &*setup.reduction(control)?).map_or(Ok(None), made),
+    ..WEIGHTS
+};
+
+const TRACED: Entry = Entry {
+    enters: |setup| setup.needs_proof() && (DIAGONALS.enters)(setup),
+    make: |setup, _, control| DiagonalsTraced::new(&setup.puzzle, &*setup.reduction(control)?).map_or(Ok(None), made),
+    ..DIAGONALS
+};
+
+// The next three search only the tight lines of a board, however large it is.
+
+const TIGHT_KNOTS: Entry = Entry {
+    stream: 2,
+    make: |setup, rng, control| on_tight_lines(setup, control, |lines| knots(&setup.puzzle, lines, rng, control)),
+    ..for_tight_lines(KNOTS)
+};
+
+const TIGHT_BELIEF: Entry = Entry {
+    stream: 4,
+    make: |setup, rng, control| on_tight_lines(setup, control, |lines| belief(&setup.puzzle, lines, rng, control)),
+    ..for_tight_lines(BELIEF)
+};
+
+const TIGHT_WEIGHTS: Entry = Entry {
+    make: |setup, _, control| {
+        on_tight_lines(setup, control, |lines| Weights::new(&setup.puzzle, lines, control)?.map_or(Ok(None), made))
+    },
+    ..for_tight_lines(WEIGHTS)
+};
+
+const fn for_tight_lines(entry: Entry) -> Entry {
+    Entry {
+        enters: |setup| may_have_tight_lines(setup.puzzle.free(), setup.puzzle.board.blocked().len()),
+        start: Start::AfterTightLines,
+        rarity: Rarity { small: [8, 4, 32], medium: [8, 4, 32], ..ALWAYS },
+        ..entry
+    }
+}
+
+// The last three are strategies of their own, and never join a race.
+
+const LOCAL: Entry = Entry {
+    name: "local",
+    credit: Strategy::Local,
+    make: |setup, rng, control| made(Local::new(setup.puzzle.clone(), rng, control)?),
+    ..RESTARTS
+};
+
+const GENETIC: Entry = Entry {
+    name: "genetic",
+    credit: Strategy::Genetic,
+    make: |setup, rng, control| made(Genetic::new(setup.puzzle.clone(), rng, control)?),
+    ..RESTARTS
+};
+
+const NAIVE: Entry = Entry {
+    name: "naive",
+    credit: Strategy::Naive,
+    make: |setup, _, control| made(SharedSearch::new(setup, Box::new(Naive::new(setup.puzzle.clone(), control)?))),
+    ..DOMAIN
+};
+
+fn made(racer: impl Racer + 'static) -> Made {
+    Ok(Some(Box::new(racer)))
+}
+
+fn on_tight_lines(setup: &Setup, control: &Control, make: impl FnOnce(&Required) -> Made) -> Made {
+    let lines = setup.tight_lines(control)?;
+    if lines.is_some() { make(&lines) } else { Ok(None) }
+}
+
+fn belief(puzzle: &Arc<Puzzle>, lines: &Required, mut rng: Rng, control: &Control) -> Made {
+    let belief = Belief::new(puzzle, lines, belief::SIZES, Rng::from_rng(&mut rng), control)?;
+    with_the_rest(puzzle, belief, rng)
+}
+
+fn knots(puzzle: &Arc<Puzzle>, lines: &Required, mut rng: Rng, control: &Control) -> Made {
+    let knots = Knots::new(puzzle, lines, Rng::from_rng(&mut rng), control)?;
+    knots.map_or(Ok(None), |knots| with_the_rest(puzzle, knots, rng))
+}
+
+fn with_the_rest(puzzle: &Arc<Puzzle>, first: impl Racer<Queens> + 'static, rng: Rng) -> Made {
+    made(TightFirst::new(puzzle, first, rng))
+}
