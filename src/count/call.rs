@@ -43,12 +43,14 @@ impl<'a> Call<'a> {
     pub(super) fn new(settings: &'a Settings, board: &'a Board, limits: &Limits) -> Result<Self> {
         settings.check()?;
         memory::require(Puzzle::bytes(board))?;
-        let (backend, workers) = (settings.kernel.backend()?, Workers::new(limits.threads)?);
+        let backend = settings.kernel.backend()?;
+        let workers = Workers::new(limits.threads)?;
         Ok(Call { settings, board, backend, workers, start: Instant::now(), control: limits.start() })
     }
 
     pub(super) fn count(&self) -> Result<CountReport> {
-        let (Call { settings, board, .. }, mut reason) = (self, None);
+        let Call { settings, board, .. } = self;
+        let mut reason = None;
         let one_by_one = limit::one_by_one(settings, board);
         let mut scheme = if one_by_one.is_some() { Scheme::Prefix1 } else { settings.pick(board)? };
         let outcome = match one_by_one {
@@ -64,7 +66,9 @@ impl<'a> Call<'a> {
             None => self.by_units(&mut scheme, &mut reason),
         };
         let outcome = Halt::split(outcome)?.unwrap_or_else(CountOutcome::GaveUp);
-        let (kernel, threads, elapsed) = (self.backend.kernel(), self.workers.threads_so_far(), self.start.elapsed());
+        let kernel = self.backend.kernel();
+        let threads = self.workers.threads_so_far();
+        let elapsed = self.start.elapsed();
         Ok(CountReport { outcome, reason, method: scheme.method(), scheme, kernel, threads, elapsed })
     }
 
@@ -108,7 +112,8 @@ impl<'a> Call<'a> {
     pub(super) fn unit_seconds(&self) -> Result<Vec<f64>, Halt> {
         let units = self.units(self.settings.pick(self.board)?, TurnSearch::First)?;
         memory::require(units.len.saturating_mul(8))?;
-        let (mut count, mut seconds) = (units.counter(&self.control)?, vec![f64::INFINITY; units.len as usize]);
+        let mut count = units.counter(&self.control)?;
+        let mut seconds = vec![f64::INFINITY; units.len as usize];
         for _ in 0..2 {
             for (position, least) in (0..).zip(&mut seconds) {
                 let start = Instant::now();
@@ -160,7 +165,8 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn check_again(&self, first: Sums, first_method: Method) -> Result<(), Halt> {
-        let (board, control) = (self.board, &self.control);
+        let board = self.board;
+        let control = &self.control;
         let free = (board.n() as usize).saturating_sub(board.queens().len());
         control.progress.start(0, 0);
         let (name, second) = if board.n() > WIDEST {

@@ -46,7 +46,9 @@ pub(super) fn count(
     control: &Control,
 ) -> Result<CountOutcome, Halt> {
     let symmetries = if fundamental { board.symmetries().split_off(1) } else { Vec::new() };
-    let (mut total, mut classes, mut image) = (0, 0, Vec::new());
+    let mut total = 0;
+    let mut classes = 0;
+    let mut image = Vec::new();
     let searching = control.without_progress();
     let mut end = board.clash().map(Reason::Clash);
     // Returns whether more are wanted.

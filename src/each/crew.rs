@@ -63,7 +63,8 @@ impl<T, R> Shared<T, R> {
 
     fn work(&self, tasks: &Receiver<(T, u64)>, trays: &Sender<Tray<R>>) -> Option<()> {
         let has_room = || (self.held.load(SeqCst) <= self.most_held).then_some(());
-        let (task, tray) = ((self.make_task)(), Tray::default());
+        let task = (self.make_task)();
+        let tray = Tray::default();
         loop {
             has_room().or_else(|| self.room.wait(Role::Other, |()| has_room()))?;
             let (input, number) = tasks.recv().ok().filter(|_| !self.flag.is_cancelled())?;
@@ -116,7 +117,9 @@ impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
     /// no thread at all, it does the task.
     pub(super) fn give(&mut self, input: T, number: u64, others: usize) -> Option<Done<R>> {
         if self.started.len() < self.threads.min(others + 1) {
-            let (shared, tasks, trays) = (self.shared.clone(), self.tasks.1.clone(), self.trays.0.clone());
+            let shared = self.shared.clone();
+            let tasks = self.tasks.1.clone();
+            let trays = self.trays.0.clone();
             match pool::spawn(move || _ = shared.work(&tasks, &trays)) {
                 Ok(thread) => self.started.push(thread),
                 Err(_) => self.threads = self.started.len().max(1),

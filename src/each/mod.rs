@@ -74,12 +74,14 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
         finish: impl Fn(Result<(Board, T)>) -> R + Send + Sync + 'static,
         make: impl Fn(Limits) -> W + Send + Sync + 'static,
     ) -> Result<Self> {
-        let (threads, flag) = (Workers::new(limits.threads)?.threads(), CancelToken::new());
+        let threads = Workers::new(limits.threads)?.threads();
+        let flag = CancelToken::new();
         let limits = Limits { threads: Some(1), progress: None, flag: Some(flag.clone()), ..limits.clone() };
         let finish = Arc::new(finish);
         let make_task = move || -> Task<I::Item, R> {
             let [token, flag] = [&limits.token, &limits.flag].map(|token| token.as_ref().map(CancelToken::relayed));
-            let (work, finish) = (make(Limits { token, flag, ..limits.clone() }), finish.clone());
+            let work = make(Limits { token, flag, ..limits.clone() });
+            let finish = finish.clone();
             Box::new(move |source, number| {
                 let board = source.into_board();
                 // A result may hold the board, or its solution as text.

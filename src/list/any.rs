@@ -14,7 +14,9 @@ pub(super) struct AnyOrder(pub(super) Mutex<Every>);
 
 impl Source for AnyOrder {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
-        let (mut every, mut run, mut image) = (lock(&self.0), Vec::new(), Vec::new());
+        let mut every = lock(&self.0);
+        let mut run = Vec::new();
+        let mut image = Vec::new();
         // No share of the work is known.
         let control = control.without_progress();
         for columns in every.advance(&listing.workers, &control)? {

@@ -48,8 +48,11 @@ fn explore(
     listing: &Listing,
     control: &Control,
 ) -> Result<Part, Halt> {
-    let (mut tree, mut walk, mut columns) = (reduction.tree(control)?, Walk::default(), puzzle.given_columns()?);
-    let (most, mut found) = ((MOST_COLUMNS / columns.len()).max(1), Vec::new());
+    let mut tree = reduction.tree(control)?;
+    let mut walk = Walk::default();
+    let mut columns = puzzle.given_columns()?;
+    let most = (MOST_COLUMNS / columns.len()).max(1);
+    let mut found = Vec::new();
     walk.restart(&mut *tree, prefix, control)?;
     let is_all = walk.each_solution(&mut *tree, control, |tree, path| {
         tree.write(path, &mut columns);

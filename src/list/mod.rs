@@ -109,7 +109,8 @@ impl Lister {
             check_free_rows(board)?;
         }
         memory::require(Puzzle::bytes(board))?;
-        let (backend, workers) = (self.kernel.backend()?, Workers::new(self.limits.threads)?);
+        let backend = self.kernel.backend()?;
+        let workers = Workers::new(self.limits.threads)?;
         let symmetries = if self.fundamental { board.symmetries().split_off(1) } else { Vec::new() };
         let listing = Listing { board: board.clone(), symmetries, workers };
         let control = self.limits.start();
@@ -196,7 +197,8 @@ impl Solutions {
     }
 
     pub(crate) fn abandon(&mut self) {
-        (self.state, self.ready) = (State::Ended(None), VecDeque::new());
+        self.state = State::Ended(None);
+        self.ready = VecDeque::new();
     }
 
     fn halt(&mut self, halt: Halt) -> Result<()> {
@@ -212,7 +214,8 @@ impl Solutions {
                 if self.taken.is_multiple_of(64 * n) {
                     self.control.check()?;
                 }
-                (self.taken, self.has_given) = (self.taken + n, true);
+                self.taken += n;
+                self.has_given = true;
                 memory::probe(size_of_val(columns) as u64)?;
                 let columns = Buffer::Heap(columns.to_vec());
                 return Solution::found(&self.listing.board, columns, &self.listing.workers, &self.checking).map(Some);

@@ -41,14 +41,16 @@ struct Stretch<'a> {
 
 impl ByRows {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
-        let (n, mut open) = (board.n() as usize, [0; 32]);
+        let n = board.n() as usize;
+        let mut open = [0; 32];
         open[..n].copy_from_slice(&board.open_rows());
         ByRows { backend, n, below: LISTED_ROWS, levels: vec![open], prefix: Vec::new(), tasks: 1 }
     }
 
     /// The tasks of twelve rows within one that has more.
     pub(super) fn within((prefix, below): Task, backend: Backend) -> Self {
-        let (n, mut open) = (prefix.len() + below.len(), [0; 32]);
+        let n = prefix.len() + below.len();
+        let mut open = [0; 32];
         open[prefix.len()..].iter_mut().zip(below).for_each(|(open, below)| *open = below.into());
         ByRows { backend, n, below: LISTED_ROWS, levels: vec![open], prefix, tasks: 1 }
     }
@@ -97,7 +99,8 @@ pub(super) fn complete(
     control: &Control,
     mut visit: impl FnMut(&[u32]) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    let (mut columns, mut image) = ([0; 32], Vec::new());
+    let mut columns = [0; 32];
+    let mut image = Vec::new();
     let columns = &mut columns[..prefix.len() + open.len()];
     columns[..prefix.len()].copy_from_slice(prefix);
     for packed in sweep.list(open, control)? {
@@ -112,7 +115,8 @@ pub(super) fn complete(
 
 impl Source for ByRows {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
-        let (backend, tasks) = (self.backend, self.tasks);
+        let backend = self.backend;
+        let tasks = self.tasks;
         let threads = if tasks > 1 { listing.workers.threads().min(tasks) } else { 1 };
         let stretch = Mutex::new(Stretch { rows: self, runs: Vec::new(), columns: 0 });
         listing.workers.race(threads, control, |_, control| {
@@ -120,7 +124,8 @@ impl Source for ByRows {
             loop {
                 control.check()?;
                 let mut held = lock(&stretch);
-                let (at, is_full) = (held.runs.len(), held.columns >= STRETCH * threads);
+                let at = held.runs.len();
+                let is_full = held.columns >= STRETCH * threads;
                 let task = if at < tasks && !is_full { held.rows.next_task(control)? } else { None };
                 let Some(task) = task else { return Ok(None::<()>) };
                 held.runs.push(Vec::new());

@@ -40,7 +40,8 @@ pub(crate) struct Model {
 impl Model {
     /// `board` has at most [`LARGEST`] rows.
     pub(crate) fn new(board: &Board) -> Result<Self> {
-        let (n, mut squares) = (board.n(), Buffer::zeroed(board.n().pow(2) as usize)?);
+        let n = board.n();
+        let mut squares = Buffer::zeroed(board.n().pow(2) as usize)?;
         let place = |square: Square| (variable(n, square) - 1) as usize;
         let mut taken: Vec<Line> = board.closed_diagonals().map(Line::Diagonal).collect();
         taken.extend(board.queens().flat_map(|queen| [Line::Row(queen.row), Line::Column(queen.column)]));
@@ -53,7 +54,8 @@ impl Model {
             marks[place(queen)] = GIVEN | if board.is_blocked(queen.row, queen.column) { CLOSED } else { 0 };
         }
 
-        let (mut model, mut last) = (Model { n, squares, numbers: Vec::new(), constraints: 0 }, 4 * n);
+        let mut model = Model { n, squares, numbers: Vec::new(), constraints: 0 };
+        let mut last = 4 * n;
         let number = |line: Line| {
             let is_long = u32::from(model.on(line).nth(1).is_some());
             last += is_long;
@@ -133,7 +135,8 @@ fn along(n: u32, line: Line) -> impl Iterator<Item = Variable> {
         Line::Row(row) => (row, 0, 1, n),
         Line::Column(column) => (0, column, n, n),
         Line::Diagonal(diagonal @ (Diagonal::Rising(index) | Diagonal::Falling(index))) => {
-            let (row, len) = ((index as u32).saturating_sub(last), n - (index as u32).abs_diff(last));
+            let row = (index as u32).saturating_sub(last);
+            let len = n - (index as u32).abs_diff(last);
             let from_side = index as u32 - row;
             match diagonal {
                 Diagonal::Rising(_) => (row, from_side, last, len),

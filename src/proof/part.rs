@@ -83,7 +83,8 @@ impl Text {
     }
 
     fn nested(&mut self, steps: &[Step]) {
-        let (mut open, mut path) = (vec![outermost(steps)], Vec::new());
+        let mut open = vec![outermost(steps)];
+        let mut path = Vec::new();
         while let Some(level) = open.last_mut() {
             match level.next() {
                 Some((&Step::Dead { square, inner }, inside)) if inner > MOST_PLAIN => {

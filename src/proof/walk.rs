@@ -69,7 +69,8 @@ impl<'a> Walk<'a> {
             Some(untried) => self.untried = untried,
             None => self.open()?,
         }
-        let (cost, mut work) = (self.tree.node_cost(), 0);
+        let cost = self.tree.node_cost();
+        let mut work = 0;
         loop {
             work += cost;
             if work > SLICE {
@@ -115,7 +116,8 @@ impl<'a> Walk<'a> {
 
     fn open(&mut self) -> Result<(), Error> {
         let found = || Error::Internal("the proof has met a solution that the search did not".into());
-        let (mut cursor, first) = (self.tree.branch().ok_or_else(found)?, self.untried.len());
+        let mut cursor = self.tree.branch().ok_or_else(found)?;
+        let first = self.untried.len();
         while let Some(choice) = self.tree.next(&mut cursor) {
             self.untried.push(choice);
         }
@@ -127,7 +129,8 @@ impl<'a> Walk<'a> {
     fn cut(&mut self, part: &mut Part) -> Option<Task> {
         let (depth, at) =
             self.levels.iter_mut().enumerate().find_map(|(depth, level)| Some((depth, level.step.take()?)))?;
-        let (mut assumed, mut steps) = (part.assumed.clone(), Vec::new());
+        let mut assumed = part.assumed.clone();
+        let mut steps = Vec::new();
         for (step, _) in outermost(&part.steps[..at]) {
             match step {
                 Step::Dead { square, .. } => assumed.push((*square, false)),
@@ -135,10 +138,12 @@ impl<'a> Walk<'a> {
                 Step::Sum(_) => steps.push(step.clone()),
             }
         }
-        let (shift, siblings) = (at + 1 - steps.len(), self.levels[depth].below);
+        let shift = at + 1 - steps.len();
+        let siblings = self.levels[depth].below;
         steps.extend(part.steps.drain(at..).skip(1));
         for level in &mut self.levels[depth..] {
-            (level.step, level.below) = (level.step.map(|step| step - shift), level.below - siblings);
+            level.step = level.step.map(|step| step - shift);
+            level.below -= siblings;
         }
 
         let queen = self.model.variable_of(self.tree.subject(self.levels[depth].choice));

@@ -18,7 +18,8 @@ const TWO: Version = Version { limit: "memory.max", held: ["anon", "shmem"] };
 /// The bytes that the groups of this process still allow it, if any has a limit. `root` is where `proc` is found.
 pub(super) fn available(root: &Path) -> Option<u64> {
     let [groups, mounts] = ["cgroup", "mountinfo"].map(|file| fs::read(root.join("proc/self").join(file)));
-    let (groups, mounts) = (groups.ok()?, mounts.ok()?);
+    let groups = groups.ok()?;
+    let mounts = mounts.ok()?;
     let groups = String::from_utf8_lossy(&groups);
     let tightest = |mount: &str| {
         let (top, own, version) = locate(mount, &groups)?;

@@ -1,7 +1,8 @@
-//! State that workers share, and on which they sleep until it has something for them.
+//! A monitor: state that workers share under one lock, with condition variables on which they sleep until there is
+//! something for them to do.
 //!
-//! Nobody polls while asleep. Some worker is always awake, and when that one halts or panics it closes the monitor,
-//! which wakes the others.
+//! A sleeping worker does not look at the deadline or at the token. But some worker is always awake. When that one stops
+//! or panics, it closes the monitor, which wakes all the others.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -50,7 +51,8 @@ impl<T> Monitor<T> {
 
     pub(crate) fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
         let mut held = lock(&self.held);
-        let (result, asleep) = (change(&mut held.state), held.asleep);
+        let result = change(&mut held.state);
+        let asleep = held.asleep;
         drop(held);
         [Role::Caller, Role::Other].into_iter().for_each(|role| self.wake(role, asleep));
         result

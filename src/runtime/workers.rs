@@ -124,7 +124,8 @@ impl Workers {
 
     /// Starts the group of worker `leader`, and runs its `own` work.
     fn lead<T: Send>(&self, leader: usize, race: &Race<'_, T>, own: impl FnOnce(&Control) -> Result<Option<T>, Halt>) {
-        let (first, threads) = (GROUP * leader + 1, self.threads());
+        let first = GROUP * leader + 1;
+        let threads = self.threads();
         if first >= race.workers {
             return race.run(own);
         }
@@ -155,7 +156,8 @@ impl Workers {
         work: impl Fn(T, &Control) -> Result<(), Halt> + Sync,
     ) -> Result<(), Halt> {
         // Behind a lock, one worker that lost its core would hold up all the others.
-        let (most, queue) = (tasks.len(), ArrayQueue::new(tasks.len().max(1)));
+        let most = tasks.len();
+        let queue = ArrayQueue::new(tasks.len().max(1));
         tasks.for_each(|task| drop(queue.push(task)));
         self.race(most, control, |_, control| {
             while let Some(task) = queue.pop() {
@@ -227,7 +229,8 @@ mod tests {
             }
         }
         thread_local!(static END: SlowEnd = const { SlowEnd });
-        let (workers, all_started) = (Workers::new(Some(30)).unwrap(), Barrier::new(30));
+        let workers = Workers::new(Some(30)).unwrap();
+        let all_started = Barrier::new(30);
         let work = |worker, _: &Control| {
             all_started.wait();
             (worker > 0).then(|| END.with(|_| ()));

@@ -1,8 +1,10 @@
-//! Belief propagation: an estimate of each open square's share of the solutions.
+//! Belief propagation (the sum-product algorithm): an estimate of the share of all solutions that have a queen on each
+//! open square.
 //!
-//! Each of a square's four lines gives it a factor for the odds of a queen there. A required line holds exactly one queen,
-//! so its factor is 1 / (the sum of the odds that its other squares have from their other lines). Any other line may
-//! stay empty, which adds 1 to that sum. A round updates the factors, one kind of line after another.
+//! The odds of a queen on a square are the product of four factors, one from each of its lines. A line's factor is small
+//! if its other squares are likely to have the queen. A required line holds exactly one queen, so its factor is 1 / S,
+//! where S adds up the odds that its other squares have from their other lines. Any other line may stay empty, so its
+//! factor is 1 / (1 + S). A round updates the factors, one kind of line after another.
 //!
 //! The squares are kept as one array for each field, so the arithmetic runs on vectors. The open ones come first.
 //! Closed ones are swapped behind them with their factors, so going back to an earlier state only restores a length.
@@ -100,7 +102,8 @@ impl Beliefs {
 
     #[inline(always)]
     fn add_up(&mut self, kind: usize, places: Range<usize>) {
-        let (lines, odds) = (&self.lines[kind][places.clone()], &mut self.odds[places.clone()]);
+        let lines = &self.lines[kind][places.clone()];
+        let odds = &mut self.odds[places.clone()];
         let [a, b, c] = [1, 2, 3].map(|step| &self.factors[(kind + step) % 4][places.start..][..odds.len()]);
         for at in 0..odds.len() {
             odds[at] = a[at] * b[at] * c[at];
@@ -113,8 +116,10 @@ impl Beliefs {
 
     #[inline(always)]
     fn update(&mut self, kind: usize, places: Range<usize>) {
-        let (lines, sums) = (&self.lines[kind][places.clone()], &self.sums[..]);
-        let (odds, totals) = (&self.odds[places.clone()], &mut self.totals[..places.len()]);
+        let lines = &self.lines[kind][places.clone()];
+        let sums = &self.sums[..];
+        let odds = &self.odds[places.clone()];
+        let totals = &mut self.totals[..places.len()];
         for (total, &line) in totals.iter_mut().zip(lines) {
             *total = sums[line as usize];
         }

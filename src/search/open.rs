@@ -70,7 +70,8 @@ impl OpenSquares {
             numbers[row] = 1;
             others.into_iter().for_each(|slot| numbers[slot..][..len as usize].fill(1));
         }
-        let (mut places, mut kinds) = (Vec::new(), [0; 4].map(|_| 0..0));
+        let mut places = Vec::new();
+        let mut kinds = [0; 4].map(|_| 0..0);
         for (kind, range) in kinds.iter_mut().enumerate() {
             range.start = places.len();
             for (place, number) in (0..).zip(&mut numbers[firsts[kind]..firsts[kind + 1]]).filter(|(_, at)| **at == 1) {

@@ -88,7 +88,9 @@ impl Remainder {
 
     /// Every open square of the required lines; `None` if they are more than `most`.
     pub(crate) fn all(&self, most: usize, control: &Control) -> Result<Option<OpenSquares>, Halt> {
-        let (mut segments, mut len, mut required_rows) = (Vec::new(), 0, self.required[Axis::Rows].iter().peekable());
+        let mut segments = Vec::new();
+        let mut len = 0;
+        let mut required_rows = self.required[Axis::Rows].iter().peekable();
         let mut has_block = self.puzzle.blocks_in_order();
         for (step, &row) in self.free[Axis::Rows].iter().enumerate() {
             let columns = if required_rows.next_if_eq(&&row).is_some() {
@@ -115,14 +117,18 @@ impl Remainder {
         rng: &mut Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<(OpenSquares, u64), Halt> {
-        let (free, mut squares, mut looked_at) = (self.free[Axis::Rows].len(), Vec::new(), 0);
+        let free = self.free[Axis::Rows].len();
+        let mut squares = Vec::new();
+        let mut looked_at = 0;
         for (axis, line) in each_line(&self.required) {
             control.check()?;
             // Steps of a random length that is coprime to the number of squares reach each of them once.
-            let (mut at, step) = (rng.random_range(0..free), rng.random_range(free / 4..=free / 2));
+            let mut at = rng.random_range(0..free);
+            let step = rng.random_range(free / 4..=free / 2);
             let step = (step..).find(|&step| gcd(step, free) == 1).unwrap_or(1);
             let tries = (0..free).filter_map(|_| {
-                (at, looked_at) = (if at + step < free { at + step } else { at + step - free }, looked_at + 1);
+                at = if at + step < free { at + step } else { at + step - free };
+                looked_at += 1;
                 self.open_at(axis, line, self.free[axis.other()][at], |row, column| self.puzzle.has_block(row, column))
             });
             memory::reserve(&mut squares, most)?;
@@ -140,7 +146,8 @@ impl Remainder {
 
     /// The rows and the columns that blocked squares have made much tighter than the rest of the board, if any.
     pub(crate) fn tight_lines(&self, control: &Control) -> Result<Option<RowsAndColumns>, Halt> {
-        let (n, free) = (self.puzzle.n() as usize, self.free[Axis::Rows].len());
+        let n = self.puzzle.n() as usize;
+        let free = self.free[Axis::Rows].len();
         let mut blocked = Buffer::<u32>::zeroed(2 * n)?;
         let blocked = &mut *blocked;
         for (step, square) in self.puzzle.board.blocked().enumerate() {
@@ -157,7 +164,8 @@ impl Remainder {
         }
         tight.sort_unstable();
         // The tight lines end at a gap: the last one that keeps them within the limit.
-        let (mut squares, mut end) = (0, 0);
+        let mut squares = 0;
+        let mut end = 0;
         for (at, &(open, ..)) in tight.iter().enumerate() {
             let next = tight.get(at + 1).map_or(if tight.len() < 2 * free { free } else { 0 }, |next| next.0);
             squares += open;

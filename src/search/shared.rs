@@ -113,7 +113,8 @@ impl Walker {
             return;
         }
         // The deepest node is all that this walk has left.
-        let (above, walk) = (self.walk.cursors.len().saturating_sub(1), &mut self.walk);
+        let above = self.walk.cursors.len().saturating_sub(1);
+        let walk = &mut self.walk;
         let Some(depth) = walk.cursors[..above].iter().position(Option::is_some) else { return };
         let path = walk.path[..walk.floor + depth].to_vec();
         self.shared.change(|stock| {
@@ -142,13 +143,16 @@ mod tests {
 
     #[test]
     fn a_tree_split_among_workers_loses_no_branch_and_repeats_none() {
-        let (board, control, shared) = (Board::new(10).unwrap(), Control::default(), Arc::new(SharedTree::new()));
+        let board = Board::new(10).unwrap();
+        let control = Control::default();
+        let shared = Arc::new(SharedTree::new());
         let reduction = Reduction::new(&Puzzle::new(&board, Backend::best()), false, &control).unwrap();
         let mut walkers =
             [(); 5].map(|()| (Walker::new(shared.clone(), reduction.tree(&control).unwrap()), Vec::new()));
         // The walkers take short turns on one thread, so the splits are the same in every run.
         for turn in 0.. {
-            let ((walker, found), mut columns) = (&mut walkers[turn % 5], vec![0; 10]);
+            let (walker, found) = &mut walkers[turn % 5];
+            let mut columns = vec![0; 10];
             match walker.advance(&mut 300, &control).unwrap() {
                 Step::Found => {
                     walker.write(&mut columns);

@@ -96,7 +96,10 @@ impl Sweep {
         // A count needs no queen in the last row: one column is left, so a board that gets there is one solution.
         let end = if MASKS == COUNTING { open.len() - 1 } else { open.len() };
         // The stacks above `top` are empty for good, so `top` has to go on with less than a batch.
-        let (mut top, mut row, mut total, mut steps) = (0, 0, 0, 0);
+        let mut top = 0;
+        let mut row = 0;
+        let mut total = 0;
+        let mut steps = 0;
         while top < end {
             if stacks[top].len == 0 {
                 top += 1;
@@ -131,7 +134,9 @@ impl Sweep {
         stacks.iter_mut().for_each(|stack| stack.len = 0);
         let first = &mut stacks[0];
         first.masks.iter_mut().for_each(|masks| masks[0] = 0);
-        (first.masks[FREE][0], first.masks[UNTRIED][0], first.len) = (u32::MAX, open[0], usize::from(open[0] != 0));
+        first.masks[FREE][0] = u32::MAX;
+        first.masks[UNTRIED][0] = open[0];
+        first.len = usize::from(open[0] != 0);
         stacks
     }
 }
@@ -147,7 +152,9 @@ impl Stack {
 /// One step: the top batch of `here`, which is the stack of `row`, puts its children on `below`.
 #[inline(always)]
 fn expand<S: Simd, const MASKS: usize>(simd: S, here: &mut Stack, below: &mut Stack, open: &[u32], row: usize) {
-    let (lanes, len, zero) = (2 * S::WORDS, here.len.min(2 * BATCH), simd.splat32(0));
+    let lanes = 2 * S::WORDS;
+    let len = here.len.min(2 * BATCH);
+    let zero = simd.splat32(0);
     // Near the last row, the look ahead repeats it.
     let rows_left = open.len() - 1 - row;
     let distances = [1, 2, 3].map(|distance: usize| distance.min(rows_left));
@@ -157,7 +164,8 @@ fn expand<S: Simd, const MASKS: usize>(simd: S, here: &mut Stack, below: &mut St
         simd.splat32(open[row + distances[2]]),
     ];
     let first = len.saturating_sub(BATCH);
-    let (mut kept, mut born) = (first, below.len);
+    let mut kept = first;
+    let mut born = below.len;
     for at in (first..len).step_by(lanes) {
         let present = first_lanes(len - at, lanes);
         let mut parent = [zero; MASKS];
@@ -168,8 +176,11 @@ fn expand<S: Simd, const MASKS: usize>(simd: S, here: &mut Stack, below: &mut St
         let free = simd.xor(parent[FREE], queen);
         let (falling, rising) = (simd.or(parent[FALLING], queen), simd.or(parent[RISING], queen));
 
-        let (mut child, mut alive) = (parent, present);
-        (child[FREE], child[FALLING], child[RISING]) = (free, simd.shl32(falling, 1), simd.shr32(rising, 1));
+        let mut child = parent;
+        let mut alive = present;
+        child[FREE] = free;
+        child[FALLING] = simd.shl32(falling, 1);
+        child[RISING] = simd.shr32(rising, 1);
         if rows_left > 0 {
             child[UNTRIED] = simd.without(simd.and(free, ahead[0]), simd.or(child[FALLING], child[RISING]));
             alive &= simd.meet32(child[UNTRIED], child[UNTRIED]);
@@ -195,5 +206,6 @@ fn expand<S: Simd, const MASKS: usize>(simd: S, here: &mut Stack, below: &mut St
         born += alive.count_ones() as usize;
         kept += stays.count_ones() as usize;
     }
-    (here.len, below.len) = (kept, born);
+    here.len = kept;
+    below.len = born;
 }

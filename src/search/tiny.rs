@@ -29,9 +29,11 @@ impl Tiny {
     pub(crate) fn new(board: &Board) -> Self {
         let mut columns = vec![u32::MAX; board.n() as usize];
         board.queens().for_each(|queen| columns[queen.row as usize] = queen.column);
-        let (mut rows, mut free) = (Rows::default(), 0);
+        let mut rows = Rows::default();
+        let mut free = 0;
         for row in (0..).zip(board.open_rows()).filter(|&(row, _)| columns[row as usize] == u32::MAX) {
-            (rows[free], free) = (row, free + 1);
+            rows[free] = row;
+            free += 1;
         }
         Tiny { rows, free, columns, effort: Effort::default() }
     }
@@ -59,7 +61,9 @@ impl Tiny {
             let choices = untried.count_ones();
             let skipped = if choices > 1 { pick(choices) } else { 0 };
             let column = (0..skipped).fold(untried, |squares, _| squares & (squares - 1)).trailing_zeros();
-            let (queen, mut below, mut stands) = (1u64 << column, rows, true);
+            let queen = 1u64 << column;
+            let mut below = rows;
+            let mut stands = true;
             untried ^= queen;
             for (other, open) in &mut below[..free - 1] {
                 let distance = other.abs_diff(row);

@@ -90,7 +90,8 @@ impl Walk {
         control: &Control,
     ) -> Result<bool, Halt> {
         self.cursors.clear();
-        (self.floor, self.started) = (path.len(), false);
+        self.floor = path.len();
+        self.started = false;
         let shared = self.path.iter().zip(path).take_while(|(old, new)| old == new).count();
         // On a large board one placement can take milliseconds.
         let is_slow = tree.node_cost() > 1000;
@@ -112,9 +113,11 @@ impl Walk {
 
     #[inline(always)]
     fn advance<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64) -> Step {
-        let (depth, cost) = (self.path.len() as u64, tree.node_cost().max(1));
+        let depth = self.path.len() as u64;
+        let cost = tree.node_cost().max(1);
         let allowed = work.div_ceil(cost);
-        let (mut steps, mut returns) = (allowed, 0);
+        let mut steps = allowed;
+        let mut returns = 0;
         let step = self.visit(tree, &mut steps, &mut returns);
         *work = work.saturating_sub((allowed - steps).saturating_mul(cost));
         // Each node either still stands, or has been taken back.

@@ -110,7 +110,8 @@ impl Every {
 
 impl Worker {
     fn search(&mut self, stretch: u64, workers: &Workers, control: &Control) -> Result<(), Halt> {
-        let (until, mut held) = (self.team.spent + stretch, 0);
+        let until = self.team.spent + stretch;
+        let mut held = 0;
         while self.team.spent < until && held < MOST_COLUMNS && self.end.is_none() {
             let Some((turn, entry)) = self.team.turn(workers, control)? else { break };
             match turn {

@@ -24,7 +24,8 @@ impl Job<'_> {
         control: &Control,
         search: impl FnOnce(&Control) -> Result<Answer, Halt>,
     ) -> Result<Answer, Halt> {
-        let (mut searching, mut constructed) = (control.clone(), None);
+        let mut searching = control.clone();
+        let mut constructed = None;
         if let Some(deadline) = control.deadline {
             let reserve = self.time_to_construct()?;
             if deadline.saturating_duration_since(Instant::now()) > PLENTY * reserve {
@@ -43,7 +44,9 @@ impl Job<'_> {
 
     fn time_to_construct(&self) -> Result<Duration, Halt> {
         // The scheduler can take this long to give a thread its turn.
-        let (start, n, latency) = (Instant::now(), self.board.n(), Duration::from_millis(20));
+        let start = Instant::now();
+        let n = self.board.n();
+        let latency = Duration::from_millis(20);
         if n <= SAMPLE {
             return Ok(latency);
         }
@@ -61,7 +64,8 @@ mod tests {
 
     #[test]
     fn only_a_lack_of_time_or_memory_falls_back() {
-        let (board, workers) = (Board::new(100_000).unwrap(), Workers::new(Some(1)).unwrap());
+        let board = Board::new(100_000).unwrap();
+        let workers = Workers::new(Some(1)).unwrap();
         let job = Job::new(&board, 0, &workers);
         let deadline = Instant::now() + Duration::from_secs(3600);
         let control = Control { deadline: Some(deadline), ..Control::default() };

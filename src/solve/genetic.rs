@@ -39,7 +39,8 @@ pub(super) struct Genetic {
 
 impl Genetic {
     pub(super) fn new(puzzle: Arc<Puzzle>, rng: Xoshiro256PlusPlus, control: &Control) -> Result<Self, Halt> {
-        let (free_columns, loads) = (puzzle.free_lines(Axis::Columns, control)?, Loads::new(puzzle, control)?);
+        let free_columns = puzzle.free_lines(Axis::Columns, control)?;
+        let loads = Loads::new(puzzle, control)?;
         Ok(Genetic { rng, loads, free_columns, members: Vec::new(), best: u64::MAX, barren: 0 })
     }
 
@@ -74,7 +75,8 @@ impl Genetic {
 
     /// Mutates `genes` by one swap of an attacked queen, unless none is attacked, and scores the result.
     fn develop(&mut self, mut genes: Vec<u32>, control: &Control) -> Result<(Member, Vec<u32>), Halt> {
-        let (len, mut conflicts) = (genes.len(), 0);
+        let len = genes.len();
+        let mut conflicts = 0;
         let mut columns = Vec::with_capacity(len);
         for (queen, &gene) in genes.iter().enumerate() {
             control.check_at(queen)?;

@@ -18,7 +18,8 @@ pub(super) struct Loads {
 
 impl Loads {
     pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
-        let (board, n) = (&puzzle.board, puzzle.n() as usize);
+        let board = &puzzle.board;
+        let n = puzzle.n() as usize;
         let mut loads = Buffer::zeroed(4 * n)?;
         for diagonal in board.closed_diagonals() {
             match diagonal {
@@ -31,7 +32,8 @@ impl Loads {
 
     #[inline]
     fn diagonals(&self, queen: usize, column: u32) -> [usize; 2] {
-        let (n, row) = (self.puzzle.n() as usize, self.rows[queen] as usize);
+        let n = self.puzzle.n() as usize;
+        let row = self.rows[queen] as usize;
         [row + column as usize, 3 * n - 1 + row - column as usize]
     }
 

@@ -228,7 +228,8 @@ impl Solver {
         I: IntoIterator<Item: IntoBoard>,
         R: Send + 'static,
     {
-        let (first_seed, model) = (entropy::draw()?, self.clone());
+        let first_seed = entropy::draw()?;
+        let model = self.clone();
         Each::new(boards.into_iter(), &self.limits, finish, move |limits| {
             let solver = Solver { limits, ..model.clone() };
             move |board, place| solver.run(board, solver.seed.or(Some(first_seed.wrapping_add(place))), None)
@@ -236,7 +237,8 @@ impl Solver {
     }
 
     fn run(&self, board: &Board, seed: Option<u64>, proof: Option<&mut dyn Write>) -> Result<SolveReport> {
-        let (start, control) = (Instant::now(), self.limits.start());
+        let start = Instant::now();
+        let control = self.limits.start();
         let workers = Workers::new(self.limits.threads)?;
         let seed = seed.map_or_else(entropy::draw, Ok)?;
         let job = Job { needs_proof: proof.is_some(), ..Job::new(board, seed, &workers) };

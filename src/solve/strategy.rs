@@ -39,7 +39,8 @@ impl Strategy {
     pub(crate) fn bytes(self, board: &Board) -> u64 {
         let n = u64::from(board.n());
         let free = n.saturating_sub(board.queens().len() as u64);
-        let (columns, check) = (4 * n, crate::verify::bytes(board.n()));
+        let columns = 4 * n;
+        let check = crate::verify::bytes(board.n());
         match self {
             Strategy::Construct => check,
             // The diagonals are dropped before the check starts. The last term is for lines placed one by one.

@@ -27,10 +27,13 @@ type Rng = Xoshiro256PlusPlus;
 fn boards(count: u64) -> impl Iterator<Item = (Board, Rng)> {
     let board = |seed| {
         let mut rng = Rng::seed_from_u64(seed);
-        let (n, density) = (rng.random_range(4..=9), rng.random_range(0.0..0.5));
-        let ([top, left], side) = ([(); 2].map(|()| rng.random_range(0..n)), rng.random_range(0..=n / 2 + 1));
+        let n = rng.random_range(4..=9);
+        let density = rng.random_range(0.0..0.5);
+        let [top, left] = [(); 2].map(|()| rng.random_range(0..n));
+        let side = rng.random_range(0..=n / 2 + 1);
         let is_patch = |row: u32, column: u32| row.wrapping_sub(top) < side && column.wrapping_sub(left) < side;
-        let (mut board, squares) = (Board::new(n).unwrap(), (0..n * n).map(|at| (at / n, at % n)));
+        let mut board = Board::new(n).unwrap();
+        let squares = (0..n * n).map(|at| (at / n, at % n));
         board.block_squares(squares.filter(|at| is_patch(at.0, at.1) || rng.random_bool(density))).unwrap();
         for _ in 0..seed % 4 {
             let index = rng.random_range(0..2 * u64::from(n) - 1);
@@ -74,7 +77,8 @@ fn is_coverable(board: &Board, required: &Required) -> bool {
 
 /// The first turn that is not undecided, of at most `turns`.
 fn decide<T>(racer: &mut impl Racer<T>, turns: u32) -> Option<Turn<T>> {
-    let (workers, control) = (Workers::new(Some(1)).unwrap(), Control::default());
+    let workers = Workers::new(Some(1)).unwrap();
+    let control = Control::default();
     let mut turns = (0..turns).map(|_| racer.turn(&mut Default::default(), &workers, &control).unwrap());
     turns.find(|turn| !matches!(turn, Turn::Undecided))
 }
@@ -89,12 +93,16 @@ fn refutation(board: &Board, required: &Required) -> Option<Weighting> {
 
 #[test]
 fn weights_refute_only_boards_without_a_solution_and_most_of_those() {
-    let (mut impossible, mut refuted, mut general) = (0, 0, 0);
+    let mut impossible = 0;
+    let mut refuted = 0;
+    let mut general = 0;
     for (board, mut rng) in boards(4000) {
         let required = some_lines(&puzzle_of(&board), &mut rng);
-        let (weighting, is_possible) = (refutation(&board, &required), is_coverable(&board, &required));
+        let weighting = refutation(&board, &required);
+        let is_possible = is_coverable(&board, &required);
         assert!(weighting.is_none() || !is_possible, "{board:?}, {required:?}");
-        (impossible, refuted) = (impossible + u32::from(!is_possible), refuted + u32::from(weighting.is_some()));
+        impossible += u32::from(!is_possible);
+        refuted += u32::from(weighting.is_some());
         general += u32::from(weighting.is_some_and(|weighting| weighting.to_string().contains("fractions")));
     }
     assert!(
@@ -105,7 +113,8 @@ fn weights_refute_only_boards_without_a_solution_and_most_of_those() {
 
 #[test]
 fn damaged_weights_are_rejected() {
-    let (control, mut tested) = (Control::default(), 0);
+    let control = Control::default();
+    let mut tested = 0;
     let passes =
         |board: &Board, weights: &[(Line, i32)]| Weighting::checked(board, weights.into(), &control).unwrap().is_some();
     for (board, _) in boards(600) {
@@ -155,7 +164,8 @@ fn no_weights_pass_on_a_board_that_has_a_solution() {
 
 #[test]
 fn the_searches_of_required_lines_agree_with_brute_force() {
-    let (control, mut verdicts) = (Control::default(), [[0; 2]; 3]);
+    let control = Control::default();
+    let mut verdicts = [[0; 2]; 3];
     for (board, mut rng) in boards(3000) {
         let puzzle = puzzle_of(&board);
         let required = some_lines(&puzzle, &mut rng);
@@ -198,7 +208,8 @@ fn the_search_on_lists_meets_every_solution_once() {
         let open = Remainder::new(&puzzle_of(&board), None, &control).unwrap().all(81, &control);
         let incidence = Arc::new(Incidence::new(open.unwrap().unwrap(), &Control::default()).unwrap());
         for rng in [None, Some(rng)] {
-            let (mut tree, mut found) = (Sparse::new(incidence.clone(), rng).unwrap(), 0);
+            let mut tree = Sparse::new(incidence.clone(), rng).unwrap();
+            let mut found = 0;
             let count = |_: &Sparse, _: &[u64]| {
                 found += 1;
                 true
@@ -232,9 +243,11 @@ fn any_order_gives_every_solution_once_on_any_threads() {
 
 #[test]
 fn the_search_by_sets_of_diagonals_meets_every_solution_once() {
-    let (control, mut verdicts) = (Control::default(), [0; 2]);
+    let control = Control::default();
+    let mut verdicts = [0; 2];
     for seed in 0..12_000 {
-        let (mut rng, n) = (Rng::seed_from_u64(seed), 6 + seed as u32 % 7);
+        let mut rng = Rng::seed_from_u64(seed);
+        let n = 6 + seed as u32 % 7;
         let empty = Board::new(n).unwrap();
         // On every other board, the diagonals of one solution are spared.
         let Outcome::Solved(solution) = Solver::new().seed(seed).solve(&empty).unwrap().outcome else { panic!() };

@@ -40,7 +40,8 @@ impl Prefix {
             by_size.push((tree.open_in(row).len(), row));
         }
         by_size.sort_unstable();
-        let (mut digits, mut units) = (Vec::new(), 1);
+        let mut digits = Vec::new();
+        let mut units = 1;
         for (size, row) in by_size {
             if !(1..ENOUGH_UNITS).contains(&units) {
                 break;
@@ -78,8 +79,9 @@ impl Engine for Prefix {
     }
 
     fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
-        let (mut tree, mut walk, mut columns) =
-            (self.reduction.tree(control)?, Walk::default(), self.puzzle.given_columns()?);
+        let mut tree = self.reduction.tree(control)?;
+        let mut walk = Walk::default();
+        let mut columns = self.puzzle.given_columns()?;
         let n = self.puzzle.n();
         Ok(Box::new(move |unit, control| {
             let mut sums = Sums::default();

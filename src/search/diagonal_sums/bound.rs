@@ -135,7 +135,10 @@ impl DiagonalBound {
     /// Finds the live diagonals, and takes those of the placed queens off the slack.
     #[inline(always)]
     fn census(&self, layout: &Layout, state: &[u64]) -> Census {
-        let (mut slack, mut waiting_rows, mut live, mut counts) = (self.ranking.total, 0, [0u64; 2], [[0u8; MOST]; 2]);
+        let mut slack = self.ranking.total;
+        let mut waiting_rows = 0;
+        let mut live = [0u64; 2];
+        let mut counts = [[0u8; MOST]; 2];
         let mut dark_parity = self.ranking.dark_parity;
         for &guard in &layout.rows {
             let is_waiting = state[guard / 64] >> (guard % 64) & 1 == 1;
@@ -177,7 +180,9 @@ impl DiagonalBound {
         // What it adds to swap the heaviest of one colour for the lightest spares of the other, until so many are dark.
         let swaps = |slope: Slope, wanted: u32| {
             let gained = if wanted > darks[slope] { self.ranking.dark[slope] } else { !self.ranking.dark[slope] };
-            let (mut out, mut into, mut added) = (lightest(slope) & !gained, ones(census.spare[slope] & gained), 0);
+            let mut out = lightest(slope) & !gained;
+            let mut into = ones(census.spare[slope] & gained);
+            let mut added = 0;
             for _ in 0..wanted.abs_diff(darks[slope]) {
                 let heaviest = out.checked_ilog2()?;
                 out ^= 1 << heaviest;
@@ -232,7 +237,8 @@ impl DiagonalBound {
     /// The sum that the other diagonals cannot meet without this one.
     fn why_needed(&self, census: &Census, diagonal: usize) -> Sum {
         let (slope, rank) = slope_and_rank(diagonal);
-        let (mut others, mut levels) = (census.lightest(), census.heaviest);
+        let mut others = census.lightest();
+        let mut levels = census.heaviest;
         others[slope] ^= 1 << rank;
         let Some(first_spare) = ones(census.spare[slope]).next() else {
             return self.ranking.pigeonhole(slope, others[slope]);

@@ -92,7 +92,8 @@ impl Ranking {
         let factors = descend(slack);
         let tightness = 100 - (100 * slack(factors) + total([0; 3]) - 1) / total([0; 3]).max(1);
 
-        let (mut weights, mut ranks) = ([[i64::MAX / 4; MOST + 1]; 2], vec![[0; 2]; squares.len()]);
+        let mut weights = [[i64::MAX / 4; MOST + 1]; 2];
+        let mut ranks = vec![[0; 2]; squares.len()];
         let mut dark = [0; 2];
         for (slope, lines) in Slope::BOTH.into_iter().zip(&mut lines) {
             lines.sort_by_key(|line| weight(slope, line, factors));
@@ -168,7 +169,9 @@ impl Ranking {
 /// The weights of a square's two diagonals.
 fn weigh(n: u32, square: Square, [a, b, c]: Factors) -> [i64; 2] {
     let (row, column) = (i64::from(square.row), i64::from(square.column));
-    let (u, v, dark) = (row + column - i64::from(n - 1), row - column, c * i64::from(is_dark(square)));
+    let u = row + column - i64::from(n - 1);
+    let v = row - column;
+    let dark = c * i64::from(is_dark(square));
     [u * u + a * u + dark, v * v + b * v - dark]
 }
 

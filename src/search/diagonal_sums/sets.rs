@@ -27,7 +27,8 @@ pub(crate) fn pairs(ranking: &Ranking, mut steps: u64) -> Option<Vec<DiagonalSet
             *sum += weight;
             Some(*sum)
         });
-        let (below, heaviest) = ([0].into_iter().chain(sums).collect(), ranking.total - lightest(other));
+        let below = [0].into_iter().chain(sums).collect();
+        let heaviest = ranking.total - lightest(other);
         Listing { ranking, slope, below, heaviest, found: &mut sets[slope], steps: &mut steps }.extend(
             0,
             ranking.queens,
@@ -65,7 +66,8 @@ struct Listing<'a> {
 impl Listing<'_> {
     /// Adds `left` more diagonals, of rank `first` and above, to a set of this weight and this sum of places.
     fn extend(&mut self, first: usize, left: usize, weight: i64, places: i64, set: u64) -> Option<()> {
-        let (ranking, slope) = (self.ranking, self.slope);
+        let ranking = self.ranking;
+        let slope = self.slope;
         *self.steps = self.steps.checked_sub(1)?;
         if left == 0 {
             let dark = (set & ranking.dark[slope]).count_ones();
@@ -78,7 +80,8 @@ impl Listing<'_> {
             if weight + self.below[rank + left] - self.below[rank] > self.heaviest {
                 break;
             }
-            let (weight, places) = (weight + ranking.weights[slope][rank], places + ranking.places[slope][rank]);
+            let weight = weight + ranking.weights[slope][rank];
+            let places = places + ranking.places[slope][rank];
             self.extend(rank + 1, left - 1, weight, places, set | 1 << rank)?;
         }
         Some(())

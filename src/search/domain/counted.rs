@@ -1,8 +1,9 @@
 //! Domain reduction that stores only how many open squares each line has.
 //!
-//! A square is open when its row and its column are waiting for a queen, its diagonals are free, and it is not
-//! blocked. A queen closes at most three squares of any other line, so placing or lifting it updates every count in
-//! time linear in the lines. The lines can be any subset of a board's: all of them, or the few that a greedy pass left.
+//! A square is open when its row and its column are waiting for a queen, its diagonals are free, and it is not blocked.
+//! A queen closes at most three squares of any other line, so placing or lifting her takes time in proportion to the
+//! number of lines. The search can be of all the free lines of a board, or of only a few, such as those that the first
+//! steps of `restarts` leave.
 
 use std::sync::Arc;
 
@@ -102,7 +103,8 @@ impl Counted {
 
     /// Counts the open squares that a queen here attacks. Her own lines' counts come back when she is lifted.
     fn count_attacked(&mut self, choice: Choice, change: i32) {
-        let ([row, column], len) = (indices(choice), self.axes[Axis::Rows].lines.len());
+        let [row, column] = indices(choice);
+        let len = self.axes[Axis::Rows].lines.len();
         for other in 0..len {
             self.count(other, column, change);
             self.count(row, other, change);
@@ -152,7 +154,8 @@ impl Tree for Counted {
 
     /// The cursor holds the axis and the line, the square at which it started, and how many it has tried.
     fn next(&mut self, cursor: &mut Cursor) -> Option<Choice> {
-        let ([axis, line], [start, tried]) = (indices(cursor.line), indices(cursor.next));
+        let [axis, line] = indices(cursor.line);
+        let [start, tried] = indices(cursor.next);
         let len = self.axes[Axis::Rows].lines.len();
         (tried..len).find_map(|step| {
             let unwrapped = if step % 2 == 0 { start + step / 2 } else { start + len - 1 - step / 2 };

@@ -33,7 +33,8 @@ pub(crate) struct Incidence {
 impl Incidence {
     pub(crate) fn new(open: OpenSquares, control: &Control) -> Result<Self, Halt> {
         let squares = control.collect(open.len, open.squares())?;
-        let (mut starts, mut members) = (memory::zeroed_vec(open.lines() + 2)?, memory::zeroed_vec(4 * open.len)?);
+        let mut starts = memory::zeroed_vec(open.lines() + 2)?;
+        let mut members = memory::zeroed_vec(4 * open.len)?;
         // Shifted by one place, the starts serve as cursors, and end up where they belong.
         for lines in squares.as_flattened().chunks(STRETCH) {
             control.check()?;
@@ -84,7 +85,8 @@ pub(crate) struct Sparse {
 
 impl Sparse {
     pub(crate) fn new(incidence: Arc<Incidence>, rng: Option<Xoshiro256PlusPlus>) -> Result<Self> {
-        let (lines, mut trail) = (0..incidence.open.kinds[COLUMN].end, Vec::new());
+        let lines = 0..incidence.open.kinds[COLUMN].end;
+        let mut trail = Vec::new();
         memory::reserve(&mut trail, incidence.squares.len())?;
         Ok(Sparse {
             is_open: memory::collect(incidence.squares.iter().map(|_| true))?,
@@ -163,7 +165,8 @@ impl Sparse {
         let first = trail.len();
         for line in lines {
             // Whether a square is still open cannot be predicted, so each is written, and kept only if it was.
-            let (members, mut len) = (incidence.on(line), trail.len());
+            let members = incidence.on(line);
+            let mut len = trail.len();
             trail.resize(len + members.len(), 0);
             for &square in members {
                 trail[len] = square;
@@ -235,7 +238,8 @@ impl Tree for Sparse {
     }
 
     fn place(&mut self, choice: Choice) -> bool {
-        let (square, mark) = (choice as u32, self.mark());
+        let square = choice as u32;
+        let mark = self.mark();
         let stands = if self.is_open[square as usize] { self.put(square) } else { self.has_queen(square) };
         if stands {
             self.marks.push(mark)

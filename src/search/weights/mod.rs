@@ -106,10 +106,12 @@ impl Scaling {
         let least = |line: usize| if open.is_required[line] { f64::NEG_INFINITY } else { 0.0 };
         for line in 0..open.lines() {
             let step = (weights[line] - previous[line]).max(least(line) - weights[line]).clamp(-30.0, 30.0);
-            (previous[line], weights[line]) = (weights[line], weights[line] + step);
+            previous[line] = weights[line];
+            weights[line] += step;
             factors[line] = if step == 0.0 { 1.0 } else { (-step).exp() };
         }
-        let (mut change, mut held) = (0.0, 0.0);
+        let mut change = 0.0;
+        let mut held = 0.0;
         for kind in 0..4 {
             control.check()?;
             sums[open.kinds[kind].clone()].fill(0.0);
@@ -119,8 +121,9 @@ impl Scaling {
                 let is_slack = !open.is_required[line] && weights[line] <= 0.0 && sums[line] <= 1.0;
                 let step = if is_slack { 0.0 } else { sums[line].max(1e-30).ln().max(least(line) - weights[line]) };
                 factors[line] = if is_slack { 1.0 } else { (-step).exp() };
-                (weights[line], change, held) =
-                    (weights[line] + step, change + step.abs(), held + sums[line] * factors[line]);
+                weights[line] += step;
+                change += step.abs();
+                held += sums[line] * factors[line];
             }
         }
         with_simd!(*backend, |_simd| segments::scale_last(&open.segments, shares, factors));

@@ -27,7 +27,8 @@ pub(super) fn scale_and_add(segments: &[Segment], shares: &mut [f64], factors: &
         shares,
         #[inline(always)]
         |lines, shares| {
-            let (row, len) = (factors[lines[ROW]], shares.len());
+            let row = factors[lines[ROW]];
+            let len = shares.len();
             let along = |kind: usize| &factors[lines[kind]..][..len];
             if kind == ROW {
                 let (columns, rising, falling) = (along(COLUMN), along(RISING), along(FALLING));
@@ -66,7 +67,8 @@ pub(super) fn scale_last(segments: &[Segment], shares: &mut [f64], factors: &[f6
 #[inline(always)]
 pub(super) fn balance_rows(segments: &[Segment], others: &[f64], rows: &mut [f64]) {
     for segment in segments {
-        let (len, first) = (segment.len as usize, rows.len());
+        let len = segment.len as usize;
+        let first = rows.len();
         let [columns, rising, falling] =
             [COLUMN, RISING, FALLING].map(|kind| &others[segment.lines[kind] as usize - first..][..len]);
         let lesser = |a: f64, b: f64| if b < a { b } else { a };
@@ -77,7 +79,8 @@ pub(super) fn balance_rows(segments: &[Segment], others: &[f64], rows: &mut [f64
 
 #[inline(always)]
 fn fold(len: usize, neutral: f64, term: impl Fn(usize) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
-    let (whole, mut result) = (len / LANES * LANES, neutral);
+    let whole = len / LANES * LANES;
+    let mut result = neutral;
     if whole > 0 {
         let mut lanes = [neutral; LANES];
         for first in (0..whole).step_by(LANES) {

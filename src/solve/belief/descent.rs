@@ -117,7 +117,8 @@ impl Descent {
         let waiting = self.state.waiting_lines().count();
         spent.work += self.required_lines as u64;
         if waiting == 0 {
-            (self.is_alive, self.is_certain) = (false, false);
+            self.is_alive = false;
+            self.is_certain = false;
             return Ok(Progress::Covered(self.state.queens().collect()));
         }
         if self.is_sample && 10 * waiting < TENTHS_LEFT * self.required_lines {
@@ -136,7 +137,8 @@ impl Descent {
     fn step(&mut self, waiting: usize, spent: &mut Spent, control: &Control) -> Result<(), Halt> {
         self.is_certain = false;
         self.beliefs.keep(&self.state.is_open);
-        let (open, rounds) = (self.beliefs.len, std::mem::replace(&mut self.rounds, ROUNDS));
+        let open = self.beliefs.len;
+        let rounds = std::mem::replace(&mut self.rounds, ROUNDS);
         spent.work += (open * (5 * rounds + 6) + rounds * self.required_lines) as u64;
         for _ in 0..rounds {
             self.beliefs.round(control)?;
@@ -174,14 +176,16 @@ impl Descent {
         self.decisions.truncate(at + 1);
         let decision = &mut self.decisions[at];
         self.state.undo(decision.mark);
-        (self.beliefs.len, self.rounds) = (decision.open, ROUNDS_AFTER_DETOUR);
+        self.beliefs.len = decision.open;
+        self.rounds = ROUNDS_AFTER_DETOUR;
         spent.effort.backtracks += u64::from(decision.square.is_some());
         self.is_alive = decision.square.take().is_none_or(|square| self.state.forbid(square));
         Progress::Going
     }
 
     fn pack(&mut self) -> Option<LastRows> {
-        let (incidence, mut required) = (&self.state.incidence, [Vec::new(), Vec::new()]);
+        let incidence = &self.state.incidence;
+        let mut required = [Vec::new(), Vec::new()];
         for line in self.state.waiting_lines() {
             match incidence.open.line(line as usize) {
                 Line::Row(row) => required[Axis::Rows].push(row),

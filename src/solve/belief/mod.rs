@@ -58,7 +58,8 @@ impl Belief {
         control: &Control,
     ) -> Result<Self, Halt> {
         let remainder = Remainder::new(puzzle, required.as_ref(), control)?;
-        let (puzzle, required) = (puzzle.clone(), required.clone());
+        let puzzle = puzzle.clone();
+        let required = required.clone();
         Ok(Belief { puzzle, required, sizes, rng, placed: Vec::new(), remainder, descent: None, restarts: 0 })
     }
 
@@ -69,7 +70,8 @@ impl Belief {
 
     fn start(&mut self, spent: &mut Spent, control: &Control) -> Result<Descent, Halt> {
         let per_line = self.sizes.fewest_drawn << (self.restarts + 1).trailing_zeros().min(MOST_DOUBLINGS);
-        let (lines, rng) = (self.remainder.required_lines(), Xoshiro256PlusPlus::from_rng(&mut self.rng));
+        let lines = self.remainder.required_lines();
+        let rng = Xoshiro256PlusPlus::from_rng(&mut self.rng);
         memory::require(BYTES_A_SQUARE * (lines * per_line.min(self.remainder.free_rows())) as u64)?;
         let whole = self.remainder.all(2 * per_line * lines, control)?;
         let is_sample = whole.is_none();

@@ -33,8 +33,10 @@ pub(super) fn place_most(
     if tasks < 2 || workers.threads() == 1 {
         return Ok(());
     }
-    let (bits, n) = ([diagonals.rising.as_atomic(), diagonals.falling.as_atomic()], puzzle.n() as usize);
-    let (columns, still_open) = (columns.as_atomic(), Mutex::new([Vec::new(), Vec::new()]));
+    let bits = [diagonals.rising.as_atomic(), diagonals.falling.as_atomic()];
+    let n = puzzle.n() as usize;
+    let columns = columns.as_atomic();
+    let still_open = Mutex::new([Vec::new(), Vec::new()]);
     let seeds = (0..tasks).map(|task| (task, Xoshiro256PlusPlus::from_rng(rng)));
     workers.share(seeds, control, |(task, mut rng), _| {
         // Neighbours in the lists come from one stroke, and would compete for its diagonals.

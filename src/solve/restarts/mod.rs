@@ -92,7 +92,8 @@ impl Restarts {
 
     fn start(&mut self, workers: &Workers, control: &Control) -> Result<(), Halt> {
         let puzzle = self.puzzle.clone();
-        (self.columns, self.diagonals) = (puzzle.given_columns()?, TakenDiagonals::of(&puzzle.board)?);
+        self.columns = puzzle.given_columns()?;
+        self.diagonals = TakenDiagonals::of(&puzzle.board)?;
         let board = &puzzle.board;
         if !uses_strokes(board) {
             self.open = puzzle.free_rows_and_columns(control)?;
@@ -148,12 +149,14 @@ impl Restarts {
     /// Step 2. Returns the draws.
     fn scatter(&mut self, control: &Control) -> Result<u64, Halt> {
         let [rows, free] = &mut self.open;
-        let (mut left, mut drawn) = (0, 0);
+        let mut left = 0;
+        let mut drawn = 0;
         for at in 0..rows.len() {
             if at % 256 == 255 {
                 control.check()?;
             }
-            let (row, len) = (rows[at], free.len());
+            let row = rows[at];
+            let len = free.len();
             // Few columns are each tried once; many are drawn afresh, since neighbours fail together.
             let mut pick = 0;
             let found = (0..len.min(DRAWS)).any(|draw| {
@@ -250,8 +253,11 @@ impl Restarts {
     /// Gives each starved line one of the squares that the board allows it, and lifts whatever attacks these: on a
     /// large board, random lifts would hardly ever hit the right queens. False if the board allows a line no square.
     fn feed(&mut self, starved: &[(Axis, u32)], spent: &mut Spent, control: &Control) -> Result<bool, Halt> {
-        let (puzzle, free) = (self.puzzle.clone(), self.puzzle.free() as u32);
-        let (mut fed, mut straight, mut diagonal) = (Vec::new(), HashSet::new(), HashSet::<Diagonal>::new());
+        let puzzle = self.puzzle.clone();
+        let free = self.puzzle.free() as u32;
+        let mut fed = Vec::new();
+        let mut straight = HashSet::new();
+        let mut diagonal = HashSet::<Diagonal>::new();
         let lines_of =
             |queen: Square| (Axis::BOTH.map(|axis| (axis, axis.line_of(queen))), puzzle.board.diagonals_through(queen));
         let is_hit = |queen, straight: &HashSet<_>, diagonal: &HashSet<_>| {
@@ -259,7 +265,8 @@ impl Restarts {
             straights.iter().any(|line| straight.contains(line)) || diagonals.iter().any(|line| diagonal.contains(line))
         };
         for &(axis, line) in starved {
-            let (start, mut found) = (self.rng.random_range(0..free), None);
+            let start = self.rng.random_range(0..free);
+            let mut found = None;
             for rank in (start..free).chain(0..start) {
                 control.check_at(rank as usize)?;
                 spent.work += 10;

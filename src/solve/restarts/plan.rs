@@ -47,7 +47,8 @@ pub(super) struct Stroke {
 /// The strokes, from the top. They leave out the rows and columns past the last whole group.
 pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Stroke> {
     let bands = (n / (COMBS * LENGTH)).max(BANDS_PER_THREAD * threads).max(FEWEST_BANDS);
-    let (count, offset) = (bands * COMBS, rng.random::<f64>());
+    let count = bands * COMBS;
+    let offset = rng.random::<f64>();
     // Steps of the golden ratio spread any run of strokes evenly over the columns; random ones would clump.
     let column_of = |stroke: usize| {
         quantile(
@@ -74,7 +75,8 @@ pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) ->
 fn quantile(u: f64, share: f64) -> f64 {
     let weight = 1.5 * u * u - 0.5;
     // Bisection. It need only be much finer than a band.
-    let (mut v, mut step) = (0.0, 0.5);
+    let mut v = 0.0;
+    let mut step = 0.5;
     for _ in 0..18 {
         let left = (v + 1.0 - weight * (v * v * v - v) / 2.0) / 2.0;
         v += f64::copysign(step, share - left);

@@ -88,7 +88,8 @@ mod tests {
             let mut range = |()| [rng.random_range(0..words - 80)].map(|at| at..at + rng.random_range(1..80));
             let footprints: Vec<Footprint> = (0..2000).map(|_| [(); 2].map(&mut range).map(|[words]| words)).collect();
             let mut schedule = Schedule::new(words, workers, footprints.iter().cloned().zip(0..).collect());
-            let (mut running, mut given) = (vec![None::<usize>; workers], Vec::new());
+            let mut running = vec![None::<usize>; workers];
+            let mut given = Vec::new();
             loop {
                 let worker = rng.random_range(0..workers);
                 let next = schedule.next(worker);

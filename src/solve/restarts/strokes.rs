@@ -64,7 +64,8 @@ pub(super) fn fill(
         salt: rng.next_u32(),
     };
     let tasks = tasks.into_iter().map(|(stroke, rows)| (board.footprint(&stroke), (stroke, rows))).collect();
-    let (schedule, left_over) = (Monitor::new(Schedule::new(words, threads, tasks)), Mutex::new([tail.clone(), tail]));
+    let schedule = Monitor::new(Schedule::new(words, threads, tasks));
+    let left_over = Mutex::new([tail.clone(), tail]);
     workers.race(threads, control, |worker, control| {
         let mut own = schedule.attend(|| board.work(worker, &schedule, control))?;
         lock(&left_over).iter_mut().zip(&mut own).for_each(|(all, own)| all.append(own));
@@ -116,7 +117,8 @@ impl Shared<'_> {
     #[inline(always)]
     fn draw(self, stroke: &Stroke, rows: &mut [u32], [left_rows, left_columns]: &mut RowsAndColumns) {
         let len = rows.len();
-        let (mut waiting, mut columns) = (u64::MAX << BEHIND, [0; BLOCK]);
+        let mut waiting = u64::MAX << BEHIND;
+        let mut columns = [0; BLOCK];
         rows.fill(VACANT);
         for first in (0..len).step_by(BLOCK) {
             let steps = BLOCK.min(len - first);

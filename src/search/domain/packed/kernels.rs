@@ -13,13 +13,17 @@ const TIGHT_WEIGHT: u64 = 6;
 pub(super) fn settle<S: Simd>(simd: S, layout: &Layout, len: usize, state: &mut [u64]) -> bool {
     let masks = words(&layout.masks);
     let mask = |index: usize| &masks[index * len..][..len];
-    let (guards, lowest, state) = (mask(GUARDS), mask(LOWEST), &mut state[..len]);
+    let guards = mask(GUARDS);
+    let lowest = mask(LOWEST);
+    let state = &mut state[..len];
     let mut forced = [0; MOST_WORDS];
     loop {
-        let (mut empty, mut forced_words) = (simd.splat64(0), 0);
+        let mut empty = simd.splat64(0);
+        let mut forced_words = 0;
         for at in (0..len).step_by(S::WORDS) {
-            let (open, guards, lowest) =
-                (simd.load64(&state[at..]), simd.load64(&guards[at..]), simd.load64(&lowest[at..]));
+            let open = simd.load64(&state[at..]);
+            let guards = simd.load64(&guards[at..]);
+            let lowest = simd.load64(&lowest[at..]);
             let less_one = simd.sub64(simd.or(open, guards), lowest);
             let less_two = simd.sub64(simd.or(simd.and(open, less_one), guards), lowest);
             let single = simd.without(simd.and(open, guards), less_two);
@@ -34,7 +38,8 @@ pub(super) fn settle<S: Simd>(simd: S, layout: &Layout, len: usize, state: &mut 
             return true;
         }
         // A queen keeps her own square open. So two forced queens that attack each other empty each other's lines.
-        let (mut squares, mut found) = ([0; MOST_WORDS], 0);
+        let mut squares = [0; MOST_WORDS];
+        let mut found = 0;
         for word in ones(forced_words).map(|word| word as usize) {
             let below_guard = (forced[word] & forced[word].wrapping_neg()) - 1;
             squares[found] = layout.owner[64 * word + (state[word] & below_guard | 1).ilog2() as usize];
@@ -55,8 +60,12 @@ pub(super) fn settle<S: Simd>(simd: S, layout: &Layout, len: usize, state: &mut 
 pub(super) fn choose<S: Simd>(simd: S, layout: &Layout, len: usize, state: &[u64]) -> Option<usize> {
     let masks = words(&layout.masks);
     let mask = |index: usize| &masks[index * len..][..len];
-    let (guards, lowest, state) = (mask(GUARDS), mask(LOWEST), &state[..len]);
-    let (mut rest, mut shortest, mut shortest_words) = ([0; MOST_WORDS], [0; MOST_WORDS], 0);
+    let guards = mask(GUARDS);
+    let lowest = mask(LOWEST);
+    let state = &state[..len];
+    let mut rest = [0; MOST_WORDS];
+    let mut shortest = [0; MOST_WORDS];
+    let mut shortest_words = 0;
     rest[..len].copy_from_slice(state);
     if state.iter().zip(guards).fold(0, |waiting, (open, guards)| waiting | open & guards) == 0 {
         return None;
@@ -64,7 +73,8 @@ pub(super) fn choose<S: Simd>(simd: S, layout: &Layout, len: usize, state: &[u64
     // Each round takes one square from every line, until some line has none to give.
     while shortest_words == 0 {
         for at in (0..len).step_by(S::WORDS) {
-            let (open, guards) = (simd.load64(&rest[at..]), simd.load64(&guards[at..]));
+            let open = simd.load64(&rest[at..]);
+            let guards = simd.load64(&guards[at..]);
             let less_one = simd.sub64(simd.or(open, guards), simd.load64(&lowest[at..]));
             let ran_out = simd.without(simd.and(open, guards), less_one);
             simd.store64(&mut rest[at..], simd.and(open, less_one));
@@ -72,7 +82,9 @@ pub(super) fn choose<S: Simd>(simd: S, layout: &Layout, len: usize, state: &[u64
             shortest_words |= u64::from(simd.meet64(ran_out, ran_out)) << at;
         }
     }
-    let (mut lines, mut found, mut tight) = ([0; MOST_RIVALS], 0, [0; MOST_WORDS]);
+    let mut lines = [0; MOST_RIVALS];
+    let mut found = 0;
+    let mut tight = [0; MOST_WORDS];
     for word in ones(shortest_words).map(|word| word as usize) {
         for guard in ones(shortest[word]).map(|bit| 64 * word + bit as usize) {
             tight[word] |= layout.field(state, guard);

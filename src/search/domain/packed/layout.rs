@@ -49,7 +49,8 @@ impl Layout {
         let words = starts.iter().max().map_or(1, |start| start / 64 + 1).next_multiple_of(8);
         let mut masks = vec![CacheLine::default(); (ATTACKS + squares.len()) * words / 8];
         let mut rows: Vec<&mut [u64]> = bytemuck::cast_slice_mut(&mut masks).chunks_mut(words).collect();
-        let (mut owner, mut bits) = (vec![0; 64 * words], vec![[0; 2]; squares.len()]);
+        let mut owner = vec![0; 64 * words];
+        let mut bits = vec![[0; 2]; squares.len()];
         for (index, (line, &start)) in lines.iter().zip(&starts).enumerate() {
             let guard = start + line.len();
             (start..=guard).for_each(|bit| set(rows[FIRST], bit));
@@ -83,7 +84,8 @@ impl Layout {
     fn fit(lines: &[Vec<usize>]) -> Option<Vec<usize>> {
         let mut order: Vec<usize> = (0..lines.len()).collect();
         order.sort_by_key(|&line| std::cmp::Reverse(lines[line].len()));
-        let (mut used, mut starts) = ([0; MOST_WORDS], vec![0; lines.len()]);
+        let mut used = [0; MOST_WORDS];
+        let mut starts = vec![0; lines.len()];
         for line in order {
             let width = lines[line].len() + 1;
             let word = used.iter().position(|used| used + width <= 64)?;

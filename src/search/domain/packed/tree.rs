@@ -51,7 +51,8 @@ const DIAGONAL: u64 = 1 << 32;
 
 impl Tree for Packed {
     fn branch(&mut self) -> Option<Cursor> {
-        let (layout, state) = (&self.packing.layout, self.state());
+        let layout = &self.packing.layout;
+        let state = self.state();
         let guard = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| choose(simd, layout, len, state)))?;
         let line = Cursor { line: (guard / 64) as u64, next: layout.field(state, guard) };
         Some(self.needed.filter(|diagonal| diagonal.next.count_ones() < line.next.count_ones()).unwrap_or(line))
@@ -71,7 +72,8 @@ impl Tree for Packed {
     }
 
     fn lift(&mut self, _: Choice) {
-        (self.depth, self.needed) = (self.depth - 1, None);
+        self.depth -= 1;
+        self.needed = None;
     }
 
     fn write(&self, _: &[Choice], columns: &mut [u32]) {
@@ -151,15 +153,18 @@ mod tests {
 
     /// The solutions of the whole tree, and the steps of its walk.
     fn walk(packing: Packing) -> (u128, u64) {
-        let (mut tree, mut walk, mut work) =
-            (Packed::new(Arc::new(packing), Backend::best()), Walk::default(), u64::MAX);
+        let mut tree = Packed::new(Arc::new(packing), Backend::best());
+        let mut walk = Walk::default();
+        let mut work = u64::MAX;
         let found = (0..).take_while(|_| tree.advance(&mut walk, &mut work) == Step::Found).count();
         (found as u128, (u64::MAX - work) / tree.node_cost())
     }
 
     #[test]
     fn the_bound_on_the_diagonals_cuts_the_tree_and_no_solution() {
-        let (mut boards, mut bounded, mut whole) = (0, 0, 0);
+        let mut boards = 0;
+        let mut bounded = 0;
+        let mut whole = 0;
         // Blocking the central diagonals that a solution leaves free makes the bound tight, with a solution inside it.
         for (n, seed) in (8..=13).flat_map(|n| (0..60).map(move |seed| (n, seed))) {
             let empty = Board::new(n).unwrap();
@@ -168,7 +173,8 @@ mod tests {
                 .zip(solution.iter())
                 .flat_map(|(row, column)| empty.diagonals_through(Square::new(row, column)))
                 .collect();
-            let (mut rng, middle) = (Xoshiro256PlusPlus::seed_from_u64(seed), u64::from(n - 1));
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+            let middle = u64::from(n - 1);
             let central = (middle / 3..=2 * middle - middle / 3)
                 .flat_map(|index| [Diagonal::Rising(index), Diagonal::Falling(index)]);
             let blocked = central.filter(|diagonal| !used.contains(diagonal) && rng.random_bool(0.8));
@@ -181,7 +187,9 @@ mod tests {
             if packing().bound.is_some() {
                 let [with, without] = [packing(), Packing { bound: None, ..packing() }].map(walk);
                 assert_eq!([with.0, without.0], [count_plainly(&board); 2], "{board:?}");
-                (boards, bounded, whole) = (boards + 1, bounded + with.1, whole + without.1);
+                boards += 1;
+                bounded += with.1;
+                whole += without.1;
             }
         }
         assert!(boards > 50 && 2 * bounded < whole, "{boards} boards: {bounded} steps with the bound, {whole} without");
