@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::job::estimate::{self, Estimate};
-use super::job::journal::Locked;
 use super::job::journal_format::{Contents, Header};
+use super::job::journal_writer::Locked;
 use super::job::run::{self, Goal};
 use super::job::shard::Shard;
 use super::job::units::Units;

@@ -23,10 +23,10 @@ use settings::Settings;
 
 pub use job::audit::{AuditReport, Auditor, WrongRecord};
 pub use job::estimate::Estimate;
-pub use job::journals::Journals;
 pub use job::merge::{MergeReport, merge};
 pub use job::notes::Work;
 pub use job::shard::Shard;
+pub use job::snapshot::Journals;
 pub use job::status::{ShardState, ShardStatus, Status};
 pub use method::engine::Count;
 pub use method::plain::count_plainly;

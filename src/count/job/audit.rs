@@ -10,9 +10,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::index;
 
 use super::fault::Fault;
-use super::journals::Journals;
 use super::ledger::{Record, Tally, covered};
 use super::queue::Queue;
+use super::snapshot::Journals;
 use super::units::Units;
 use crate::board::Board;
 use crate::count::method::turns::TurnSearch;

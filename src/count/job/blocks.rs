@@ -33,9 +33,9 @@ impl Blocks {
     }
 
     /// The block of a position, where a unit takes these processor seconds. Without that, the blocks are the finest.
-    pub(super) fn numbering(&self, seconds_a_unit: Option<f64>) -> impl Fn(u64) -> usize {
+    pub(super) fn numbering(&self, seconds_per_unit: Option<f64>) -> impl Fn(u64) -> usize {
         let units = self.0[self.0.len() - 1] - self.0[0];
-        let seconds = seconds_a_unit.map_or(f64::INFINITY, |seconds| seconds * units as f64);
+        let seconds = seconds_per_unit.map_or(f64::INFINITY, |seconds| seconds * units as f64);
         let doublings = (0..DOUBLINGS).take_while(|&times| seconds > LONGEST * (FEWEST << times) as f64).count() as u32;
         move |position| (self.0.partition_point(|&edge| edge <= position) - 1) >> (DOUBLINGS - doublings)
     }

@@ -11,9 +11,9 @@ use std::ops::Range;
 use twox_hash::XxHash3_128;
 
 use super::fault::Fault;
-use super::journals::{Entry, Journals};
 use super::ledger::{Record, covered, union};
 use super::running_sums::RunningSums;
+use super::snapshot::{Entry, Journals};
 use crate::error::{Error, Result};
 
 pub(super) struct Comparison {

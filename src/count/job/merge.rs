@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::comparison::Comparison;
-use super::journals::Journals;
 use super::ledger::union;
 use super::notes::Work;
 use super::shard::Shard;
+use super::snapshot::Journals;
 use crate::count::method::engine::Count;
 use crate::count::scheme::{Method, Scheme};
 use crate::error::Result;

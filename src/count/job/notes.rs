@@ -58,14 +58,14 @@ impl Work {
 }
 
 /// The processor seconds of a unit, if there is any work to tell from.
-pub(super) fn seconds_a_unit(work: &[Work]) -> Option<f64> {
+pub(super) fn seconds_per_unit(work: &[Work]) -> Option<f64> {
     let units: f64 = work.iter().map(|work| work.units as f64).sum();
     (units > 0.0).then(|| work.iter().map(|work| work.processor_seconds).sum::<f64>() / units)
 }
 
 /// The latest process that has saved anything.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct LatestProcess {
     pub(super) units: u64,
     /// From its start to its last save.
     pub(super) seconds: f64,
@@ -74,9 +74,9 @@ pub(super) struct Run {
     pub(super) has_stopped: bool,
 }
 
-impl Run {
+impl LatestProcess {
     pub(super) fn text(&self) -> String {
-        let Run { units, seconds, saved_at, has_stopped } = *self;
+        let LatestProcess { units, seconds, saved_at, has_stopped } = *self;
         format!("run {units} {seconds:.3} {saved_at} {}", if has_stopped { "stopped" } else { "running" })
     }
 }
@@ -86,7 +86,7 @@ pub(crate) struct Notes {
     /// Drawn with the first record, so that a copy can be told from a recount; 0 if the first record had none.
     pub(super) origin: u64,
     pub(super) work: Vec<Work>,
-    pub(super) run: Option<Run>,
+    pub(super) latest_process: Option<LatestProcess>,
     pub(super) constraints: String,
 }
 
@@ -94,7 +94,11 @@ impl Notes {
     pub(super) fn texts(&self) -> impl Iterator<Item = String> {
         let parts = self.constraints.as_bytes().chunks(PART).map(|part| format!("board {}", part.escape_ascii()));
         let origin = format!("origin {:016x}", self.origin);
-        [origin].into_iter().chain(parts).chain(self.work.iter().map(Work::text)).chain(self.run.iter().map(Run::text))
+        [origin]
+            .into_iter()
+            .chain(parts)
+            .chain(self.work.iter().map(Work::text))
+            .chain(self.latest_process.iter().map(LatestProcess::text))
     }
 
     /// Takes in the next note, which replaces an earlier one on the same subject. `None` if it is of no known form.
@@ -111,7 +115,8 @@ impl Notes {
             }
             ["run", units, time, saved_at, state] => {
                 let (units, saved_at) = (units.parse().ok()?, saved_at.parse().ok()?);
-                self.run = Some(Run { units, seconds: seconds(time)?, saved_at, has_stopped: state == "stopped" });
+                self.latest_process =
+                    Some(LatestProcess { units, seconds: seconds(time)?, saved_at, has_stopped: state == "stopped" });
             }
             _ => return None,
         }

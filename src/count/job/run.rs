@@ -9,7 +9,7 @@ use crossbeam::channel::{RecvTimeoutError, bounded};
 use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
 
-use super::journal::Journal;
+use super::journal_writer::Journal;
 use super::ledger::{Record, Tally};
 use super::queue::{Batch, Queue};
 use super::units::Units;

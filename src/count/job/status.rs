@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::journals::{Entry, Journals};
 use super::ledger::Record;
 use super::merge::MergeReport;
-use super::notes::seconds_a_unit;
+use super::notes::seconds_per_unit;
 use super::sample::Sample;
 use super::shard::Shard;
+use super::snapshot::{Entry, Journals};
 use crate::count::scheme::Scheme;
 use crate::error::{Error, Result};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
@@ -133,7 +133,7 @@ impl Journals {
             rate,
             seconds_left: if count.is_some() { Some(0.0) } else { rate.map(|rate| slowest.max(left / rate)) },
             processor_seconds: work.iter().fold(0.0, |sum, work| sum + work.processor_seconds),
-            processor_seconds_left: seconds_a_unit(&work).map(|seconds| seconds * left),
+            processor_seconds_left: seconds_per_unit(&work).map(|seconds| seconds * left),
             total_estimate: (finished > 0).then_some(total_estimate),
             total_low,
             total_high,
@@ -143,7 +143,7 @@ impl Journals {
 
 impl ShardStatus {
     fn new(entry: &Entry, units: u64) -> Self {
-        let (positions, done, run) = (entry.shard.positions(units), entry.ledger.done(), entry.notes.run);
+        let (positions, done, run) = (entry.shard.positions(units), entry.ledger.done(), entry.notes.latest_process);
         let left = positions.end - positions.start - done;
         // Copying a file, or resuming it in vain, renews its time and not that of its note.
         let noted = run.and_then(|run| UNIX_EPOCH.checked_add(Duration::from_secs(run.saved_at)));

@@ -17,7 +17,7 @@ use super::constraints;
 use super::fault::{Difference, Fault};
 use super::journal_format::{self, Contents, Header};
 use super::ledger::{Ledger, Record};
-use super::notes::{LONGEST_BOARD, Notes, Run, Work, seconds_a_unit};
+use super::notes::{LONGEST_BOARD, LatestProcess, Notes, Work, seconds_per_unit};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::runtime::entropy;
@@ -125,10 +125,10 @@ impl Journal {
         work.add(fresh.done(), processor_seconds);
         let (seconds, saved_at) =
             (self.start.elapsed().as_secs_f64(), UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
-        let run = Run { units: self.saved, seconds, saved_at, has_stopped: is_last };
-        let changed = vec![work.text(), notes.run.insert(run).text()];
+        let run = LatestProcess { units: self.saved, seconds, saved_at, has_stopped: is_last };
+        let changed = vec![work.text(), notes.latest_process.insert(run).text()];
 
-        let block_of = self.blocks.numbering(seconds_a_unit(&notes.work));
+        let block_of = self.blocks.numbering(seconds_per_unit(&notes.work));
         let fresh = fresh.joined(&block_of);
         *ledger = Ledger::new([ledger.records(), fresh.records()].concat()).map_err(twice)?.joined(block_of);
         let lines =
