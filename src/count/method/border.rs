@@ -1,8 +1,9 @@
-//! Counting by backtracking below the border queens.
+//! Counting by backtracking, with the queens on the border placed first.
 //!
-//! A unit fixes the queens of the first and last row and the first and last column. Every symmetry maps such a set to
-//! another, so only the first of each orbit is searched, and weighted by the orbit's size. On a large board a unit
-//! also fixes the queens of some rows from the top, so that it stays short.
+//! A unit fixes the queens of the first and last row and the first and last column. A symmetry of the board maps such a
+//! border to another that has just as many solutions. So of the borders that map to each other (an *orbit*), only the
+//! first is searched, and its count is multiplied by their number. On a large board a unit also fixes the queens of
+//! some rows from the top, so that it stays short.
 
 use super::engine::{Engine, Sums, UnitCounter};
 use crate::board::square::Square;
@@ -12,8 +13,8 @@ use crate::runtime::control::{Control, Halt};
 use crate::search::sweep::Sweep;
 use crate::simd::Backend;
 
-/// Every second free row past this many is one more digit of a unit's number. More digits make shorter units, and
-/// more numbers that stand for none. Frozen: scheme `border-1` rests on it.
+/// For every two free rows beyond this many, a unit fixes one more row. That makes units shorter, but more of them are
+/// impossible. Frozen: scheme `border-1` depends on it.
 const WHOLE_ROWS: u32 = 15;
 
 pub(crate) struct Border {
@@ -21,6 +22,7 @@ pub(crate) struct Border {
     backend: Backend,
     open: Vec<u64>,
     symmetries: Vec<Symmetry>,
+    /// How many rows a unit fixes beside the border. A unit's number has a digit in base `n` for each queen.
     digits: u32,
 }
 
@@ -33,7 +35,8 @@ impl Border {
     /// Narrows `open` to unit number `unit`, and returns its weight; `None` if it is impossible or not first in its
     /// orbit. Frozen, as is the order of the digits.
     fn unit(&self, mut unit: u64, open: &mut [u64]) -> Option<u64> {
-        let (n, last) = (self.n, self.n - 1);
+        let n = self.n;
+        let last = self.n - 1;
         let mut digit = || {
             let digit = unit % u64::from(n);
             unit /= u64::from(n);
@@ -47,7 +50,8 @@ impl Border {
             image.sort_unstable();
             image
         };
-        let (own, mut fixed_by) = (sorted(&Symmetry::IDENTITY), 0);
+        let own = sorted(&Symmetry::IDENTITY);
+        let mut fixed_by = 0;
         for image in self.symmetries.iter().map(sorted) {
             (image >= own).then_some(())?;
             fixed_by += u64::from(image == own);
@@ -74,7 +78,8 @@ impl Engine for Border {
     }
 
     fn counter(&self, _: &Control) -> Result<UnitCounter<'_>, Halt> {
-        let (mut sweep, mut open) = (Sweep::new(self.backend), self.open.clone());
+        let mut sweep = Sweep::new(self.backend);
+        let mut open = self.open.clone();
         Ok(Box::new(move |unit, control| {
             open.copy_from_slice(&self.open);
             let Some(weight) = self.unit(unit, &mut open) else { return Ok(Sums::default()) };

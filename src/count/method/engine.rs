@@ -64,11 +64,12 @@ impl Count {
     }
 }
 
-/// One worker's means of counting a unit.
+/// Counts the unit with a given number. Each worker has its own, which holds that worker's memory.
 pub(crate) type UnitCounter<'a> = Box<dyn FnMut(u64, &Control) -> Result<Sums, Halt> + 'a>;
 
+/// One method, set up for one board.
 pub(crate) trait Engine: Sync {
-    /// At least 1. Units that another stands for, or that are impossible, count 0 at once.
+    /// How many units there are: at least 1. A unit counts 0 if it is impossible, or if a symmetric one includes it.
     fn units(&self) -> u64;
     /// How many units a worker draws at a time.
     fn batch(&self) -> u64;

@@ -21,10 +21,12 @@ pub(crate) fn count_while(board: &Board, mut go_on: impl FnMut() -> bool) -> Opt
         return Some(0);
     }
     let mut queens: Vec<(u32, u32)> = board.queens().map(|queen| (queen.row, queen.column)).collect();
-    let (given, n) = (queens.len(), board.n());
+    let given = queens.len();
+    let n = board.n();
     let rows: Vec<u32> = (0..n).filter(|&row| queens.binary_search_by_key(&row, |queen| queen.0).is_err()).collect();
     // `column` is the next to try in the first row that has no queen.
-    let (mut total, mut column) = (0, 0);
+    let mut total = 0;
+    let mut column = 0;
     while go_on() {
         match rows.get(queens.len() - given) {
             Some(&row) if column < n => {

@@ -1,28 +1,32 @@
-//! Rules out splits that give a colour more queens than it has diagonals for.
+//! Rules out splits whose queens cannot all get diagonals of their own, by comparing sums of squares (second moments).
 //!
-//! Take a queen's row `x` and column `y` from the middle of the board. Her diagonals are `x + y` and `x - y`, whose
-//! squares add up to `2x² + 2y²`. So a split fixes the sum of the squared diagonals of each colour. But the queens need
-//! a diagonal each, in both directions, and even those nearest to the middle make a certain sum.
+//! Measure a queen's row `x` and column `y` from the middle of the board. Her diagonals are `x + y` and `x - y`, and
+//! their squares add up to `2x² + 2y²`. So the rows and columns of a split fix the sum of each colour's squared
+//! diagonals. But no two queens share a diagonal, so that sum is at least what the diagonals nearest to the middle
+//! give. A split with a smaller sum has no solution.
 
 use super::groups::{Group, sets};
-use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, line, members};
+use super::split::{Dark, EvenColumns, Kind, Light, OddColumns, Set, Shade, all, line, members};
 
-/// Tells of a set of odd columns whether any split of a tile with it meets that sum for both colours. `groups` has the
-/// light queens' odd rows and the dark queens' even rows.
+/// A test for the light queens' odd columns: can any split of the unit with those columns reach that sum in both
+/// colours? `groups` has the light queens' odd rows and the dark queens' even rows.
 pub(super) fn has_room(n: u32, even_columns: Set, groups: [&[Group]; 2]) -> impl Fn(&Set) -> bool + use<> {
     // In half squares, so that the middle is a whole number.
-    let moment = move |kind: usize, set: Set, is_rest: bool| -> u32 {
+    let moment = move |kind: Kind, set: Set, is_rest: bool| -> u32 {
         let set = if is_rest { set ^ all(n, kind) } else { set };
         members(set).map(|member| (2 * line(kind, member) + 1).abs_diff(n).pow(2)).sum()
     };
     let light = 2 * even_columns.count_ones() - n % 2;
-    let lacking = [(0, light), (1, n - light)].map(|(colour, queens)| {
-        let most =
-            |own: usize, kind: usize| sets(groups[own]).map(|set| moment(kind, set, own != colour)).max().unwrap_or(0);
+    // What the odd columns must add, even if the rows give the most that they can.
+    let lacking = [(Light, light), (Dark, n - light)].map(|(shade, queens)| {
+        let most = |owner: Shade| {
+            let moments = sets(groups[owner]).map(|set| moment(owner.rows_on_odd_columns(), set, owner != shade));
+            moments.max().unwrap_or(0)
+        };
         // The diagonals of a colour are two apart, and one of them may run through the middle.
         let least = |parity: u32| (0..queens).map(|nth| (nth + (nth + parity) % 2).pow(2)).sum::<u32>();
-        let needed = 2 * (least(colour as u32) + least(colour as u32 + n - 1));
-        needed.saturating_sub(moment(EVEN_COLUMNS, even_columns, colour == 1) + most(0, ODD_ROWS) + most(1, EVEN_ROWS))
+        let needed = 2 * (least(shade as u32) + least(shade as u32 + n - 1));
+        needed.saturating_sub(moment(EvenColumns, even_columns, shade == Dark) + most(Light) + most(Dark))
     });
-    move |&set| moment(ODD_COLUMNS, set, false) >= lacking[0] && moment(ODD_COLUMNS, set, true) >= lacking[1]
+    move |&set| moment(OddColumns, set, false) >= lacking[Light] && moment(OddColumns, set, true) >= lacking[Dark]
 }

@@ -1,34 +1,38 @@
-//! Multiplies the two colours' tallies. A cell is the splits that differ only in their odd columns.
+//! Multiplies the counts of the two colours, and adds up the products.
 //!
-//! A tally has 16 bits, and stops at its largest value. A cell in which one has its top bit set may have got there,
-//! and is left to be counted again.
+//! A *cell* is the splits of a unit that differ only in their odd columns. A *tally* is the number of one colour's
+//! placements in a split, held in 16 bits with saturating addition. If a tally has its top bit set, it may have
+//! overflowed, so its cell is set aside to be counted again in 64 bits.
 
 use super::groups::sets;
 use super::orbits::Orbits;
-use super::split::{EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all};
+use super::split::{Dark, EvenRows, Light, OddColumns, OddRows, Set, all};
 use super::units::Unit;
 use crate::error::Result;
 use crate::runtime::control::Halt;
 use crate::runtime::memory::grow;
 use crate::simd::Lanes;
 
-/// Sets of odd columns that are multiplied together, so that their tallies stay in the first-level cache.
+/// How many sets of odd columns are multiplied in one pass, so that their tallies stay in the first-level cache.
 const STRIPE: usize = 24;
 const TOP_BIT: u16 = 1 << 15;
 
-/// One colour's tallies in a cell: a lane of a vector for each set of odd columns.
+/// One colour's tallies in a cell. There is a vector for each set of odd columns, and they are in one lane of these.
 #[derive(Clone, Copy)]
 pub(super) struct Tally<'a> {
     counts: &'a [Lanes],
     lane: u8,
+    /// The OR of them all.
     bits: u16,
 }
 
-/// Vectors of tallies, each for all sets of odd columns, and for each lane the bits that any of them has.
+/// The tallies of many cells. For each group of up to 16 cells, there is a vector for each set of odd columns.
 #[derive(Default)]
 pub(super) struct Tallies {
     counts: Vec<Lanes>,
+    /// For each group, the OR of its vectors.
     bits: Vec<Lanes>,
+    /// The number of sets of odd columns.
     wanted: usize,
 }
 
@@ -67,36 +71,41 @@ pub(super) struct Cells<'a> {
     pub(super) n: u32,
     pub(super) orbits: &'a Orbits,
     pub(super) even_columns: Set,
-    /// The light queens' odd columns. Those that tie with the even columns come last.
+    /// The light queens' odd columns. Those that [tie](Orbits::ties) with the even columns come last.
     pub(super) odd_columns: Vec<Set>,
+    /// How many of them do not tie.
     untied: usize,
-    /// By colour and set of rows: two factors whose product is the weight of a cell's untied splits, or 0 for a tie.
+    /// A factor for each colour and set of rows. The product of a cell's two is the weight of its splits without a tie,
+    /// or 0 if its rows tie.
     factors: [Vec<u8>; 2],
 }
 
 impl<'a> Cells<'a> {
     pub(super) fn new(n: u32, orbits: &'a Orbits, unit: &Unit) -> Self {
-        let (even_columns, mut odd_columns) = (unit.even_columns, unit.odd_columns.clone());
-        let ties = |set: &Set| orbits.ties(even_columns, ODD_COLUMNS, *set);
+        let even_columns = unit.even_columns;
+        let mut odd_columns = unit.odd_columns.clone();
+        let ties = |set: &Set| orbits.ties(even_columns, OddColumns, *set);
         odd_columns.sort_by_key(ties);
         let untied = odd_columns.partition_point(|set| !ties(set));
-        let mut factors = [(); 2].map(|()| vec![0; usize::from(all(n, EVEN_ROWS)) + 1]);
-        for set in sets(&unit.groups[0]).filter(|&set| !orbits.ties(even_columns, ODD_ROWS, set)) {
-            factors[0][usize::from(set)] = 1;
+        let mut factors = [(); 2].map(|()| vec![0; usize::from(all(n, EvenRows)) + 1]);
+        let [light, dark] = &mut factors;
+        for set in sets(&unit.groups[Light]).filter(|&set| !orbits.ties(even_columns, OddRows, set)) {
+            light[usize::from(set)] = 1;
         }
-        for (set, rest) in sets(&unit.groups[1]).map(|set| (set, set ^ all(n, EVEN_ROWS))) {
-            let is_untied = !orbits.ties(even_columns, EVEN_ROWS, rest);
-            factors[1][usize::from(set)] = u8::from(is_untied) * orbits.untied_weight(even_columns, rest) as u8;
+        for (set, rest) in sets(&unit.groups[Dark]).map(|set| (set, set ^ all(n, EvenRows))) {
+            let is_untied = !orbits.ties(even_columns, EvenRows, rest);
+            dark[usize::from(set)] = u8::from(is_untied) * orbits.untied_weight(even_columns, rest) as u8;
         }
         Cells { n, orbits, even_columns, odd_columns, untied, factors }
     }
 
-    /// The solutions that `cells` stand for, but for those that it leaves in `again`.
+    /// The solutions of `cells`, times their weights. A cell that may have overflowed goes to `again` instead.
     pub(super) fn multiply<'t>(&self, cells: impl Iterator<Item = Cell<'t>>, again: &mut Vec<[Set; 2]>) -> u128 {
-        let (mut total, mut untied) = (0, Vec::with_capacity(256));
+        let mut total = 0;
+        let mut untied = Vec::with_capacity(256);
         for (rows @ [light, dark], [a, b]) in cells.filter(|(_, [a, b])| a.bits > 0 && b.bits > 0) {
             let product = |at: usize| u128::from(a.of(&a.counts[at]) * b.of(&b.counts[at]));
-            let weight = self.factors[0][usize::from(light)] * self.factors[1][usize::from(dark)];
+            let weight = self.factors[Light][usize::from(light)] * self.factors[Dark][usize::from(dark)];
             if (a.bits | b.bits) & TOP_BIT != 0 {
                 again.push(rows);
             } else if weight == 0 {
@@ -116,14 +125,14 @@ impl<'a> Cells<'a> {
         total
     }
 
-    /// The solutions of a cell's splits, from its set of odd columns number `first` on.
+    /// The solutions of a cell's splits, each times its own weight. It skips the first `first` sets of odd columns.
     pub(super) fn weigh(&self, rows: [Set; 2], first: usize, product: impl Fn(usize) -> u128) -> u128 {
         let products = (first..self.odd_columns.len()).map(|at| (at, product(at)));
         products.filter(|&(_, product)| product > 0).map(|(at, product)| product * self.weight(rows, at)).sum()
     }
 
     fn weight(&self, [light, dark]: [Set; 2], at: usize) -> u128 {
-        self.orbits.weight([self.even_columns, dark ^ all(self.n, EVEN_ROWS), self.odd_columns[at], light]).into()
+        self.orbits.weight([self.even_columns, dark ^ all(self.n, EvenRows), self.odd_columns[at], light]).into()
     }
 }
 

@@ -1,32 +1,43 @@
-//! Counts the placements of one colour, for many splits at once.
+//! Counts the placements of one colour, for many splits at once, by a breadth-first search over its rows.
 //!
-//! The queens on the even columns come first, on one set of rows. Those on the odd columns follow a tree of rows, and
-//! may end on any of the wanted sets of columns. A level that grows too long is made and used in pieces, which bounds
-//! the memory: counts only add up.
+//! The queens on the even columns are placed first, on one fixed set of rows. Those on the odd columns come next. Their
+//! rows follow a [tree](Branch), so that sets of rows that start alike share work, and they may end on any wanted set
+//! of columns. A level of the search that grows too long is made and used in *pieces*. That bounds the memory, and the
+//! counts of the pieces simply add up.
 
 use super::columns::{self, Ending, Steps};
 use super::groups::{self, Branch, Group};
 use super::last_rows::{Free, LastRows};
 use super::lists::{Bins, Level};
-use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, members};
+use super::split::{EvenColumns, Kind, OddColumns, Set, Shade, all, members};
 use super::word::{self, Row, Slices};
+use crate::count::method::index::index_by;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::grow;
 use crate::simd::{Backend, Lanes, with_simd};
 
 /// The blocks of a piece. Longer pieces keep lists whole, and so make fewer passes of the last rows.
 const PIECE: usize = 1 << 15;
-/// The same on a stem, whose piece should stay in the first-level cache with its slices.
-const STEM_PIECE: usize = 128;
+/// The same at a leaf of the tree, where a piece and its transposed copy should stay in the first-level cache.
+const LEAF_PIECE: usize = 128;
 /// The limits are polled after this many blocks: about a millisecond.
 const POLL_EVERY: usize = 1 << 13;
+
+/// The even columns or the odd columns.
+#[derive(Clone, Copy, PartialEq)]
+enum Parity {
+    Even,
+    Odd,
+}
+
+index_by!(Parity, 2);
 
 /// The squares of one colour.
 pub(super) struct Colour {
     backend: Backend,
     n: u32,
     /// The kind of its rows that meet the even columns, and of those that meet the odd columns.
-    rows: [usize; 2],
+    rows: [Kind; 2],
     /// The words of its squares on the even columns and on the odd, by row and column.
     squares: [[Row; 16]; 2],
     /// For each odd column, all bits in the lanes of the rows where its square is open.
@@ -35,10 +46,11 @@ pub(super) struct Colour {
 
 /// The columns that a colour is to fill.
 pub(super) struct Columns {
-    /// To its even columns, and on from there through the odd ones.
+    /// The steps that fill its even columns, and then those that fill the odd ones.
     steps: [Vec<Steps>; 2],
-    /// Empty where the steps go all the way.
+    /// How the last two odd columns are filled. Empty if the steps fill them all.
     endings: Vec<Ending>,
+    /// The number of sets of odd columns.
     wanted: usize,
 }
 
@@ -72,10 +84,12 @@ struct Stack {
 
 impl Colour {
     pub(super) fn both(open: &[u64], backend: Backend) -> [Self; 2] {
-        [[EVEN_ROWS, ODD_ROWS], [ODD_ROWS, EVEN_ROWS]].map(|rows| {
-            let squares = [(rows[0], EVEN_COLUMNS), (rows[1], ODD_COLUMNS)]
-                .map(|(these, columns)| word::squares(open, these, columns, rows[1]));
-            let lane = |row: usize, column: usize| if squares[1][row][column] == word::EMPTY { 0 } else { u16::MAX };
+        Shade::BOTH.map(|shade| {
+            let rows = [shade.other().rows_on_odd_columns(), shade.rows_on_odd_columns()];
+            let squares = [(rows[Parity::Even], EvenColumns), (rows[Parity::Odd], OddColumns)]
+                .map(|(these, columns)| word::squares(open, these, columns, rows[Parity::Odd]));
+            let lane =
+                |row: usize, column: usize| if squares[Parity::Odd][row][column] == word::EMPTY { 0 } else { u16::MAX };
             let by_column = std::array::from_fn(|column| Lanes(std::array::from_fn(|row| lane(row, column))));
             Colour { backend, n: open.len() as u32, rows, squares, open: by_column }
         })
@@ -83,26 +97,27 @@ impl Colour {
 
     /// For [`tally`](Self::tally). Each of `odd` has two columns or more.
     pub(super) fn columns(&self, even: Set, odd: &[Set]) -> Columns {
-        let (but_two, endings) = columns::endings(odd, all(self.n, ODD_COLUMNS));
+        let (but_two, endings) = columns::endings(odd, all(self.n, OddColumns));
         Columns { endings, wanted: odd.len(), ..self.whole_columns(even, &but_two) }
     }
 
     /// For [`count`](Self::count).
     pub(super) fn whole_columns(&self, even: Set, odd: &[Set]) -> Columns {
-        let steps = [columns::steps(&[even], all(self.n, EVEN_COLUMNS)), columns::steps(odd, all(self.n, ODD_COLUMNS))];
+        let steps = [columns::steps(&[even], all(self.n, EvenColumns)), columns::steps(odd, all(self.n, OddColumns))];
         Columns { steps, endings: Vec::new(), wanted: odd.len() }
     }
 
     pub(super) fn rows(&self, groups: &[Group]) -> Rows {
-        let tree = groups::tree(groups, all(self.n, self.rows[1]));
-        Rows { tree, groups: groups.iter().map(|group| (group.stem, LastRows::new(group))).collect() }
+        let tree = groups::tree(groups, all(self.n, self.rows[Parity::Odd]));
+        Rows { tree, groups: groups.iter().map(|group| (group.shared, LastRows::new(group))).collect() }
     }
 
     /// Counts the placements whose queens on the even columns fill `first_rows`. `tally` gets them by group and set of
     /// odd columns, with a lane for each set of rows. `u16::MAX` stands for that many or more.
     pub(super) fn tally(
         &self,
-        (first_rows, rows): (Set, &Rows),
+        first_rows: Set,
+        rows: &Rows,
         columns: &Columns,
         tally: &mut [Lanes],
         scratch: &mut Scratch,
@@ -110,14 +125,17 @@ impl Colour {
     ) -> Result<(), Halt> {
         tally.fill(Lanes::default());
         let Scratch { stack, slices, free } = scratch;
-        self.walk(first_rows, &rows.tree, columns, stack, control, &mut |stem, level| {
+        self.walk(first_rows, &rows.tree, columns, stack, control, &mut |shared, level| {
             grow(slices, level.blocks().len())?;
             with_simd!(self.backend, |simd| {
                 for (slices, block) in slices.iter_mut().zip(level.blocks()) {
                     *slices = Slices::of(simd, &block.0);
                 }
-                for ((_, last_rows), tally) in
-                    rows.groups.iter().zip(tally.chunks_exact_mut(columns.wanted)).filter(|(group, _)| group.0 == stem)
+                for ((_, last_rows), tally) in rows
+                    .groups
+                    .iter()
+                    .zip(tally.chunks_exact_mut(columns.wanted))
+                    .filter(|(group, _)| group.0 == shared)
                 {
                     last_rows.count(simd, (level, slices), &columns.endings, &self.open, free, tally);
                 }
@@ -129,14 +147,15 @@ impl Colour {
     /// The same for one set of rows on the odd columns, by listing every placement: slower, but with no limit.
     pub(super) fn count(
         &self,
-        rows: [Set; 2],
+        first_rows: Set,
+        rows: Set,
         columns: &Columns,
         scratch: &mut Scratch,
         control: &Control,
     ) -> Result<Vec<u64>, Halt> {
-        let tree = groups::tree(&[Group { stem: rows[1], sets: Vec::new() }], all(self.n, self.rows[1]));
+        let tree = groups::tree(&[Group { shared: rows, sets: Vec::new() }], all(self.n, self.rows[Parity::Odd]));
         let mut counts = vec![0; columns.wanted];
-        self.walk(rows[0], &tree, columns, &mut scratch.stack, control, &mut |_, level| {
+        self.walk(first_rows, &tree, columns, &mut scratch.stack, control, &mut |_, level| {
             level.lists().iter().for_each(|list| counts[list.number as usize] += u64::from(list.len));
             Ok(())
         })?;
@@ -153,14 +172,14 @@ impl Colour {
         visit: &mut Visit<'_>,
     ) -> Result<(), Halt> {
         let mut first_rows: Vec<u32> = members(first_rows).collect();
-        let middle = all(self.n, self.rows[0]).count_ones();
+        let middle = all(self.n, self.rows[Parity::Even]).count_ones();
         first_rows.sort_unstable_by_key(|row| (2 * row + 1).abs_diff(middle));
-        levels.resize_with(levels.len().max(1 + first_rows.len() + columns.steps[1].len()), Level::root);
+        levels.resize_with(levels.len().max(1 + first_rows.len() + columns.steps[Parity::Odd].len()), Level::root);
         Walk { colour: self, first_rows, columns, control, bins, unpolled, visit }.descend(levels, 0, tree)
     }
 }
 
-/// Is given a stem, and a piece of its level.
+/// Is called at a leaf of the tree, with its rows and a piece of the placements on them.
 type Visit<'a> = dyn FnMut(Set, &Level) -> Result<(), Halt> + 'a;
 
 struct Walk<'a, 'v> {
@@ -185,13 +204,13 @@ impl Walk<'_, '_> {
         if levels[0].blocks().is_empty() {
             Ok(())
         } else if let Some(&row) = self.first_rows.get(depth) {
-            self.place(levels, depth, (0, row, depth + 1), branch)
+            self.place(levels, depth, Parity::Even, row, depth + 1, branch)
         } else if branch.branches.is_empty() {
             (self.visit)(branch.rows, &levels[0])
         } else {
             branch.branches.iter().try_for_each(|next| {
                 let row = (next.rows ^ branch.rows).trailing_zeros();
-                self.place(levels, depth, (1, row, next.rows.count_ones() as usize), next)
+                self.place(levels, depth, Parity::Odd, row, next.rows.count_ones() as usize, next)
             })
         }
     }
@@ -201,18 +220,21 @@ impl Walk<'_, '_> {
         &mut self,
         levels: &mut [Level],
         depth: usize,
-        (parity, row, queens): (usize, u32, usize),
+        parity: Parity,
+        row: u32,
+        queens: usize,
         branch: &Branch,
     ) -> Result<(), Halt> {
         let (before, levels) = levels.split_first_mut().expect("there is a level for each queen");
-        let (steps, row) = (&self.columns.steps[parity][queens - 1], &self.colour.squares[parity][row as usize]);
+        let steps = &self.columns.steps[parity][queens - 1];
+        let row = &self.colour.squares[parity][row as usize];
         let backend = self.colour.backend;
         *self.unpolled += before.blocks().len();
         if before.is_short() && with_simd!(backend, |simd| levels[0].push(simd, (before, steps, row), self.bins))? {
             return self.descend(levels, depth + 1, branch);
         }
         before.index(steps);
-        let enough = if parity == 1 && branch.branches.is_empty() { STEM_PIECE } else { PIECE };
+        let enough = if parity == Parity::Odd && branch.branches.is_empty() { LEAF_PIECE } else { PIECE };
         let mut next = 0;
         while next < steps.lists() {
             next = with_simd!(backend, |simd| levels[0].pull(simd, (before, steps, row), next, enough))?;

@@ -1,7 +1,8 @@
-//! The sets of columns that a colour's queens pass through on their way to the sets that are wanted.
+//! Plans in which order a colour's columns fill up, as in dynamic programming over subsets.
 //!
-//! There is one list of placements for each such set. This is worked out once for a unit, so that the inner loops only
-//! follow tables.
+//! The search keeps a list of placements for each subset of a wanted set of columns. A *step* adds one queen, and so
+//! leads from the list of one subset to that of a larger one. An *ending* adds the last two queens. Both are worked out
+//! once for a unit, so that the inner loops only follow tables.
 
 use super::split::{Set, members, pairs};
 
@@ -68,7 +69,9 @@ pub(super) struct Ending {
 /// For each number of queens from 1, the steps to its lists. The last lists are those of `wanted`, in order.
 /// They have one size, and there is at least one.
 pub(super) fn steps(wanted: &[Set], all: Set) -> Vec<Steps> {
-    let (mut levels, mut sets, mut numbers) = (Vec::new(), wanted.to_vec(), vec![0; usize::from(all) + 1]);
+    let mut levels = Vec::new();
+    let mut sets = wanted.to_vec();
+    let mut numbers = vec![0; usize::from(all) + 1];
     while sets[0] != 0 {
         let smaller = subsets(&sets, &mut numbers, |set| members(set).map(|column| 1 << column));
         let step = |set: Set, column: u32| Step { list: numbers[usize::from(set ^ 1 << column)], column: column as u8 };
@@ -98,7 +101,8 @@ pub(super) fn endings(wanted: &[Set], all: Set) -> (Vec<Set>, Vec<Ending>) {
     (sets, endings)
 }
 
-/// Each set without each of its `parts`, once and in order. Their places go to `numbers`, which has 0 for them all.
+/// The distinct sets that remain when one of its `parts` is taken from one of `sets`, in order. It writes the place of
+/// each into `numbers`, which must hold 0 there.
 fn subsets<P: Iterator<Item = Set>>(sets: &[Set], numbers: &mut [u16], parts: impl Fn(Set) -> P) -> Vec<Set> {
     let all = sets.iter().flat_map(|&set| parts(set).map(move |part| set ^ part));
     let mut subsets: Vec<Set> = all.filter(|&set| std::mem::replace(&mut numbers[usize::from(set)], 1) == 0).collect();

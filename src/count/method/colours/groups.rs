@@ -1,7 +1,10 @@
-//! Sorts sets of rows into groups that share all but two rows. Frozen: scheme `colours-1` cuts its units from them.
+//! Sorts sets of rows into *groups*, whose sets share all but two rows. For example, {0 1 2 3}, {0 1 2 5} and {0 1 4 6}
+//! can form a group that shares {0 1}.
 //!
-//! The shared rows are the group's stem. Queens are listed on the stem once for the whole group, so the work follows
-//! the number of groups. Stems are gathered in the same way, a row at a time, into one tree.
+//! The placements on the shared rows are listed once for the whole group, so fewer groups mean less work. The groups'
+//! shared rows are gathered in the same way, one row at a time, into a prefix tree.
+//!
+//! Frozen: scheme `colours-1` cuts its units from these groups.
 
 use std::collections::BinaryHeap;
 
@@ -12,14 +15,14 @@ pub(super) const LANES: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Group {
-    pub(super) stem: Set,
+    pub(super) shared: Set,
     pub(super) sets: Vec<Set>,
 }
 
-/// The rows that a list has filled so far, and what follows from there.
+/// A node of the tree: the rows that are filled so far, and the ways to go on.
 pub(super) struct Branch {
     pub(super) rows: Set,
-    /// Each has one row more. There are none on a stem.
+    /// Each has one row more. A leaf has none, and its rows are those that a group shares.
     pub(super) branches: Vec<Branch>,
 }
 
@@ -27,35 +30,37 @@ pub(super) fn sets(groups: &[Group]) -> impl Iterator<Item = Set> {
     groups.iter().flat_map(|group| &group.sets).copied()
 }
 
-/// Groups of at most `most` of `sets`, which have one size, with groups that share rows next to each other. Sets of
-/// under two rows are their own stems.
+/// Sorts `sets`, which all have one size, into groups of at most `most`. Groups that are close in the tree come next to
+/// each other. A set of fewer than two rows is a group by itself.
 pub(super) fn groups(sets: &[Set], all: Set, most: usize) -> Vec<Group> {
     if sets.first().is_none_or(|set| set.count_ones() < 2) {
-        return sets.iter().map(|&set| Group { stem: set, sets: vec![set] }).collect();
+        return sets.iter().map(|&set| Group { shared: set, sets: vec![set] }).collect();
     }
     let two_of = |set: Set| pairs(set).map(|[high, low]| 1 << high | 1 << low);
     let mut groups = cover(sets, all, most, two_of);
     let mut order = vec![0u16; usize::from(all) + 1];
-    let (mut waiting, mut place) = (vec![tree(&groups, all)], 0);
+    let mut waiting = vec![tree(&groups, all)];
+    let mut place = 0;
     while let Some(branch) = waiting.pop() {
-        (order[usize::from(branch.rows)], place) = (place, place + 1);
+        order[usize::from(branch.rows)] = place;
+        place += 1;
         waiting.extend(branch.branches);
     }
-    groups.sort_by_key(|group| order[usize::from(group.stem)]);
+    groups.sort_by_key(|group| order[usize::from(group.shared)]);
     groups
 }
 
-/// A tree from no rows to the stem of each group, of which there is at least one.
+/// A tree with no rows at its root, and the shared rows of each group at a leaf. There must be at least one group.
 pub(super) fn tree(groups: &[Group], all: Set) -> Branch {
-    let mut stems: Vec<Set> = groups.iter().map(|group| group.stem).collect();
-    stems.sort_unstable();
-    stems.dedup();
-    let mut level: Vec<Branch> = stems.into_iter().map(|rows| Branch { rows, branches: Vec::new() }).collect();
+    let mut leaves: Vec<Set> = groups.iter().map(|group| group.shared).collect();
+    leaves.sort_unstable();
+    leaves.dedup();
+    let mut level: Vec<Branch> = leaves.into_iter().map(|rows| Branch { rows, branches: Vec::new() }).collect();
     while level[0].rows != 0 {
         let sets: Vec<Set> = level.iter().map(|branch| branch.rows).collect();
         let parents = cover(&sets, all, usize::MAX, |set| members(set).map(|row| 1 << row));
         let gather = |parent: Group| Branch {
-            rows: parent.stem,
+            rows: parent.shared,
             branches: level.extract_if(.., |branch| parent.sets.contains(&branch.rows)).collect(),
         };
         level = parents.into_iter().map(gather).collect();
@@ -63,34 +68,36 @@ pub(super) fn tree(groups: &[Group], all: Set) -> Branch {
     level.remove(0)
 }
 
-/// Greedy set cover: again and again, the stem that the most sets still wait on takes up to `most` of them. `parts`
-/// gives what a set can lose to become a stem, or a stem can gain.
+/// Greedy set cover. Again and again, it finds the subset that the most ungrouped sets share, and makes a group of up
+/// to `most` of them. `parts` gives the rows that a set may have beyond the shared ones: any one, or any two.
 fn cover<P: Iterator<Item = Set>>(sets: &[Set], all: Set, most: usize, parts: impl Fn(Set) -> P) -> Vec<Group> {
-    // For a set, 1 while it has no group. For a stem, how many such sets hold it.
+    // For a set, 1 while it has no group. For a subset, how many such sets contain it.
     let mut waiting = vec![0u8; usize::from(all) + 1];
-    let mut stems = Vec::new();
+    let mut subsets = Vec::new();
     for &set in sets {
         waiting[usize::from(set)] = 1;
-        for stem in parts(set).map(|part| set ^ part) {
-            stems.extend((waiting[usize::from(stem)] == 0).then_some(stem));
-            waiting[usize::from(stem)] += 1;
+        for shared in parts(set).map(|part| set ^ part) {
+            subsets.extend((waiting[usize::from(shared)] == 0).then_some(shared));
+            waiting[usize::from(shared)] += 1;
         }
     }
-    let entry = |count: u8, stem: Set| (usize::from(count).min(most), std::cmp::Reverse(spread(stem, all)), stem);
-    let mut heap: BinaryHeap<_> = stems.into_iter().map(|stem| entry(waiting[usize::from(stem)], stem)).collect();
-    let (mut groups, mut left) = (Vec::new(), sets.len());
-    while let Some(best @ (.., stem)) = heap.pop().filter(|_| left > 0) {
-        if best == entry(waiting[usize::from(stem)], stem) {
-            let supersets = parts(all ^ stem).map(|part| stem | part);
+    let entry = |count: u8, shared: Set| (usize::from(count).min(most), std::cmp::Reverse(spread(shared, all)), shared);
+    let mut heap: BinaryHeap<_> =
+        subsets.into_iter().map(|shared| entry(waiting[usize::from(shared)], shared)).collect();
+    let mut groups = Vec::new();
+    let mut left = sets.len();
+    while let Some(best @ (.., shared)) = heap.pop().filter(|_| left > 0) {
+        if best == entry(waiting[usize::from(shared)], shared) {
+            let supersets = parts(all ^ shared).map(|part| shared | part);
             let sets: Vec<Set> = supersets.filter(|&set| waiting[usize::from(set)] == 1).take(most).collect();
             for &set in &sets {
                 waiting[usize::from(set)] = 0;
                 parts(set).for_each(|part| waiting[usize::from(set ^ part)] -= 1);
             }
             left -= sets.len();
-            groups.push(Group { stem, sets });
+            groups.push(Group { shared, sets });
         }
-        heap.extend((waiting[usize::from(stem)] > 0).then(|| entry(waiting[usize::from(stem)], stem)));
+        heap.extend((waiting[usize::from(shared)] > 0).then(|| entry(waiting[usize::from(shared)], shared)));
     }
     groups
 }

@@ -1,7 +1,8 @@
-//! The last two queens of a colour, counted for sixteen pairs of rows at once and never listed.
+//! Counts the ways to add a colour's last two queens, without listing them, for sixteen pairs of rows at once.
 //!
-//! Sixteen words are transposed, so that a square has a bit for each word that leaves it free. Two queens then fit as
-//! many words as their squares share bits. Each lane is one pair of rows, and so one set of a [`Group`]:
+//! This is bit slicing. Sixteen placements (words) are transposed, so that each square gets a mask of the words that
+//! leave it free. The AND of two squares' masks then shows the words that have room for both queens. Each lane of a
+//! vector does this for one pair of rows, and so for one set of a [`Group`]:
 //!
 //! ```text
 //!               column a   column b
@@ -18,8 +19,8 @@ use super::split::members;
 use super::word::Slices;
 use crate::simd::{Lanes, Sixteen};
 
-/// The most parts in one pass. More spread the cost of a pair thinner, and take more of the first-level cache. A part
-/// is as many words as a lane can count at once: a block, or half of one.
+/// The most parts in one pass. A *part* is as many words as a lane can count at once: a block, or half of one. More
+/// parts share the fixed cost of each pair of columns, but take more of the first-level cache.
 const PARTS: usize = 8;
 
 /// Sixteen items for each column, or for each gap. It is long enough for any `u8`, so that a look-up needs no check.
@@ -47,7 +48,7 @@ impl LastRows {
     pub(super) fn new(group: &Group) -> Self {
         let mut last = LastRows { rows: Default::default(), allowed: Table::zeroed() };
         for (lane, set) in group.sets.iter().enumerate() {
-            last.rows.iter_mut().zip(members(set ^ group.stem)).for_each(|(rows, row)| rows.0[lane] = row as u16);
+            last.rows.iter_mut().zip(members(set ^ group.shared)).for_each(|(rows, row)| rows.0[lane] = row as u16);
             let rows_apart = last.rows[1].0[lane] - last.rows[0].0[lane];
             for (gap, allowed) in (0..).zip(last.allowed.0.chunks_exact_mut(16)) {
                 allowed[lane] = 0x0101 * u16::from(gap != rows_apart);
@@ -71,7 +72,8 @@ impl LastRows {
         let orders = [simd.order16(&self.rows[0]), simd.order16(&self.rows[1])];
         let mut pass = Pass { simd, orders, open, allowed: &self.allowed, free, tally };
         for list in level.lists() {
-            let (ending, mut blocks) = (&endings[list.number as usize], &slices[list.first_block as usize..]);
+            let ending = &endings[list.number as usize];
+            let mut blocks = &slices[list.first_block as usize..];
             let mut parts = (list.len as usize).div_ceil(2 * S::COUNTED_BITS as usize);
             if parts == 1 {
                 pass.run::<1>(blocks, ending);
@@ -79,7 +81,8 @@ impl LastRows {
             }
             while parts >= PARTS {
                 pass.run::<PARTS>(blocks, ending);
-                (parts, blocks) = (parts - PARTS, &blocks[PARTS * S::COUNTED_BITS as usize / 8..]);
+                parts -= PARTS;
+                blocks = &blocks[PARTS * S::COUNTED_BITS as usize / 8..];
             }
             match parts {
                 0 => {}
@@ -108,11 +111,13 @@ impl<S: Sixteen> Pass<'_, S> {
     /// Counts the first `LEN` parts of a list. A byte gains at most 16 from each, so none overflows.
     #[inline(always)]
     fn run<const LEN: usize>(&mut self, slices: &[Slices], ending: &Ending) {
-        let (simd, parts_in_block) = (self.simd, 8 / S::COUNTED_BITS as usize);
+        let simd = self.simd;
+        let parts_in_block = 8 / S::COUNTED_BITS as usize;
         let slices = &slices[..LEN.div_ceil(parts_in_block)];
         for column in members(ending.columns).map(|column| column as usize % 16) {
             for (block, (slices, table)) in slices.iter().zip(&mut self.free.0).enumerate() {
-                let (free, parts) = (slices.free(simd, column, &self.open[column]), LEN - block * parts_in_block);
+                let free = slices.free(simd, column, &self.open[column]);
+                let parts = LEN - block * parts_in_block;
                 simd.store_picks(
                     table.0[16 * column..].as_flattened_mut(),
                     free,

@@ -4,8 +4,9 @@
 //! for either, and a queen is tried on a whole list at once: the words that leave her diagonals free are packed into
 //! the next list.
 //!
-//! Long lists are made one after another, each from all that lead to it. With short ones that would end a loop at a
-//! place that no processor predicts, for every few words. So they are read once, and feed all the next lists together.
+//! There are two ways to make the next level. [`Level::pull`] makes one list after another, each from all the lists
+//! that lead to it. That suits long lists. On short ones its inner loop would end every few words, at a mispredicted
+//! branch. So [`Level::push`] reads each short list once, and appends to all the next lists side by side, in *bins*.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -21,14 +22,14 @@ pub(super) const BLOCK: usize = 16;
 const SHORT: usize = 40;
 /// The words of a bin. An odd number of blocks spreads the bins over the cache.
 const BIN: usize = 13 * BLOCK;
-/// From place `BLOCK - len` on, what fills up a block of `len` words.
+/// Read from place `BLOCK - len` on, this is 0 for the `len` words of a block, and filler for the rest.
 const TAILS: [[u64; BLOCK]; 2] = [[0; BLOCK], [FILLER; BLOCK]];
 
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Block(pub(super) [u64; BLOCK]);
 
-/// A list that has words.
+/// A list that is not empty. Its `number` stands for its set of columns.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct List {
@@ -71,8 +72,8 @@ impl Level {
     pub(super) fn root() -> Self {
         let mut block = Block([FILLER; BLOCK]);
         block.0[0] = EMPTY;
-        let (list, used) =
-            (List { number: 0, first_block: 0, len: 1 }, Used { blocks: 1, lists: 1, words: 1, longest: 1 });
+        let list = List { number: 0, first_block: 0, len: 1 };
+        let used = Used { blocks: 1, lists: 1, words: 1, longest: 1 };
         Level { blocks: vec![block], lists: vec![list], used, spans: Vec::new() }
     }
 
@@ -100,8 +101,8 @@ impl Level {
         }
     }
 
-    /// Becomes the lists that follow from an indexed source, from number `first` on. It stops after the list that
-    /// takes it to `enough` blocks, and returns the number of the next.
+    /// Replaces this level with the lists that follow from an indexed source, from number `first` on. It stops after
+    /// the list that brings it to `enough` blocks, and returns the number of the next list.
     #[inline(always)]
     pub(super) fn pull<S: Simd>(&mut self, simd: S, source: Source<'_>, first: usize, enough: usize) -> Result<usize> {
         let (before, steps, row) = source;
@@ -109,19 +110,23 @@ impl Level {
         let longest = before.used.blocks.min(steps.queens * before.used.longest.div_ceil(BLOCK));
         grow(&mut self.blocks, enough.min(before.used.blocks * steps.width) + longest + 2)?;
         grow(&mut self.lists, steps.lists())?;
-        let (words, earlier): (&mut [u64], &[u64]) = (cast_slice_mut(&mut self.blocks), cast_slice(before.blocks()));
-        let (mut used, mut next) = (Used::default(), first);
+        let words: &mut [u64] = cast_slice_mut(&mut self.blocks);
+        let earlier: &[u64] = cast_slice(before.blocks());
+        let mut used = Used::default();
+        let mut next = first;
         for inward in steps.inward[first * steps.queens..].chunks_exact(steps.queens) {
             let mut end = (used.blocks * BLOCK) as u32;
             for step in inward {
                 let queen = simd.splat64(row[usize::from(step.column)]);
                 let [mut at, last] = before.spans[usize::from(step.list)];
                 while at < last {
-                    let (to, mut kept) = (&mut words[end as usize..end as usize + BLOCK], 0);
+                    let to = &mut words[end as usize..end as usize + BLOCK];
+                    let mut kept = 0;
                     for placements in earlier[at as usize..at as usize + BLOCK].chunks_exact(S::WORDS) {
                         kept += pack(simd, &mut to[kept as usize..], simd.load64(placements), queen);
                     }
-                    (at, end) = (at + BLOCK as u32, end + kept);
+                    at += BLOCK as u32;
+                    end += kept;
                 }
             }
             words[end as usize..end as usize + BLOCK].fill(FILLER);
@@ -135,7 +140,8 @@ impl Level {
         Ok(next)
     }
 
-    /// Becomes all the lists that follow from a source of short lists, and says so, unless one outgrows its bin.
+    /// Replaces this level with all the lists that follow from a source of short lists. Returns false if one of them
+    /// outgrew its bin, and then the caller must use [`pull`](Self::pull).
     #[inline(always)]
     pub(super) fn push<S: Simd>(&mut self, simd: S, source: Source<'_>, bins: &mut Bins) -> Result<bool> {
         bins.fill(simd, source)?;
@@ -150,7 +156,8 @@ impl Level {
         }
         self.used = used;
         grow(&mut self.blocks, self.used.blocks)?;
-        let (mut to, tails) = (self.blocks.iter_mut(), TAILS.as_flattened());
+        let mut to = self.blocks.iter_mut();
+        let tails = TAILS.as_flattened();
         for list in &self.lists[..self.used.lists] {
             let mut left = list.len as usize;
             for (from, to) in bins.blocks[list.number as usize * (BIN / BLOCK)..].iter().zip(&mut to) {
@@ -169,7 +176,7 @@ impl Level {
 }
 
 impl Used {
-    /// Takes up the next list, unless it is empty.
+    /// Records the next list, unless it is empty.
     #[inline(always)]
     fn add(&mut self, lists: &mut [List], number: usize, len: usize) {
         lists[self.lists] = List { number: number as u32, first_block: self.blocks as u32, len: len as u32 };
@@ -187,7 +194,8 @@ impl Bins {
         grow(&mut self.blocks, steps.lists() * BIN / BLOCK + before.used.blocks)?;
         self.ends.clear();
         self.ends.extend((0..steps.lists()).map(|number| (number * BIN) as u32));
-        let (words, ends): (&mut [u64], &mut [u32]) = (cast_slice_mut(&mut self.blocks), &mut self.ends);
+        let words: &mut [u64] = cast_slice_mut(&mut self.blocks);
+        let ends: &mut [u32] = &mut self.ends;
         let earlier: &[u64] = cast_slice(before.blocks());
         for list in before.lists() {
             let outward = &steps.outward[list.number as usize * steps.width..][..steps.width];
@@ -196,7 +204,8 @@ impl Bins {
             while at < start + list.len as usize {
                 let placements = simd.load64(&earlier[at..at + S::WORDS]);
                 for step in outward {
-                    let (queen, end) = (simd.splat64(row[usize::from(step.column)]), &mut ends[usize::from(step.list)]);
+                    let queen = simd.splat64(row[usize::from(step.column)]);
+                    let end = &mut ends[usize::from(step.list)];
                     *end += pack(simd, &mut words[*end as usize..*end as usize + S::WORDS], placements, queen);
                 }
                 at += S::WORDS;

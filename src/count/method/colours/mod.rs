@@ -1,4 +1,4 @@
-//! Counting by joining the light squares with the dark squares.
+//! Counting by colours: the queens on the light squares and those on the dark squares are counted apart.
 //!
 //! A light and a dark square never share a diagonal, so their queens meet only through rows and columns. Once a *split*
 //! says which rows and columns the light queens take, the dark queens have the others, and the two are independent:
@@ -12,12 +12,22 @@
 //!   4  . . . D .
 //! ```
 //!
-//! At N = 28 each factor is in the hundreds. Other methods pay for the product, and this one for the sum.
+//! At N = 28 each factor is in the hundreds. A search that visits every solution pays for their product, and this
+//! method only for their sum.
 //!
-//! A light queen has a row and a column of one parity, so a split is four sets of 16 bits ([`split`]). Of those that
-//! the board's symmetries make of each other, one is counted ([`orbits`]). The splits are cut into [`units`], each a
-//! [`tile`] whose splits share most of their work: a [`colour`] is listed row by row for many sets of columns at once
-//! ([`lists`]), and its [`last_rows`] are counted for sixteen sets of rows at once. [`cells`] multiplies the two.
+//! Two GPU programs set the records with this idea in 2026. Peter Allen Webb's `peterallenwebb/pnqueens` counted N = 28
+//! and N = 29, and `SergeyChere/colorsplit-nqueens` counted N = 28. Nobody has counted N = 30.
+//!
+//! | file | job |
+//! | --- | --- |
+//! | [`split`] | A split as four sets of up to 16 lines: even columns, even rows, odd columns and odd rows. |
+//! | [`orbits`] | Of the splits that the board's symmetries map to each other, picks the one to count. |
+//! | [`bound`] | Rules out splits that cannot have a solution. |
+//! | [`units`], [`groups`] | Cut the splits into units, so that those of a unit share most of their work. |
+//! | [`tile`] | Counts one unit: it has each colour counted, and [`cells`] multiplies the two. |
+//! | [`colour`] | Counts one colour, row by row, for many sets of columns at once. |
+//! | [`word`], [`lists`], [`columns`] | A placement as one word, lists of such words, and which list leads to which. |
+//! | [`last_rows`] | Counts the last two queens of a colour, for sixteen sets of rows at once. |
 
 mod bound;
 mod cells;
@@ -56,7 +66,7 @@ impl Colours {
     }
 
     fn count(&self, mut unit: Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
-        let groups = [&unit.groups[0][..], &unit.groups[1][..]];
+        let groups = unit.groups.each_ref().map(Vec::as_slice);
         unit.odd_columns.retain(bound::has_room(self.n, unit.even_columns, groups));
         Tile { colours: &self.colours, groups, cells: Cells::new(self.n, &self.units.orbits, &unit) }
             .count(space, control)

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::groups::Group;
 use super::orbits::Orbits;
-use super::split::{EVEN_COLUMNS, Set, Split};
+use super::split::{Kind, Set, Split};
 use super::*;
 use crate::{Square, count_plainly};
 
@@ -41,7 +41,8 @@ fn plain_tally(rows: &[u32], open: [u64; 2], taken: [u64; 3], tally: &mut HashMa
 /// there are any. Also the largest factor in them.
 fn plain_cell(n: u32, [even_columns, even_rows, odd_rows]: [Set; 3], only: Option<Set>) -> (u128, u128) {
     let columns = (1u64 << n) - 1;
-    let (odd, light_even) = (columns & (u64::MAX / 3) << 1, lines_in(even_columns, 0).map(|at| 1 << at).sum::<u64>());
+    let odd = columns & (u64::MAX / 3) << 1;
+    let light_even = lines_in(even_columns, 0).map(|at| 1 << at).sum::<u64>();
     let light_rows: Vec<u32> = lines_in(even_rows, 0).chain(lines_in(odd_rows, 1)).collect();
     let dark_rows: Vec<u32> = lines_in(!odd_rows, 1).chain(lines_in(!even_rows, 0)).filter(|&row| row < n).collect();
     let [mut light, mut dark] = [HashMap::new(), HashMap::new()];
@@ -52,7 +53,7 @@ fn plain_cell(n: u32, [even_columns, even_rows, odd_rows]: [Set; 3], only: Optio
     factors.fold((0, 0), |(sum, largest), (light, dark)| (sum + light * dark, largest.max(light).max(dark)))
 }
 
-/// Counts a cell without symmetries, in both ways. Also tells whether its tallies were too large for 16 bits.
+/// Counts a cell without symmetries, by the engine and plainly. Also tells whether a tally overflowed 16 bits.
 fn check_cell(
     n: u32,
     cell: [Set; 3],
@@ -63,7 +64,7 @@ fn check_cell(
     let [even_columns, even_rows, odd_rows] = cell;
     let alone = |set: Set| {
         let members: Vec<u32> = (0..16).filter(|at| set >> at & 1 == 1).collect();
-        vec![Group { stem: members.sample(rng, 2).fold(set, |stem, row| stem ^ 1 << row), sets: vec![set] }]
+        vec![Group { shared: members.sample(rng, 2).fold(set, |shared, row| shared ^ 1 << row), sets: vec![set] }]
     };
     let groups = [odd_rows, even_rows ^ ((1u32 << n.div_ceil(2)) - 1) as Set].map(alone);
     let board = Board::new(n).unwrap();
@@ -89,7 +90,8 @@ fn check_a_cell(n: u32, queens: u32, backend: Backend, rng: &mut Xoshiro256PlusP
 
 #[test]
 fn a_random_cell_of_each_large_board_agrees_with_a_plain_count() {
-    let (mut rng, backends) = (Xoshiro256PlusPlus::seed_from_u64(1), Backend::all());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let backends = Backend::all();
     for n in 19..=32 {
         assert!(check_a_cell(n, n.div_ceil(4), backends[n as usize % backends.len()], &mut rng) > 0, "N = {n}");
     }
@@ -98,7 +100,8 @@ fn a_random_cell_of_each_large_board_agrees_with_a_plain_count() {
 #[test]
 #[ignore = "takes minutes"]
 fn many_random_cells_of_large_boards_agree_with_a_plain_count() {
-    let (mut rng, backends) = (Xoshiro256PlusPlus::seed_from_u64(2), Backend::all());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    let backends = Backend::all();
     for n in 24..=32 {
         let cells = (-1..=2).flat_map(|more| (0..36 - n).map(move |_| ((n + 1) as i32 / 4 + more) as u32));
         let found: Vec<u128> =
@@ -139,13 +142,16 @@ fn split_of(rooks: impl Iterator<Item = Square>) -> Split {
 #[test]
 fn the_weights_of_each_orbit_add_up_to_its_size() {
     for (n, board) in (4..=10).flat_map(|n| boards_of_each_symmetry(n).into_iter().map(move |board| (n, board))) {
-        let (symmetries, [evens, odds]) = (board.symmetries(), [n.div_ceil(2), n / 2]);
+        let symmetries = board.symmetries();
+        let [evens, odds] = [n.div_ceil(2), n / 2];
         let orbits = Orbits::new(n, &symmetries);
         for queens in n % 2..=evens {
-            let (even, odd) = (sets(evens, queens), sets(odds, queens - n % 2));
+            let even = sets(evens, queens);
+            let odd = sets(odds, queens - n % 2);
             let halves =
                 |sets: &[Set]| sets.iter().flat_map(|&a| sets.iter().map(move |&b| [a, b])).collect::<Vec<_>>();
-            let (even, odd) = (halves(&even), halves(&odd));
+            let even = halves(&even);
+            let odd = halves(&odd);
             for split in even.iter().flat_map(|even| odd.iter().map(|odd| [even[0], even[1], odd[0], odd[1]])) {
                 let [columns, rows, odd_columns, odd_rows] = split;
                 let quarters = [
@@ -162,8 +168,8 @@ fn the_weights_of_each_orbit_add_up_to_its_size() {
                 assert_eq!(weights as usize, orbit.len(), "N = {n}, {split:?}, {symmetries:?}");
 
                 // What a tile assumes, so that it need not weigh each split.
-                let is_allowed = (0..4).all(|kind| orbits.allows(columns, kind, split[kind]));
-                let is_tied = (EVEN_COLUMNS + 1..4).any(|kind| orbits.ties(columns, kind, split[kind]));
+                let is_allowed = Kind::ALL.into_iter().all(|kind| orbits.allows(columns, kind, split[kind]));
+                let is_tied = Kind::ALL[1..].iter().any(|&kind| orbits.ties(columns, kind, split[kind]));
                 assert!(is_allowed || orbits.weight(split) == 0);
                 assert!(!is_allowed || is_tied || orbits.weight(split) == orbits.untied_weight(columns, rows));
             }
@@ -188,11 +194,12 @@ fn a_cell_with_a_tally_past_16_bits_is_counted_again() {
 
 #[test]
 fn the_bound_rules_out_splits_and_none_that_has_a_solution() {
-    let (n, mut ruled_out) = (12, 0);
+    let n = 12;
+    let mut ruled_out = 0;
     for (queens, each) in (3..=5).map(|queens| (queens, sets(6, queens))) {
         for cell in each.iter().flat_map(|&a| each.iter().map(move |&b| [a, b])) {
             for &odd_rows in &each {
-                let [light, dark] = [odd_rows, cell[1] ^ 0b11_1111].map(|set| [Group { stem: 0, sets: vec![set] }]);
+                let [light, dark] = [odd_rows, cell[1] ^ 0b11_1111].map(|set| [Group { shared: 0, sets: vec![set] }]);
                 if !each.iter().any(bound::has_room(n, cell[0], [&light, &dark])) {
                     assert_eq!(plain_cell(n, [cell[0], cell[1], odd_rows], None).0, 0, "{queens} queens");
                     ruled_out += 1;
@@ -204,7 +211,7 @@ fn the_bound_rules_out_splits_and_none_that_has_a_solution() {
 }
 
 #[test]
-fn a_group_holds_sets_that_its_stem_lacks_two_rows_of_and_no_set_is_lost() {
+fn the_sets_of_a_group_share_all_but_two_rows_and_no_set_is_lost() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     for (of, size) in [(2, 2), (9, 4), (10, 6), (14, 7), (16, 3), (16, 13)] {
         let some: Vec<Set> = sets(of, size).into_iter().filter(|_| of == 2 || rng.random_bool(0.8)).collect();
@@ -212,8 +219,10 @@ fn a_group_holds_sets_that_its_stem_lacks_two_rows_of_and_no_set_is_lost() {
         let mut found: Vec<Set> = groups.iter().flat_map(|group| group.sets.clone()).collect();
         found.sort_unstable();
         assert_eq!(found, some);
-        for Group { stem, sets } in groups {
-            assert!(sets.len() <= 16 && stem.count_ones() == size - 2 && sets.iter().all(|set| set & stem == stem));
+        for Group { shared, sets } in groups {
+            assert!(
+                sets.len() <= 16 && shared.count_ones() == size - 2 && sets.iter().all(|set| set & shared == shared)
+            );
         }
     }
 }

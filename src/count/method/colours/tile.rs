@@ -1,12 +1,13 @@
-//! Counts a tile: the splits with one set of even columns, and any of some even rows, odd rows and odd columns.
+//! Counts the splits of one unit. They have the same even columns, and every combination of some sets of even rows, odd
+//! rows and odd columns. So they form a *tile* of the table of all splits, as in a tiled matrix product.
 //!
-//! The light queens on the even columns stand on the even rows. So for one set of even rows, the light colour is
-//! counted on all odd rows of the tile together. For the dark colour the two change places.
+//! The light queens on the even columns stand on the even rows. For one set of even rows, those queens are therefore
+//! listed once, and that list serves all the tile's odd rows. For the dark colour, even and odd rows change places.
 
 use super::cells::{Cells, Tallies};
 use super::colour::{Colour, Columns, Rows, Scratch};
 use super::groups::{Group, sets};
-use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all};
+use super::split::{Dark, EvenColumns, Light, OddColumns, Set, Shade, all};
 use crate::runtime::control::{Control, Halt};
 
 /// The most tallies that are kept at once, in vectors. A tile that has more is counted in parts, which share less work.
@@ -31,15 +32,16 @@ pub(super) struct Workspace {
 }
 
 impl Tile<'_> {
-    /// The solutions that the tile stands for.
+    /// The solutions of the tile's splits, times their weights.
     pub(super) fn count(&self, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
         if self.cells.odd_columns.is_empty() || self.groups.iter().any(|groups| groups.is_empty()) {
             return Ok(0);
         }
         space.again.clear();
-        // A tally needs two last rows.
+        // The fast way counts two last rows, so it needs at least two.
         if self.groups.iter().any(|groups| groups[0].sets[0].count_ones() < 2) {
-            let cells = sets(self.groups[0]).flat_map(|light| sets(self.groups[1]).map(move |dark| [light, dark]));
+            let cells =
+                sets(self.groups[Light]).flat_map(|light| sets(self.groups[Dark]).map(move |dark| [light, dark]));
             space.again.extend(cells);
             return self.count_again(space, control);
         }
@@ -50,14 +52,17 @@ impl Tile<'_> {
     /// ones as those come.
     fn tally(&self, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
         let Workspace { scratch, tallies: [light, dark], again } = space;
-        let (columns, mut total) = ([0, 1].map(|colour| self.columns(colour, Colour::columns)), 0);
-        for dark_groups in self.groups[1].chunks(MOST_DARK_GROUPS) {
-            let (dark_rows, dark_sets) = (self.colours[1].rows(dark_groups), Vec::from_iter(sets(dark_groups)));
+        let columns = Shade::BOTH.map(|shade| self.columns(shade, Colour::columns));
+        let mut total = 0;
+        for dark_groups in self.groups[Dark].chunks(MOST_DARK_GROUPS) {
+            let dark_rows = self.colours[Dark].rows(dark_groups);
+            let dark_sets = Vec::from_iter(sets(dark_groups));
             let fit = MOST_TALLIES / (dark_sets.len() * self.cells.odd_columns.len());
-            for light_groups in self.groups[0].chunks(fit.max(1)) {
-                self.list(0, (&dark_sets, &self.colours[0].rows(light_groups)), &columns[0], light, scratch, control)?;
+            for light_groups in self.groups[Light].chunks(fit.max(1)) {
+                let light_rows = self.colours[Light].rows(light_groups);
+                self.list(Light, (&dark_sets, &light_rows), &columns[Light], light, scratch, control)?;
                 for (light_at, group) in light_groups.iter().enumerate() {
-                    self.list(1, (&group.sets, &dark_rows), &columns[1], dark, scratch, control)?;
+                    self.list(Dark, (&group.sets, &dark_rows), &columns[Dark], dark, scratch, control)?;
                     let (light, dark) = (&*light, &*dark);
                     let cells = lanes(dark_groups).enumerate().flat_map(|(nth, (dark_at, dark_lane, dark_set))| {
                         group.sets.iter().enumerate().map(move |(light_lane, &light_set)| {
@@ -76,7 +81,7 @@ impl Tile<'_> {
     /// Fills `tallies` with a vector for each of the other colour's sets, and each group of `rows`.
     fn list(
         &self,
-        colour: usize,
+        shade: Shade,
         (others, rows): (&[Set], &Rows),
         columns: &Columns,
         tallies: &mut Tallies,
@@ -86,9 +91,9 @@ impl Tile<'_> {
         tallies.reset(others.len() * rows.groups(), self.cells.odd_columns.len())?;
         others.iter().try_for_each(|&other| {
             control.check()?;
-            let first_rows = self.rest(1 - colour, other);
+            let first_rows = self.rest(shade.other(), other);
             tallies.extend(rows.groups(), |tally| {
-                self.colours[colour].tally((first_rows, rows), columns, tally, scratch, control)
+                self.colours[shade].tally(first_rows, rows, columns, tally, scratch, control)
             })
         })
     }
@@ -97,34 +102,31 @@ impl Tile<'_> {
         if again.is_empty() {
             return Ok(0);
         }
-        let columns = [0, 1].map(|colour| self.columns(colour, Colour::whole_columns));
-        let mut count = |colour: usize, rows: [Set; 2]| {
-            let rows = [self.rest(1 - colour, rows[1 - colour]), rows[colour]];
-            self.colours[colour].count(rows, &columns[colour], scratch, control)
+        let columns = Shade::BOTH.map(|shade| self.columns(shade, Colour::whole_columns));
+        let mut count = |shade: Shade, rows: [Set; 2]| {
+            let first_rows = self.rest(shade.other(), rows[shade.other()]);
+            self.colours[shade].count(first_rows, rows[shade], &columns[shade], scratch, control)
         };
         again.iter().try_fold(0, |total, &rows| {
-            let (light, dark) = (count(0, rows)?, count(1, rows)?);
+            let (light, dark) = (count(Light, rows)?, count(Dark, rows)?);
             Ok(total + self.cells.weigh(rows, 0, |at| u128::from(light[at]) * u128::from(dark[at])))
         })
     }
 
     /// The rows that a colour's queens on the odd columns leave to the other's on the even columns.
-    fn rest(&self, colour: usize, rows: Set) -> Set {
-        rows ^ all(self.cells.n, [ODD_ROWS, EVEN_ROWS][colour])
+    fn rest(&self, shade: Shade, rows: Set) -> Set {
+        rows ^ all(self.cells.n, shade.rows_on_odd_columns())
     }
 
-    fn even_columns(&self, colour: usize) -> Set {
-        self.cells.even_columns ^ [0, all(self.cells.n, EVEN_COLUMNS)][colour]
-    }
-
-    fn columns(&self, colour: usize, prepare: impl Fn(&Colour, Set, &[Set]) -> Columns) -> Columns {
-        let swapped = [0, all(self.cells.n, ODD_COLUMNS)][colour];
-        let odd: Vec<Set> = self.cells.odd_columns.iter().map(|set| set ^ swapped).collect();
-        prepare(&self.colours[colour], self.even_columns(colour), &odd)
+    fn columns(&self, shade: Shade, prepare: impl Fn(&Colour, Set, &[Set]) -> Columns) -> Columns {
+        let Cells { n, even_columns, odd_columns, .. } = &self.cells;
+        let even = shade.share(*even_columns, all(*n, EvenColumns));
+        let odd: Vec<Set> = odd_columns.iter().map(|&set| shade.share(set, all(*n, OddColumns))).collect();
+        prepare(&self.colours[shade], even, &odd)
     }
 }
 
-/// Each set, after its group and its lane.
+/// For each set: the number of its group, its lane, and the set itself.
 fn lanes(groups: &[Group]) -> impl Iterator<Item = (usize, usize, Set)> {
     let each = groups.iter().enumerate();
     each.flat_map(|(at, group)| group.sets.iter().enumerate().map(move |(lane, &set)| (at, lane, set)))

@@ -1,16 +1,15 @@
 //! How the splits are cut into units. Frozen: this is scheme `colours-1`.
 //!
-//! For each set of even columns, the sets of odd rows that may go with it are sorted into groups and cut into runs of
-//! groups, and so are those of even rows. A unit is a run of each, with all odd columns.
+//! Take one set of even columns. The sets of odd rows that may go with it are sorted into groups, and the list of those
+//! groups is cut into stretches, called *runs*. The same is done with the sets of even rows. A unit is that set of even
+//! columns, one run of odd rows, one run of even rows, and all sets of odd columns.
 
 use super::groups::{Group, LANES, groups};
 use super::orbits::Orbits;
-use super::split::{EVEN_COLUMNS, EVEN_ROWS, ODD_COLUMNS, ODD_ROWS, Set, all, line, lines, members};
+use super::split::{Dark, EvenColumns, Kind, Light, OddColumns, Set, Shade, all, line, lines, members};
 use crate::board::Board;
 
-/// The kind of each colour's rows on the odd columns.
-const ROWS: [usize; 2] = [ODD_ROWS, EVEN_ROWS];
-
+/// All the units of a board, by number.
 pub(super) struct Numbering {
     n: u32,
     pub(super) orbits: Orbits,
@@ -38,17 +37,18 @@ pub(super) struct Unit {
 
 impl Numbering {
     pub(super) fn new(board: &Board) -> Self {
-        let (n, open) = (board.n(), board.open_rows());
+        let n = board.n();
+        let open = board.open_rows();
         let mut units = Numbering {
             n,
             orbits: Orbits::new(n, &board.symmetries()),
-            sets: std::array::from_fn(|kind| possible_sets(&open, kind)),
+            sets: Kind::ALL.map(|kind| possible_sets(&open, kind)),
             free_rows: n - board.queens().len() as u32,
             by_columns: Vec::new(),
             len: 0,
         };
-        for (queens, even_columns) in units.sets[EVEN_COLUMNS].iter().enumerate() {
-            let rivals = ROWS.map(|kind| {
+        for (queens, even_columns) in units.sets[EvenColumns].iter().enumerate() {
+            let rivals = Shade::BOTH.map(Shade::rows_on_odd_columns).map(|kind| {
                 let mut rivals: Vec<_> =
                     units.sets[kind][queens].iter().map(|&set| units.orbits.rival(kind, set)).collect();
                 rivals.sort_unstable();
@@ -56,19 +56,19 @@ impl Numbering {
             });
             let sizes = units.run_sizes(queens as u32);
             let mut even_columns = even_columns.clone();
-            even_columns.retain(|&set| units.orbits.allows(set, EVEN_COLUMNS, set));
+            even_columns.retain(|&set| units.orbits.allows(set, EvenColumns, set));
             // The cost of a unit follows its rank. Where neighbours cost the same, shards come out even.
             even_columns.sort_unstable_by_key(|&set| units.orbits.rank(set));
             for even_columns in even_columns {
-                // About as many sets as are allowed, which would take too long to count.
-                let allowed = [0, 1].map(|colour| {
-                    let below = rivals[colour].partition_point(|&rival| rival <= Some(units.orbits.rank(even_columns)));
-                    below.div_ceil([1, units.orbits.keeping_columns()][colour])
+                // An estimate of how many sets of rows are allowed. Counting them exactly would take too long.
+                let allowed = Shade::BOTH.map(|shade| {
+                    let below = rivals[shade].partition_point(|&rival| rival <= Some(units.orbits.rank(even_columns)));
+                    if shade == Light { below } else { below.div_ceil(units.orbits.keeping_columns()) }
                 });
-                let runs = [0, 1].map(|colour| allowed[colour].div_ceil(sizes[colour]) as u64);
-                if runs[0] * runs[1] > 0 {
+                let runs = Shade::BOTH.map(|shade| allowed[shade].div_ceil(sizes[shade]) as u64);
+                if runs[Light] * runs[Dark] > 0 {
                     units.by_columns.push(Cut { first_unit: units.len, even_columns, runs });
-                    units.len += runs[0] * runs[1];
+                    units.len += runs[Light] * runs[Dark];
                 }
             }
         }
@@ -78,25 +78,27 @@ impl Numbering {
     /// `None` on a board without units.
     pub(super) fn unit(&self, number: u64) -> Option<Unit> {
         let cut = &self.by_columns[self.by_columns.partition_point(|cut| cut.first_unit <= number).checked_sub(1)?];
-        let (even_columns, queens) = (cut.even_columns, cut.even_columns.count_ones());
-        let allowed = |kind: usize| {
+        let even_columns = cut.even_columns;
+        let queens = cut.even_columns.count_ones();
+        let allowed = |kind: Kind| {
             let sets = self.sets[kind][queens as usize].iter().copied();
             sets.filter(move |&set| self.orbits.allows(even_columns, kind, set))
         };
-        let runs = [(number - cut.first_unit) % cut.runs[0], (number - cut.first_unit) / cut.runs[0]];
-        let groups = [0, 1].map(|colour| {
-            let all = all(self.n, ROWS[colour]);
-            let sets: Vec<Set> = allowed(ROWS[colour]).map(|set| if colour == 0 { set } else { set ^ all }).collect();
-            let mut groups = groups(&sets, all, self.run_sizes(queens)[colour].min(LANES));
+        let runs = [(number - cut.first_unit) % cut.runs[Light], (number - cut.first_unit) / cut.runs[Light]];
+        let groups = Shade::BOTH.map(|shade| {
+            let rows = shade.rows_on_odd_columns();
+            let all = all(self.n, rows);
+            let sets: Vec<Set> = allowed(rows).map(|set| shade.share(set, all)).collect();
+            let mut groups = groups(&sets, all, self.run_sizes(queens)[shade].min(LANES));
             // A group belongs to the run in which its middle falls.
             let mut before = 0;
             groups.retain(|group| {
                 before += group.sets.len();
-                (2 * before - group.sets.len()) as u64 * cut.runs[colour] / (2 * sets.len()) as u64 == runs[colour]
+                (2 * before - group.sets.len()) as u64 * cut.runs[shade] / (2 * sets.len()) as u64 == runs[shade]
             });
             groups
         });
-        Some(Unit { even_columns, groups, odd_columns: allowed(ODD_COLUMNS).collect() })
+        Some(Unit { even_columns, groups, odd_columns: allowed(OddColumns).collect() })
     }
 
     /// About how many sets a run of each colour has, with this many light queens on the even columns. Longer runs
@@ -122,20 +124,20 @@ impl Numbering {
 
 /// The sets of one kind in which each line has an open square of its colour, by the light queens on the even columns.
 /// On an odd board the light queens take one odd line fewer than even lines.
-fn possible_sets(open: &[u64], kind: usize) -> Vec<Vec<Set>> {
+fn possible_sets(open: &[u64], kind: Kind) -> Vec<Vec<Set>> {
     let n = open.len() as u32;
-    let has = |colour: u32, line: u32| {
+    let has = |shade: Shade, line: u32| {
         let is_open = |other: u32| {
-            let (row, column) = if kind % 2 == 1 { (line, other) } else { (other, line) };
+            let (row, column) = if kind.is_rows() { (line, other) } else { (other, line) };
             open[row as usize] >> column & 1 == 1
         };
-        ((line + colour) % 2..n).step_by(2).any(is_open)
+        ((line + shade as u32) % 2..n).step_by(2).any(is_open)
     };
     let [light, dark]: [Set; 2] =
-        [0, 1].map(|colour| members(all(n, kind)).filter(|&at| has(colour, line(kind, at))).map(|at| 1 << at).sum());
-    let mut sets = vec![Vec::new(); lines(n, EVEN_COLUMNS) as usize + 1];
+        Shade::BOTH.map(|shade| members(all(n, kind)).filter(|&at| has(shade, line(kind, at))).map(|at| 1 << at).sum());
+    let mut sets = vec![Vec::new(); lines(n, EvenColumns) as usize + 1];
     for set in (0..=all(n, kind)).filter(|set| set & !light == 0 && set | dark == all(n, kind)) {
-        sets[(set.count_ones() + lines(n, EVEN_COLUMNS) - lines(n, kind)) as usize].push(set);
+        sets[(set.count_ones() + lines(n, EvenColumns) - lines(n, kind)) as usize].push(set);
     }
     sets
 }

@@ -1,8 +1,10 @@
-//! Counts the pairs of a key and a query that share no bit.
+//! Counts the pairs of words, one from each of two lists, that share no bit: the orthogonal vectors problem. The words
+//! of one list are called *keys*, and those of the other *queries*.
 //!
-//! A [`leaf`](super::leaf) tests 512 keys against one query at a time, so the work is the queries that each leaf has
-//! to meet. Keys that all have some bit need only meet the queries that lack it. So keys are *peeled* off the pool by
-//! the bit that the most keys and queries have, and among those by the next such bit, while they still fill a leaf:
+//! A [`leaf`](super::leaf) holds 512 keys, and tests one query against them all at once. So the work is the number of
+//! queries that each leaf has to see. If all keys of a leaf have some bit, it can skip the queries that have that bit.
+//! To make such leaves, the keys with the bit that is commonest in both lists are split off, or *peeled*, from the pool
+//! of keys. They are split again by another bit, and so on, for as long as they still fill a leaf:
 //!
 //! ```text
 //!   pool    [ the rest                | with bit a                 ]
@@ -21,10 +23,10 @@ use crate::simd::{Backend, SLACK, with_simd};
 
 /// With fewer queries, choosing a bit costs more than it spares.
 const FEWEST_QUERIES: usize = 400;
-/// Words that are handled between two looks at the flag.
+/// How many words are handled between two checks for a stop.
 const STRETCH: usize = 1 << 20;
 
-/// One worker's room for the work.
+/// One worker's memory.
 pub(super) struct Disjoint {
     peeler: Peeler,
     /// The queries of each level of peeling, one level after another.
@@ -36,7 +38,7 @@ struct Peeler {
     leaf: Leaf,
     moved_keys: Vec<u64>,
     pairs: Pairs,
-    /// Words handled since the last look at the flag.
+    /// Words handled since the last check for a stop.
     handled: usize,
 }
 
@@ -46,7 +48,8 @@ impl Disjoint {
         Disjoint { peeler, filtered: Vec::new() }
     }
 
-    /// Keys and queries each come as those that count twice, and the few that count once. It reorders the keys.
+    /// Keys and queries each come in two lists: the words that count twice under the [`Rule`](super::rule::Rule), and
+    /// the few that count once. It reorders the keys.
     pub(super) fn pairs(
         &mut self,
         [twice, once]: [&mut [u64]; 2],
@@ -74,7 +77,7 @@ impl Disjoint {
 }
 
 impl Peeler {
-    /// Picks `wanted` keys of the pool, which end up at its end, and lets them meet the queries.
+    /// Moves `wanted` keys of its choice to the end of the pool, and counts their pairs with the queries.
     fn peel(
         &mut self,
         mut pool: &mut [u64],
@@ -91,7 +94,8 @@ impl Peeler {
         let in_queries = is_worth_filtering.then(|| with_simd!(self.backend, |_simd| bit_counts(sampled)));
         while wanted > 0 {
             // Only the first leaf is not full: the fewer its keys, the more bits they can share.
-            let (len, first_leaf) = (pool.len(), (wanted - 1) % KEYS + 1);
+            let len = pool.len();
+            let first_leaf = (wanted - 1) % KEYS + 1;
             let taken = match in_queries.as_ref().and_then(|in_queries| self.gather(pool, first_leaf, in_queries)) {
                 Some((bit, with_bit)) => {
                     self.poll(len + queries.len(), control)?;
@@ -105,7 +109,8 @@ impl Peeler {
                     first_leaf
                 }
             };
-            (pool, wanted) = (&mut pool[..len - taken], wanted - taken);
+            pool = &mut pool[..len - taken];
+            wanted -= taken;
         }
         Ok(())
     }

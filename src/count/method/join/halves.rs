@@ -15,17 +15,29 @@
 //! are tested, with the longer list in vectors, and the unions that fit are the halves.
 
 use super::lists::Lists;
-use super::quadrant::{Placements, Quadrant, RowSets, crossing_bits, word};
+use super::quadrant::{Placements, Quadrant, RowSets, WIDEST_KEPT, crossing_bits, word};
 use super::rule::{Rule, pattern};
+use crate::count::method::index::index_by;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
 use crate::simd::{Backend, SLACK, Simd, first_lanes, ones, with_simd};
 
-/// The most top halves and bottom halves that are listed before they are joined. With the join's own room for twice
-/// the first and five times the second, a thread stays below 256 MiB. Unit tests fill them sooner.
-pub(super) const MOST_TOPS: usize = if cfg!(test) { 700 } else { 8 << 20 };
-pub(super) const MOST_BOTTOMS: usize = if cfg!(test) { 200 } else { 2 << 20 };
-/// Pairs of placements that are tested between two looks at the flag and at the length of the lists.
+/// How much the join keeps in memory. It changes the speed, and never a count.
+#[derive(Clone, Copy)]
+pub(super) struct Capacity {
+    /// The widest quadrant whose placements are all kept. A wider one makes them on demand.
+    pub(super) widest_kept: usize,
+    /// How many top halves, and how many bottom halves, are listed before they are joined.
+    pub(super) tops: usize,
+    pub(super) bottoms: usize,
+}
+
+impl Capacity {
+    /// The join needs room for twice the tops and five times the bottoms, so this keeps a thread below 256 MiB.
+    pub(super) const RELEASED: Self = Capacity { widest_kept: WIDEST_KEPT, tops: 8 << 20, bottoms: 2 << 20 };
+}
+
+/// How many pairs of placements are tested between two checks for a stop, and for full lists.
 const STRETCH: usize = 1 << 18;
 
 /// Takes the halves that have been listed.
@@ -38,9 +50,23 @@ pub(super) struct Half {
     /// The bit of the middle row's queen, or 0.
     pub(super) middle: u32,
     pub(super) rule: Rule,
-    /// Which of how many slabs. A slab takes every so many of the left quadrant's sets of rows.
-    pub(super) slab: (u32, u32),
+    pub(super) slab: Slab,
 }
+
+/// A share of the halves: it takes every `of`-th set of rows of the left quadrant, starting with number `index`.
+pub(super) struct Slab {
+    pub(super) index: u32,
+    pub(super) of: u32,
+}
+
+/// One of the two quadrants of a half.
+#[derive(Clone, Copy)]
+enum Side {
+    Left,
+    Right,
+}
+
+index_by!(Side, 2);
 
 impl Half {
     /// The word of the middle row's queen, who stands on the middle line itself.
@@ -60,6 +86,7 @@ struct RowSplit {
 /// What all the units of a board share.
 pub(super) struct Halves {
     n: u32,
+    pub(super) capacity: Capacity,
     /// Left and right, for the top and then the bottom, unless the bottom is the same.
     quadrants: Vec<[Quadrant; 2]>,
     /// For the top and the bottom, the rows in which the middle column is open.
@@ -68,15 +95,18 @@ pub(super) struct Halves {
 }
 
 impl Halves {
-    pub(super) fn new(open: &[u32], is_same_flipped: bool) -> Self {
-        let (n, half) = (open.len() as u32, open.len() / 2);
-        let sides: [Vec<u32>; 2] = [open[..half].to_vec(), open.iter().rev().take(half).copied().collect()];
-        let both = |open: &Vec<u32>| [0, n - n / 2].map(|first_column| Quadrant::new(n, open, first_column));
+    pub(super) fn new(open: &[u32], is_same_flipped: bool, capacity: Capacity) -> Self {
+        let n = open.len() as u32;
+        let half = open.len() / 2;
+        let is_kept = half <= capacity.widest_kept;
+        let top_and_bottom: [Vec<u32>; 2] = [open[..half].to_vec(), open.iter().rev().take(half).copied().collect()];
+        let both = |open: &Vec<u32>| [0, n - n / 2].map(|first_column| Quadrant::new(n, open, first_column, is_kept));
         let middle_rows = |open: &Vec<u32>| (0..half).fold(0, |rows, row| rows | (open[row] >> half & 1) << row);
         Halves {
             n,
-            quadrants: sides[..if is_same_flipped { 1 } else { 2 }].iter().map(both).collect(),
-            middle_rows: sides.each_ref().map(middle_rows),
+            capacity,
+            quadrants: top_and_bottom[..if is_same_flipped { 1 } else { 2 }].iter().map(both).collect(),
+            middle_rows: top_and_bottom.each_ref().map(middle_rows),
             row_sets: RowSets::new(half),
         }
     }
@@ -96,12 +126,13 @@ impl Halves {
     ) -> Result<(), Halt> {
         let width = self.n / 2;
         let columns = [half.columns & ((1 << width) - 1), half.columns >> (self.n - width)];
-        let long = usize::from(columns[1].count_ones() > columns[0].count_ones());
+        let has_more_on_the_right = columns[Side::Right].count_ones() > columns[Side::Left].count_ones();
+        let (short, long) = if has_more_on_the_right { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
         let quadrants = &self.quadrants[usize::from(half.is_bottom) % self.quadrants.len()];
-        let pairing = Pairing { halves: self, half, backend, columns, short: 1 - long, long };
-        let kept = |side: usize| quadrants[side].placements(columns[side], &self.row_sets);
+        let pairing = Pairing { halves: self, half, backend, columns, short, long };
+        let kept = |side: Side| quadrants[side].placements(columns[side], &self.row_sets);
         lists.clear();
-        match (kept(1 - long)?, kept(long)?) {
+        match (kept(short)?, kept(long)?) {
             (Some(short), Some(long)) => pairing.of_kept(short, long, lists)?,
             _ => pairing.of_streamed(quadrants, lists, control, sink)?,
         }
@@ -117,12 +148,12 @@ struct Pairing<'a> {
     /// The columns of the left quadrant and of the right one, each counted from its own first.
     columns: [u32; 2],
     /// The side with fewer queens, and so with fewer placements, and the other side.
-    short: usize,
-    long: usize,
+    short: Side,
+    long: Side,
 }
 
 impl Pairing<'_> {
-    /// On a board whose quadrants keep all their placements. Its lists never get full.
+    /// Lists the halves from kept placements. A board that keeps them is too small to fill the lists.
     fn of_kept(&self, short: &Placements, long: &Placements, lists: &mut Lists) -> Result<(), Halt> {
         let sets = &self.halves.row_sets;
         short.fetch();
@@ -136,7 +167,7 @@ impl Pairing<'_> {
         ))
     }
 
-    /// On a wider board, placements are made as they are needed: the short side's whole, and the long side's in chunks.
+    /// Lists the halves from placements made on demand: the short side's all at once, and the long side's in chunks.
     fn of_streamed(
         &self,
         quadrants: &[Quadrant; 2],
@@ -144,8 +175,9 @@ impl Pairing<'_> {
         control: &Control,
         sink: Sink<'_>,
     ) -> Result<(), Halt> {
-        let most = if self.half.is_bottom { MOST_BOTTOMS } else { MOST_TOPS };
-        let (mut short, mut chunk) = (Vec::new(), Vec::new());
+        let most = if self.half.is_bottom { self.halves.capacity.bottoms } else { self.halves.capacity.tops };
+        let mut short = Vec::new();
+        let mut chunk = Vec::new();
         self.each_row_split(|split| {
             short.clear();
             quadrants[self.short].place_few(split.rows[self.short], self.columns[self.short], &mut short);
@@ -175,19 +207,24 @@ impl Pairing<'_> {
     /// Visits the row splits that are in the half's slab, and that its rule lists.
     #[inline(always)]
     fn each_row_split(&self, mut visit: impl FnMut(RowSplit) -> Result<(), Halt>) -> Result<(), Halt> {
-        let (half, n, width) = (self.half, self.halves.n, self.halves.n / 2);
-        let (all, has_middle_column) = ((1 << width) - 1, n % 2 == 1 && half.columns >> width & 1 == 1);
+        let half = self.half;
+        let n = self.halves.n;
+        let width = self.halves.n / 2;
+        let all = (1 << width) - 1;
+        let has_middle_column = n % 2 == 1 && half.columns >> width & 1 == 1;
         let allowed = if let Rule::MiddleColumnIn(rows) = half.rule { rows } else { all };
         let open = allowed & self.halves.middle_rows[usize::from(half.is_bottom)];
-        let sets = self.halves.row_sets.to_match(self.columns[0]);
-        // A half without the middle column has one round, which sets aside a row past the last.
+        let sets = self.halves.row_sets.to_match(self.columns[Side::Left]);
+        let is_kept = width as usize <= self.halves.capacity.widest_kept;
+        // `aside` is the row of the queen on the middle column. Without such a queen, it is a row past the last.
         for aside in ones(if has_middle_column { open.into() } else { 1 << width }) {
-            let on_middle_column = if has_middle_column { word(n, aside, width) } else { 0 };
+            let on_middle_column = if has_middle_column { word(n, aside, width, is_kept) } else { 0 };
             if on_middle_column & half.attacked() != 0 {
                 continue;
             }
             let rows = all & !(1 << aside);
-            for left in sets.iter().skip(half.slab.0 as usize).step_by(half.slab.1 as usize).map(|&set| set.into()) {
+            for left in sets.iter().skip(half.slab.index as usize).step_by(half.slab.of as usize).map(|&set| set.into())
+            {
                 let (is_listed, counts_once) = match half.rule {
                     Rule::PatternUpTo(most) => (pattern(width, left) <= most, pattern(width, left) == most),
                     _ => (left & !rows == 0, false),
@@ -200,8 +237,8 @@ impl Pairing<'_> {
         Ok(())
     }
 
-    /// Appends each union of a word of `short` and one of the first `len` of `long` that share no diagonal, with each
-    /// other or with a queen of the middle row or column.
+    /// Tests every word of `short` against each of the first `len` words of `long`. It appends their union to the lists
+    /// if they share no diagonal with each other, nor with the queens of the middle row and column.
     #[inline(always)]
     fn pair<S: Simd>(
         &self,
@@ -213,8 +250,10 @@ impl Pairing<'_> {
     ) -> Result<()> {
         let list = if split.counts_once { &mut lists.once } else { &mut lists.twice };
         list.reserve(short.len() * len)?;
-        let (room, mut end) = (&mut list.room[..], list.len);
-        let (attacked, crossing) = (self.half.attacked() | split.on_middle_column, crossing_bits(self.halves.n));
+        let room = &mut list.room[..];
+        let mut end = list.len;
+        let attacked = self.half.attacked() | split.on_middle_column;
+        let crossing = crossing_bits(self.halves.n);
         // A bottom half is held upside down, so its rising and falling diagonals change places.
         let turn = if self.half.is_bottom { 32 } else { 0 };
         for at in (0..len).step_by(S::WORDS) {

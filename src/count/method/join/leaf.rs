@@ -1,8 +1,8 @@
-//! Tests each query against 512 keys at once.
+//! Tests each query against 512 keys at once, by bit slicing and the method of Four Russians.
 //!
-//! The keys are transposed into slices: for each bit of a word, 512 bits that tell which keys have it. The bits that
-//! both sides use are taken six at a time, and a table holds, for each value of those six, the keys that have none of
-//! them. A query then costs one look-up a table, and a population count of what all its entries share.
+//! The keys are transposed into *slices*: for each bit of a word, 512 bits that tell which keys have it. The bits that
+//! occur in both keys and queries are taken six at a time. For each value of those six, a table holds the set of keys
+//! that share no bit with it. A query then costs one look-up in each table, an AND of the entries, and a bit count.
 
 use crate::simd::{CacheLine, Gather, Simd, ones};
 
@@ -48,7 +48,7 @@ impl Leaf {
         Leaf { slices: bytemuck::zeroed_box(), tables: bytemuck::zeroed_box() }
     }
 
-    /// How many more keys fit beside these that count once, which take whole words of a line.
+    /// How many keys that count twice fit beside `once` keys that count once. Those take their places 64 at a time.
     pub(super) fn room_beside(once: usize) -> usize {
         KEYS - once.next_multiple_of(64)
     }
@@ -90,7 +90,8 @@ impl Leaf {
                 CacheLine([u64::MAX; 8]),
             );
         }
-        let (mut present, twice_words) = (CacheLine::default(), Self::room_beside(once.len()) / 64);
+        let mut present = CacheLine::default();
+        let twice_words = Self::room_beside(once.len()) / 64;
         for (word, keys) in (0..).zip(twice.chunks(64)).chain((twice_words..).zip(once.chunks(64))) {
             self.slices.iter_mut().zip(keys).for_each(|(line, &key)| line.0[word % 8] = key);
             present.0[word] = first_bits(keys.len());
@@ -136,7 +137,8 @@ impl Leaf {
                 *slice = &self.slices[bits.next().unwrap_or(0) as usize % 64];
             }
             for part in (0..8).step_by(S::WORDS) {
-                let (mut clear, mut any) = ([simd.load64(&present.0[part..]); 8], [simd.splat64(0); 8]);
+                let mut clear = [simd.load64(&present.0[part..]); 8];
+                let mut any = [simd.splat64(0); 8];
                 for bit in 0..3 {
                     let (low, high) = (simd.load64(&slices[bit].0[part..]), simd.load64(&slices[bit + 3].0[part..]));
                     for below in 0..1 << bit {
@@ -162,7 +164,8 @@ impl Leaf {
         live: &Gather,
         twice: &CacheLine,
     ) -> [u64; 2] {
-        let (mut pairs, parts) = ([0; 2], 8 / S::WORDS);
+        let mut pairs = [0; 2];
+        let parts = 8 / S::WORDS;
         for group in queries.chunks(S::TALLIES) {
             let mut counters = [simd.splat64(0); 4];
             for &query in group {

@@ -1,4 +1,4 @@
-//! The listed halves of one side of a unit.
+//! The lists that hold a unit's top halves, or its bottom halves, as words.
 
 use crate::error::Result;
 use crate::runtime::memory;
@@ -40,6 +40,7 @@ impl Lists {
     }
 
     pub(super) fn clear(&mut self) {
-        (self.twice.len, self.once.len) = (0, 0);
+        self.twice.len = 0;
+        self.once.len = 0;
     }
 }

@@ -1,11 +1,11 @@
-//! Parting words by one bit: which bit, and the two passes on vectors.
+//! Partitions words by one bit: the choice of that bit, and the vector loops that split keys and filter queries.
 
 use crate::simd::{Simd, first_lanes};
 
-/// Words of each list that vote on the bit.
+/// How many words of each list are sampled to choose the bit.
 const SAMPLE: usize = 64;
 
-/// How many words of an even sample have each bit. The count of bit `8 * i + j` is at `8 * j + i`.
+/// How many words of an evenly spaced sample have each bit. The count of bit `8 * i + j` is at `8 * j + i`.
 #[inline(always)]
 pub(super) fn bit_counts(words: &[u64]) -> [u8; 64] {
     let mut counts = [0u64; 8];
@@ -21,7 +21,8 @@ pub(super) fn bit_counts(words: &[u64]) -> [u8; 64] {
 /// The bit that spares the most tests, among those that at least `fewest` keys seem to have.
 #[inline(always)]
 pub(super) fn best_bit(keys: &[u64], fewest: usize, in_queries: &[u8; 64]) -> Option<u64> {
-    let (in_keys, fewest) = (bit_counts(keys), (fewest * SAMPLE).div_ceil(keys.len()) as u32);
+    let in_keys = bit_counts(keys);
+    let fewest = (fewest * SAMPLE).div_ceil(keys.len()) as u32;
     let mut best = 0;
     for at in 0..64 {
         let (keys, queries) = (u32::from(in_keys[at]), u32::from(in_queries[at]));
@@ -33,7 +34,9 @@ pub(super) fn best_bit(keys: &[u64], fewest: usize, in_queries: &[u8; 64]) -> Op
 /// Moves the keys that have `bit` to the end, and returns how many they are.
 #[inline(always)]
 pub(super) fn move_to_end<S: Simd>(simd: S, keys: &mut [u64], bit: u64, moved: &mut [u64]) -> usize {
-    let (whole, mut without, mut with) = (keys.len() / S::WORDS * S::WORDS, 0, 0);
+    let whole = keys.len() / S::WORDS * S::WORDS;
+    let mut without = 0;
+    let mut with = 0;
     for at in (0..whole).step_by(S::WORDS) {
         let words = simd.load64(&keys[at..]);
         let has = simd.meet64(words, simd.splat64(bit));
@@ -43,7 +46,8 @@ pub(super) fn move_to_end<S: Simd>(simd: S, keys: &mut [u64], bit: u64, moved: &
         without = at + S::WORDS - with;
     }
     for at in whole..keys.len() {
-        (moved[with], keys[without]) = (keys[at], keys[at]);
+        moved[with] = keys[at];
+        keys[without] = keys[at];
         with += usize::from(moved[with] & bit != 0);
         without = at + 1 - with;
     }
@@ -54,7 +58,8 @@ pub(super) fn move_to_end<S: Simd>(simd: S, keys: &mut [u64], bit: u64, moved: &
 /// Copies the words that lack `bit` to `room`, and returns how many they are.
 #[inline(always)]
 pub(super) fn lacking<S: Simd>(simd: S, words: &[u64], bit: u64, room: &mut [u64]) -> usize {
-    let (vectors, mut len) = (words.chunks_exact(S::WORDS), 0);
+    let vectors = words.chunks_exact(S::WORDS);
+    let mut len = 0;
     let rest = vectors.remainder();
     for words in vectors {
         let words = simd.load64(words);

@@ -11,9 +11,8 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::simd::{SLACK, ones};
 
-/// The widest quadrant whose placements are all kept: 6.5 million words, where the next has 54 million. Unit tests
-/// lower it, to reach the other path on boards that they can count whole.
-const WIDEST_KEPT: usize = if cfg!(test) { 5 } else { 10 };
+/// The widest quadrant that can keep all its placements. It has 6.5 million, and the next size has 54 million.
+pub(super) const WIDEST_KEPT: usize = 10;
 /// Placements handed over at a time, where they are not kept.
 const CHUNK: usize = 4096;
 
@@ -22,12 +21,13 @@ pub(super) fn crossing_bits(n: u32) -> u64 {
     u64::from(u32::MAX >> (33 - 2 * (n - n / 2))) * (1 << 32 | 1)
 }
 
-/// The word of one queen above the middle line. Where placements are kept there is room for the diagonals that leave
-/// the board first, in bits that are not [`crossing_bits`]; the word then tells all attacks within a quadrant.
-pub(super) fn word(n: u32, row: u32, column: u32) -> u64 {
-    let (half, queen) = (n / 2, 1u32 << column);
+/// The word of one queen above the middle line. If the quadrant's placements are kept, the word also has the diagonals
+/// that leave the board before that line, in bits outside [`crossing_bits`]. It then shows every attack in a quadrant.
+pub(super) fn word(n: u32, row: u32, column: u32, is_kept: bool) -> u64 {
+    let half = n / 2;
+    let queen = 1u32 << column;
     let [rising, falling] = [half - row, n - 1 - half - row];
-    if half as usize <= WIDEST_KEPT {
+    if is_kept {
         u64::from(queen.rotate_right(rising)) | u64::from(queen << falling) << 32
     } else {
         (u64::from(queen >> rising) | u64::from(queen << falling) << 32) & crossing_bits(n)
@@ -42,7 +42,8 @@ pub(super) struct RowSets {
 
 impl RowSets {
     pub(super) fn new(rows: usize) -> Self {
-        let (mut by_size, mut rank) = (vec![Vec::new(); rows + 1], Vec::new());
+        let mut by_size = vec![Vec::new(); rows + 1];
+        let mut rank = Vec::new();
         for set in 0..1u32 << rows {
             let sets = &mut by_size[set.count_ones() as usize];
             rank.push(sets.len() as u16);
@@ -65,12 +66,12 @@ pub(super) struct Placements {
 }
 
 impl Placements {
-    /// Reads a word of each cache line. These reads overlap, where those of the pairing would each wait for memory.
+    /// Prefetches the words, by reading one in each cache line. These reads overlap, while later ones would each wait.
     pub(super) fn fetch(&self) {
         std::hint::black_box(self.words.iter().step_by(8).fold(0, |all, word| all | word));
     }
 
-    /// The placements on these rows, followed by at least a vector of other words, and their number.
+    /// A slice that starts with the placements on these rows, and their number. At least one more vector follows.
     #[inline(always)]
     pub(super) fn get(&self, rows: u32, sets: &RowSets) -> (&[u64], usize) {
         let rank = usize::from(sets.rank[rows as usize]);
@@ -87,13 +88,14 @@ pub(super) struct Quadrant {
 
 impl Quadrant {
     /// The quadrant whose rows have these open squares, from `first_column` on.
-    pub(super) fn new(n: u32, open: &[u32], first_column: u32) -> Self {
+    pub(super) fn new(n: u32, open: &[u32], first_column: u32, is_kept: bool) -> Self {
         let half = open.len();
         let row = |(row, open): (u32, &u32)| {
-            let word = |column: usize| if column < half { word(n, row, first_column + column as u32) } else { 0 };
+            let word =
+                |column: usize| if column < half { word(n, row, first_column + column as u32, is_kept) } else { 0 };
             (open >> first_column & ((1 << half) - 1), std::array::from_fn(word))
         };
-        let kept = (0..if half <= WIDEST_KEPT { 1 << half } else { 0 }).map(|_| OnceLock::new()).collect();
+        let kept = (0..if is_kept { 1 << half } else { 0 }).map(|_| OnceLock::new()).collect();
         Quadrant { rows: (0..).zip(open).map(row).collect(), kept }
     }
 
@@ -109,17 +111,21 @@ impl Quadrant {
         built.as_ref().map(Some).ok_or(Error::Memory { needed: self.bytes(), available: None })
     }
 
-    /// A placement is the queen of its first row, and a placement with one row and one column fewer.
+    /// Builds the placements by dynamic programming: each is a queen in its first row, plus a kept placement on the
+    /// other rows and columns.
     fn extend_smaller(&self, columns: u32, sets: &RowSets) -> Result<Placements> {
         let mut smaller = Vec::new();
         for column in ones(columns.into()) {
             smaller.extend(self.placements(columns ^ 1 << column, sets)?.map(|placements| (column, placements)));
         }
-        let (mut starts, mut words, mut end) = (vec![0], vec![0], usize::from(columns == 0));
+        let mut starts = vec![0];
+        let mut words = vec![0];
+        let mut end = usize::from(columns == 0);
         for rows in sets.to_match(columns).iter().map(|&rows| u32::from(rows)) {
             for &(column, placements) in &smaller {
                 let (open, queens) = &self.rows[rows.trailing_zeros() as usize];
-                let ((rest, len), queen) = (placements.get(rows & (rows - 1), sets), queens[column as usize]);
+                let (rest, len) = placements.get(rows & (rows - 1), sets);
+                let queen = queens[column as usize];
                 memory::lengthen(&mut words, end + len + SLACK)?;
                 for &rest in &rest[..len * (open >> column & 1) as usize] {
                     words[end] = rest | queen;

@@ -1,19 +1,20 @@
-//! Of a solution and its transpose, a unit lists only one, and counts it twice.
+//! Breaks the symmetry of transposition: of a solution and its transpose, only one is listed, and it counts twice.
 //!
-//! Frozen, with the way that slabs take their sets of rows: scheme `join-1` rests on this file.
+//! Frozen: scheme `join-1` depends on this file, and on the way that slabs take their sets of rows.
 
 /// Which halves a unit lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
     /// The board has no such symmetry, or the unit is its own transpose. Every pair of halves counts once.
     All,
-    /// Even N. Along each side of the board, the lines that end there fall into two classes, by the half of the board
-    /// that holds their queen. The unit knows this pattern for the left and the right columns; a half knows it for its
-    /// own rows. Transposition swaps the two, so a half's pattern may rank at most as high as the unit's higher one.
-    /// Where it ranks just as high, the transpose is listed as well, so the solution counts once.
+    /// Even N. Each edge of the board has a [`pattern`]. That of the top edge says which rows of the top half have
+    /// their queen on the left. That of the left edge says which columns of the left half have theirs at the top. The
+    /// bottom and the right are alike. Transposition swaps the patterns of the rows with those of the columns, and the
+    /// unit fixes the latter. So a half is listed only if its pattern is at most the higher of the unit's two. If it is
+    /// equal, the transpose is listed as well, and the solution counts once.
     PatternUpTo(u32),
     /// Odd N. Transposition swaps the queens of the middle row and the middle column. They are at different distances
-    /// from the centre, or they would attack each other, so the second is kept to these rows.
+    /// from the centre, or they would attack each other, so the second may stand only in these rows, further out.
     MiddleColumnIn(u32),
 }
 
@@ -31,7 +32,7 @@ impl Rule {
     }
 }
 
-/// The rank of a set of the first `half` lines: where neighbours differ. A set and its complement rank the same.
+/// A set of the first `half` lines as a number, with a bit wherever neighbours differ. Its complement gives the same.
 #[inline(always)]
 pub(super) fn pattern(half: u32, lines: u32) -> u32 {
     (lines ^ lines >> 1) & ((1 << half) - 1) >> 1

@@ -1,4 +1,5 @@
-//! The first search: it fills the top half with bit masks, and looks at each solution for the quarter turn.
+//! The first search for symmetric solutions. It backtracks over the top half with bit masks, and places each queen with
+//! her image under the half turn. Then it checks whether a quarter turn leaves the solution unchanged too.
 
 use crate::board::Board;
 use crate::count::method::engine::Sums;
@@ -36,7 +37,8 @@ impl ByMasks {
     }
 
     pub(super) fn count(&self, first_columns: &[u32], control: &Control) -> Result<Sums, Stop> {
-        let (n, half) = (self.n, self.n / 2);
+        let n = self.n;
+        let half = self.n / 2;
         // On an odd board the middle row's queen stands in the centre.
         let centre = u64::from(n % 2);
         if self.open[half as usize] >> half & centre != centre {
@@ -65,7 +67,8 @@ impl Search<'_> {
         }
         let attacked = taken.columns | taken.rising >> row | taken.falling >> (last - row);
         for column in ones(self.open[row as usize] & !attacked) {
-            (self.columns[row as usize], self.columns[(last - row) as usize]) = (column, last - column);
+            self.columns[row as usize] = column;
+            self.columns[(last - row) as usize] = last - column;
             let with_turned = |index: u32, highest: u32| 1 << index | 1 << (highest - index);
             let taken = Taken {
                 columns: taken.columns | with_turned(column, last),

@@ -1,8 +1,9 @@
-//! Counts the solutions that a half turn of the board leaves unchanged, and those that a quarter turn does.
+//! Counts the solutions that a half turn of the board leaves unchanged, and those that a quarter turn does. With these,
+//! Burnside's lemma gives the number of classes under symmetry.
 //!
-//! Such a solution is fixed by its top half, so this is a small search beside the count itself. It rides on the count's
-//! units: the first of them each also take one way to fill the first few rows. A double check has a search of its own,
-//! which gives each unit the same sums.
+//! The top half of such a solution decides the rest, so this search is small beside the count itself. It is spread over
+//! the count's units: each of the lowest-numbered units also takes one way to fill the first few rows. There are two
+//! searches that share no code, so that a double check can use the second. They give each unit the same sums.
 
 mod masks;
 mod orbits;
@@ -15,6 +16,7 @@ use crate::runtime::control::{Control, Stop};
 use masks::ByMasks;
 use orbits::ByOrbits;
 
+/// Which search to use: the first for a count, and the second for its double check.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum TurnSearch {
     First,
@@ -28,7 +30,7 @@ enum Search {
 
 pub(crate) struct Turns {
     n: u64,
-    /// How many rows a unit's number fills. Frozen: every scheme but `prefix-1` rests on it.
+    /// How many rows a unit fixes, one for each digit of its number. Frozen: all schemes but `prefix-1` depend on it.
     digits: u32,
     search: Search,
 }
@@ -36,7 +38,8 @@ pub(crate) struct Turns {
 impl Turns {
     /// `None` if a half turn changes the board itself. The given queens do not clash.
     pub(crate) fn new(board: &Board, units: u64, search: TurnSearch) -> Option<Self> {
-        let (n, symmetries) = (board.n(), board.symmetries());
+        let n = board.n();
+        let symmetries = board.symmetries();
         let has_quarter_turn = symmetries.contains(&Symmetry::QUARTER_TURN);
         symmetries.contains(&Symmetry::HALF_TURN).then(|| Turns {
             n: n.into(),

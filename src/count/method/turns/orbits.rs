@@ -1,5 +1,5 @@
-//! The second search, for a board of any size. It places a queen together with all her turned copies, once for each
-//! turn, and keeps a flag for each line.
+//! The second search for symmetric solutions, which takes a board of any size. It runs once for the half turn and once
+//! for the quarter turn. It places each queen with all her images under that turn, and keeps a flag for each line.
 
 use crate::board::Board;
 use crate::count::method::engine::Sums;
@@ -79,7 +79,8 @@ impl Search<'_> {
     /// The ways to fill those of `rows` that no turned copy has filled yet.
     fn fill(&mut self, rows: &[(usize, Vec<usize>)]) -> Result<u128, Stop> {
         let Some(next) = rows.iter().position(|(row, _)| !self.lines.0[*row]) else { return Ok(1) };
-        let ((row, columns), mut found) = (&rows[next], 0);
+        let (row, columns) = &rows[next];
+        let mut found = 0;
         for &column in columns {
             self.nodes += 1;
             self.control.check_at(self.nodes)?;
