@@ -1,4 +1,5 @@
-//! `serde` for the types that keep a promise. What is read passes the same checks as what is built in code.
+//! `serde` for the types that cannot derive it: those with an invariant, such as a valid [`Solution`], and those that
+//! are written as their names. What is read passes the same checks as what is built in code.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -47,7 +48,8 @@ impl Serialize for Board {
             Diagonal::Falling(index) => (index, 0),
             Diagonal::Rising(index) => (index, 1),
         };
-        let (given, blocked) = (self.queens().collect(), self.blocked().collect());
+        let given = self.queens().collect();
+        let blocked = self.blocked().collect();
         let diags = self.blocked_diagonals().map(pair).collect();
         BoardFields { n: self.n(), base: 0, given, blocked, diags }.serialize(serializer)
     }

@@ -1,4 +1,7 @@
-//! Counting solutions: the [`Counter`], its methods, their work units, and journals of long counts.
+//! Counting solutions.
+//!
+//! The [`Counter`] is the way in. A `method` cuts a count into numbered *units*, each of which one thread counts alone.
+//! `job` hands the units to threads, adds up their sums, and keeps the journals from which a long count resumes.
 
 mod call;
 mod job;
@@ -96,9 +99,9 @@ impl Counter {
         self
     }
 
-    /// Counts again by the fastest other method, and fails if the two differ. Where a board is too wide or too tight
-    /// for the others, a search in row order stands in. With a checkpoint, the second method keeps its journal beside
-    /// the first, with `.check` added to the name.
+    /// Counts again by the fastest other method, and fails if the two differ. If the board is too wide for the other
+    /// methods, or has too few open squares, the second count is a search in row order. With a checkpoint, the second
+    /// method keeps its journal beside the first, with `.check` added to the name.
     pub fn double_check(mut self, double_check: bool) -> Self {
         self.settings.double_check = double_check;
         self
@@ -173,8 +176,9 @@ impl Counter {
         })
     }
 
-    /// Samples units for some seconds, at most 45, and predicts the time and the result of one count of `board`, or of
-    /// the shard. It ignores the checkpoint. A time limit shortens the sample; the inner error says why there is none.
+    /// Predicts the time and the result of counting `board`, or the shard, from a sample that takes at most 45 seconds.
+    /// It ignores the checkpoint, and a time limit shortens the sample. If the sample is too small for an estimate, the
+    /// inner error says what stopped it.
     ///
     /// # Errors
     /// As [`count`](Self::count).

@@ -1,8 +1,8 @@
 //! Methods, their schemes, and the choice among them.
 //!
-//! A scheme is a fixed way to cut a count into numbered units. What its unit adds up to depends on the board alone,
-//! never on threads, kernel or machine, and never changes: journals rest on it. So whatever a scheme depends on is
-//! marked "frozen", and a better way to cut is a new scheme beside the old ones.
+//! A scheme is a fixed way to cut a count into numbered units. The sums of a unit depend on the board alone, never on
+//! the threads, the kernel or the machine. Stored journals hold such sums, so they must stay the same in every release.
+//! Code that decides them is marked "frozen". A better way to cut a count becomes a new scheme beside the old ones.
 
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -77,17 +77,17 @@ impl Scheme {
         check_free_rows(board)
     }
 
-    /// A scheme for each method, the fastest first, as measured. Only whole numbers decide, so every machine picks the
-    /// same.
+    /// One scheme of each method, the fastest for this board first. The thresholds come from measurements. They use no
+    /// floating point, so every machine picks the same scheme.
     pub(super) fn by_speed(board: &Board) -> [Scheme; 3] {
         use Scheme::{Border1, Colours1, Join1, Prefix1};
         if !is_loose(board) {
             return [Prefix1, Join1, Colours1];
         }
-        let (n, given) = (board.n(), board.queens().len() as u32);
+        let n = board.n();
+        let given = board.queens().len() as u32;
         let free = n - given;
-        // The join visits every set of columns, however many are taken, and an odd board costs it several times as
-        // much.
+        // The join visits every set of columns, even if many queens are given, and is several times slower for odd N.
         let suits_the_join = match n % 2 {
             _ if given > n / 6 || given > 0 && free < 12 => false,
             0 => n <= 20 && (free <= 18 && (n < 18 || !board.is_empty()) || blocked(board) >= 2 * n),

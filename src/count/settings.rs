@@ -43,7 +43,8 @@ impl Settings {
         let scheme = self.scheme.or_else(|| Scheme::by_speed(board).into_iter().find(|&scheme| self.allows(scheme)));
         let scheme = scheme.ok_or_else(|| Error::Internal(format!("method {} has no scheme", self.method)))?;
         if !self.allows(scheme) {
-            let (own, named) = (scheme.method(), self.method);
+            let own = scheme.method();
+            let named = self.method;
             return Err(Error::Argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
         }
         scheme.check(board).map(|()| scheme)

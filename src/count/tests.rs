@@ -40,8 +40,10 @@ fn every_scheme_and_back_end_gives_the_published_sums() {
 
 #[test]
 fn wide_boards_with_most_rows_given_agree_with_the_plain_counter() {
-    let (mut rng, mut all) = (Xoshiro256PlusPlus::seed_from_u64(5), 0);
-    for n in 22..=32 {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
+    let mut all = 0;
+    // The join keeps its placements up to N = 21, and makes them on demand from 22.
+    for n in (22..=32).chain([20, 21]) {
         let empty = Board::new(n).unwrap();
         let solver = Solver::new().seed(rng.random()).threads(1);
         let Outcome::Solved(solution) = solver.solve(&empty).unwrap().outcome else { panic!() };
@@ -89,7 +91,8 @@ fn a_double_check_fails_loudly_when_only_the_symmetric_solutions_differ() {
                 board = board.with_blocked(row, column).unwrap();
             }
         }
-        let (right, counter) = (sums(&board, Scheme::Prefix1, Backend::best()), Counter::new().fundamental(true));
+        let right = sums(&board, Scheme::Prefix1, Backend::best());
+        let counter = Counter::new().fundamental(true);
         let call = counter.call(&board).unwrap();
         assert!(right.half_turn > 0 && call.check_again(right, Method::Backtrack).is_ok(), "N = {n}");
         for wrong in [Sums { half_turn: right.half_turn + 8, ..right }, Sums { quarter_turn: 4, ..right }] {
@@ -100,7 +103,8 @@ fn a_double_check_fails_loudly_when_only_the_symmetric_solutions_differ() {
 
 #[test]
 fn both_searches_for_turns_give_each_unit_the_same_sums() {
-    let (control, mut found) = (Control::default(), Sums::default());
+    let control = Control::default();
+    let mut found = Sums::default();
     let pinwheel = [(0, 4), (4, 11), (11, 7), (7, 0)];
     let given = pinwheel.iter().fold(Board::new(12).unwrap(), |board, at| board.with_queen(at.0, at.1).unwrap());
     let blocked = Board::new(13).unwrap().with_blocked(1, 3).unwrap().with_blocked(11, 9).unwrap();

@@ -14,10 +14,13 @@ use crate::calls::{first_try, gave_up, interruptibly, raise, watching};
 use crate::each::{Finished, Reports};
 use crate::outcomes::number;
 
-/// Between two calls of `progress`.
+/// The least time between two calls of `progress`.
 const PAUSE: Duration = Duration::from_millis(100);
-/// A whole count with more free rows is not worth a first try.
+/// A count with up to this many free rows may be so quick that it is first tried briefly on the calling thread.
 const MOST_TRIED: usize = 12;
+/// The released order of an estimate's keys, which differs from the command's. Any other key comes after these.
+const ESTIMATE_ORDER: &str = "seconds seconds_low seconds_high processor_seconds total_estimate total_low total_high \
+                              n threads bytes method scheme kernel";
 
 fn counter(fundamental: bool, method: &str, limit: Option<Whole<u128>>) -> PyResult<Counter> {
     let counter = Counter::new().fundamental(fundamental).method(method.parse().map_err(raise)?);
@@ -46,8 +49,10 @@ pub(crate) fn count<'py>(
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
 ) -> PyResult<u128> {
-    let (py, board, token, gauge) =
-        (n.py(), Marks(queens, blocked, diagonals).on(n)?, CancelToken::new(), Progress::new());
+    let py = n.py();
+    let board = Marks(queens, blocked, diagonals).on(n)?;
+    let token = CancelToken::new();
+    let gauge = Progress::new();
     if progress.as_ref().is_some_and(|progress| !progress.bind(py).is_callable()) {
         return Err(PyTypeError::new_err("progress is a function of the share that is done"));
     }
@@ -103,23 +108,16 @@ pub(crate) fn estimate<'py>(
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, board, token) = (n.py(), Marks(queens, blocked, diagonals).on(n)?, CancelToken::new());
+    let py = n.py();
+    let board = Marks(queens, blocked, diagonals).on(n)?;
+    let token = CancelToken::new();
     let counter = with_limits!(counter(false, method, None)?, threads, timeout, token);
     let estimate = interruptibly(py, &token, || counter.estimate(&board))?.map_err(raise)?.map_err(gave_up)?;
-    let numbers = [
-        ("seconds", estimate.seconds),
-        ("seconds_low", estimate.seconds_low),
-        ("seconds_high", estimate.seconds_high),
-        ("processor_seconds", estimate.processor_seconds),
-        ("total_estimate", estimate.total_estimate),
-        ("total_low", estimate.total_low),
-        ("total_high", estimate.total_high),
-    ];
-    let counts = [("n", board.n().into()), ("threads", estimate.threads as u64), ("bytes", estimate.bytes)];
-    let names =
-        [("method", estimate.method.name()), ("scheme", estimate.scheme.name()), ("kernel", estimate.kernel.name())];
-    let fields = numbers.into_py_dict(py)?;
-    fields.update(counts.into_py_dict(py)?.as_mapping())?;
-    fields.update(names.into_py_dict(py)?.as_mapping())?;
-    fields.set_item("lower_bound", estimate.is_lower_bound).map(|()| fields)
+    let object = py.import("json")?.call_method1("loads", (estimate.to_json(board.n()).to_string(),))?;
+    let fields = ESTIMATE_ORDER.split(' ').map(|key| (key, py.None())).into_py_dict(py)?;
+    for (key, value) in object.cast::<PyDict>()? {
+        // JSON has no infinity, so a range without an upper end has null there.
+        if value.is_none() { fields.set_item(key, f64::INFINITY) } else { fields.set_item(key, value) }?;
+    }
+    Ok(fields)
 }

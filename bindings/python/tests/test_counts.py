@@ -14,6 +14,8 @@ def test_every_method_counts_and_estimates(method):
     estimate = n_queens.estimate(11, method=method)
     assert estimate["total_low"] <= 2680 <= estimate["total_high"]
     assert estimate["seconds"] > 0
+    assert (estimate["n"], estimate["lower_bound"]) == (11, False)
+    assert [type(value) for value in estimate.values()] == [float] * 7 + [int] * 3 + [str] * 3 + [bool]
 
 
 def test_a_callback_sees_the_progress_and_can_end_a_count_that_then_resumes(tmp_path):

@@ -1,5 +1,7 @@
 //! `nqueens audit`.
 
+use std::ops::Range;
+
 use clap::Args;
 use n_queens::{AuditReport, Auditor, Kernel, WrongRecord};
 use serde_json::{Value, json};
@@ -43,7 +45,8 @@ impl Audit {
         drop(watch);
 
         let AuditReport { records, audited, units, confirmed, seed, kernel, .. } = report;
-        let (seconds, fraction) = (report.elapsed.as_secs_f64(), confirmed as f64 / units as f64);
+        let seconds = report.elapsed.as_secs_f64();
+        let fraction = confirmed as f64 / units as f64;
         let too = if report.is_same_kernel { ", which the count used too" } else { "" };
         remarks.say(format!("counted again in {} with {kernel}{too} (seed {seed})", in_words(seconds)));
         let verdict = match report.wrong.len() {
@@ -78,6 +81,7 @@ fn in_json(record: &WrongRecord) -> Value {
 
 fn in_a_line(WrongRecord { path, positions, recorded, counted, .. }: &WrongRecord) -> String {
     let [recorded, counted] = [recorded, counted].map(|sums| sums.map(|sum| sum.to_string()).join(" "));
-    let (path, start, end) = (path.display(), positions.start, positions.end);
+    let path = path.display();
+    let Range { start, end } = positions;
     format!("{path}: the record of units {start} to {end} has the sums {recorded}, and a recount gives {counted}\n")
 }

@@ -111,9 +111,11 @@ impl Count {
     }
 
     fn run_each(&self, signals: Signals, remarks: Remarks) -> Result {
-        let (input, output) = (board::open(each::input_path(&self.board))?, Output::open(None, &signals)?);
+        let input = board::open(each::input_path(&self.board))?;
+        let output = Output::open(None, &signals)?;
         let watch = output.watch(signals, "counting", remarks)?;
-        let (counter, is_json) = (self.counter(&watch), self.format == CountFormat::Json);
+        let counter = self.counter(&watch);
+        let is_json = self.format == CountFormat::Json;
         let line = move |counted: n_queens::Result<(Board, CountReport)>| {
             let (board, report) = counted?;
             let mut object = json!({ "n": board.n(), "status": "counted" });
@@ -133,7 +135,10 @@ impl Count {
             }
             Ok(Line { text: Text::from_slice((text + "\n").as_bytes()), gave_up: digits.is_none(), ..Line::default() })
         };
-        let (n, board, threads, token) = (self.n, &self.board, self.limits.threads(), watch.token.clone());
+        let n = self.n;
+        let board = &self.board;
+        let threads = self.limits.threads();
+        let token = watch.token.clone();
         let run = each::Run { n, board, input, threads, is_json: Some(is_json), token, remarks };
         run.write(output, |boards| counter.count_each_with(boards, line))?.verdict()
     }
@@ -166,7 +171,8 @@ impl Count {
                     "shard {shard}: this is one share of all solutions, not the total (scheme {scheme})"
                 ));
                 remarks.say(format!("counted {how}"));
-                (object["shard"], object["subtotal"]) = (shard.to_string().into(), subtotal.to_string().into());
+                object["shard"] = shard.to_string().into();
+                object["subtotal"] = subtotal.to_string().into();
                 subtotal
             }
             (CountOutcome::GaveUp(why), _) => {
@@ -188,16 +194,11 @@ impl Count {
 
     fn print_estimate(&self, board: &Board, estimate: &Estimate) -> Result {
         let Estimate { seconds, seconds_low, seconds_high, processor_seconds, bytes, threads, .. } = *estimate;
-        let Estimate { total_estimate, total_low, total_high, method, scheme, kernel, is_lower_bound, .. } = *estimate;
+        let Estimate { total_estimate, total_low, total_high, method, kernel, is_lower_bound, .. } = *estimate;
         if is_lower_bound {
             exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
         }
-        let mut object = json!({
-            "n": board.n(), "threads": threads, "seconds": seconds, "seconds_low": seconds_low, "seconds_high": seconds_high,
-            "bytes": bytes, "method": method.name(), "kernel": kernel.name(), "lower_bound": is_lower_bound,
-            "scheme": scheme.name(), "processor_seconds": processor_seconds,
-            "total_estimate": total_estimate, "total_low": total_low, "total_high": total_high,
-        });
+        let mut object = estimate.to_json(board.n());
         let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
         let count = if total_low == total_high {
             format!("{total_estimate} (the sample was all of it)")
@@ -214,8 +215,8 @@ impl Count {
         if let Some(limit) = self.time_limit {
             let cores = self.cores.map_or(threads, usize::from);
             let shards = estimate.shards(limit, cores);
-            let (each, cores) =
-                (in_words(processor_seconds / shards as f64 / cores as f64), plural(cores as u64, "core"));
+            let each = in_words(processor_seconds / shards as f64 / cores as f64);
+            let cores = plural(cores as u64, "core");
             text += &format!("\nsuggested shards: {shards}, each about {each} on {cores} like these");
             object["shards"] = shards.into();
         }
@@ -223,6 +224,7 @@ impl Count {
     }
 }
 
+/// A predicted number of solutions and its range, for people to read.
 pub fn predicted_count(total: f64, low: f64, high: f64) -> String {
     if high.is_finite() {
         // Enough digits to tell the ends of the range apart.
@@ -239,13 +241,13 @@ impl CountFormat {
     }
 }
 
-/// Adds a count to a JSON object, as strings since JavaScript would round them. Returns the number that text shows.
+/// Adds a count to a JSON object, as strings since JavaScript would round them. Returns the number for plain output.
 pub fn describe(count: n_queens::Count, object: &mut Value, remarks: Remarks) -> u128 {
     object["total"] = count.total.to_string().into();
     if let Some(fundamental) = count.fundamental {
         object["fundamental"] = fundamental.to_string().into();
-        let (total, symmetries) =
-            (plural(count.total, "solution"), "the rotations and reflections that leave this board unchanged");
+        let total = plural(count.total, "solution");
+        let symmetries = "the rotations and reflections that leave this board unchanged";
         remarks.say(format!("{total}, of which {fundamental} differ by more than {symmetries}"));
     }
     count.fundamental.unwrap_or(count.total)
@@ -257,6 +259,8 @@ fn describe_limit(limit: u128, object: &mut Value) -> u128 {
 }
 
 fn describe_run(report: &CountReport, object: &mut Value) {
-    (object["method"], object["kernel"]) = (report.method.name().into(), report.kernel.name().into());
-    (object["threads"], object["seconds"]) = (report.threads.into(), report.elapsed.as_secs_f64().into());
+    object["method"] = report.method.name().into();
+    object["kernel"] = report.kernel.name().into();
+    object["threads"] = report.threads.into();
+    object["seconds"] = report.elapsed.as_secs_f64().into();
 }

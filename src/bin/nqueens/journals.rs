@@ -11,7 +11,7 @@ use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, one_of};
 
-/// Up to this many shards in a run are named one by one.
+/// Up to this many consecutive shards are named one by one.
 const SPELLED_OUT: u64 = 16;
 
 #[derive(Args)]
@@ -47,7 +47,7 @@ impl JournalOptions {
         Ok((journals, board))
     }
 
-    /// Where the journals have two schemes, either can finish the count.
+    /// Adds a remedy to the error for journals of two schemes: the count can be finished with either.
     fn refusal(&self, error: Error) -> Exit {
         let Error::Journal { path, .. } = &error else { return error.into() };
         if error.kind() != ErrorKind::JournalOfOtherScheme {
@@ -67,7 +67,7 @@ impl JournalOptions {
     }
 }
 
-/// The names of runs of shards, such as `2/8`. A long run has one name, such as `2/80 to 70/80`.
+/// The names of the shards in these ranges, such as `2/8`. A long range gets one name, such as `2/80 to 70/80`.
 pub fn shard_names(runs: &[RangeInclusive<u64>], of: u64) -> Vec<String> {
     let name = |index: u64| format!("{index}/{of}");
     let names = |run: &RangeInclusive<u64>| match run.end() - run.start() {

@@ -48,7 +48,7 @@ pub fn object(status: &n_queens::Status) -> Value {
     })
 }
 
-/// A line for each shard, and then the summary, which so stays on the screen.
+/// A line for each shard, and then the summary. That comes last, so that it stays on the screen.
 fn text(status: &n_queens::Status) -> String {
     let width = 2 * status.cut.to_string().len() + 1;
     let line = |shard: &ShardStatus| {
@@ -66,7 +66,8 @@ fn text(status: &n_queens::Status) -> String {
     let listed = |names: Vec<String>| (!names.is_empty()).then(|| names.join(", "));
     let states = ShardState::ALL.iter().map(|&state| (named(state).len(), state)).filter(|&(shards, _)| shards > 0);
     let states = states.map(|(shards, state)| format!("{shards} {state}")).collect();
-    let (units, is_open) = (status.units, !status.is_complete);
+    let units = status.units;
+    let is_open = !status.is_complete;
     let work = status.processor_seconds_left.map(|left| {
         let rest = if is_open { format!(", and about {} to come", core_hours(left)) } else { String::new() };
         format!("{} core-hours{rest}", core_hours(status.processor_seconds))

@@ -25,7 +25,7 @@ use crate::search::puzzle::Puzzle;
 use crate::simd::{Backend, Kernel};
 use crate::solve::refute;
 
-const USUAL_SAMPLE: usize = 10;
+const DEFAULT_SAMPLE: usize = 10;
 
 /// Counts records of [`Journals`] again, to catch one that a faulty machine has written with a right checksum.
 #[derive(Debug, Clone, Default)]
@@ -64,7 +64,7 @@ pub struct AuditReport {
     pub kernel: Kernel,
     /// Whether the journals say that this kernel has counted some of their units too.
     pub is_same_kernel: bool,
-    /// Why not all that were drawn have been counted, if that is so.
+    /// What stopped the audit, if it ended before every drawn record was counted.
     pub stopped: Option<Stop>,
     /// The time of this call.
     pub elapsed: Duration,
@@ -119,7 +119,9 @@ impl Auditor {
     /// [`Error::Journal`] if the board is unknown or not theirs; [`Error::Argument`] for a sample of 0; otherwise as
     /// [`Counter::count`](crate::Counter::count).
     pub fn audit(&self, journals: &Journals) -> Result<AuditReport> {
-        let (start, control, workers) = (Instant::now(), self.limits.start(), Workers::new(self.limits.threads)?);
+        let start = Instant::now();
+        let control = self.limits.start();
+        let workers = Workers::new(self.limits.threads)?;
         if self.sample == Some(0) {
             return Err(Error::Argument("an audit needs a sample of at least 1 record".into()));
         }
@@ -130,17 +132,21 @@ impl Auditor {
         memory::require(Puzzle::bytes(&board))?;
         let (backend, is_same_kernel) = self.backend(journals)?;
 
-        let (all, seed) = (distinct_records(journals), self.seed.map_or_else(entropy::draw, Ok)?);
-        let size = self.sample.unwrap_or(USUAL_SAMPLE).min(all.len());
+        let all = distinct_records(journals);
+        let seed = self.seed.map_or_else(entropy::draw, Ok)?;
+        let size = self.sample.unwrap_or(DEFAULT_SAMPLE).min(all.len());
         let places = index::sample(&mut Xoshiro256PlusPlus::seed_from_u64(seed), all.len(), size);
         let drawn: Vec<(&Record, &Path)> = places.into_iter().map(|at| all[at]).collect();
         let ranges: Vec<Range<u64>> = drawn.iter().map(|(record, _)| record.positions.clone()).collect();
         let tallies: Vec<Mutex<Tally>> = drawn.iter().map(|_| Mutex::default()).collect();
-        let stopped = Halt::split(recount(journals, &board, backend, (&ranges, &tallies), &workers, &control))?.err();
+        let stopped = Halt::split(recount(journals, &board, backend, &ranges, &tallies, &workers, &control))?.err();
 
-        let (mut right, mut wrong) = (Vec::new(), Vec::new());
+        let mut right = Vec::new();
+        let mut wrong = Vec::new();
         for ((record, path), Tally { units, sums }) in drawn.into_iter().zip(tallies.iter().map(|tally| *lock(tally))) {
-            let (positions, recorded, counted) = (record.positions.clone(), record.sums.each(), sums.each());
+            let positions = record.positions.clone();
+            let recorded = record.sums.each();
+            let counted = sums.each();
             match (units == record.units(), recorded == counted) {
                 (true, true) => right.push(positions),
                 (true, false) => wrong.push(WrongRecord { path: path.into(), positions, recorded, counted }),
@@ -164,7 +170,8 @@ impl Auditor {
         })
     }
 
-    /// The kernel that was asked for, or else the fastest of the least used, and whether it is known to have been used.
+    /// The kernel for the recount, and whether the journals say that the count used it too. Unless one was asked for,
+    /// it is the one that has counted the fewest units, and of several such the fastest.
     fn backend(&self, journals: &Journals) -> Result<(Backend, bool)> {
         let (work, unattributed) = journals.work();
         let noted = |kernel: Kernel| {
@@ -181,7 +188,7 @@ impl Auditor {
     }
 }
 
-/// In an order that does not depend on that of the files, so that a seed repeats.
+/// Every record once, with its journal. They are sorted, so that a seed draws the same ones in any order of the files.
 fn distinct_records(journals: &Journals) -> Vec<(&Record, &Path)> {
     let entries = journals.entries.iter();
     let mut all: Vec<_> =
@@ -196,7 +203,8 @@ fn recount(
     journals: &Journals,
     board: &Board,
     backend: Backend,
-    (ranges, tallies): (&[Range<u64>], &[Mutex<Tally>]),
+    ranges: &[Range<u64>],
+    tallies: &[Mutex<Tally>],
     workers: &Workers,
     control: &Control,
 ) -> Result<(), Halt> {
@@ -205,7 +213,7 @@ fn recount(
     if units.len != job.units {
         return Err(journals.error(Fault::WrongUnits).into());
     }
-    // The count did not walk the units of a refuted board either. That could take for ever.
+    // If the board has a quick refutation, the count recorded zeros without searching. A search might never end.
     if refute(&Puzzle::new(board, backend), control)?.is_some() {
         ranges.iter().zip(tallies).for_each(|(range, tally)| lock(tally).units = range.end - range.start);
         return Ok(());

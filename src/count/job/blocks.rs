@@ -1,24 +1,27 @@
-//! The blocks of a shard. A journal keeps a record for each, so that a sample can be counted again.
+//! Cuts a shard into equal *blocks*. A journal keeps one record for each, short enough for an audit to count it again.
 //!
-//! The blocks of shard K/M are exactly some shards of a finer cut. So journals of one job share many of their edges,
-//! whatever their M, and a recount can be compared block by block.
+//! The blocks of shard K/M are themselves shards, of a cut into a multiple of M. So the journals of one count share
+//! many block edges even if their M differ, and `merge` can compare them block by block.
 
 use std::ops::Range;
 
 use super::shard::Shard;
 
-/// The fewest blocks. With its many divisors, a shard that is cut into 2, 3, 4, 5, 6, 8 or 10 is cut along them.
+/// The fewest blocks in a shard. 120 has many divisors, so 2, 3, 4, 5, 6, 8 or 10 finer shards end on block edges.
 const FEWEST: u128 = 120;
-/// A long shard has twice as many, up to this often, until a block takes no more than these processor seconds.
+/// A long shard doubles its number of blocks, at most this often, until a block takes at most `LONGEST_SECONDS`.
 const DOUBLINGS: u32 = 5;
-const LONGEST: f64 = 90.0;
+/// In processor time. Shorter blocks make an audit quicker, and the journal larger.
+const LONGEST_SECONDS: f64 = 90.0;
 
 /// The edges of the finest blocks, from the shard's start to its end.
 pub(super) struct Blocks(Vec<u64>);
 
 impl Blocks {
     pub(super) fn new(shard: Shard, units: u64) -> Self {
-        let (blocks, units, of) = (FEWEST << DOUBLINGS, u128::from(units), u128::from(shard.of()));
+        let blocks = FEWEST << DOUBLINGS;
+        let units = u128::from(units);
+        let of = u128::from(shard.of());
         let before = units * u128::from(shard.index() - 1);
         Blocks(
             (0..=blocks).map(|at| (before / of + (before % of * blocks + units * at) / (of * blocks)) as u64).collect(),
@@ -28,15 +31,18 @@ impl Blocks {
     /// Cuts `range` at the edges of the finest blocks.
     pub(super) fn cut(&self, range: Range<u64>) -> Vec<Range<u64>> {
         let inside = self.0[self.0.partition_point(|&edge| edge <= range.start)..].iter().copied();
-        let (ends, mut start) = (inside.take_while(|&edge| edge < range.end).chain([range.end]), range.start);
+        let ends = inside.take_while(|&edge| edge < range.end).chain([range.end]);
+        let mut start = range.start;
         ends.map(|end| std::mem::replace(&mut start, end)..end).filter(|part| !part.is_empty()).collect()
     }
 
-    /// The block of a position, where a unit takes these processor seconds. Without that, the blocks are the finest.
+    /// A function from a position to the number of its block. The processor time of a unit decides how fine the blocks
+    /// are. While that is unknown, they are the finest.
     pub(super) fn numbering(&self, seconds_per_unit: Option<f64>) -> impl Fn(u64) -> usize {
         let units = self.0[self.0.len() - 1] - self.0[0];
         let seconds = seconds_per_unit.map_or(f64::INFINITY, |seconds| seconds * units as f64);
-        let doublings = (0..DOUBLINGS).take_while(|&times| seconds > LONGEST * (FEWEST << times) as f64).count() as u32;
+        let doublings =
+            (0..DOUBLINGS).take_while(|&times| seconds > LONGEST_SECONDS * (FEWEST << times) as f64).count() as u32;
         move |position| (self.0.partition_point(|&edge| edge <= position) - 1) >> (DOUBLINGS - doublings)
     }
 }

@@ -1,9 +1,16 @@
-//! Lays the journals of a job over each other, and compares what can be compared.
+//! Checks the journals of a count against each other, where they overlap.
 //!
-//! A record says how much the running sum grows from one position to another. So records are the edges of a graph on
-//! positions. The total is known when a path joins the first position to the last. A cycle is a recount: either its
-//! sums agree, which confirms all its units, or the journals conflict. A record that lies within another, on no cycle,
-//! can only be checked to be no larger.
+//! Take the positions at which records start or end as the nodes of a graph, and each record as an edge that carries
+//! its sums:
+//!
+//! ```text
+//!   journal A   0 ---- 40 ----> 10 ---- 52 ----> 20
+//!   journal B   0 ------------- 92 ------------> 20      a cycle, and 40 + 52 = 92
+//! ```
+//!
+//! The total is known once a path joins the first position to the last. A cycle means that some units were counted
+//! twice. If its sums agree, that confirms those units, and otherwise the journals conflict. A record that lies within
+//! another, but on no cycle, can only be checked to be no larger than that other.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -41,7 +48,7 @@ impl Edge<'_> {
         self.nodes[0] ^ self.nodes[1] ^ node
     }
 
-    /// This record does not fit the `others`.
+    /// The error for a record whose sums contradict those of the `others`.
     fn conflict<'a>(&self, others: impl IntoIterator<Item = &'a Edge<'a>>) -> Error {
         let mut paths: Vec<_> = others.into_iter().map(|other| &other.entry.path).collect();
         paths.retain(|&path| *path != self.entry.path);
@@ -74,7 +81,8 @@ impl Comparison {
     }
 }
 
-/// All records, those of copies last. A journal that overlaps no other has nothing to compare, so its are joined.
+/// An edge for each record, with those of copied journals last. If a journal overlaps no other, there is nothing to
+/// compare, so its neighbouring records become one edge.
 fn edges(journals: &Journals) -> Vec<Edge<'_>> {
     let share = |entry: &Entry| entry.shard.positions(journals.job.units);
     let begun = || journals.entries.iter().filter(|entry| !entry.ledger.records().is_empty());
@@ -101,7 +109,8 @@ fn overlaps(mut ranges: Vec<Range<u64>>) -> impl Iterator<Item = Range<u64>> {
 
 /// The fewest edges that join two nodes, so that a conflict names no journal that has no part in it.
 fn shortest_path<'a>(edges: &'a [Edge<'a>], [start, end]: [usize; 2], nodes: usize) -> Vec<&'a Edge<'a>> {
-    let (mut at_node, mut reached_by) = (vec![Vec::new(); nodes], vec![None::<&Edge<'_>>; nodes]);
+    let mut at_node = vec![Vec::new(); nodes];
+    let mut reached_by = vec![None::<&Edge<'_>>; nodes];
     edges.iter().for_each(|edge| edge.nodes.iter().for_each(|&node| at_node[node].push(edge)));
     let mut frontier = VecDeque::from([start]);
     while let Some(node) = frontier.pop_front() {
@@ -123,7 +132,9 @@ fn check_parts(edges: &[Edge<'_>]) -> Result<()> {
     sorted.sort_by_key(|edge| (edge.nodes[0], std::cmp::Reverse(edge.nodes[1])));
     sorted.dedup_by_key(|edge| edge.nodes);
     for (at, whole) in sorted.iter().enumerate() {
-        let (mut rest, mut parts, mut left) = (&sorted[at + 1..], Vec::new(), whole.record.sums.each().map(Some));
+        let mut rest = &sorted[at + 1..];
+        let mut parts = Vec::new();
+        let mut left = whole.record.sums.each().map(Some);
         while let Some(&part) = rest.split_off_first().filter(|part| part.nodes[0] < whole.nodes[1]) {
             if part.nodes[1] <= whole.nodes[1] {
                 parts.push(part);
@@ -140,8 +151,9 @@ fn check_parts(edges: &[Edge<'_>]) -> Result<()> {
 
 /// The positions of the edges that lie on a cycle.
 ///
-/// The edges that closed none form a forest. Each other edge leaves a fingerprint at both its ends. As the forest loses
-/// leaf after leaf, the fingerprints move inwards along their cycles, until each meets its twin and the two cancel.
+/// These are all edges but the bridges, which are found by XOR hashing. The edges that closed no cycle form a spanning
+/// forest, and each other edge marks both its ends with a hash. Then leaves are removed one by one, and each hands its
+/// marks to its neighbour. Two equal marks cancel when they meet, so an edge is on a cycle if any mark crosses it.
 fn on_cycles(edges: &[Edge<'_>], nodes: usize) -> Vec<Range<u64>> {
     #[derive(Clone, Copy, Default)]
     struct Node {
@@ -150,14 +162,16 @@ fn on_cycles(edges: &[Edge<'_>], nodes: usize) -> Vec<Range<u64>> {
         edges: usize,
         fingerprints: u128,
     }
-    let (mut nodes, mut found) = (vec![Node::default(); nodes], Vec::new());
+    let mut nodes = vec![Node::default(); nodes];
+    let mut found = Vec::new();
     for (at, edge) in edges.iter().enumerate() {
         for end in edge.nodes {
             let node = &mut nodes[end];
             if edge.closes_cycle {
                 node.fingerprints ^= XxHash3_128::oneshot(&at.to_le_bytes());
             } else {
-                (node.degree, node.edges) = (node.degree + 1, node.edges ^ at);
+                node.degree += 1;
+                node.edges ^= at;
             }
         }
         found.extend(edge.closes_cycle.then(|| edge.positions()));
@@ -169,11 +183,9 @@ fn on_cycles(edges: &[Edge<'_>], nodes: usize) -> Vec<Range<u64>> {
             found.extend((fingerprints != 0).then(|| edges[at].positions()));
             leaf = edges[at].other_end(leaf);
             let node = &mut nodes[leaf];
-            *node = Node {
-                degree: node.degree - 1,
-                edges: node.edges ^ at,
-                fingerprints: node.fingerprints ^ fingerprints,
-            };
+            node.degree -= 1;
+            node.edges ^= at;
+            node.fingerprints ^= fingerprints;
         }
     }
     found

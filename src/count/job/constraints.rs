@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::board::{Board, Diagonal};
 
-/// Frozen: headers rest on it.
+/// Frozen: stored headers hold the hash of this text.
 pub(super) fn text(board: &Board) -> String {
     let mut text = String::new();
     let _ = board.queens().try_for_each(|queen| write!(text, "q{},{};", queen.row, queen.column));
@@ -18,10 +18,12 @@ pub(super) fn text(board: &Board) -> String {
 
 /// The 128-bit FNV-1a hash.
 pub(super) fn digest(text: &str) -> u128 {
-    let (basis, prime): (u128, u128) = (0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, 1 << 88 | 0x13b);
-    text.bytes().fold(basis, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(prime))
+    const BASIS: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+    const PRIME: u128 = 1 << 88 | 0x13b;
+    text.bytes().fold(BASIS, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME))
 }
 
+/// The board that [`text`] wrote, or `None` if the text is not of that form.
 pub(super) fn board(n: u32, text: &str) -> Option<Board> {
     text.split_terminator(';').try_fold(Board::new(n).ok()?, |board, item| {
         let (kind, numbers) = item.split_at_checked(1)?;

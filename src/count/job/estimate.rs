@@ -16,13 +16,14 @@ use crate::simd::Kernel;
 
 /// The first units also fill tables that all later ones share, so their time is not part of the sample.
 const WARM_UP: Duration = Duration::from_millis(700);
-/// Sampling lasts this long, and longer, up to the second figure, while a range is wider than the third either way.
+/// Sampling lasts at least this long.
 const SHORTEST: Duration = Duration::from_secs(3);
-const LONGEST: Duration = Duration::from_secs(30);
+/// It goes on until the time and the total are both known to within this factor, but starts no batch after `LONGEST`.
 const PRECISION: f64 = 1.1;
-/// Units that are still running then are cut off, and count for as long as they have run.
+const LONGEST: Duration = Duration::from_secs(30);
+/// A unit that is still running after this long is stopped, and enters the sample with the time that it has taken.
 const CUT_OFF: Duration = Duration::from_secs(45);
-/// What the range of the time allows, on top of the sampling error, for a machine whose speed drifts.
+/// The range of the time is widened by this factor, beyond the sampling error, since a machine's speed drifts.
 const DRIFT: f64 = 1.1;
 /// With fewer finished batches there is no estimate.
 const FEWEST: f64 = 3.0;
@@ -36,7 +37,7 @@ const FEWEST: f64 = 3.0;
 pub struct Estimate {
     /// The predicted time, in seconds.
     pub seconds: f64,
-    /// The lower end of its range: 95% for the sample, and a tenth for the machine.
+    /// The lower end of its 95% range, widened by a tenth since a machine's speed drifts.
     pub seconds_low: f64,
     /// The upper end.
     pub seconds_high: f64,
@@ -70,15 +71,38 @@ impl Estimate {
         let task = 0.9 * time_limit.as_secs_f64() * cores as f64;
         ((margin * self.processor_seconds / task).ceil() as u64).max(1)
     }
+
+    /// The object that the command prints and that the Python module returns. It is no part of the stable API.
+    #[cfg(feature = "read")]
+    #[doc(hidden)]
+    pub fn to_json(&self, n: u32) -> serde_json::Value {
+        serde_json::json!({
+            "n": n,
+            "threads": self.threads,
+            "seconds": self.seconds,
+            "seconds_low": self.seconds_low,
+            "seconds_high": self.seconds_high,
+            "bytes": self.bytes,
+            "method": self.method.name(),
+            "kernel": self.kernel.name(),
+            "lower_bound": self.is_lower_bound,
+            "scheme": self.scheme.name(),
+            "processor_seconds": self.processor_seconds,
+            "total_estimate": self.total_estimate,
+            "total_low": self.total_low,
+            "total_high": self.total_high,
+        })
+    }
 }
 
-/// What batches of units gave and took.
+/// What has been measured so far. Units are sampled in batches.
 #[derive(Default)]
 struct Samples {
-    /// Of each finished batch, and the units in them all.
+    /// The solutions of each finished batch.
     totals: Sample,
+    /// The units in those batches.
     units: u64,
-    /// Of each batch after the warm-up.
+    /// The time of each batch that ended after the warm-up.
     seconds: Sample,
     processor_seconds: Sample,
     /// The processor time of all the sampling.
@@ -94,20 +118,26 @@ pub(crate) fn estimate(
     workers: &Workers,
     control: &Control,
 ) -> Result<Estimate, Halt> {
-    let (threads, batch, start) = (workers.threads(), units.batch(), Instant::now());
+    let threads = workers.threads();
+    let batch = units.batch();
+    let start = Instant::now();
     // More threads than cores would only take turns, and finish fewer units in the time.
     let workers = workers.within_cores();
     let samplers = workers.threads();
     crate::runtime::memory::require(units.bytes(samplers))?;
     // Within a caller's time limit, the sampling shrinks to fit.
     let cut_off = control.deadline.map_or(CUT_OFF, |deadline| deadline.saturating_duration_since(start).min(CUT_OFF));
-    let [warm_up, shortest, longest] =
-        [(WARM_UP, 5), (SHORTEST, 2), (LONGEST, 1)].map(|(time, parts)| time.min(cut_off * 2 / 3 / parts));
-    let (next, samples) = (AtomicU64::new(positions.start), Mutex::new(Samples::default()));
+    let sampling = cut_off * 2 / 3;
+    let warm_up = WARM_UP.min(sampling / 5);
+    let shortest = SHORTEST.min(sampling / 2);
+    let longest = LONGEST.min(sampling);
+    let next = AtomicU64::new(positions.start);
+    let samples = Mutex::new(Samples::default());
     workers.race(samplers, &Control { deadline: Some(start + cut_off), ..control.clone() }, |_, control| {
         let mut count = units.counter(control)?;
         loop {
-            let (began, clock) = (start.elapsed(), ThreadTime::try_now()?);
+            let began = start.elapsed();
+            let clock = ThreadTime::try_now()?;
             if began > longest || began > shortest && lock(&samples).are_precise() {
                 return Ok(None::<()>);
             }
@@ -119,7 +149,9 @@ pub(crate) fn estimate(
             let counted = control.check().map_err(Halt::from).and_then(|()| {
                 drawn.clone().map(|position| Ok(count(position, control)?.total)).sum::<Result<u128, Halt>>()
             });
-            let (ended, spent, mut samples) = (start.elapsed(), clock.try_elapsed()?.as_secs_f64(), lock(&samples));
+            let ended = start.elapsed();
+            let spent = clock.try_elapsed()?.as_secs_f64();
+            let mut samples = lock(&samples);
             samples.spent += spent;
             if ended > warm_up {
                 samples.seconds.add((ended - began).as_secs_f64());

@@ -1,4 +1,4 @@
-//! What can be wrong with a journal, and its words.
+//! What can be wrong with a journal, and the error for each case.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ pub(super) enum Fault {
     WrongUnits,
 }
 
-/// The first thing in which a journal's job differs from the one that is wanted: what it has, then what is wanted.
+/// How a journal's job differs from the one that is wanted. Of two values, the first is the journal's.
 pub(super) enum Difference {
     Size(u32, u32),
     Squares,

@@ -1,9 +1,9 @@
 //! The text of a journal, version 1. `docs/journal.md` is its reference.
 //!
-//! A header line names the job, and each later line holds the sums of one range of positions. Every line ends in a
-//! CRC-32, and a record's covers the header too, so no record fits another job. Records stand alone: a damaged one is
-//! passed over, and its units are counted again. A note's checksum starts from another value than a record's, so a
-//! release that knows no notes passes over them too.
+//! A header line names the job. Each later line is a *record*, which holds the sums of one range of positions, or a
+//! *note*. Every line ends in a CRC-32. That of a record covers the header too, so a record is valid only in its own
+//! job. A damaged record is skipped, and its units are counted again. A note's checksum starts from another value, so a
+//! release from before notes takes it for a damaged record, and skips it.
 
 use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
@@ -61,7 +61,7 @@ impl Header {
         self.board == digest(text)
     }
 
-    /// In what this job differs from another, whatever their shares.
+    /// How this job differs from another, if it does. The shards are not compared.
     pub(super) fn difference(&self, other: &Header) -> Option<Difference> {
         Some(if self.n != other.n {
             Difference::Size(self.n, other.n)
@@ -78,7 +78,8 @@ impl Header {
 
     fn text(&self) -> String {
         let Header { n, board, symmetries, scheme, units, shard } = self;
-        let (method, scheme) = (scheme.method(), scheme.name());
+        let method = scheme.method();
+        let scheme = scheme.name();
         format!(
             "{MAGIC} {VERSION} n={n} board={board:032x} symmetries={symmetries} method={method} scheme={scheme} units={units} shard={shard}"
         )
@@ -128,7 +129,8 @@ impl Header {
 
 /// `None` for an empty file.
 pub(super) fn read(file: impl Read) -> Result<Option<Contents>, Fault> {
-    let (mut reader, mut line) = (BufReader::new(file), Vec::new());
+    let mut reader = BufReader::new(file);
+    let mut line = Vec::new();
     let mut next_line = |line: &mut Vec<u8>| {
         line.clear();
         reader.by_ref().take(LONGEST_LINE).read_until(b'\n', line).map(|len| len > 0)
@@ -137,7 +139,10 @@ pub(super) fn read(file: impl Read) -> Result<Option<Contents>, Fault> {
         return Ok(None);
     }
     let header = Header::parse(&line)?;
-    let (seed, all, mut records, mut notes) = (header.seed(), header.positions(), Vec::new(), Notes::default());
+    let seed = header.seed();
+    let all = header.positions();
+    let mut records = Vec::new();
+    let mut notes = Notes::default();
     while next_line(&mut line)? {
         if line.starts_with(NOTE.as_bytes()) {
             checked(!seed, &line).and_then(|text| notes.read(text.strip_prefix(NOTE)?));

@@ -1,7 +1,8 @@
-//! A journal on disk: locked by one process, appended to as units finish, and replaced whole when it grows long.
+//! Writes the journal of a running count. One process locks the file, appends records as units finish, and rewrites
+//! the file when it has grown long.
 //!
-//! At every moment the file under the journal's name is empty or opens: a record is one line with its own checksum,
-//! and a new header only ever arrives by renaming a finished file over the old one.
+//! A crash at any moment leaves a file that is empty or can be resumed. A record is one line with its own checksum, so
+//! a torn write loses only that line. A rewrite goes to a new file, which is renamed over the old one once complete.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
@@ -23,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::runtime::entropy;
 use crate::simd::Kernel;
 
-/// A journal is rewritten, with one record for each block, when it has grown to twice its size and these bytes.
+/// A journal is rewritten, with one record for each block, once it is this many bytes past twice its last such size.
 const SLACK: usize = 16 << 10;
 
 /// A journal's file, locked, with what it held.
@@ -33,14 +34,16 @@ pub(crate) struct Locked {
     pub(crate) contents: Option<Contents>,
 }
 
+/// A journal that this process is adding to.
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
     contents: Contents,
     blocks: Blocks,
-    /// Who this process is, when it began, and the units that it has saved.
+    /// This process's release, kernel and processor.
     worker: Work,
     start: Instant,
+    /// The units that this process has saved.
     saved: u64,
     /// The bytes that may be appended before the next rewrite.
     room: usize,
@@ -73,9 +76,10 @@ impl Locked {
         let text = Some(constraints::text(board)).filter(|text| text.len() <= LONGEST_BOARD);
         contents.notes.constraints = text.unwrap_or_default();
         let is_finished = contents.ledger.done() > 0 && contents.ledger.gaps(header.positions()).is_empty();
-        let (blocks, worker) = (Blocks::new(header.shard, header.units), Work::here(kernel));
+        let blocks = Blocks::new(header.shard, header.units);
+        let worker = Work::here(kernel);
         let mut journal = Journal { path, file, contents, blocks, worker, start: Instant::now(), saved: 0, room: 0 };
-        // A journal that was found may have a torn tail.
+        // The last line of an existing journal may be torn, and nothing can be appended to that.
         if !is_finished {
             journal.rewrite().map_err(|error| Fault::Unwritable(error).at(&journal.path))?;
         }
@@ -117,16 +121,17 @@ impl Journal {
         if fresh.is_empty() && !(is_last && self.saved > 0) {
             return Ok(());
         }
-        let (Contents { header, ledger, notes }, twice) =
-            (&mut self.contents, |_| Error::Internal("a unit was counted twice".into()));
-        let (fresh, is_first) = (Ledger::new(fresh).map_err(twice)?, ledger.records().is_empty());
+        let Contents { header, ledger, notes } = &mut self.contents;
+        let twice = |_| Error::Internal("a unit was counted twice".into());
+        let fresh = Ledger::new(fresh).map_err(twice)?;
+        let is_first = ledger.records().is_empty();
         self.saved += fresh.done();
         let work = self.worker.entry(&mut notes.work);
         work.add(fresh.done(), processor_seconds);
-        let (seconds, saved_at) =
-            (self.start.elapsed().as_secs_f64(), UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
-        let run = LatestProcess { units: self.saved, seconds, saved_at, has_stopped: is_last };
-        let changed = vec![work.text(), notes.latest_process.insert(run).text()];
+        let seconds = self.start.elapsed().as_secs_f64();
+        let saved_at = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let process = LatestProcess { units: self.saved, seconds, saved_at, has_stopped: is_last };
+        let changed = vec![work.text(), notes.latest_process.insert(process).text()];
 
         let block_of = self.blocks.numbering(seconds_per_unit(&notes.work));
         let fresh = fresh.joined(&block_of);
@@ -160,7 +165,8 @@ impl Journal {
         let file = new.as_file().try_clone()?;
         file.try_lock()?;
         new.commit()?;
-        (self.file, self.room) = (file, text.len() + SLACK);
+        self.file = file;
+        self.room = text.len() + SLACK;
         Ok(())
     }
 }
@@ -174,7 +180,8 @@ mod tests {
 
     #[test]
     fn a_long_run_stays_small_keeps_its_lock_and_loses_nothing() {
-        let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(27).unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let board = Board::new(27).unwrap();
         let path = folder.path().join("journal");
         let header = Header::new(&board, Scheme::Join1, false, 800_000, Shard::WHOLE);
         let mut journal = Locked::open(&path).unwrap().resume(header, &board, Kernel::Scalar).unwrap();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::count::method::engine::Sums;
 
+/// The sums of the units at these positions. It is one line of a journal.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) positions: Range<u64>,
@@ -16,7 +17,7 @@ impl Record {
     }
 }
 
-/// Finished units and their sums, wherever they lie.
+/// A number of finished units and their sums, without their positions.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub(super) units: u64,
@@ -35,7 +36,7 @@ impl Tally {
 pub(crate) struct Ledger(Vec<Record>);
 
 impl Ledger {
-    /// The error is a record that overlaps another.
+    /// Sorts the records. If two overlap, the error has the positions of one of them.
     pub(crate) fn new(mut records: Vec<Record>) -> Result<Self, Range<u64>> {
         records.sort_by_key(|record| record.positions.start);
         match records.windows(2).find(|pair| pair[0].positions.end > pair[1].positions.start) {
@@ -74,12 +75,20 @@ impl Ledger {
         sums
     }
 
-    /// The ranges of `all`, which holds every record, that are not done.
+    /// The parts of `all` that no record covers. Every record must lie within `all`.
     pub(crate) fn gaps(&self, all: Range<u64>) -> Vec<Range<u64>> {
-        let starts = [all.start].into_iter().chain(self.0.iter().map(|record| record.positions.end));
-        let ends = self.0.iter().map(|record| record.positions.start).chain([all.end]);
-        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
+        gaps(self.0.iter().map(|record| &record.positions), all).collect()
     }
+}
+
+/// The parts of `all` between `ranges`, which lie within it, in order and without overlaps.
+pub(super) fn gaps<'a>(
+    ranges: impl Iterator<Item = &'a Range<u64>> + Clone,
+    all: Range<u64>,
+) -> impl Iterator<Item = Range<u64>> {
+    let starts = [all.start].into_iter().chain(ranges.clone().map(|range| range.end));
+    let ends = ranges.map(|range| range.start).chain([all.end]);
+    starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty())
 }
 
 /// The positions that any of `ranges` holds, as ranges that neither overlap nor touch, in order.

@@ -1,11 +1,11 @@
 //! Adds up the journals of a count's shards.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use super::comparison::Comparison;
-use super::ledger::union;
+use super::ledger::{gaps, union};
 use super::notes::Work;
 use super::shard::Shard;
 use super::snapshot::Journals;
@@ -29,7 +29,7 @@ pub struct MergeReport {
     pub count: Option<Count>,
     /// Into how many shards the count was cut; the most, if the journals differ.
     pub shards: u64,
-    /// The numbers of the shards that lack units and have no journal, as runs.
+    /// The numbers of the shards that lack units and have no journal, as ranges.
     pub missing: Vec<RangeInclusive<u64>>,
     /// The numbers of the shards whose journal lacks units.
     pub unfinished: Vec<u64>,
@@ -39,7 +39,7 @@ pub struct MergeReport {
     /// Those that at least one journal has.
     #[cfg_attr(feature = "serde", serde(default))]
     pub finished: u64,
-    /// Those that two journals have counted apart from each other, with the same result. A copy confirms nothing.
+    /// Those that two journals have counted independently, with the same result. A copy confirms nothing.
     #[cfg_attr(feature = "serde", serde(default))]
     pub confirmed: u64,
     /// Those that two journals have counted, in records whose edges differ, so that their sums cannot be compared.
@@ -70,25 +70,23 @@ impl Journals {
     /// [`Error::Journal`](crate::Error::Journal), naming the files, for units whose counts conflict.
     pub fn merge(&self) -> Result<MergeReport> {
         let Comparison { mut running, finished, confirmed, uncompared } = Comparison::new(self)?;
-        let (n, scheme, units) = (self.job.n, self.job.scheme, self.job.units);
+        let n = self.job.n;
+        let scheme = self.job.scheme;
+        let units = self.job.units;
         let count = running.between(&(0..units)).map(|sums| Count::new(sums, n, self.job.symmetries)).transpose()?;
         let shards = self.entries.iter().map(|entry| entry.shard.of()).max().unwrap_or(1);
-        let (mut missing, mut unfinished) = (Vec::new(), Vec::new());
+        let mut missing = Vec::new();
+        let mut unfinished = Vec::new();
         if count.is_none() {
             let given = self.entries.iter().map(|entry| entry.shard).filter(|shard| shard.of() == shards);
             let given: BTreeSet<Shard> = given.collect();
             let lacks_units = |shard: &&Shard| running.between(&shard.positions(units)).is_none();
             unfinished = given.iter().filter(lacks_units).map(|shard| shard.index()).collect();
             let present = union(finished.iter().cloned().chain(given.iter().map(|shard| shard.positions(units))));
-            let (mut reached, index_at) = (0, |position| Shard::holding(position, units, shards).index());
-            let mut lacking = Vec::new();
-            for range in present.into_iter().chain(std::iter::once(units..units)) {
-                lacking.extend((reached < range.start).then(|| index_at(reached) - 1..index_at(range.start - 1)));
-                reached = range.end;
-            }
-            missing = union(lacking).into_iter().map(|shards| shards.start + 1..=shards.end).collect();
+            missing = shards_outside(&present, units, shards);
         }
-        let ((work, unattributed), method) = (self.work(), scheme.method());
+        let (work, unattributed) = self.work();
+        let method = scheme.method();
         let finished = finished.iter().map(|range| range.end - range.start).sum();
         Ok(MergeReport {
             n,
@@ -106,4 +104,11 @@ impl Journals {
             unattributed,
         })
     }
+}
+
+/// The numbers of the shards that have a position outside `present`, which is sorted and has no overlaps.
+fn shards_outside(present: &[Range<u64>], units: u64, shards: u64) -> Vec<RangeInclusive<u64>> {
+    let index_at = |position| Shard::holding(position, units, shards).index();
+    let lacking = gaps(present.iter(), 0..units).map(|gap| index_at(gap.start) - 1..index_at(gap.end - 1));
+    union(lacking).into_iter().map(|shards| shards.start + 1..=shards.end).collect()
 }

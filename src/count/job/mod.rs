@@ -1,4 +1,12 @@
-//! The machinery of long counts: the order of the units, shards, journals, and what can be learned from those.
+//! Runs the units of a count, and keeps and reads the journals of long counts.
+//!
+//! | job | files |
+//! | --- | --- |
+//! | give each unit a *position* in the order of work, and cut that order up | `units`, `shard`, `blocks` |
+//! | count them on threads | `queue`, `run` |
+//! | keep one journal | `journal_writer`, `journal_format`, `ledger`, `notes`, `constraints`, `fault` |
+//! | read all the journals of a count | `snapshot`, `merge`, `comparison`, `running_sums`, `status`, `audit` |
+//! | predict time and total | `estimate`, `sample` |
 
 pub(super) mod audit;
 mod blocks;

@@ -1,11 +1,13 @@
-//! What a journal says beside its sums: who did the work, how fast, and on which board. No total rests on a note.
+//! The notes of a journal: who did the work, how fast, and on which board. No total depends on a note.
 
 use crate::runtime::processor;
 use crate::simd::Kernel;
 
-/// A board with a longer text is not noted. Its parts, and a processor's name, fit a line.
+/// A board whose text has more bytes than this is left out of the notes.
 pub(super) const LONGEST_BOARD: usize = 32 << 10;
+/// A board's text is cut into parts of this length, so that each fits on a line.
 const PART: usize = 400;
+/// A processor's name is cut to this length, for the same reason.
 const LONGEST_NAME: usize = 100;
 
 /// What one release has counted, with one kernel, on one kind of processor.
@@ -57,13 +59,13 @@ impl Work {
     }
 }
 
-/// The processor seconds of a unit, if there is any work to tell from.
+/// The mean processor seconds of a unit, or `None` if no unit has been noted.
 pub(super) fn seconds_per_unit(work: &[Work]) -> Option<f64> {
     let units: f64 = work.iter().map(|work| work.units as f64).sum();
     (units > 0.0).then(|| work.iter().map(|work| work.processor_seconds).sum::<f64>() / units)
 }
 
-/// The latest process that has saved anything.
+/// The progress of the last process that saved units to the journal. This is the `run` note.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LatestProcess {
     pub(super) units: u64,
@@ -83,7 +85,7 @@ impl LatestProcess {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Notes {
-    /// Drawn with the first record, so that a copy can be told from a recount; 0 if the first record had none.
+    /// A random number that tells a copy of a journal from a recount. It is 0 if the journal began without notes.
     pub(super) origin: u64,
     pub(super) work: Vec<Work>,
     pub(super) latest_process: Option<LatestProcess>,
@@ -114,7 +116,8 @@ impl Notes {
                 work.entry(&mut self.work).clone_from(&work);
             }
             ["run", units, time, saved_at, state] => {
-                let (units, saved_at) = (units.parse().ok()?, saved_at.parse().ok()?);
+                let units = units.parse().ok()?;
+                let saved_at = saved_at.parse().ok()?;
                 self.latest_process =
                     Some(LatestProcess { units, seconds: seconds(time)?, saved_at, has_stopped: state == "stopped" });
             }

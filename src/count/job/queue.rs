@@ -13,9 +13,10 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::Workers;
 
-/// What one worker has counted in one go, within one range. A stop cuts it short, even to nothing.
+/// The units that one worker has counted in one go. After a stop they may be fewer than it drew, or none.
 pub(super) struct Batch {
     pub(super) worker: usize,
+    /// Which of the queue's ranges holds them.
     pub(super) range: usize,
     pub(super) record: Record,
     /// 0 unless the queue is timed.
@@ -25,7 +26,7 @@ pub(super) struct Batch {
 pub(super) struct Queue<'a> {
     units: &'a Units,
     ranges: &'a [Range<u64>],
-    /// For each range, the units up to its end.
+    /// For each range, how many units it and the earlier ranges have together.
     ends: Vec<u64>,
     drawn: CachePadded<AtomicU64>,
     pub(super) threads: usize,
@@ -48,8 +49,8 @@ impl<'a> Queue<'a> {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    /// The range and the positions of the batch after so many units. Batches shrink towards the end, so that the
-    /// workers finish together.
+    /// The next batch once `drawn` units are handed out: the number of its range, and its positions. Batches shrink
+    /// towards the end, so that the workers finish together (guided self-scheduling).
     fn after(&self, drawn: u64) -> Option<(usize, Range<u64>)> {
         let range = self.ends.partition_point(|&end| end <= drawn);
         let end = self.ranges.get(range)?.end;
@@ -76,7 +77,8 @@ impl<'a> Queue<'a> {
         memory::require(self.units.bytes(self.threads))?;
         workers.race(self.threads, control, |worker, control| {
             let clock = self.is_timed.then(ThreadTime::try_now).transpose()?;
-            let (mut count, mut spent) = (self.units.counter(control)?, 0.0);
+            let mut count = self.units.counter(control)?;
+            let mut spent = 0.0;
             while let Some((range, positions)) = self.draw() {
                 let mut record = Record { positions: positions.start..positions.start, sums: Sums::default() };
                 let counted = control.check().map_err(Halt::from).and_then(|()| {

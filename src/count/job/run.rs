@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::{Workers, lock};
 
-/// How often finished units go to disk: what a crash can cost, against a sync each time.
+/// How often finished units go to disk. A longer time saves syncs, but a crash then loses more work.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 /// How much of a count has to be done.
@@ -49,7 +49,7 @@ pub(crate) fn run(
         (Some(mut journal), _) => {
             match goal {
                 Goal::KnownEmpty => fill_with_zeros(&mut journal)?,
-                _ => through(&mut journal, units, workers, control)?,
+                _ => into_journal(&mut journal, units, workers, control)?,
             }
             Tally { units: journal.ledger().done(), sums: journal.ledger().sums() }
         }
@@ -85,8 +85,9 @@ fn fill_with_zeros(journal: &mut Journal) -> Result<(), Error> {
 }
 
 /// Counts the journal's gaps. A thread of its own saves them, so that no worker waits for the disk.
-fn through(journal: &mut Journal, units: &Units, workers: &Workers, control: &Control) -> Result<(), Halt> {
-    let (gaps, finished) = (journal.gaps(), &SegQueue::<Batch>::new());
+fn into_journal(journal: &mut Journal, units: &Units, workers: &Workers, control: &Control) -> Result<(), Halt> {
+    let gaps = journal.gaps();
+    let finished = &SegQueue::<Batch>::new();
     let mut queue = Queue::new(units, &gaps, workers);
     queue.is_timed = true;
     thread::scope(|scope| {

@@ -1,13 +1,16 @@
-//! What is known of the running sum of a count, from one position to another.
+//! Works out the sums between two positions from the records that connect them: a weighted union-find.
+//!
+//! The *running sum* at a position is the sum of all units before it. A record gives the difference between the running
+//! sums at its two ends. Positions whose difference is known belong to one set.
 
 use std::ops::Range;
 
 use crate::count::method::engine::Sums;
 
-/// Union-find on the positions at which records start and end.
+/// The nodes are the positions at which records start or end, numbered in order.
 pub(super) struct RunningSums {
     positions: Vec<u64>,
-    /// For each position: another, and the running sum at itself less that at the other. A root has itself.
+    /// For each node, its parent, and its own running sum minus the parent's. A root is its own parent.
     links: Vec<(usize, Sums)>,
 }
 
@@ -27,7 +30,7 @@ impl RunningSums {
         Some([self.positions.binary_search(&range.start).ok()?, self.positions.binary_search(&range.end).ok()?])
     }
 
-    /// The root of `node`, and the running sum at `node` less that at the root. It halves the path on the way.
+    /// The root of `node`, and the running sum at `node` minus that at the root. It halves the path on the way.
     fn root(&mut self, mut node: usize) -> (usize, Sums) {
         let mut above_root = Sums::default();
         while self.links[node].0 != node {
@@ -40,13 +43,15 @@ impl RunningSums {
         (node, above_root)
     }
 
-    /// Both roots, and the running sum at the end less that at the start if the roots were level.
+    /// The roots of both nodes, and the sums from start to end, supposing that the roots have equal running sums.
     fn compare(&mut self, [start, end]: [usize; 2]) -> (usize, usize, Sums) {
-        let ((start_root, at_start), (end_root, mut difference)) = (self.root(start), self.root(end));
+        let (start_root, at_start) = self.root(start);
+        let (end_root, mut difference) = self.root(end);
         difference += at_start.negated();
         (start_root, end_root, difference)
     }
 
+    /// The sums of the units in `range`, if records connect its ends.
     pub(super) fn between(&mut self, range: &Range<u64>) -> Option<Sums> {
         if range.is_empty() {
             return Some(Sums::default());

@@ -1,8 +1,9 @@
-//! The mean of a sample of amounts, with a 95% range.
+//! Predicts a sum from a sample of its terms, with a 95% confidence interval.
 //!
-//! The amounts are never negative, and a few are far above the rest. A sample that lacks those has too low a mean and
-//! too low a variance. So the range is a factor either way, which reaches further up than down, and its degrees of
-//! freedom are the amounts that carry the sum, not all that were drawn.
+//! The terms are never negative, and a few are far larger than the rest. A sample that misses those underestimates both
+//! the mean and the variance, so the usual Student's t interval would be too narrow. Two changes make up for that. The
+//! interval is taken on a log scale, so it reaches further up than down. And its degrees of freedom come from Kish's
+//! effective sample size, which counts only the terms that are large enough to matter.
 
 #[derive(Default)]
 pub(crate) struct Sample {
@@ -13,7 +14,9 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn add(&mut self, amount: f64) {
-        (self.len, self.sum, self.squares) = (self.len + 1.0, self.sum + amount, self.squares + amount * amount);
+        self.len += 1.0;
+        self.sum += amount;
+        self.squares += amount * amount;
     }
 
     pub(crate) fn len(&self) -> f64 {
@@ -43,7 +46,7 @@ impl Sample {
         self.sum_within(more, self.margin())
     }
 
-    /// The same where `more` may be few beside the sample, so that their own scatter counts too.
+    /// The same as a prediction interval. It also allows for the scatter of the new amounts, in case they are few.
     pub(crate) fn predict_draws(&self, more: f64) -> [f64; 3] {
         self.sum_within(more, self.margin().powf((1.0 + self.len / more.max(1.0)).sqrt()))
     }

@@ -1,4 +1,4 @@
-//! The journals of one job, read at one moment.
+//! Reads all the journals of one count, as they are at one moment, for `merge`, `status` and `audit`.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -18,8 +18,8 @@ use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 
-/// Files that one worker reads at a time. Fewer start no thread.
-const TOGETHER: usize = 64;
+/// How many files a worker reads at a time. With no more files than this, no thread is started.
+const FILES_AT_A_TIME: usize = 64;
 
 /// The checkpoints of a count's shards, as they were when they were read. Reading changes no file and takes no lock,
 /// so it is safe beside running counts.
@@ -46,13 +46,14 @@ pub struct Journals {
     constraints: Option<String>,
 }
 
+/// One journal.
 pub(super) struct Entry {
     pub(super) path: PathBuf,
     pub(super) shard: Shard,
     pub(super) ledger: Ledger,
     pub(super) notes: Notes,
     pub(super) modified: Option<SystemTime>,
-    /// Whether another entry began as the same file, and has come at least as far.
+    /// Whether this is a copy: another journal has the same origin, and at least as many units.
     pub(super) is_copy: bool,
 }
 
@@ -70,12 +71,17 @@ impl Journals {
             files.extend(found.into_iter().map(|file| (file, Ok(None))));
         }
         let constraints = OnceLock::new();
-        Halt::unlimited(Workers::new(None)?.share(files.chunks_mut(TOGETHER), &Control::default(), |files, _| {
-            files.iter_mut().for_each(|(path, read)| *read = Entry::read(path, &constraints));
-            Ok(())
-        }))?;
+        Halt::unlimited(Workers::new(None)?.share(
+            files.chunks_mut(FILES_AT_A_TIME),
+            &Control::default(),
+            |files, _| {
+                files.iter_mut().for_each(|(path, read)| *read = Entry::read(path, &constraints));
+                Ok(())
+            },
+        ))?;
 
-        let (mut job, mut entries) = (None, Vec::<Entry>::new());
+        let mut job = None;
+        let mut entries = Vec::<Entry>::new();
         for (path, read) in files {
             // A shard that was killed before it wrote its header leaves an empty file.
             let Some((header, entry)) = read.map_err(|fault| fault.at(&path))? else { continue };
@@ -137,9 +143,10 @@ impl Journals {
         self.entries.iter().filter(|entry| !entry.is_copy)
     }
 
-    /// Who did the work, the largest share first, and the units of which no journal says that.
+    /// Who did the work, the largest share first, and the number of units that no note accounts for.
     pub(super) fn work(&self) -> (Vec<Work>, u64) {
-        let (mut all, mut unattributed) = (Vec::new(), 0u64);
+        let mut all = Vec::new();
+        let mut unattributed = 0u64;
         for Entry { ledger, notes, .. } in self.originals() {
             notes.work.iter().for_each(|work| work.entry(&mut all).add(work.units, work.processor_seconds));
             let left = notes.work.iter().fold(ledger.done(), |left, work| left.saturating_sub(work.units));
@@ -179,7 +186,8 @@ impl Entry {
         if constraints.get().is_none() && header.has_constraints(&text) {
             constraints.get_or_init(|| text);
         }
-        let (shard, modified) = (header.shard, file.metadata()?.modified().ok());
+        let shard = header.shard;
+        let modified = file.metadata()?.modified().ok();
         Ok(Some((header, Entry { path: path.into(), shard, ledger, notes, modified, is_copy: false })))
     }
 }

@@ -37,7 +37,7 @@ pub struct Status {
     pub shards: Vec<ShardStatus>,
     /// Into how many shards the count was cut; the most, if the journals differ.
     pub cut: u64,
-    /// The numbers of those that lack units and have no journal, as runs.
+    /// The numbers of those that lack units and have no journal, as ranges.
     pub missing: Vec<RangeInclusive<u64>>,
     /// The units that the running shards finish in a second.
     pub rate: Option<f64>,
@@ -66,7 +66,7 @@ pub struct ShardStatus {
     pub path: PathBuf,
     /// The share of its units that is finished.
     pub fraction: f64,
-    /// Whether it moves.
+    /// Whether it is finished, running, stopped or stalled.
     pub state: ShardState,
     /// The time since it last saved work.
     pub idle: Option<Duration>,
@@ -143,20 +143,22 @@ impl Journals {
 
 impl ShardStatus {
     fn new(entry: &Entry, units: u64) -> Self {
-        let (positions, done, run) = (entry.shard.positions(units), entry.ledger.done(), entry.notes.latest_process);
+        let positions = entry.shard.positions(units);
+        let done = entry.ledger.done();
         let left = positions.end - positions.start - done;
-        // Copying a file, or resuming it in vain, renews its time and not that of its note.
-        let noted = run.and_then(|run| UNIX_EPOCH.checked_add(Duration::from_secs(run.saved_at)));
+        let process = entry.notes.latest_process;
+        // Copying a file, or resuming it without progress, renews its time but not its note. The older time counts.
+        let noted = process.and_then(|process| UNIX_EPOCH.checked_add(Duration::from_secs(process.saved_at)));
         let moved = noted.into_iter().chain(entry.modified).min();
         let idle = moved.map(|moved| SystemTime::now().duration_since(moved).unwrap_or_default());
-        let state = match run {
+        let state = match process {
             _ if left == 0 => ShardState::Finished,
-            Some(run) if run.has_stopped => ShardState::Stopped,
+            Some(process) if process.has_stopped => ShardState::Stopped,
             _ if idle.is_some_and(|idle| idle <= PATIENCE) => ShardState::Running,
             _ => ShardState::Stalled,
         };
-        let rate = run
-            .map(|run| run.units as f64 / run.seconds)
+        let rate = process
+            .map(|process| process.units as f64 / process.seconds)
             .filter(|rate| state == ShardState::Running && rate.is_normal());
         ShardStatus {
             shard: entry.shard,
@@ -170,10 +172,11 @@ impl ShardStatus {
     }
 }
 
-/// The total and its range, from records that do not overlap. Any run of positions is a fair sample of all.
+/// Predicts the total, and the ends of its range, from the finished records. It skips those that overlap earlier ones.
 fn predict(entries: &[&Entry], units: u64) -> [f64; 3] {
     let records = || {
-        let (all, mut reached) = (entries.iter().flat_map(|entry| entry.ledger.records()), 0);
+        let all = entries.iter().flat_map(|entry| entry.ledger.records());
+        let mut reached = 0;
         all.filter(move |record: &&Record| {
             let is_new = record.positions.start >= reached;
             reached = if is_new { record.positions.end } else { reached };
@@ -185,7 +188,8 @@ fn predict(entries: &[&Entry], units: u64) -> [f64; 3] {
     if done == 0 {
         return [0.0, 0.0, f64::INFINITY];
     }
-    // Records differ in length. Each counts as one of the mean length, and as far off as it is from its own due.
+    // Records differ in length, so this is a ratio estimator. Each enters the sample as the mean record, plus the
+    // amount by which it exceeds what its length predicts.
     let mut sample = Sample::default();
     records().for_each(|record| {
         sample.add(sum / len + record.sums.total as f64 - sum * record.units() as f64 / done as f64)

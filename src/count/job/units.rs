@@ -1,7 +1,8 @@
-//! The units of one count, in the order of work.
+//! Puts the units of a count in the order of work. A unit's place in that order is its *position*.
 //!
-//! Position `p` is unit `p * step` modulo the units, with `step` near the golden section, so any run of positions is a
-//! fair sample of the whole. Shards, progress and estimates all rely on that.
+//! Units with neighbouring numbers are alike, so the order scatters them, as Fibonacci hashing does. Position `p` is
+//! unit `p * step` modulo the number of units, where `step` is about 0.618 of that number. Any range of positions is
+//! then a fair sample of the whole count. Shards, progress and estimates all rely on that.
 
 use num_integer::gcd;
 
@@ -13,7 +14,7 @@ use crate::count::scheme::Scheme;
 use crate::runtime::control::{Control, Halt};
 use crate::simd::Backend;
 
-/// The golden section, in units of 2^-64. Frozen: the positions of every scheme rest on it.
+/// 0.618..., the inverse of the golden ratio, times 2^64. Frozen: the positions of every scheme depend on it.
 const GOLDEN: u128 = 0x9e37_79b9_7f4a_7c15;
 
 /// The units of one count, by position.
@@ -27,7 +28,7 @@ pub(crate) struct Units {
 }
 
 impl Units {
-    /// With a search for `turns`, the units also count the solutions that those leave unchanged.
+    /// If `turns` names a search, the units also count the solutions that a half or a quarter turn leaves unchanged.
     pub(crate) fn new(
         board: &Board,
         scheme: Scheme,
@@ -59,7 +60,7 @@ impl Units {
         self.engine.as_ref().map_or(0, |engine| engine.bytes(threads))
     }
 
-    /// Counts the unit at a position.
+    /// A function for one worker, which counts the unit at a position.
     pub(crate) fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
         let mut counter = self.engine.as_ref().map(|engine| engine.counter(control)).transpose()?;
         Ok(Box::new(move |position, control| {
