@@ -37,7 +37,8 @@ pub fn large(_: &Options) {
     within("30 short shards of 24, and the one that they make", parts, whole, "1");
     for n in [20, 24, 27, 28, 29, 30, 31, 32] {
         let line = nqueens(format!("count {n} --threads 1 --estimate --timeout 20"));
-        let (peak, forecast) = (peak_bytes(&line), json(&line)["bytes"].as_f64().unwrap());
+        let peak = peak_bytes(&line);
+        let forecast = json(&line)["bytes"].as_f64().unwrap();
         let [peak, forecast] = [peak, forecast].map(|bytes| bytes / f64::from(1 << 20));
         row(format!("peak memory of a sample of {n}"), format!("{peak:.0} MiB, forecast {forecast:.0}"), "256 MiB");
     }
@@ -58,7 +59,8 @@ fn predicted_seconds(output: &str) -> f64 {
 
 /// How long after its time limit a count returns.
 fn lateness(n: u32, index: u64) -> Duration {
-    let (limit, start) = (Duration::from_millis(37 * index), Instant::now());
+    let limit = Duration::from_millis(37 * index);
+    let start = Instant::now();
     let counter = Counter::new().method(Method::Colours).shard(Shard::new(index, 20).unwrap()).timeout(limit);
     assert_eq!(counter.count(&Board::new(n).unwrap()).unwrap().outcome, CountOutcome::GaveUp(Stop::TimedOut));
     start.elapsed() - limit

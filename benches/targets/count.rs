@@ -62,7 +62,8 @@ fn against_the_peer(options: &Options, n: u32, rounds: usize) {
 
 /// Each unit goes to the thread that is free first, in batches that shrink towards the end as the real ones do.
 fn busy_share(mut units: &[f64], threads: usize) -> f64 {
-    let (mut free_at, work) = (BinaryHeap::from(vec![Reverse(0u64); threads]), units.iter().sum::<f64>());
+    let mut free_at = BinaryHeap::from(vec![Reverse(0u64); threads]);
+    let work = units.iter().sum::<f64>();
     while let Some(batch) = units.split_off(..(units.len() / (64 * threads)).clamp(1, 16)) {
         free_at.peek_mut().unwrap().0 += (batch.iter().sum::<f64>() * 1e9) as u64;
     }

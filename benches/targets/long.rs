@@ -24,7 +24,8 @@ pub fn run(_: &Options) {
 pub fn shards(_: &Options) {
     let share = |at: usize| nqueens(if at == 0 { "count 20".into() } else { format!("count 20 --shard {at}/16") });
     let [whole, shards @ ..]: [f64; 17] = medians(5, std::array::from_fn(share));
-    let (sum, slowest) = (shards.iter().sum::<f64>(), shards.into_iter().fold(0.0, f64::max));
+    let sum = shards.iter().sum::<f64>();
+    let slowest = shards.into_iter().fold(0.0, f64::max);
     within("the slowest of 16 shards of 20, and their mean", slowest, sum / 16.0, "1.1");
     within("16 shards of 20 together, and one run", sum, whole, "1.05");
 

@@ -60,13 +60,16 @@ fn merge_gives_provenance_and_a_wrong_record_is_named() {
 
 #[test]
 fn an_estimate_suggests_shards_that_fit_the_time_limit() {
-    for (limit, seconds) in [("0:00:02", 2.0), ("1-00:00:00", 86_400.0)] {
-        let object = run(&format!("count 15 --estimate --time-limit {limit} --cores 4 --format json")).json();
-        assert!(object["processor_seconds"].as_f64().unwrap() / object["shards"].as_f64().unwrap() <= 4.0 * seconds);
+    // Backtracking takes many core-days at N = 24, so each of these limits needs many shards.
+    let command = "count 24 --method backtrack --estimate --timeout 6 --format json";
+    for (limit, seconds, cores) in [("10ms", 0.01, 2.0), ("1:02:03", 3723.0, 4.0), ("1-00:00:00", 86_400.0, 1.0)] {
+        let object = run(&format!("{command} --time-limit {limit} --cores {cores}")).ends(0, "").json();
+        let number = |field: &str| object[field].as_f64().unwrap();
+        let most_work = number("processor_seconds") * number("seconds_high") / number("seconds");
+        let leaves_a_tenth_spare = |shards: f64| most_work / shards / cores <= 0.9 * seconds;
+        let shards = number("shards");
+        assert!(shards > 1.0 && leaves_a_tenth_spare(shards) && !leaves_a_tenth_spare(shards - 1.0), "{object}");
     }
-    let object = run("count 15 --estimate --time-limit 10us --cores 2 --format json").json();
-    let each = object["processor_seconds"].as_f64().unwrap() / object["shards"].as_f64().unwrap() / 2.0;
-    assert!((7e-6..9e-6).contains(&each), "{object}");
     run("count 15 --estimate --time-limit 4:00").ends(2, "H:MM:SS");
 }
 
@@ -93,7 +96,8 @@ fn submit(folder: &Path, arguments: &str) -> Ran {
 #[test]
 fn a_folder_gives_the_total_of_the_job_that_was_asked_for_or_none() {
     let folder = tempdir().unwrap();
-    let (submit, total) = (|arguments: &str| submit(folder.path(), arguments), folder.path().join("q/total.txt"));
+    let submit = |arguments: &str| submit(folder.path(), arguments);
+    let total = folder.path().join("q/total.txt");
     for option in ["--threads 2", "--threads=2", "--shard 1/2", "--checkpoint=x"] {
         submit(&format!("q 8 -- 12 {option}")).ends(2, "leave out");
     }
@@ -113,7 +117,9 @@ fn a_folder_gives_the_total_of_the_job_that_was_asked_for_or_none() {
 #[test]
 #[ignore = "takes some minutes"]
 fn two_hundred_kills_leave_a_count_by_colours_exact() {
-    let (folder, mut rng, mut kills) = (tempdir().unwrap(), Xoshiro256PlusPlus::seed_from_u64(16), 0);
+    let folder = tempdir().unwrap();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(16);
+    let mut kills = 0;
     while kills < 200 {
         let path = folder.path().join(format!("after-{kills}"));
         let arguments =

@@ -1,3 +1,5 @@
+//! Counts, lists and estimates of empty boards, against the published counts.
+
 use std::time::Duration;
 
 use n_queens::{Counter, Error, Kernel, Lister, Method, Scheme, Shard, Stop, count, count_plainly};
@@ -49,7 +51,8 @@ fn the_list_has_every_solution_once_and_in_order() {
                 let lister = Lister::new().kernel(kernel).threads(threads).fundamental(fundamental);
                 lister.list(&empty(n)).unwrap().map(|solution| solution.unwrap().into()).collect()
             };
-            let (all, classes) = (list(false), list(true));
+            let all = list(false);
+            let classes = list(true);
             assert_eq!((all.len() as u128, classes.len() as u128), published(n));
             assert!(all.is_sorted_by(|a, b| a < b));
             if n <= 10 {
@@ -92,13 +95,43 @@ fn an_estimate_that_counts_everything_is_exact() {
 fn an_estimate_from_a_sample_is_near_the_published_count_and_counts_processor_time() {
     let estimate = Counter::new().threads(4096).estimate(&empty(21)).unwrap().unwrap();
     // How many units were sampled depends on the machine, so the 95% range is taken twice over.
-    let (published, margin) = (published(21).0 as f64, estimate.total_high / estimate.total_estimate);
+    let published = published(21).0 as f64;
+    let margin = estimate.total_high / estimate.total_estimate;
     assert!(estimate.total_low <= estimate.total_estimate && (1.0..1.5).contains(&margin), "{estimate:?}");
     assert!((estimate.total_estimate / published).ln().abs() <= 2.0 * margin.ln(), "{estimate:?}");
     assert!(estimate.seconds_low < estimate.seconds && estimate.seconds < estimate.seconds_high);
     let cores = std::thread::available_parallelism().unwrap().get() as f64;
     assert!(0.0 < estimate.processor_seconds && estimate.processor_seconds < 1.1 * cores * estimate.seconds);
     assert!(estimate.bytes < 4096 * (256 << 20));
+}
+
+/// The totals of 28 and 29 have no published number of classes beside them.
+fn published_total(n: u32) -> f64 {
+    include_str!("../counts.tsv").lines().nth(n as usize).unwrap().split('\t').nth(1).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_fixed_sample_of_the_largest_counted_boards_is_near_their_published_totals() {
+    // Each shard has just two units, so the estimate samples all of it, and gives the same on every machine. That is
+    // enough to catch a wrong weight or a wrong number of units. The next test takes a real sample.
+    for (n, shards) in [(28, 2_441_090), (29, 26_375_834)] {
+        let counter = Counter::new().scheme(Scheme::Colours1).shard(Shard::new(3, shards).unwrap());
+        let estimate = counter.estimate(&empty(n)).unwrap().unwrap();
+        let ratio = estimate.total_estimate * shards as f64 / published_total(n);
+        assert!((0.6..1.4).contains(&ratio), "N = {n}: {ratio} of the published total, from {estimate:?}");
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn a_full_estimate_of_the_largest_counted_boards_brackets_their_published_totals() {
+    for n in [28, 29] {
+        let estimate = Counter::new().estimate(&empty(n)).unwrap().unwrap();
+        // How many units were sampled depends on the machine, so the 95% range is taken twice over.
+        let margin = estimate.total_high / estimate.total_estimate;
+        let error = (estimate.total_estimate / published_total(n)).ln().abs();
+        assert!(margin < 2.0 && error <= 2.0 * margin.ln(), "N = {n}: {estimate:?}");
+    }
 }
 
 #[test]

@@ -28,7 +28,8 @@ pub fn write(path: &Path, shard: &str, records: &[(Range<u64>, u128)]) {
 /// Adds 8 to sum number `sum` of record number `record`, and returns its positions.
 pub fn falsify(path: &Path, record: usize, sum: usize) -> Range<u64> {
     let text = fs::read_to_string(path).unwrap();
-    let (header, line) = (text.lines().next().unwrap(), text.lines().nth(1 + record).unwrap());
+    let header = text.lines().next().unwrap();
+    let line = text.lines().nth(1 + record).unwrap();
     let mut numbers: Vec<u64> = line.split(' ').take(5).map(|word| word.parse().unwrap()).collect();
     numbers[2 + sum] += 8;
     let words: Vec<String> = numbers.iter().map(u64::to_string).collect();

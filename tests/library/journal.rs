@@ -1,3 +1,5 @@
+//! Checkpoints and shards: resuming, merging, damaged files, and the journals of earlier releases.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -52,8 +54,10 @@ fn shards_add_up_and_merge() {
         (tight(15), Method::Auto, 4),
         (empty(4), Method::Join, 20),
     ] {
-        let (folder, counter) = (tempdir().unwrap(), Counter::new().method(method).fundamental(true));
-        let (whole, (paths, sum)) = (counted(&counter, &board), shards(&counter, &board, of, folder.path()));
+        let folder = tempdir().unwrap();
+        let counter = Counter::new().method(method).fundamental(true);
+        let whole = counted(&counter, &board);
+        let (paths, sum) = shards(&counter, &board, of, folder.path());
         assert_eq!(sum, n_queens::count_plainly(&board));
         assert_eq!(merge(paths.iter().rev().chain(&paths)).unwrap().count, Some(whole));
     }
@@ -121,7 +125,8 @@ fn a_job_begun_under_an_old_scheme_is_finished_under_it() {
 #[test]
 fn a_double_check_resumes_whichever_other_method_its_journal_has() {
     let folder = tempdir().unwrap();
-    let (path, counter) = (folder.path().join("journal"), Counter::new().fundamental(true));
+    let path = folder.path().join("journal");
+    let counter = Counter::new().fundamental(true);
     let check = path.with_added_extension("check");
     for (method, is_accepted) in [(Method::Backtrack, true), (Method::Colours, true), (Method::Join, false)] {
         counted(&counter.clone().method(method).checkpoint(&check), &empty(13));
@@ -143,8 +148,10 @@ fn a_finished_journal_answers_without_counting() {
 
 #[test]
 fn a_cut_or_flipped_journal_gives_the_right_total_or_a_refusal() {
-    let (folder, whole) = (tempdir().unwrap(), fs::read(fixture("v1-unfinished")).unwrap());
-    let (path, header) = (folder.path().join("journal"), whole.iter().position(|&byte| byte == b'\n').unwrap());
+    let folder = tempdir().unwrap();
+    let whole = fs::read(fixture("v1-unfinished")).unwrap();
+    let path = folder.path().join("journal");
+    let header = whole.iter().position(|&byte| byte == b'\n').unwrap();
     let cuts = (0..=whole.len()).map(|at| (at, whole[..at].to_vec()));
     let flips =
         (0..whole.len()).map(|at| (at, [&whole[..at], &[whole[at] ^ 1 << (at % 8)], &whole[at + 1..]].concat()));
@@ -167,7 +174,8 @@ fn a_cut_or_flipped_journal_gives_the_right_total_or_a_refusal() {
 
 #[test]
 fn resuming_after_a_torn_write_loses_only_the_torn_record() {
-    let (folder, whole) = (tempdir().unwrap(), fs::read(fixture("v1-unfinished")).unwrap());
+    let folder = tempdir().unwrap();
+    let whole = fs::read(fixture("v1-unfinished")).unwrap();
     let path = folder.path().join("journal");
     let saved = |bytes: &[u8]| {
         fs::write(&path, bytes).unwrap();
@@ -202,7 +210,8 @@ fn journals_of_version_1_keep_their_meaning() {
         let folder = tempdir().unwrap();
         let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
         let method = name.split('-').nth(1).unwrap().parse().unwrap_or(Method::Backtrack);
-        let (counter, shard) = (Counter::new().fundamental(true), shard.parse().unwrap());
+        let counter = Counter::new().fundamental(true);
+        let shard = shard.parse().unwrap();
         fs::copy(fixture(name), &old).unwrap();
         let stored = subtotal(&counter.clone().checkpoint(&old).timeout(std::time::Duration::ZERO), &board, shard);
         assert!(stored > 0, "{name}");

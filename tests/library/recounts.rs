@@ -25,11 +25,14 @@ fn read(path: &Path) -> Journals {
 #[test]
 fn a_wrong_record_with_a_right_checksum_is_caught_by_an_audit_and_by_a_recount() {
     for (&scheme, sum) in Scheme::ALL.iter().zip([0, 1, 2, 0]) {
-        let (folder, board, counter) = (tempdir().unwrap(), empty(13), Counter::new().scheme(scheme).fundamental(true));
+        let folder = tempdir().unwrap();
+        let board = empty(13);
+        let counter = Counter::new().scheme(scheme).fundamental(true);
         let [whole, first, last] = [("1/1", "whole"), ("1/4", "first"), ("4/4", "last")]
             .map(|(shard, name)| journal(&counter, &board, shard, folder.path().join(name)));
         let all = Auditor::new().sample(usize::MAX);
-        let (audit, merged) = (all.audit(&read(&whole)).unwrap(), merge([&whole, &first]).unwrap());
+        let audit = all.audit(&read(&whole)).unwrap();
+        let merged = merge([&whole, &first]).unwrap();
         assert!(audit.wrong.is_empty() && audit.audited >= 8 && audit.confirmed == audit.units, "{audit:?}");
         assert_eq!((merged.confirmed, merged.uncompared), (merged.units / 4, 0));
 
@@ -48,7 +51,8 @@ fn a_wrong_record_with_a_right_checksum_is_caught_by_an_audit_and_by_a_recount()
 
 #[test]
 fn a_copy_confirms_nothing_and_adds_no_work() {
-    let (folder, counter) = (tempdir().unwrap(), Counter::new().kernel(Kernel::Scalar));
+    let folder = tempdir().unwrap();
+    let counter = Counter::new().kernel(Kernel::Scalar);
     let [first, again] = ["first", "again"].map(|name| journal(&counter, &empty(13), "1/1", folder.path().join(name)));
     let copy = folder.path().join("copy");
     fs::copy(&first, &copy).unwrap();
@@ -80,14 +84,17 @@ fn are_joined(ranges: &[Range<u64>], ends: &Range<u64>) -> bool {
     reached[ends.start as usize] = true;
     for range in ranges.iter().cycle().take(ranges.len().pow(2)) {
         let either = reached[range.start as usize] || reached[range.end as usize];
-        (reached[range.start as usize], reached[range.end as usize]) = (either, either);
+        reached[range.start as usize] = either;
+        reached[range.end as usize] = either;
     }
     reached[ends.end as usize]
 }
 
 #[test]
 fn overlapping_journals_are_compared_as_brute_force_compares_them() {
-    let (folder, mut rng, mut seen) = (tempdir().unwrap(), Xoshiro256PlusPlus::seed_from_u64(3), [0; 3]);
+    let folder = tempdir().unwrap();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut seen = [0; 3];
     let total_of = |range: &Range<u64>| range.clone().map(|at| u128::from(at * at % 11)).sum::<u128>();
     for _ in 0..400 {
         let mut journals = Vec::new();
@@ -149,7 +156,8 @@ fn stored_journals_are_audited_with_and_without_notes() {
     assert_eq!(Auditor::new().audit(&old).unwrap_err().kind(), ErrorKind::JournalWithoutBoard);
     assert_eq!(Auditor::new().board(empty(15)).audit(&old).unwrap_err().kind(), ErrorKind::JournalOfOtherJob);
     assert!(Auditor::new().board(tight(15)).audit(&old).unwrap().confirmed > 0);
-    let (old, new) = (old.merge().unwrap(), merge([fixture("v1-notes")]).unwrap());
+    let old = old.merge().unwrap();
+    let new = merge([fixture("v1-notes")]).unwrap();
     assert_eq!((old.work.len(), old.unattributed), (0, old.finished));
     assert_eq!((&*new.work[0].kernel, new.work[0].units, new.unattributed), ("scalar", new.finished, 0));
 }
@@ -171,14 +179,16 @@ fn an_audit_takes_the_board_from_the_notes_and_another_kernel_where_there_is_one
 
 #[test]
 fn the_status_tells_shards_apart_and_brackets_the_total() {
-    let (folder, board, counter) = (tempdir().unwrap(), empty(17), Counter::new());
+    let folder = tempdir().unwrap();
+    let board = empty(17);
+    let counter = Counter::new();
     let path = |index: u32| folder.path().join(format!("{index}.journal"));
     let finished = journal(&counter, &board, "1/6", path(1));
     assert!(forge::records(&finished).len() >= 8);
     let [_, silent] =
         [2, 3].map(|at| journal(&counter.clone().timeout(Duration::ZERO), &board, &format!("{at}/6"), path(at)));
     File::open(silent).unwrap().set_modified(SystemTime::now() - Duration::from_secs(900)).unwrap();
-    // A process that stopped, less one record.
+    // A finished journal with one record removed looks like that of a process that stopped early.
     let text = fs::read_to_string(journal(&counter, &board, "5/6", path(5))).unwrap();
     fs::write(path(5), text.replace(text.lines().nth(1).unwrap(), "")).unwrap();
 

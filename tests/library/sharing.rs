@@ -11,11 +11,14 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{empty, published, random_board};
 
-/// Calls `call` so many times, with a seed, threads and a token. It says whether it finished, and both must happen.
-fn under_fire(rounds: u64, call: impl Fn(u64, usize, CancelToken) -> bool) {
-    let (mut rng, mut finished) = (Xoshiro256PlusPlus::seed_from_u64(rounds), 0);
+/// Calls `call` this many times with a seed, a number of threads, and a token that is cancelled at a random moment.
+/// `call` returns whether it finished. Some calls must finish, and some must not.
+fn cancel_at_random(rounds: u64, call: impl Fn(u64, usize, CancelToken) -> bool) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(rounds);
+    let mut finished = 0;
     for seed in 0..rounds {
-        let (token, threads) = (CancelToken::new(), rng.random_range(2..40));
+        let token = CancelToken::new();
+        let threads = rng.random_range(2..40);
         let delay = Duration::from_micros(rng.random_range(0..1000) * rng.random_range(0..4));
         finished += u64::from(thread::scope(|scope| {
             match seed % 8 {
@@ -34,9 +37,9 @@ fn under_fire(rounds: u64, call: impl Fn(u64, usize, CancelToken) -> bool) {
 
 #[test]
 fn a_shared_refutation_is_never_cut_short() {
-    under_fire(2000, |seed, threads, token| {
-        let (board, strategy) =
-            (random_board(seed, 11), [Strategy::Domain, Strategy::Dfs, Strategy::Race][seed as usize % 3]);
+    cancel_at_random(2000, |seed, threads, token| {
+        let board = random_board(seed, 11);
+        let strategy = [Strategy::Domain, Strategy::Dfs, Strategy::Race][seed as usize % 3];
         let solver = Solver::new().strategy(strategy).seed(seed).threads(threads).cancel(token);
         let outcome = solver.solve(&board).unwrap().outcome;
         let has_answer = outcome != Outcome::GaveUp(Stop::Cancelled);
@@ -47,7 +50,7 @@ fn a_shared_refutation_is_never_cut_short() {
 
 #[test]
 fn a_shared_count_is_whole_or_has_no_total() {
-    under_fire(1500, |seed, threads, token| {
+    cancel_at_random(1500, |seed, threads, token| {
         let counter = Counter::new().method(Method::ALL[seed as usize % 3 + 1]).threads(threads).cancel(token);
         match counter.count(&empty(11)).unwrap().outcome {
             CountOutcome::Counted(count) => assert_eq!(count.total, published(11).0),
@@ -59,7 +62,7 @@ fn a_shared_count_is_whole_or_has_no_total() {
 
 #[test]
 fn a_shared_board_is_solved_or_given_up() {
-    under_fire(80, |seed, threads, token| {
+    cancel_at_random(80, |seed, threads, token| {
         let board = empty(600_000 + 4099 * seed as u32);
         let solver = Solver::new().strategy(Strategy::Restarts).seed(seed).threads(threads).cancel(token);
         let Outcome::Solved(solution) = solver.solve(&board).unwrap().outcome else { return false };
@@ -73,7 +76,7 @@ fn a_shared_board_is_solved_or_given_up() {
     });
 }
 
-/// Takes its time over some writes.
+/// A reader at the other end of a pipe, which holds up some writes.
 struct SlowReader(Vec<u8>);
 
 impl Write for SlowReader {
@@ -93,8 +96,9 @@ fn a_shared_list_is_a_beginning_of_the_whole_in_whole_lines() {
     let line = |solution: n_queens::Result<n_queens::Solution>| format!("{}\n", solution.unwrap());
     let lines: Vec<String> = Lister::new().threads(1).list(&board).unwrap().map(line).collect();
     assert_eq!(lines.len() as u128, n_queens::count_plainly(&board));
-    under_fire(400, |seed, threads, token| {
-        let (limit, mut out) = ((seed % 3 > 0).then_some(seed * seed / 4), SlowReader(Vec::new()));
+    cancel_at_random(400, |seed, threads, token| {
+        let limit = (seed % 3 > 0).then_some(seed * seed / 4);
+        let mut out = SlowReader(Vec::new());
         let mut solutions = Lister::new().threads(threads).cancel(token).list(&board).unwrap();
         let written = Writer::new(Format::List).write_list(&mut out, &mut solutions, limit).unwrap();
         assert!(out.0 == lines[..written as usize].concat().as_bytes());
