@@ -1,4 +1,4 @@
-//! Saved reports in one table and one plot, each beside the first.
+//! Puts saved reports in one table and one plot, and compares each with the first.
 
 use std::io::Read;
 
@@ -10,10 +10,12 @@ use super::statistics::{difference, quantile};
 use super::table::{Cell, ReportFormat, Table};
 use crate::error::{Error, Result};
 
-/// A machine drifts by this much between reports, however close the runs of one are.
+/// The least noise that is assumed. A machine's speed drifts this much between reports, even if the runs within each
+/// agree closely.
 const DRIFT: f64 = 0.05;
-/// A ladder has one run of each size, and its last step is an eighth of the size, or 1.
-const STEPS: f64 = 0.25;
+/// The noise that is assumed for the largest N, which has only one run. It is two of the ladder's last steps, each of
+/// which is an eighth of the size, or 1 on a small board.
+const LADDER_NOISE: f64 = 0.25;
 
 /// Compares reports of one kind that were saved as JSON, on any machine and by any release.
 #[derive(Debug, Clone, Default)]
@@ -22,7 +24,7 @@ pub struct Comparison {
     reports: Vec<Saved>,
 }
 
-/// A row beside the same row of the first report.
+/// How a row compares with the same row of the first report.
 struct Judgement {
     ratio: Option<f64>,
     noise: Option<f64>,
@@ -41,14 +43,15 @@ impl Judgement {
             _ => return Self::without_figures("no answer"),
         };
         let ratio = Some(now / before).filter(|ratio| ratio.is_finite());
-        // Logarithms of how much slower it is: by the runs, and by the figures in the table.
+        // `mean` and `shown` are logarithms of how much slower the row is: by all runs, and by the medians in the
+        // table. A verdict needs both to exceed the noise.
         let (mean, shown, noise) = if kind == Kind::Limit {
-            ((before / now).ln(), None, STEPS.max(1.01 / before.min(now)).ln_1p())
+            ((before / now).ln(), None, LADDER_NOISE.max(1.01 / before.min(now)).ln_1p())
         } else {
-            if first.runs.iter().chain(&row.runs).all(|run| !run.1) {
+            if first.runs.iter().chain(&row.runs).all(|run| !run.has_answer) {
                 return Self::without_figures("no answer");
             }
-            let [before, now] = [first, row].map(|row| row.runs.iter().map(|run| run.0).collect::<Vec<_>>());
+            let [before, now] = [first, row].map(|row| row.runs.iter().map(|run| run.seconds).collect::<Vec<_>>());
             let Some((mean, noise)) = difference(&before, &now, !row.seeds.is_empty() && row.seeds == first.seeds)
             else {
                 return Judgement { ratio, noise: None, verdict: "too few runs" };
@@ -77,7 +80,9 @@ impl Comparison {
     pub fn add(&mut self, name: &str, json: impl Read) -> Result<()> {
         let report = Saved::read(name, json)?;
         if let Some(first) = self.reports.first().filter(|first| first.kind != report.kind) {
-            let (own, name, other) = (report.kind.name(), &first.name, first.kind.name());
+            let own = report.kind;
+            let name = &first.name;
+            let other = first.kind;
             let message = format!("this is a {own} report, and {name} a {other} report: compare reports of one kind");
             return Err(Error::Parse { line: 1, message });
         }
@@ -102,14 +107,18 @@ impl Comparison {
     }
 
     fn title(&self) -> String {
-        let what = ["Thread scaling", "The largest N", "Time over seeds"][self.kind() as usize];
+        let what = match self.kind() {
+            Kind::Scaling => "Thread scaling",
+            Kind::Limit => "The largest N",
+            Kind::Seeds => "Time over seeds",
+        };
         match self.reports.first().filter(|_| self.warnings().is_empty()) {
             Some(first) => format!("{what}, compared: {}", first.work),
             None => format!("{what}, compared"),
         }
     }
 
-    /// Those of all reports: the threads in rising order, and the strategies as they come.
+    /// The keys of all reports, each once. Threads are in rising order, and strategies in the order of the reports.
     fn keys(&self) -> Vec<&Key> {
         let mut seen = std::collections::HashSet::new();
         let rows = self.reports.iter().flat_map(|report| &report.rows);
@@ -119,7 +128,8 @@ impl Comparison {
     }
 
     fn cells(&self, at: usize, row: &Row) -> Vec<Cell> {
-        let (first, report) = (&self.reports[0], &self.reports[at]);
+        let first = &self.reports[0];
+        let report = &self.reports[at];
         let Judgement { ratio, noise, verdict } = match first.rows.iter().find(|own| own.key == row.key) {
             _ if at == 0 => Judgement::without_figures("reference"),
             Some(own) if report.work == first.work && own.shards == row.shards => Judgement::of(report.kind, own, row),
@@ -134,7 +144,7 @@ impl Comparison {
             Kind::Scaling => vec![Cell::seconds(row.value), Cell::ratio(row.speedup)],
             Kind::Limit => vec![Cell::optional(row.value.map(|n| n as u64), |n| n.to_string())],
             Kind::Seeds => {
-                let counts = [row.runs.len(), row.runs.iter().filter(|run| run.1).count()];
+                let counts = [row.runs.len(), row.runs.iter().filter(|run| run.has_answer).count()];
                 counts.map(Cell::plain).into_iter().chain([Cell::seconds(row.value)]).collect()
             }
         };
@@ -151,9 +161,9 @@ impl Comparison {
         };
         let rows: Vec<Vec<Cell>> = self.keys().into_iter().flat_map(with_key).collect();
         let (figures, noise): (&[&str], _) = match self.kind() {
-            Kind::Scaling => (&["threads", "report", "seconds", "speedup"], RUNS),
+            Kind::Scaling => (&["threads", "report", "seconds", "speedup"], NOISE_OF_RUNS),
             Kind::Limit => (&["strategy", "report", "n"], "two steps of the ladder"),
-            Kind::Seeds => (&["strategy", "report", "runs", "solved", "median"], RUNS),
+            Kind::Seeds => (&["strategy", "report", "runs", "solved", "median"], NOISE_OF_RUNS),
         };
         let about = |report: &Saved| json!({ "name": report.name, "machine": report.machine, "work": report.work });
         let notes = self.reports.iter().map(|report| format!("{}: {}; {}", report.name, report.machine, report.work));
@@ -161,13 +171,14 @@ impl Comparison {
             title: self.title(),
             machine: None,
             settings: json!({
-                "kind": self.kind().name(), "reports": self.reports.iter().map(about).collect::<Vec<_>>(),
+                "kind": self.kind().to_string(), "reports": self.reports.iter().map(about).collect::<Vec<_>>(),
                 "warnings": self.warnings(),
             }),
             details: vec![json!({}); rows.len()],
             columns: &[figures, &["ratio", "noise", "verdict"]].concat(),
             rows,
             notes: notes.chain([format!("The ratio is to the first report. The noise is {noise}.\nA machine that is shared can drift by more: compare two of its own reports to see.")]).collect(),
+            stopped: None,
         }
         .render(format)
     }
@@ -177,7 +188,9 @@ impl Comparison {
     /// # Errors
     /// [`Error::Internal`] if drawing fails.
     pub fn plot(&self) -> Result<String> {
-        let (keys, reports, is_same_work) = (self.keys(), self.reports.iter().enumerate(), self.warnings().is_empty());
+        let keys = self.keys();
+        let reports = self.reports.iter().enumerate();
+        let is_same_work = self.warnings().is_empty();
         let by_strategy = |curve: fn(String, usize, &Row) -> Curve| {
             let mut curves = Vec::new();
             for (colour, &key) in keys.iter().enumerate() {
@@ -192,10 +205,8 @@ impl Comparison {
         let (plot, subtitle) = match self.kind() {
             Kind::Scaling => {
                 let curves = reports.map(|(at, report)| by_threads(at, report, is_same_work)).collect();
-                (
-                    if is_same_work { Plot::times } else { Plot::speedup }(curves),
-                    "the median, and the range of the runs",
-                )
+                let plot = if is_same_work { Plot::times(curves) } else { Plot::speedup(curves) };
+                (plot, "the median, and the range of the runs")
             }
             Kind::Limit => {
                 let curves = by_strategy(|name, colour, row| Curve::new(name, colour, row.ladder.clone()));
@@ -210,8 +221,9 @@ impl Comparison {
     }
 }
 
-const RUNS: &str = "the 95% range that the runs allow, and at least 5%";
+const NOISE_OF_RUNS: &str = "the 95% range that the runs allow, and at least 5%";
 
+/// The curve of report number `at` against the threads: of its seconds if `is_time`, and otherwise of its speed-ups.
 fn by_threads(at: usize, report: &Saved, is_time: bool) -> Curve {
     let mut curve = Curve { dashes: at / 9, ..Curve::new(&report.name, at, []) };
     for row in &report.rows {
@@ -219,7 +231,7 @@ fn by_threads(at: usize, report: &Saved, is_time: bool) -> Curve {
             continue;
         };
         let height = |run: f64| if is_time { run } else { speedup * seconds / run };
-        let heights: Vec<f64> = row.runs.iter().map(|run| run.0).chain([seconds]).map(height).collect();
+        let heights: Vec<f64> = row.runs.iter().map(|run| run.seconds).chain([seconds]).map(height).collect();
         curve.points.push((*threads as f64, height(seconds)));
         curve.bars.push([*threads as f64, quantile(&heights, 0.0), quantile(&heights, 1.0)]);
     }

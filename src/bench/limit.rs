@@ -1,16 +1,17 @@
-//! The largest board that each strategy solves within a budget of time.
+//! Finds the largest board that each strategy solves within a budget of time.
 //!
-//! Time does not rise evenly with N, so a ladder of sizes is climbed: every N from 4 to 100, then doublings, then three
-//! bisections below the first size that fails above the best. The climb ends at three failures in a row, or two among
-//! the doublings. The limit is the largest size that was solved, and the failures below it are reported with it.
+//! Time does not rise evenly with N, so a plain binary search would mislead. Instead, each strategy climbs a *ladder*
+//! of sizes: every N from 4 to 100, and then doublings. The climb ends at three failures in a row, or two among the
+//! doublings. Three bisections then narrow the gap between the largest success and the next failure. The *limit* is the
+//! largest size that was solved, and the report also lists the failures below it.
 
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::machine::Machine;
+use super::machine::{Machine, plural};
 use super::plot::{Curve, Plot};
-use super::table::{Cell, ReportFormat, Table, plural};
+use super::table::{Cell, ReportFormat, Table};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;
 use crate::{Board, Error, Outcome, Result, Solver, Strategy};
@@ -121,15 +122,7 @@ impl Limit {
         Limit { seed, ..self }
     }
 
-    /// Stops when `token` is cancelled, and reports the attempts so far.
-    pub fn cancel(self, token: CancelToken) -> Self {
-        Limit { token, ..self }
-    }
-
-    /// Shows how far the measurement has come on `progress`.
-    pub fn progress(self, progress: Progress) -> Self {
-        Limit { progress, ..self }
-    }
+    cancel_and_progress_setters!();
 
     /// Measures.
     ///
@@ -140,7 +133,8 @@ impl Limit {
         if self.budget.is_zero() {
             return Err(Error::Argument("the budget must be more than zero".into()));
         }
-        let (mut rows, mut stopped) = (Vec::new(), None);
+        let mut rows = Vec::new();
+        let mut stopped = None;
         self.progress.start(0, self.strategies.len() as u64);
         for &strategy in &self.strategies {
             let mut row = LimitRow { strategy, attempts: Vec::new() };
@@ -186,11 +180,8 @@ impl LimitRow {
     /// The sizes below the limit that were not solved.
     pub fn failed_below(&self) -> Vec<u32> {
         let limit = self.limit().map_or(0, |(n, _)| n);
-        self.attempts
-            .iter()
-            .filter(|attempt| attempt.n < limit && attempt.seconds().is_none())
-            .map(|attempt| attempt.n)
-            .collect()
+        let failed = self.attempts.iter().filter(|attempt| attempt.seconds().is_none());
+        failed.map(|attempt| attempt.n).filter(|&n| n < limit).collect()
     }
 
     fn solved(&self) -> impl DoubleEndedIterator<Item = (u32, f64)> {
@@ -247,7 +238,8 @@ impl LimitReport {
                 None => "interruption",
             };
             let failed = row.failed_below();
-            let failed = Cell(failed.clone().into(), failed.iter().map(u32::to_string).collect::<Vec<_>>().join(" "));
+            let text = failed.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+            let failed = Cell { value: failed.into(), text };
             let (n, seconds) = row.limit().unzip();
             vec![
                 Cell::plain(row.strategy.name()),
@@ -273,7 +265,8 @@ impl LimitReport {
             details: self.rows.iter().map(attempts).collect(),
             columns: &["strategy", "n", "seconds", "bound_by", "failed_below"],
             rows: self.rows.iter().map(cells).collect(),
-            notes: [legend].into_iter().chain(self.stopped.map(|why| format!("Incomplete: {why}."))).collect(),
+            notes: vec![legend],
+            stopped: self.stopped,
         }
         .render(format)
     }

@@ -33,10 +33,10 @@ impl Machine {
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Machine { processor, cores, kernel, version } = self;
-        write!(
-            f,
-            "{processor}, {cores} core{}, kernel {kernel}, n-queens {version}",
-            if *cores == 1 { "" } else { "s" }
-        )
+        write!(f, "{processor}, {}, kernel {kernel}, n-queens {version}", plural(*cores, "core"))
     }
+}
+
+pub(super) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -9,6 +9,21 @@
 //! # Ok::<(), n_queens::Error>(())
 //! ```
 
+/// The two setters that every measurement has, for its fields `token` and `progress`.
+macro_rules! cancel_and_progress_setters {
+    () => {
+        /// Stops when `token` is cancelled, and reports what was measured so far.
+        pub fn cancel(self, token: CancelToken) -> Self {
+            Self { token, ..self }
+        }
+
+        /// Shows how far the measurement has come on `progress`.
+        pub fn progress(self, progress: Progress) -> Self {
+            Self { progress, ..self }
+        }
+    };
+}
+
 mod axis;
 mod compare;
 mod concern;
@@ -33,9 +48,9 @@ pub use workload::Workload;
 
 use crate::{Board, Counter, Error, Method, Result};
 
-/// The seconds that each work unit of a count takes on one thread, in the order in which workers draw them. A
-/// schedule on any number of threads can be simulated from these. Each is the lesser of two runs, so it has neither the
-/// machine's hiccups nor the building of tables that all units share.
+/// The seconds that each unit of a count takes on one thread, in the order in which workers take them. From these, a
+/// schedule on any number of threads can be simulated. Each is the shorter of two runs, which leaves out the machine's
+/// noise and the time to build the tables that all units share.
 ///
 /// # Errors
 /// As [`Counter::count`].

@@ -1,10 +1,11 @@
-//! The plots. Each has its own white ground, so it reads the same on light and dark pages.
+//! Draws the plots as SVG. Each has its own white background, so it reads the same on light and dark pages.
 
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::axis::Axis;
+use super::statistics::Timing;
 use crate::error::{Error, Result};
 
 type Point = (f64, f64);
@@ -41,7 +42,7 @@ pub(super) struct Curve {
     pub(super) points: Vec<Point>,
     /// For some values of x, the lowest and the highest y.
     pub(super) bars: Vec<[f64; 3]>,
-    /// Whether a cross at its end says that it would go on.
+    /// Whether a timeout cut the curve short. It then ends in a cross.
     pub(super) is_cut: bool,
 }
 
@@ -50,20 +51,20 @@ impl Curve {
         Curve { name: name.to_string(), colour, points: points.into_iter().collect(), ..Curve::default() }
     }
 
-    /// The share of runs that are still at work, against time. A run has its seconds, and whether it had an answer.
-    pub(super) fn unsolved(name: impl ToString, colour: usize, runs: &[(f64, bool)]) -> Self {
-        let mut answered: Vec<f64> = runs.iter().filter(|run| run.1).map(|run| run.0).collect();
+    /// The share of runs that have no answer yet, against time (a survival curve).
+    pub(super) fn unsolved(name: impl ToString, colour: usize, runs: &[Timing]) -> Self {
+        let mut answered: Vec<f64> = runs.iter().filter(|run| run.has_answer).map(|run| run.seconds).collect();
         answered.sort_by(f64::total_cmp);
         let share = |answered: usize| 1.0 - answered as f64 / runs.len() as f64;
         let mut points = vec![(0.0, 1.0)];
         for (before, &seconds) in answered.iter().enumerate() {
-            // Many runs make steps too small to see.
+            // With many runs, steps that are too small to see are left out.
             let (time, height) = points[points.len() - 1];
             if seconds > 1.01 * time || share(before + 1) < 0.99 * height || before + 1 == answered.len() {
                 points.extend([(seconds, height), (seconds, share(before + 1))]);
             }
         }
-        let cut = runs.iter().filter(|run| !run.1).map(|run| run.0).reduce(f64::min);
+        let cut = runs.iter().filter(|run| !run.has_answer).map(|run| run.seconds).reduce(f64::min);
         points.extend(cut.map(|seconds| (seconds.max(points[points.len() - 1].0), share(answered.len()))));
         Curve { is_cut: cut.is_some(), ..Curve::new(name, colour, points) }
     }
@@ -83,6 +84,7 @@ pub(super) struct Plot {
     /// A thin grey line to read the curves against.
     reference: Option<(&'static str, [Point; 2])>,
     curves: Vec<Curve>,
+    /// The radius of the dot on each point, or 0 for no dots.
     dot: u32,
 }
 
@@ -117,7 +119,8 @@ impl Plot {
     }
 
     pub(super) fn svg(&self, title: &str, subtitle: &str) -> Result<String> {
-        let (mut svg, places) = (String::new(), self.legend_places());
+        let mut svg = String::new();
+        let places = self.legend_places();
         let height = HEIGHT + places.last().map_or(0, |place| place.1) + LINE;
         let paint = |svg| {
             let root = SVGBackend::with_string(svg, (WIDTH as u32, height as u32)).into_drawing_area();
@@ -146,14 +149,16 @@ impl Plot {
         mesh.light_line_style(TRANSPARENT).bold_line_style(BLACK.mix(0.12)).draw()?;
 
         let pixel = |point: &Point| {
-            let ((x, y), (left, top)) = (chart.backend_coord(point), area.get_base_pixel());
+            let (x, y) = chart.backend_coord(point);
+            let (left, top) = area.get_base_pixel();
             (x - left, y - top)
         };
         if let Some((_, ends)) = &self.reference {
             area.draw(&DashedPathElement::new(ends.iter().map(pixel), 7, 5, GREY))?;
         }
         for curve in &self.curves {
-            let (points, style): (Vec<_>, _) = (curve.points.iter().map(pixel).collect(), style(curve));
+            let points: Vec<_> = curve.points.iter().map(pixel).collect();
+            let style = style(curve);
             for &[x, low, high] in &curve.bars {
                 let [(x, low), (_, high)] = [low, high].map(|y| pixel(&(x, y)));
                 let bar = [(x - 7, low), (x + 7, low), (x, low), (x, high), (x - 7, high), (x + 7, high)];
@@ -217,8 +222,10 @@ mod tests {
 
     #[test]
     fn runs_that_timed_out_keep_the_curve_up_to_its_end() {
-        let curve = Curve::unsolved("", 0, &[(9.0, false), (2.0, true), (1.0, true), (9.1, false)]);
+        let runs = [(9.0, false), (2.0, true), (1.0, true), (9.1, false)];
+        let runs = runs.map(|(seconds, has_answer)| Timing { seconds, has_answer });
+        let curve = Curve::unsolved("", 0, &runs);
         assert_eq!(curve.points, [(0.0, 1.0), (1.0, 1.0), (1.0, 0.75), (2.0, 0.75), (2.0, 0.5), (9.0, 0.5)]);
-        assert!(curve.is_cut && !Curve::unsolved("", 0, &[(1.0, true)]).is_cut);
+        assert!(curve.is_cut && !Curve::unsolved("", 0, &runs[1..3]).is_cut);
     }
 }

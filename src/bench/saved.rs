@@ -1,28 +1,24 @@
-//! A report that any release saved as JSON, as far as a comparison needs it.
+//! Reads the parts that a comparison needs from a report that any release saved as JSON.
 
 use std::io::{self, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
-use super::table::plural;
-use crate::error::{Error, Result};
+use super::machine::plural;
+use super::statistics::Timing;
+use crate::error::{Error, ErrorKind, Fault, Result};
 
-/// A report of a million seeds takes 130 MB for each strategy.
+/// The most that is read of one report. A million seeds take 130 MB for each strategy.
 const MOST_BYTES: u64 = 2 << 30;
 const LONGEST_LABEL: usize = 80;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Kind {
     Scaling,
     Limit,
     Seeds,
-}
-
-impl Kind {
-    pub(super) fn name(self) -> &'static str {
-        ["scaling", "limit", "seeds"][self as usize]
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -50,8 +46,7 @@ pub(super) struct Row {
     pub(super) speedup: Option<f64>,
     /// For weak scaling of a count: it took one of this many shards.
     pub(super) shards: Option<u64>,
-    /// The seconds of each run, and whether it had an answer.
-    pub(super) runs: Vec<(f64, bool)>,
+    pub(super) runs: Vec<Timing>,
     pub(super) seeds: Vec<Value>,
     /// The sizes that were solved, and their seconds.
     pub(super) ladder: Vec<(f64, f64)>,
@@ -62,16 +57,15 @@ impl Saved {
         let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(input.take(MOST_BYTES));
         let report: Value = serde_json::from_reader(BufReader::new(text)).map_err(|error| match error.is_io() {
             true => Error::Io(io::Error::from(error)),
-            false => {
-                Error::Parse { line: error.line() as u64, message: format!("this is not one report in JSON ({error})") }
-            }
+            false => Fault::new(ErrorKind::ReportNotJson, &error).at_line(error.line() as u64),
         })?;
         let message = "this is no report of thread scaling, of limits or of seeds, or a part of it is missing".into();
         Self::of(name, &report).ok_or(Error::Parse { line: 1, message })
     }
 
     fn of(name: &str, report: &Value) -> Option<Self> {
-        let (text, number) = (|field| report[field].as_str().map(label), |field| positive(&report[field]));
+        let text = |field| report[field].as_str().map(label);
+        let number = |field| positive(&report[field]);
         let threads = || Some(plural(number("threads")? as usize, "thread"));
         let (kind, work) = if let Some(workload) = text("workload") {
             let weak = if report["weak"] == true { ", weak" } else { "" };
@@ -79,18 +73,16 @@ impl Saved {
         } else if let Some(budget) = number("budget") {
             (Kind::Limit, format!("{budget} s on {}", threads()?))
         } else {
-            let (n, board, timeout) = (number("n")?, text("board")?, number("timeout")?);
+            let n = number("n")?;
+            let board = text("board")?;
+            let timeout = number("timeout")?;
             (Kind::Seeds, format!("N = {n}, board {board}, {timeout} s on {}", threads()?))
         };
         let cores = plural(number("cores")? as usize, "core");
         let machine =
             format!("{}, {cores}, kernel {}, n-queens {}", text("processor")?, text("kernel")?, text("version")?);
-        let rows = report["rows"]
-            .as_array()
-            .filter(|rows| rows.len() <= crate::MAX_THREADS)?
-            .iter()
-            .map(|row| Row::of(kind, row))
-            .collect::<Option<_>>()?;
+        let rows = report["rows"].as_array().filter(|rows| rows.len() <= crate::MAX_THREADS)?;
+        let rows = rows.iter().map(|row| Row::of(kind, row)).collect::<Option<_>>()?;
         Some(Saved { name: label(name), kind, machine, work, budget: number("budget"), rows })
     }
 }
@@ -99,8 +91,8 @@ impl Row {
     fn of(kind: Kind, row: &Value) -> Option<Self> {
         let list = row[if kind == Kind::Limit { "attempts" } else { "samples" }].as_array()?.iter();
         let run = |run: &Value| match kind {
-            Kind::Scaling => Some((positive(run)?, true)),
-            _ => Some((positive(&run["seconds"])?, run["status"] != "gave-up")),
+            Kind::Scaling => Some(Timing { seconds: positive(run)?, has_answer: true }),
+            _ => Some(Timing { seconds: positive(&run["seconds"])?, has_answer: run["status"] != "gave-up" }),
         };
         let step = |step: &Value| Some((positive(&step["n"])?, positive(&step["seconds"])?));
         Some(Row {
@@ -108,7 +100,11 @@ impl Row {
                 Kind::Scaling => Key::Threads(row["threads"].as_u64().filter(|&threads| threads > 0)?),
                 _ => Key::Strategy(label(row["strategy"].as_str()?)),
             },
-            value: positive(&row[["seconds", "n", "median"][kind as usize]]),
+            value: positive(match kind {
+                Kind::Scaling => &row["seconds"],
+                Kind::Limit => &row["n"],
+                Kind::Seeds => &row["median"],
+            }),
             speedup: positive(&row["speedup"]),
             shards: row["shards"].as_u64().filter(|&shards| shards > 1),
             runs: list.clone().filter(|_| kind != Kind::Limit).map(run).collect::<Option<_>>()?,
@@ -122,7 +118,7 @@ fn positive(value: &Value) -> Option<f64> {
     value.as_f64().filter(|number| (1e-12..1e24).contains(number))
 }
 
-/// One short line that is safe in XML and on a terminal. Of a long path, the end tells most.
+/// `text` as one short line that is safe in XML and on a terminal. It keeps the end, which says most in a long path.
 fn label(text: &str) -> String {
     let cut = text.chars().count().saturating_sub(LONGEST_LABEL);
     let plain = |mark: char| if mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}') { ' ' } else { mark };

@@ -1,6 +1,8 @@
-//! One workload on each number of threads.
+//! Times one workload on each number of threads. The work is either fixed (strong scaling) or grows with the threads
+//! (weak scaling).
 //!
-//! After a warm-up, each round runs every thread count once, so that a machine whose speed drifts slows them all alike.
+//! After a warm-up, each round runs every number of threads once. So if the machine's speed drifts, it slows them all
+//! alike.
 
 use serde_json::json;
 
@@ -14,10 +16,11 @@ use crate::error::{Error, Result};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;
 
-/// Seconds that the whole measurement should take, where the size or the runs are left open.
-const WHOLE: f64 = 30.0;
-/// A spread above this is worth a warning, and so is a median below these seconds.
+/// How long the whole measurement should take, if the caller leaves the size or the number of runs open.
+const TOTAL_SECONDS: f64 = 30.0;
+/// A spread above this gets a warning.
 const NOISY: f64 = 0.1;
+/// A median below this many seconds gets a warning.
 const TOO_SHORT: f64 = 0.02;
 
 /// Measures how a [`Workload`] speeds up with threads.
@@ -38,11 +41,11 @@ pub struct Scaling {
 #[non_exhaustive]
 #[must_use]
 pub struct ScalingReport {
-    /// What was timed.
+    /// The amount of work in a run: 1, or in weak scaling about the number of threads.
     pub workload: Workload,
     /// Whether the work grew with the threads.
     pub is_weak: bool,
-    /// The size of the board; where its rows grew with the threads, the rows for each thread.
+    /// The size of the board. If the board grew with the threads, this is the number of rows for each thread.
     pub size: u32,
     /// Where it was timed.
     pub machine: Machine,
@@ -50,7 +53,7 @@ pub struct ScalingReport {
     pub rows: Vec<ScalingRow>,
     /// Why the figures may mislead.
     pub concerns: Vec<Concern>,
-    /// The same in words, as JSON shows them. A front end may add its remedies.
+    /// The concerns in words, as JSON shows them. A front end may add its remedies.
     pub warnings: Vec<String>,
     /// Why the measurement is incomplete, if it is.
     pub stopped: Option<Stop>,
@@ -66,17 +69,18 @@ pub struct ScalingRow {
     pub runs: Vec<f64>,
     /// Their median.
     pub seconds: f64,
-    /// The distance between their quartiles, as a share of the median.
+    /// Their interquartile range, as a share of the median.
     pub spread: f64,
-    /// The work done in a second, over that on one thread. Without a row for one thread, the first row counts as ideal.
+    /// The work done in a second, divided by that on one thread. If one thread was not measured, the first row is taken
+    /// to scale ideally.
     pub speedup: f64,
-    /// The speed-up over the threads.
+    /// The speed-up divided by the threads.
     pub efficiency: f64,
     /// Karp and Flatt's serial fraction, or Gustafson's where the work grew; `None` on one thread.
     pub serial_fraction: Option<f64>,
     /// The work of a run: 1, or about the threads where it grew with them.
     pub work: f64,
-    /// A run of a count took one of this many shards.
+    /// For a count: the number of shards, of which a run counted one.
     pub shards: usize,
     /// The median processor time of a run. It is that of the whole process, so other threads should be idle.
     pub processor_seconds: f64,
@@ -84,6 +88,7 @@ pub struct ScalingRow {
     pub busy: f64,
 }
 
+/// The runs so far on one number of threads.
 struct Sample {
     threads: usize,
     load: Load,
@@ -117,15 +122,7 @@ impl Scaling {
         Scaling { runs: Some(runs), ..self }
     }
 
-    /// Stops when `token` is cancelled, and reports the runs so far.
-    pub fn cancel(self, token: CancelToken) -> Self {
-        Scaling { token, ..self }
-    }
-
-    /// Shows how far the measurement has come on `progress`.
-    pub fn progress(self, progress: Progress) -> Self {
-        Scaling { progress, ..self }
-    }
+    cancel_and_progress_setters!();
 
     /// Measures.
     ///
@@ -155,8 +152,10 @@ impl Scaling {
     }
 
     fn measure(&self, cores: usize, size: &mut u32, samples: &mut [Sample]) -> Result<(), Halt> {
-        // The warm-up uses the most threads, and tells what a round takes if the work scales ideally.
-        let (most, lighter) = (&samples[samples.len() - 1], &samples[..samples.len() - 1]);
+        // The warm-up runs on the most threads. Its time predicts that of a round, if the work scales ideally. Unless
+        // the caller chose the size, that grows for as long as all rounds still fit in the total time.
+        let most = &samples[samples.len() - 1];
+        let lighter = &samples[..samples.len() - 1];
         let ideal = |sample: &Sample| sample.load.work(self.workload) / sample.threads.min(cores) as f64;
         let round_per_warm_up = samples.iter().map(ideal).sum::<f64>() / ideal(most);
         let (fewest_runs, most_runs) = self.workload.runs();
@@ -165,14 +164,16 @@ impl Scaling {
             let (trial, seconds) = warm(*size, most.load)?;
             let round = seconds * round_per_warm_up;
             match self.workload.larger(*size, most.load).filter(|_| self.size.is_none()) {
-                Some((next, times)) if round * times * self.runs.unwrap_or(fewest_runs) as f64 <= WHOLE => *size = next,
+                Some((next, times)) if round * times * self.runs.unwrap_or(fewest_runs) as f64 <= TOTAL_SECONDS => {
+                    *size = next
+                }
                 _ => break (trial, round),
             }
         };
         let lighter = lighter.iter().filter(|_| self.is_weak).map(|sample| Ok(warm(*size, sample.load)?.0));
         let mut trials = lighter.chain([Ok(heaviest)]).collect::<Result<Vec<Trial>, Halt>>()?;
 
-        let runs = self.runs.unwrap_or(((WHOLE / round) as usize).clamp(fewest_runs, most_runs)) as u64;
+        let runs = self.runs.unwrap_or(((TOTAL_SECONDS / round) as usize).clamp(fewest_runs, most_runs)) as u64;
         self.progress.start(0, runs.saturating_mul(samples.len() as u64));
         for run in 1..=runs {
             for (at, sample) in samples.iter_mut().enumerate() {
@@ -186,17 +187,20 @@ impl Scaling {
 
 impl ScalingReport {
     fn new(scaling: &Scaling, size: u32, machine: Machine, samples: Vec<Sample>, stopped: Option<Stop>) -> Self {
-        let (&Scaling { workload, is_weak, .. }, mut on_one_thread) = (scaling, None);
+        let &Scaling { workload, is_weak, .. } = scaling;
+        let mut on_one_thread = None;
         let row = |Sample { threads, load, times }| {
             let of = |value: &dyn Fn(&Time) -> f64| times.iter().map(value).collect::<Vec<f64>>();
-            let (runs, work) = (of(&|time| time.seconds), load.work(workload));
-            let (seconds, spread) = (quantile(&runs, 0.5), spread(&runs));
+            let runs = of(&|time| time.seconds);
+            let work = load.work(workload);
+            let seconds = quantile(&runs, 0.5);
+            let spread = spread(&runs);
             let speedup = *on_one_thread.get_or_insert(threads as f64 * seconds / work) * work / seconds;
             let serial_fraction = if is_weak { scaled_serial_fraction } else { serial_fraction }(speedup, threads);
             let shards = if workload == Workload::Count { load.shards() } else { 1 };
             let processor_seconds = quantile(&of(&|time| time.processor_seconds), 0.5);
-            let (efficiency, busy) =
-                (speedup / threads as f64, (processor_seconds / seconds / threads as f64).min(1.0));
+            let efficiency = speedup / threads as f64;
+            let busy = (processor_seconds / seconds / threads as f64).min(1.0);
             ScalingRow {
                 threads,
                 runs,
@@ -216,7 +220,7 @@ impl ScalingReport {
         let cores = machine.cores;
         let concerns = [
             first(&|row| row.threads > cores).map(|row| Concern::FewerCores { threads: row.threads, cores }),
-            // The race's runs differ by their seeds.
+            // Each run of the race has a new seed, so a wide spread is expected there.
             first(&|row| row.spread > NOISY && workload != Workload::Race)
                 .map(|row| Concern::Noise { spread: row.spread }),
             first(&|row| row.seconds < TOO_SHORT).map(|row| Concern::ShortRuns { seconds: row.seconds }),
@@ -251,6 +255,7 @@ impl ScalingReport {
                 Cell::percent(Some(row.busy)),
             ]
         };
+        let details = |row: &ScalingRow| json!({ "work": row.work, "shards": row.shards, "samples": row.runs });
         let legend = "Seconds are the median. The spread is the distance between the quartiles.\n\
                       Busy is the share of the threads' time spent working.";
         Table {
@@ -260,11 +265,7 @@ impl ScalingReport {
                 "workload": self.workload.name(), "size": self.size, "weak": self.is_weak,
                 "complete": self.stopped.is_none(), "warnings": self.warnings,
             }),
-            details: self
-                .rows
-                .iter()
-                .map(|row| json!({ "work": row.work, "shards": row.shards, "samples": row.runs }))
-                .collect(),
+            details: self.rows.iter().map(details).collect(),
             columns: &[
                 "threads",
                 "seconds",
@@ -277,7 +278,8 @@ impl ScalingReport {
                 "busy",
             ],
             rows: self.rows.iter().map(cells).collect(),
-            notes: [legend.into()].into_iter().chain(self.stopped.map(|why| format!("Incomplete: {why}."))).collect(),
+            notes: vec![legend.into()],
+            stopped: self.stopped,
         }
         .render(format)
     }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use twox_hash::XxHash3_128;
 
-use super::machine::Machine;
+use super::machine::{Machine, plural};
 use super::plot::{Curve, Plot};
-use super::statistics::ranked;
-use super::table::{Cell, ReportFormat, Table, plural};
+use super::statistics::{Timing, ranked};
+use super::table::{Cell, ReportFormat, Table};
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::{Board, Diagonal, Effort, Error, Outcome, Result, Solver, Strategy};
 
@@ -116,15 +116,7 @@ impl Seeds {
         Seeds { seed, ..self }
     }
 
-    /// Stops when `token` is cancelled, and reports the runs so far.
-    pub fn cancel(self, token: CancelToken) -> Self {
-        Seeds { token, ..self }
-    }
-
-    /// Shows how far the measurement has come on `progress`.
-    pub fn progress(self, progress: Progress) -> Self {
-        Seeds { progress, ..self }
-    }
+    cancel_and_progress_setters!();
 
     /// Measures.
     ///
@@ -137,7 +129,9 @@ impl Seeds {
                 "a measurement needs at least one run, at most {MOST_RUNS}, and a timeout of more than zero"
             )));
         }
-        let (&Seeds { timeout, threads, .. }, board, machine) = (self, self.board.clone(), Machine::detect());
+        let &Seeds { timeout, threads, .. } = self;
+        let board = self.board.clone();
+        let machine = Machine::detect();
         let mut report =
             SeedsReport { board, has_solution: None, timeout, threads, machine, rows: Vec::new(), stopped: None };
         for &strategy in &self.strategies {
@@ -154,7 +148,7 @@ impl Seeds {
         let solver = Solver::new().without_fallback().threads(self.threads).cancel(self.token.clone());
         let solve =
             |strategy, seed, timeout| solver.clone().strategy(strategy).seed(seed).timeout(timeout).solve(&self.board);
-        // The first call of a strategy also pays for loading its code.
+        // A warm-up, since the first call of a strategy also pays for loading its code.
         rows.iter().try_for_each(|row| solve(row.strategy, self.seed, Duration::from_millis(10)).map(drop))?;
         self.progress.start(0, (self.runs * rows.len()) as u64);
         for seed in (0..self.runs as u64).map(|run| self.seed.wrapping_add(run)) {
@@ -170,8 +164,8 @@ impl Seeds {
                         Error::Internal(format!("{strategy} from seed {seed} contradicts an earlier run")).into()
                     );
                 }
-                let (has_answer, seconds) =
-                    (answer.is_some() && report.elapsed <= self.timeout, report.elapsed.as_secs_f64());
+                let has_answer = answer.is_some() && report.elapsed <= self.timeout;
+                let seconds = report.elapsed.as_secs_f64();
                 runs.push(Run { seed, has_answer, seconds, effort: report.stats.total });
                 self.progress.advance(1);
             }
@@ -191,7 +185,8 @@ impl SeedsRow {
         self.within(share, |run| run.seconds)
     }
 
-    /// The same for the nodes. A run that timed out counts as needing more than any other.
+    /// The nodes within which this share of all runs had an answer. A run that timed out counts as needing more than
+    /// any other.
     pub fn nodes(&self, share: f64) -> Option<u64> {
         self.within(share, |run| run.effort.nodes as f64).map(|nodes| nodes as u64)
     }
@@ -218,7 +213,7 @@ impl SeedsReport {
         )
     }
 
-    /// Tells a comparison whether two reports are of one board.
+    /// A hash of the board, by which a comparison tells whether two reports measured the same one.
     fn fingerprint(&self) -> String {
         let squares =
             self.board.queens().chain(self.board.blocked()).map(|square| [square.row, square.column].map(u64::from));
@@ -227,12 +222,8 @@ impl SeedsReport {
             Diagonal::Falling(index) => [1 << 33, index],
         });
         let mut hasher = XxHash3_128::new();
-        for number in [[self.board.n().into(), self.board.queens().len() as u64]]
-            .into_iter()
-            .chain(squares)
-            .chain(diagonals)
-            .flatten()
-        {
+        let sizes = [self.board.n().into(), self.board.queens().len() as u64];
+        for number in [sizes].into_iter().chain(squares).chain(diagonals).flatten() {
             hasher.write(&number.to_le_bytes());
         }
         format!("{:016x}", hasher.finish_128() as u64)
@@ -244,7 +235,7 @@ impl SeedsReport {
         let cells = |row: &SeedsRow| {
             let counts = [row.runs.len(), row.solved(), row.runs.len() - row.solved()].map(Cell::plain);
             let seconds = QUANTILES.map(|(_, share)| match row.seconds(share) {
-                None => Cell(Value::Null, format!("> {timeout}")),
+                None => Cell { value: Value::Null, text: format!("> {timeout}") },
                 seconds => Cell::seconds(seconds),
             });
             let nodes = [0.5, 1.0].map(|share| Cell::optional(row.nodes(share), |nodes| nodes.to_string()));
@@ -272,7 +263,6 @@ impl SeedsReport {
             (self.has_solution == Some(false))
                 .then(|| "The board has no solution: a run is solved if it showed that.".into()),
             (!fixed.is_empty()).then(|| format!("The seed makes no difference to {}.", fixed.join(" or "))),
-            self.stopped.map(|why| format!("Incomplete: {why}.")),
         ];
         Table {
             title: self.title(),
@@ -296,6 +286,7 @@ impl SeedsReport {
             ],
             rows: self.rows.iter().map(cells).collect(),
             notes: notes.into_iter().flatten().collect(),
+            stopped: self.stopped,
         }
         .render(format)
     }
@@ -307,7 +298,8 @@ impl SeedsReport {
     /// [`Error::Internal`] if drawing fails.
     pub fn plot(&self) -> Result<String> {
         let curve = |(colour, row): (usize, &SeedsRow)| {
-            let runs: Vec<(f64, bool)> = row.runs.iter().map(|run| (run.seconds, run.has_answer)).collect();
+            let timing = |&Run { seconds, has_answer, .. }| Timing { seconds, has_answer };
+            let runs: Vec<Timing> = row.runs.iter().map(timing).collect();
             match runs.len() - row.solved() {
                 0 => Curve::unsolved(row.strategy, colour, &runs),
                 late => Curve::unsolved(format!("{}: {late} of {} timed out", row.strategy, runs.len()), colour, &runs),

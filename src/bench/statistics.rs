@@ -1,5 +1,12 @@
 //! The few statistics that the reports use.
 
+/// The time of one run, up to its answer or its timeout.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Timing {
+    pub(super) seconds: f64,
+    pub(super) has_answer: bool,
+}
+
 /// The value that has `share` of the sample below it, interpolated. The sample is not empty.
 pub(super) fn quantile(sample: &[f64], share: f64) -> f64 {
     let mut sorted = sample.to_vec();
@@ -9,7 +16,7 @@ pub(super) fn quantile(sample: &[f64], share: f64) -> f64 {
     low + (high - low) * place.fract()
 }
 
-/// The distance between the quartiles, as a share of the median.
+/// The interquartile range, as a share of the median.
 pub(super) fn spread(sample: &[f64]) -> f64 {
     (quantile(sample, 0.75) - quantile(sample, 0.25)) / quantile(sample, 0.5)
 }
@@ -20,12 +27,13 @@ pub(super) fn serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
     (threads > 1).then(|| (1.0 / speedup - ideal) / (1.0 - ideal))
 }
 
-/// The same by Gustafson's law, for work that grows with the threads.
+/// The serial fraction by Gustafson's law, for work that grows with the threads.
 pub(super) fn scaled_serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
     (threads > 1).then(|| (threads as f64 - speedup) / (threads - 1) as f64)
 }
 
-/// The least value that this share of the sample does not exceed. It is never made of two, so some may be infinite.
+/// The least value that this share of the sample does not exceed (the nearest-rank quantile), or `None` if that is
+/// infinite. It does not interpolate, so the sample may hold infinite values.
 pub(super) fn ranked(sample: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut sorted: Vec<f64> = sample.into_iter().collect();
     sorted.sort_by(f64::total_cmp);
@@ -33,24 +41,35 @@ pub(super) fn ranked(sample: impl IntoIterator<Item = f64>, share: f64) -> Optio
     sorted.get(rank.max(1) - 1).copied().filter(|value| value.is_finite())
 }
 
-/// How much longer the second runs take than the first, and half the width of its 95% range, both as logarithms.
-/// This is Welch's test, or Student's where the runs come in pairs. `None` for fewer than three runs.
+/// How much longer the second runs take than the first, and half the width of the 95% confidence interval, both as
+/// logarithms. This is Welch's t-test, or the paired t-test. `None` for fewer than three runs.
 pub(super) fn difference(first: &[f64], second: &[f64], is_paired: bool) -> Option<(f64, f64)> {
-    // The mean, its variance, and the degrees of freedom.
-    let moments = |logs: Vec<f64>| {
-        let count = logs.len() as f64;
-        let mean = logs.iter().sum::<f64>() / count;
-        let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / (count - 1.0) / count;
-        (logs.len() >= 3).then_some((mean, variance.max(1e-30), count - 1.0))
-    };
-    let (mean, variance, freedom) = if is_paired {
-        moments(first.iter().zip(second).map(|(first, second)| (second / first).ln()).collect())?
+    let mean = if is_paired {
+        Mean::of(first.iter().zip(second).map(|(first, second)| (second / first).ln()).collect())?
     } else {
-        let [a, b] = [first, second].map(|runs| moments(runs.iter().map(|run| run.ln()).collect()));
-        let (a, b) = (a?, b?);
-        (b.0 - a.0, a.1 + b.1, (a.1 + b.1).powi(2) / (a.1.powi(2) / a.2 + b.1.powi(2) / b.2))
+        let a = Mean::of(first.iter().map(|run| run.ln()).collect())?;
+        let b = Mean::of(second.iter().map(|run| run.ln()).collect())?;
+        let variance = a.variance + b.variance;
+        let freedom = variance.powi(2) / (a.variance.powi(2) / a.freedom + b.variance.powi(2) / b.freedom);
+        Mean { value: b.value - a.value, variance, freedom }
     };
-    Some((mean, student(freedom) * variance.sqrt()))
+    Some((mean.value, student(mean.freedom) * mean.variance.sqrt()))
+}
+
+/// The mean of a sample, with the variance of that mean and its degrees of freedom.
+struct Mean {
+    value: f64,
+    variance: f64,
+    freedom: f64,
+}
+
+impl Mean {
+    fn of(sample: Vec<f64>) -> Option<Mean> {
+        let count = sample.len() as f64;
+        let value = sample.iter().sum::<f64>() / count;
+        let variance = sample.iter().map(|each| (each - value).powi(2)).sum::<f64>() / (count - 1.0) / count;
+        (sample.len() >= 3).then_some(Mean { value, variance: variance.max(1e-30), freedom: count - 1.0 })
+    }
 }
 
 /// The 97.5% point of Student's t, by Cornish and Fisher's series: within 1% from two degrees of freedom.

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::machine::Machine;
 use crate::error::Error;
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
+use crate::runtime::control::Stop;
 
 /// A way to write a report.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
@@ -25,16 +26,19 @@ pub enum ReportFormat {
 name_methods!(ReportFormat, "format");
 
 /// A value for programs, and its text for people.
-pub(super) struct Cell(pub(super) Value, pub(super) String);
+pub(super) struct Cell {
+    pub(super) value: Value,
+    pub(super) text: String,
+}
 
 impl Cell {
     pub(super) fn plain(value: impl Into<Value> + ToString) -> Self {
         let text = value.to_string();
-        Cell(value.into(), text)
+        Cell { value: value.into(), text }
     }
 
     pub(super) fn optional<T: Into<Value> + Copy>(value: Option<T>, text: impl Fn(T) -> String) -> Self {
-        Cell(value.into(), value.map_or_else(|| "-".into(), text))
+        Cell { value: value.into(), text: value.map_or_else(|| "-".into(), text) }
     }
 
     pub(super) fn ratio(value: Option<f64>) -> Self {
@@ -56,12 +60,15 @@ impl Cell {
 pub(super) struct Table<'a> {
     pub(super) title: String,
     pub(super) machine: Option<&'a Machine>,
-    /// For JSON: the settings, and for each row what has no column.
+    /// The fields that JSON has before the rows.
     pub(super) settings: Value,
+    /// For each row, the fields that only JSON has.
     pub(super) details: Vec<Value>,
     pub(super) columns: &'a [&'a str],
     pub(super) rows: Vec<Vec<Cell>>,
     pub(super) notes: Vec<String>,
+    /// Why the measurement is incomplete, if it is. That becomes the last note.
+    pub(super) stopped: Option<Stop>,
 }
 
 impl Table<'_> {
@@ -76,12 +83,8 @@ impl Table<'_> {
     fn json(&self) -> Value {
         let fields = |value: &Value| value.as_object().cloned().unwrap_or_default();
         let row = |(cells, details): (&Vec<Cell>, &Value)| -> Map<String, Value> {
-            self.columns
-                .iter()
-                .zip(cells)
-                .map(|(&name, cell)| (name.into(), cell.0.clone()))
-                .chain(fields(details))
-                .collect()
+            let cells = self.columns.iter().zip(cells).map(|(&name, cell)| (name.into(), cell.value.clone()));
+            cells.chain(fields(details)).collect()
         };
         let machine = self.machine.map(|Machine { processor, cores, kernel, version }| {
             json!({ "processor": processor, "cores": cores, "kernel": kernel.name(), "version": version })
@@ -90,12 +93,12 @@ impl Table<'_> {
         Value::Object([&self.settings, &machine.into(), &rows].into_iter().flat_map(fields).collect())
     }
 
-    /// Writing to memory cannot fail.
+    /// This is never `None`, since writing to memory cannot fail.
     fn csv(&self) -> Option<String> {
         let mut csv = csv::Writer::from_writer(Vec::new());
         csv.write_record(self.columns).ok()?;
         for cells in &self.rows {
-            let field = |Cell(value, text): &Cell| match value {
+            let field = |Cell { value, text }: &Cell| match value {
                 Value::Null => String::new(),
                 Value::Number(number) => number.to_string(),
                 // A spreadsheet would take this for a formula.
@@ -111,10 +114,14 @@ impl Table<'_> {
         let as_text = |text: &String| if is_markdown { escaped(text) } else { text.clone() };
         let mut lines: Vec<Vec<String>> = vec![self.columns.iter().map(|name| name.replace('_', " ")).collect()];
         lines.extend(self.rows.iter().map(|cells| {
-            cells.iter().map(|cell| if cell.0.is_string() { as_text(&cell.1) } else { cell.1.clone() }).collect()
+            cells
+                .iter()
+                .map(|cell| if cell.value.is_string() { as_text(&cell.text) } else { cell.text.clone() })
+                .collect()
         }));
         let layout = |column: usize| {
-            let is_text = self.rows.iter().any(|cells| cells[column].0.is_string() || cells[column].0.is_array());
+            let is_text =
+                self.rows.iter().any(|cells| cells[column].value.is_string() || cells[column].value.is_array());
             (lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).max(2), is_text)
         };
         let layout: Vec<(usize, bool)> = (0..self.columns.len()).map(layout).collect();
@@ -135,14 +142,12 @@ impl Table<'_> {
                 format!("{}\n", cells.join("  ").trim_end())
             };
         }
-        text + &self.notes.iter().map(|note| format!("\n{}\n", as_text(note))).collect::<String>()
+        let incomplete = self.stopped.map(|why| format!("Incomplete: {why}."));
+        text.extend(self.notes.iter().chain(&incomplete).map(|note| format!("\n{}\n", as_text(note))));
+        text
     }
 }
 
 fn escaped(text: &str) -> String {
     text.chars().flat_map(|mark| r"\`*_[]<>|&~#$".contains(mark).then_some('\\').into_iter().chain([mark])).collect()
-}
-
-pub(super) fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -50,7 +50,7 @@ impl Workload {
         }
     }
 
-    /// The fewest and the most runs by default.
+    /// The fewest and the most runs, if the caller does not choose.
     pub(super) fn runs(self) -> (usize, usize) {
         if self == Workload::Race { (30, 100) } else { (5, 25) }
     }
@@ -74,7 +74,8 @@ impl Workload {
     }
 }
 
-/// Work for so many threads: as many times the rows, as many lists side by side, or that many `parts` of a count.
+/// The amount of work for this many `threads` in weak scaling. Solving gets that many times the rows, and listing that
+/// many lists side by side. A count is cut into `parts`, and gets one part for each thread.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Load {
     threads: usize,
@@ -84,7 +85,7 @@ pub(super) struct Load {
 impl Load {
     pub(super) const FIXED: Load = Load { threads: 1, parts: 1 };
 
-    /// A load for each number of threads, which rise.
+    /// A load for each number of threads in `all`, which is in rising order. If possible, they all divide the `parts`.
     pub(super) fn growing(all: &[usize]) -> Vec<Load> {
         let mut multiples = (1..=12).map(|times| times * all[all.len() - 1]);
         let divides = |parts: &usize| all.iter().all(|&threads| parts.is_multiple_of(threads));
@@ -92,12 +93,12 @@ impl Load {
         all.iter().map(|&threads| Load { threads, parts }).collect()
     }
 
-    /// A count takes one of this many shards.
+    /// The number of shards of a count, of which a run counts one.
     pub(super) fn shards(self) -> usize {
         (self.parts + self.threads / 2) / self.threads
     }
 
-    /// The work, where that for one thread is 1.
+    /// The amount of work, where that for one thread is 1.
     pub(super) fn work(self, workload: Workload) -> f64 {
         if workload == Workload::Count { self.parts as f64 / self.shards() as f64 } else { self.threads as f64 }
     }
@@ -120,7 +121,7 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    /// Also runs it once on these threads, and returns the seconds of that.
+    /// Makes a trial and warms it up with one run `on` this many threads. Also returns the seconds of that run.
     pub(super) fn warm(
         workload: Workload,
         n: u32,
@@ -136,10 +137,12 @@ impl Trial {
         trial.time(on, 0).map(|time| (trial, time.seconds))
     }
 
-    /// The time of one call, and nothing else. A solution has passed the checker. The first whole count has to divide
-    /// into classes of eight with its symmetric solutions, and every later count or list has to equal the first.
+    /// Times one run, and checks its answer. A solution has already passed the checker. The first whole count also
+    /// counts fundamental solutions, which checks it against the symmetries. Every later count or list must equal the
+    /// first.
     pub(super) fn time(&mut self, threads: usize, run: u64) -> Result<Time, Halt> {
-        let (worked, start) = (ProcessTime::try_now()?, Instant::now());
+        let worked = ProcessTime::try_now()?;
+        let start = Instant::now();
         let now = || {
             Ok(Time { seconds: start.elapsed().as_secs_f64(), processor_seconds: worked.try_elapsed()?.as_secs_f64() })
         };

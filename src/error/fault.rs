@@ -28,6 +28,7 @@ pub(super) const OF_TEXT: &Forms = &[
     (TooFewDiagonals, "the input lists fewer diagonals than are asked for: {}"),
     (BoardForSolution, "this describes a board, and no solution follows"),
     (VariablesWithoutBoard, "these are a solver's variables, which mean nothing without their board"),
+    (ReportNotJson, "this is not one report in JSON ({})"),
 ];
 
 /// The narrow kinds of `Error::Journal`. The first form that fits decides, so the more special ones come first.
@@ -59,6 +60,7 @@ impl Fault {
     }
 
     /// A fault whose message is always the same.
+    #[cfg_attr(not(feature = "read"), allow(dead_code))]
     pub(crate) fn plain(kind: ErrorKind) -> Self {
         Fault::new(kind, "")
     }

@@ -1,6 +1,7 @@
 //! The kinds of errors.
 
-/// What went wrong. A broad kind is the variant of the [`Error`](crate::Error), where no narrow one applies.
+/// What went wrong. Most kinds name one narrow cause. Where none of those applies, the kind is the broad one that
+/// matches the variant of the [`Error`](crate::Error), such as `Argument` or `Parse`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -36,7 +37,7 @@ pub enum ErrorKind {
     JournalInaccessible,
     /// Another process holds the journal's lock.
     JournalInUse,
-    /// The file is something else.
+    /// The file is not a journal.
     NotAJournal,
     /// The header is damaged, or intact records contradict each other.
     JournalDamaged,
@@ -64,4 +65,6 @@ pub enum ErrorKind {
     Io,
     /// A fault in this library or in the hardware.
     Internal,
+    /// A saved benchmark report is not one JSON value.
+    ReportNotJson,
 }

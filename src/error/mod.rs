@@ -100,7 +100,7 @@ impl Fault {
         Error::Argument(self.in_words(OF_ARGUMENTS))
     }
 
-    #[cfg(feature = "read")]
+    #[cfg(any(feature = "read", feature = "bench"))]
     pub(crate) fn at_line(self, line: u64) -> Error {
         Error::Parse { line, message: self.in_words(OF_TEXT) }
     }
@@ -112,7 +112,8 @@ impl Fault {
 
 const MB: u64 = 1_000_000;
 
-/// One refused array says nothing of what the whole work needs, so it gets no figure.
+/// The message gives sizes only if the work was refused before it began. The size of one refused array says nothing
+/// about what the whole work needs.
 fn shortage(needed: u64, available: Option<u64>) -> String {
     match available {
         Some(free) => format!("this needs {} MB, and {} MB are free", needed.div_ceil(MB), free / MB),

@@ -1,4 +1,4 @@
-//! The shape of the reports. No figure is asserted.
+//! The layout of the benchmark reports. No measured time is asserted.
 
 use std::fs;
 

@@ -28,7 +28,8 @@ fn a_journal_tells_what_is_wrong_with_it() {
     assert_kind(counter.clone().scheme(Scheme::Border1).count(&empty(8)), ErrorKind::JournalOfOtherScheme);
     assert_kind(merge([folder.path().join("none")]), ErrorKind::JournalInaccessible);
 
-    let (held, text) = (fs::File::open(&path).unwrap(), fs::read_to_string(&path).unwrap());
+    let held = fs::File::open(&path).unwrap();
+    let text = fs::read_to_string(&path).unwrap();
     held.lock().unwrap();
     assert_kind(counter.count(&empty(8)), ErrorKind::JournalInUse);
     let later = "nqueens-journal 999";
@@ -83,6 +84,15 @@ fn a_reader_tells_which_of_its_settings_would_help() {
     assert_kind(placement(Reader::new(), "s SATISFIABLE\nv 1 -2 0"), ErrorKind::VariablesWithoutBoard);
     assert_kind(parse_square("8,8", 8, Base::Zero), ErrorKind::OffBoardFromBase);
     assert_kind(parse_square("a9", 8, Base::Zero), ErrorKind::Argument);
+}
+
+#[cfg(feature = "bench")]
+#[test]
+fn a_comparison_tells_other_text_from_json_that_is_no_report() {
+    let add = |text: &str| n_queens::bench::Comparison::new().add("report", text.as_bytes());
+    assert_kind(add("threads,seconds\n1,2.0"), ErrorKind::ReportNotJson);
+    assert_kind(add("{}\n{}"), ErrorKind::ReportNotJson);
+    assert_kind(add("{}"), ErrorKind::Parse);
 }
 
 #[test]

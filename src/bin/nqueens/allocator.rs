@@ -1,7 +1,7 @@
 //! Keeps the C library's allocator within a limit on the address space.
 
-/// glibc reserves 64 MB for each thread that allocates. Where `ulimit -v` refuses that, it maps a whole page for each
-/// of the thread's allocations, however small, and no forecast of memory holds. So under a limit, threads share a heap.
+/// Under `ulimit -v`, makes all threads share one heap. Otherwise glibc reserves an arena of 64 MB for each thread. If
+/// the limit refuses that, it maps a whole page for each allocation, however small, and no forecast of memory holds.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub fn fit_address_space() {
     use rustix::process::{Resource, getrlimit};

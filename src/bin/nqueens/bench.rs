@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use n_queens::bench::{Comparison, Limit, ReportFormat, Scaling, Seeds, Workload};
 use n_queens::format::parse_size;
-use n_queens::{Stop, Strategy};
+use n_queens::{Error, ErrorKind, Stop, Strategy};
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{self, Exit, Result};
@@ -123,8 +123,9 @@ impl Bench {
             Bench::Seeds { report, .. } | Bench::Compare { report, .. } => (report, None),
         };
         let signals = Signals::install()?;
-        // A signal must be able to end a read, so the input comes before the plot's file.
-        let (mut given, mut comparison) = (None, Comparison::new());
+        // Once the plot's file is open, a signal no longer ends the process at once. So the input is read before that.
+        let mut given = None;
+        let mut comparison = Comparison::new();
         match &self {
             Bench::Seeds { n, board, .. } => given = Some(board.board(*n, &mut Limits::default(), remarks)?),
             Bench::Compare { files, .. } => files.iter().try_for_each(|path| add_report(&mut comparison, path))?,
@@ -133,7 +134,9 @@ impl Bench {
         let plot_file = options.plot.as_deref().map(|path| Output::open(Some(path), &signals)).transpose()?;
         options.plot.as_deref().inspect(|path| extension::check_plot(path));
         let watch = Watch::start(signals, "measuring", Stake::File, remarks)?;
-        let (token, progress, format) = (watch.token.clone(), watch.progress.clone(), options.format);
+        let token = watch.token.clone();
+        let progress = watch.progress.clone();
+        let format = options.format;
         if let Some(timeout) = timeout {
             let token = token.clone();
             std::thread::spawn(move || {
@@ -151,13 +154,8 @@ impl Bench {
                 (report.render(format), report.plot(), report.warnings, report.stopped)
             }
             (Bench::Limit { budget, strategy, threads, seed, .. }, _) => {
-                let limit = strategy
-                    .into_iter()
-                    .fold(Limit::new(), Limit::strategies)
-                    .budget(budget)
-                    .threads(threads)
-                    .seed(seed);
-                let report = limit.cancel(token).progress(progress).run()?;
+                let limit = strategy.into_iter().fold(Limit::new(), Limit::strategies).budget(budget).seed(seed);
+                let report = limit.threads(threads).cancel(token).progress(progress).run()?;
                 (report.render(format), report.plot(), Vec::new(), report.stopped)
             }
             (Bench::Seeds { strategy, runs, seed, threads, timeout, .. }, Some(board)) => {
@@ -169,7 +167,7 @@ impl Bench {
         };
         drop(watch);
         if let Some(mut file) = plot_file {
-            file.despite_signals().write(|out| out.write_all(plot?.as_bytes()).map_err(n_queens::Error::Io))?;
+            file.despite_signals().write(|out| out.write_all(plot?.as_bytes()).map_err(Error::Io))?;
             file.finish()?;
         }
         print(text)?;
@@ -181,10 +179,11 @@ impl Bench {
 
 fn add_report(comparison: &mut Comparison, path: &Path) -> Result {
     let name = board::name(path);
-    comparison.add(&name.to_string_lossy(), board::open(path)?).map_err(|error| match error {
-        n_queens::Error::Parse { message, .. } if message.contains("JSON") => {
+    comparison.add(&name.to_string_lossy(), board::open(path)?).map_err(|error| match (error.kind(), error) {
+        // The whole file is at fault, so the message names no line.
+        (ErrorKind::ReportNotJson, Error::Parse { message, .. }) => {
             Exit::refused(format!("{}: {message}: save it with --format json", name.display()))
         }
-        error => Exit::in_file(name, error),
+        (_, error) => Exit::in_file(name, error),
     })
 }

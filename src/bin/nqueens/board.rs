@@ -1,4 +1,4 @@
-//! The BOARD options.
+//! The options that describe a board, and reading the board that they name.
 
 use std::fs::File;
 use std::io;
@@ -73,7 +73,8 @@ impl BoardOptions {
     pub fn board(&self, n: Option<u32>, limits: &mut Limits, remarks: Remarks) -> Result<Board> {
         let board = match (&self.input, n) {
             (Some(path), _) => {
-                let (reader, file) = (self.board_reader(n), path.clone());
+                let reader = self.board_reader(n);
+                let file = path.clone();
                 let read = move || reader.reading(open(&file)?).map_err(|error| Exit::in_file(name(&file), error));
                 let Reading { board, base, passed_over, .. } = limits.while_reading(read)?;
                 let diagonals = Some(board.blocked_diagonals().len() as u64).filter(|&count| count > 0);
@@ -98,16 +99,18 @@ impl BoardOptions {
     /// Adds the squares of the options.
     pub fn with_squares(&self, mut board: Board) -> n_queens::Result<Board> {
         let n = board.n();
-        for square in self.queen.iter().map(|text| parse_square(text, n, self.base())) {
-            board = square.and_then(|square| board.with_queen(square.row, square.column))?;
+        for text in &self.queen {
+            let square = parse_square(text, n, self.base())?;
+            board.add_queen(square.row, square.column)?;
         }
-        for square in self.block.iter().map(|text| parse_square(text, n, self.base())) {
-            board = square.and_then(|square| board.with_blocked(square.row, square.column))?;
+        for text in &self.block {
+            let square = parse_square(text, n, self.base())?;
+            board.block(square.row, square.column)?;
         }
         Ok(board)
     }
 
-    /// The verdict, with its reason in the base in use.
+    /// The message that `board` has no solution. The reason counts rows and columns from `--base`.
     pub fn no_solution(&self, board: &Board, reason: &Reason) -> String {
         let why = match reason {
             Reason::Clash(clash) => self.clash(board, *clash),
@@ -118,7 +121,7 @@ impl BoardOptions {
         format!("no solution: {why}")
     }
 
-    /// With the queens' squares also as they were typed.
+    /// Describes a clash of given queens. It also names those that were typed as chess squares in that form.
     fn clash(&self, board: &Board, clash: Violation) -> String {
         use Violation::{Attack, Blocked};
         let is_named = |text: &&String| {
@@ -136,6 +139,7 @@ impl BoardOptions {
     }
 }
 
+/// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -144,7 +148,7 @@ pub fn name(path: &Path) -> &Path {
     if is_standard(path) { Path::new("standard input") } else { path }
 }
 
-/// Standard input is opened as a file too, since it may be one.
+/// Opens `path`, or standard input for `-`. That is returned as a `File` too: if it is one, threads can share it.
 pub fn open(path: &Path) -> Result<File> {
     #[cfg(unix)]
     let standard = || std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();

@@ -1,4 +1,4 @@
-//! What the path of `-o` leads to: a stream, which is written as it is, or a file, which is replaced whole.
+//! Finds out what the path of `-o` leads to. A stream is written directly, and a file is replaced atomically.
 //!
 //! The new file gets its name only when it is complete and on the disk. So a run that fails, a signal and a loss of
 //! power all leave either the old file or the new one.
@@ -32,11 +32,11 @@ impl Destination {
             match fs::read_link(&target) {
                 Ok(link) => target = target.parent().unwrap_or(&target).join(link),
                 Err(_) if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) => break,
-                // Renaming would replace even a file that may not be written.
+                // Renaming would replace even a read-only file, so first check that it can be opened for writing.
                 Err(_) => return metadata.map(|_| append()).transpose().map(|_| Destination::File(target)),
             }
         }
-        // Opened anew, a standard stream would have its own position, and the remarks would overwrite the result.
+        // If a standard stream were opened again, it would have two positions, and remarks could overwrite the result.
         let own = |number: &str| same_folder(&target, "/dev/fd") && target.ends_with(number);
         Ok(Destination::Stream(match (own("1"), own("2")) {
             (true, _) => Box::new(io::stdout()),
@@ -54,16 +54,16 @@ fn same_folder(path: &Path, other: &str) -> bool {
     fs::canonicalize(other).is_ok_and(|other| folder(path) == Some(other))
 }
 
-/// Whether `path` stands for a file that some process has open, and must go on being that file.
+/// Whether `path` names an open file descriptor, such as `/dev/fd/3`. Such a file must be written, not replaced.
 fn is_descriptor(path: &Path) -> bool {
     same_folder(path, "/dev/fd")
         || folder(path).is_some_and(|folder| folder.starts_with("/proc") && folder.ends_with("fd"))
 }
 
-/// A file on its way to replace another. Dropped, it leaves nothing.
+/// A new file that will replace the target. If it is dropped before [`commit`](Self::commit), it leaves nothing behind.
 pub struct Replacement {
     new: AtomicWriteFile,
-    /// A name that it takes first, and its target.
+    /// For a target whose name is too long: the short name that the file gets first, and the target.
     detour: Option<(PathBuf, PathBuf)>,
 }
 

@@ -1,4 +1,7 @@
-//! `--each`: many boards in, and a line out for each.
+//! `--each`: reads many boards, and writes one line for each, in order.
+//!
+//! A program may send one board through a pipe and wait for its answer. So whenever the input pauses, the boards so far
+//! are finished and their lines flushed, before the command waits for more.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -18,9 +21,10 @@ use crate::output::Output;
 use crate::remedy;
 
 /// How long a result may wait in the buffer for others.
-const PATIENCE: Duration = Duration::from_millis(2);
+const FLUSH_AFTER: Duration = Duration::from_millis(2);
 
-/// A short one is in place, since memory that one thread takes and another frees slows both.
+/// The text of one line. A short one is stored inline, since allocating on one thread and freeing on another slows
+/// both.
 pub type Text = SmallVec<[u8; 176]>;
 
 /// What became of one board.
@@ -32,17 +36,20 @@ pub struct Line {
     pub stats: Option<Box<Stats>>,
 }
 
-/// A board's text, and the squares of the options.
-pub struct Source(n_queens::Result<BoardText>, Option<Arc<BoardOptions>>);
+/// A board's text, and the options whose `--queen` and `--block` add to it.
+pub struct Source {
+    text: n_queens::Result<BoardText>,
+    squares: Option<Arc<BoardOptions>>,
+}
 
 impl IntoBoard for Source {
     fn into_board(self) -> n_queens::Result<Board> {
-        let board = self.0.into_board();
-        self.1.iter().fold(board, |board, options| options.with_squares(board?))
+        let board = self.text.into_board();
+        self.squares.iter().fold(board, |board, options| options.with_squares(board?))
     }
 
     fn bytes(&self) -> usize {
-        self.0.bytes()
+        self.text.bytes()
     }
 }
 
@@ -52,7 +59,7 @@ pub struct Arrived<'a>(&'a mut Feed);
 struct Feed {
     texts: Boards<Input>,
     squares: Option<Arc<BoardOptions>>,
-    /// Why the last boards ended, unless the input did.
+    /// The error that ended the latest [`Arrived`]: `WouldBlock` for a pause. `None` at the end of the input.
     pause: Option<io::Error>,
 }
 
@@ -65,12 +72,13 @@ impl Iterator for Arrived<'_> {
                 self.0.pause = Some(error);
                 None
             }
-            text => Some(Source(text, self.0.squares.clone())),
+            text => Some(Source { text, squares: self.0.squares.clone() }),
         }
     }
 }
 
-/// A read that would wait fails once, as `WouldBlock`. The next one waits, until the token is cancelled.
+/// The input file. A read that would wait fails once with `WouldBlock`. The next read does wait, until there is input
+/// or the token is cancelled.
 struct Input {
     file: File,
     token: CancelToken,
@@ -106,12 +114,16 @@ fn has_input(_: &File, _: i64) -> bool {
     true
 }
 
-pub struct Run<'a> {
+pub type Run<'a> = Batch<'a>;
+
+/// The input and the settings of one command with `--each`.
+pub struct Batch<'a> {
     pub n: Option<u32>,
     pub board: &'a BoardOptions,
     pub input: File,
     pub threads: usize,
-    /// What stands for a bad board: JSON, a word, or with `None` nothing.
+    /// What to write for a bad board: a JSON object for `Some(true)`, `error` for `Some(false)`, and nothing for
+    /// `None`.
     pub is_json: Option<bool>,
     pub token: CancelToken,
     pub remarks: Remarks,
@@ -130,30 +142,28 @@ pub fn input_path(board: &BoardOptions) -> &Path {
     board.input.as_deref().unwrap_or(Path::new("-"))
 }
 
-impl Run<'_> {
+impl Batch<'_> {
     /// Writes the lines that `start` makes of the boards.
     pub fn write(
         self,
         mut output: Output,
         start: impl for<'a> Fn(Arrived<'a>) -> n_queens::Result<Each<Arrived<'a>, n_queens::Result<Line>>>,
     ) -> Result<Summary> {
-        let Run { board: options, threads, token, .. } = self;
-        let (name, began) = (board::name(input_path(options)), Instant::now());
-        let texts = options.board_reader(self.n).boards(Input {
-            file: self.input,
-            token: token.clone(),
-            may_wait: true,
-            read: 0,
-        });
+        let Batch { board: options, threads, token, .. } = self;
+        let name = board::name(input_path(options));
+        let began = Instant::now();
+        let input = Input { file: self.input, token: token.clone(), may_wait: true, read: 0 };
+        let texts = options.board_reader(self.n).boards(input);
         let mut feed = Feed { texts, squares: options.has_squares().then(|| Arc::new(options.clone())), pause: None };
-        let (mut summary, mut flushed) = (Summary::default(), began);
+        let mut summary = Summary::default();
+        let mut flushed = began;
         output.despite_signals();
         while !token.is_cancelled() {
             let mut lines = start(Arrived(&mut feed))?;
             while let Some(line) = lines.next().filter(|_| !token.is_cancelled()) {
                 let text = summary.add(line, name, self.is_json)?;
                 output.write(|out| out.write_all(&text))?;
-                if flushed.elapsed() > PATIENCE || threads > 1 && !lines.wait(PATIENCE) {
+                if flushed.elapsed() > FLUSH_AFTER || threads > 1 && !lines.wait(FLUSH_AFTER) {
                     output.write(Write::flush)?;
                     flushed = Instant::now();
                 }
@@ -168,10 +178,8 @@ impl Run<'_> {
         }
         if token.is_cancelled() {
             output.abandon()?;
-            return Err(Exit::stopped(
-                Stop::Cancelled,
-                &format!("It had answered {}.", plural(summary.boards, "board")),
-            ));
+            let advice = format!("It had answered {}.", plural(summary.boards, "board"));
+            return Err(Exit::stopped(Stop::Cancelled, &advice));
         }
         output.finish()?;
         let time = in_words(began.elapsed().as_secs_f64());
@@ -181,7 +189,7 @@ impl Run<'_> {
 }
 
 impl Summary {
-    /// Returns the text of the line.
+    /// Counts one board's result, and returns the text to write for it.
     fn add(&mut self, line: n_queens::Result<Line>, name: &Path, is_json: Option<bool>) -> Result<Text> {
         self.boards += 1;
         let number = self.boards;

@@ -1,4 +1,4 @@
-//! Warnings for a file whose name promises another format than it gets.
+//! Warns if a file's extension promises another format than the one that is written to it.
 
 use std::path::Path;
 
@@ -25,10 +25,11 @@ fn promise(extension: &str) -> Option<&'static str> {
     PROMISES.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format)
 }
 
-/// For `-o`, which gets `format`, of those that the subcommand has.
+/// Checks the file of `-o`, which is written in `format`. `formats` are all that the subcommand has.
 pub fn check_output(path: Option<&Path>, format: &str, formats: &[&str]) {
     let Some((path, extension)) = path.zip(path.and_then(extension)) else { return };
-    let (promised, is_picture) = (promise(&extension), PICTURES.contains(&&*extension));
+    let promised = promise(&extension);
+    let is_picture = PICTURES.contains(&&*extension);
     let remedy = match promised {
         Some(promised) if promised == format => return,
         Some(promised) if formats.contains(&promised) => format!("give --format {promised}"),
@@ -52,7 +53,8 @@ pub fn check_plot(path: &Path) {
             || promise(extension).is_some_and(|format| format != "svg")
     };
     if let Some(extension) = extension(path).filter(is_other) {
-        let (path, promised) = (path.display(), extension.to_uppercase());
+        let path = path.display();
+        let promised = extension.to_uppercase();
         exit::say(&format!("warning: {path} gets an SVG plot, not {promised}: name it .svg, and convert that"));
     }
 }

@@ -10,7 +10,7 @@ pub const STEPS: u64 = 1_000_000;
 enum Stage {
     /// Only that the work goes on.
     Unmeasured,
-    /// The share that is done. It has stayed at this step since it was first seen, so it says nothing of the speed.
+    /// The share that is done. It has not moved from this position yet, so it says nothing about the speed.
     Still(u64),
     /// The time that is left, too.
     Moving,
@@ -63,10 +63,6 @@ impl Meter {
             self.bar.reset_eta();
         }
         self.bar.tick();
-    }
-
-    pub fn clear(&self) {
-        self.bar.finish_and_clear();
     }
 }
 

@@ -45,7 +45,7 @@ impl Limits {
         self.threads.unwrap_or_else(|| available_parallelism().map_or(1, usize::from))
     }
 
-    /// The library takes a time too long for the clock as no limit.
+    /// The timeout, or else `Duration::MAX`, which the library takes as no limit.
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(Duration::MAX)
     }
@@ -56,8 +56,9 @@ impl Limits {
         read: impl FnOnce() -> exit::Result<T> + Send + 'static,
     ) -> exit::Result<T> {
         let Some(timeout) = self.timeout else { return read() };
-        // A read from a silent pipe cannot be called off, so it gets a thread that the process can leave behind.
-        let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
+        // A read from a silent pipe cannot be cancelled, so it gets a thread that the process can leave behind.
+        let start = Instant::now();
+        let (sender, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || sender.send(read()).is_ok()).map_err(Error::Io)?;
         let result = receiver.recv_timeout(timeout.max(LEAST_TO_READ));
         self.timeout = Some(timeout.saturating_sub(start.elapsed()));
@@ -68,7 +69,7 @@ impl Limits {
     }
 }
 
-/// One of the library's named choices, which help and completions then list.
+/// A parser for one of the library's named choices, which the help and the completions then list.
 pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
 where
     T: Copy + Send + Sync + FromStr<Err = n_queens::Error>,
@@ -104,7 +105,7 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
     limit.ok().filter(|limit| !limit.is_zero()).ok_or_else(advice)
 }
 
-/// A share for people to read. Only nothing is 0%, and only all is 100%.
+/// A share for people to read. It is never rounded to 0% or to 100%.
 pub fn percent(fraction: f64) -> String {
     match 100.0 * fraction {
         0.0 => "0%".into(),

@@ -21,7 +21,7 @@ pub struct Output {
     is_standard: bool,
 }
 
-/// Fails once a signal has come or the deadline has passed, so that a long write ends.
+/// A writer that fails once a signal has come or the deadline has passed, so that a long write ends.
 pub struct Interruptible {
     inner: Box<dyn Write>,
     heeds_signals: bool,
@@ -73,12 +73,12 @@ impl Output {
         Output { name: name.into(), writer, replacement: None, is_standard: false }
     }
 
-    /// What the run has to lose if it is ended from outside.
+    /// What would be lost if the process exited at once.
     pub fn stake(&self) -> Stake {
         if self.replacement.is_some() { Stake::File } else { Stake::None }
     }
 
-    /// The watch for work that writes here as it goes.
+    /// Starts the [`Watch`] for work that writes its results here as it goes.
     pub fn watch(&self, signals: Signals, doing: &'static str, remarks: Remarks) -> Result<Watch> {
         let watch = Watch::start(signals, doing, if self.is_standard { Stake::Reader } else { self.stake() }, remarks)?;
         if self.is_terminal() {
@@ -105,7 +105,7 @@ impl Output {
         }
     }
 
-    /// Lets writes go on after a signal: for the few last words of an interrupted run.
+    /// Lets writes go on after a signal, so that an interrupted run can finish its last lines.
     pub fn despite_signals(&mut self) -> &mut Self {
         self.writer.get_mut().heeds_signals = false;
         self
@@ -139,7 +139,8 @@ impl Output {
     }
 }
 
-/// The standard library searches all that it is given for the end of a line, which one thread cannot do for many.
+/// Standard output without Rust's line buffering. That searches every write for a newline, and so cannot keep up with
+/// many threads.
 fn standard_output() -> Box<dyn Write> {
     #[cfg(unix)]
     if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {

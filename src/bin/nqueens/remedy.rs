@@ -1,4 +1,4 @@
-//! What to do about the library's errors and concerns, in the command's terms.
+//! The advice that the command adds to the library's errors and concerns. Only this advice names options.
 
 use n_queens::ErrorKind;
 use n_queens::bench::Concern;

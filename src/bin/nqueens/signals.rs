@@ -15,7 +15,8 @@ pub fn status() -> Option<u8> {
     Some(SIGNAL.load(SeqCst) as u8).filter(|&status| status > 0)
 }
 
-/// Until [`defer`](Self::defer), nothing needs saving, and a signal ends the process at once, even during a read.
+/// The handlers for SIGINT, SIGTERM and SIGHUP. Until [`defer`](Self::defer) is called there is nothing to save, so a
+/// signal ends the process at once, even during a read.
 pub struct Signals {
     ends_at_once: Arc<AtomicBool>,
     cancelled: Arc<AtomicBool>,

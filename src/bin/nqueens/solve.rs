@@ -9,7 +9,7 @@ use n_queens::format::{Format, Writer, parse_size};
 use n_queens::{Board, Effort, Error, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy};
 
 use crate::board::{self, BoardOptions};
-use crate::each::{self, Line, Text};
+use crate::each::{self, Batch, Line, Text};
 use crate::exit::{self, Exit, Result};
 use crate::extension;
 use crate::options::{Limits, Remarks, in_words, one_of, plural};
@@ -17,8 +17,9 @@ use crate::output::{self, Output};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
 
-/// On a terminal, the largest board that is drawn, which then fills 80 columns, and the largest that is listed.
+/// On a terminal, a board of up to this size is drawn. It then fills 80 columns.
 const LARGEST_DRAWN: u32 = 40;
+/// On a terminal, a larger solution than this shows only its first columns.
 const LARGEST_LISTED: u32 = 1000;
 
 const FORMATS: [&str; 6] = ["list", "board", "matrix", "json", "svg", "none"];
@@ -55,7 +56,7 @@ pub struct Solve {
     board: BoardOptions,
 }
 
-/// A format, or none.
+/// The value of `--format`. `None` is `--format none`.
 #[derive(Clone, Copy)]
 struct Choice(Option<Format>);
 
@@ -65,7 +66,8 @@ impl Solve {
         if self.each {
             return self.run_each(signals, remarks);
         }
-        let (board, threads) = (self.board.board(self.n, &mut self.limits, remarks)?, self.limits.threads());
+        let board = self.board.board(self.n, &mut self.limits, remarks)?;
+        let threads = self.limits.threads();
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let mut proof = self.open_proof(&output, &signals)?;
         let stake = proof.iter().map(Output::stake).find(|&stake| stake == Stake::File).unwrap_or(output.stake());
@@ -81,7 +83,8 @@ impl Solve {
 
         let solver = self.solver(&watch);
         let report = match &mut proof {
-            // The solver stops at a signal by itself. A closed pipe must not pass for success, which is a verdict here.
+            // The solver stops at a signal by itself. A closed pipe usually ends the command with status 0, which here
+            // would claim a solution, so the error is wrapped to hide its kind.
             Some(proof) => proof.despite_signals().write(|out| {
                 solver.solve_with_proof(&board, out).map_err(|error| match error {
                     Error::Io(error) => Error::Io(io::Error::other(error)),
@@ -152,12 +155,14 @@ impl Solve {
         }
         format.inspect(|format| extension::check_output(self.output.as_deref(), format.name(), &["list", "json"]));
         let watch = output.watch(signals, "solving", remarks)?;
-        let (solver, is_json) = (self.solver(&watch), format.map(|format| format == Format::Json));
+        let solver = self.solver(&watch);
+        let is_json = format.map(|format| format == Format::Json);
         let writer = format.map(|format| Writer::new(format).base(self.board.base()).stats(self.stats));
         let sums_stats = self.stats && is_json != Some(true);
         let line = move |solved: n_queens::Result<(Board, SolveReport)>| {
             let (board, report) = solved?;
-            let (mut text, gave_up) = (Text::new(), matches!(report.outcome, Outcome::GaveUp(_)));
+            let mut text = Text::new();
+            let gave_up = matches!(report.outcome, Outcome::GaveUp(_));
             if let Some(writer) = writer {
                 let length = (board.n() as usize) * (board.n().ilog10() as usize + 2);
                 text.try_reserve(length).map_err(|_| Error::Memory { needed: length as u64, available: None })?;
@@ -171,9 +176,10 @@ impl Solve {
             }
             Ok(Line { text, gave_up, is_fallback: report.fallback, stats: sums_stats.then(|| report.stats.into()) })
         };
-        let (n, board, threads, token) = (self.n, &self.board, self.limits.threads(), watch.token.clone());
-        let run = each::Run { n, board, input, threads, is_json, token, remarks };
-        let summary = run.write(output, |boards| solver.solve_each_with(boards, line))?;
+        let threads = self.limits.threads();
+        let batch =
+            Batch { n: self.n, board: &self.board, input, threads, is_json, token: watch.token.clone(), remarks };
+        let summary = batch.write(output, |boards| solver.solve_each_with(boards, line))?;
         drop(watch);
         if sums_stats {
             say_stats(&summary.stats);
@@ -194,23 +200,17 @@ impl Solve {
         Ok(Some(proof))
     }
 
-    fn remark(&self, solution: &Solution, report: &SolveReport, is_summed_up: bool, remarks: Remarks) -> Result {
-        if is_summed_up {
-            let first: Vec<String> = solution
-                .iter()
-                .take(6)
-                .map(|column| (u64::from(column) + self.board.base() as u64).to_string())
-                .collect();
-            output::print(format!(
-                "{} queens: {} ...\nUse -o FILE to save them all.\n",
-                solution.n(),
-                first.join(" ")
-            ))?;
+    fn remark(&self, solution: &Solution, report: &SolveReport, shows_first_columns: bool, remarks: Remarks) -> Result {
+        if shows_first_columns {
+            let number = |column: u32| (u64::from(column) + self.board.base() as u64).to_string();
+            let first = solution.iter().take(6).map(number).collect::<Vec<_>>().join(" ");
+            output::print(format!("{} queens: {first} ...\nUse -o FILE to save them all.\n", solution.n()))?;
         }
         if report.fallback {
             exit::say("fallback: the search lacked the time or the memory, so this is the constructed solution");
         }
-        let (time, threads) = (in_words(report.elapsed.as_secs_f64()), plural(report.threads as u64, "thread"));
+        let time = in_words(report.elapsed.as_secs_f64());
+        let threads = plural(report.threads as u64, "thread");
         let is_random =
             matches!(report.strategy, Strategy::Restarts | Strategy::Belief | Strategy::Local | Strategy::Genetic);
         let seed = if is_random { format!(", seed {}", report.seed) } else { String::new() };

@@ -42,12 +42,14 @@ impl Verify {
     }
 
     fn check_all(&self, remarks: Remarks) -> Result {
-        let (name, mut limits) = (board::name(&self.file), self.limits);
+        let name = board::name(&self.file);
+        let mut limits = self.limits;
         // Without --input, a solution brings its own size.
         let mut board = self.board.input.as_ref().map(|_| self.board.board(None, &mut limits, remarks)).transpose()?;
         let reader = board.iter().fold(self.board.reader(), |reader, board| reader.model_size(board.n()));
         let mut placements = reader.placements_in(board::open(&self.file)?, self.limits.threads)?;
-        let (mut seen, mut verdict) = (Seen::default(), Ok(()));
+        let mut seen = Seen::default();
+        let mut verdict = Ok(());
         while verdict.is_ok()
             && let Some(placement) = placements.next()
         {
@@ -68,10 +70,12 @@ impl Verify {
         Ok(())
     }
 
-    /// Checks a placement against `board`, which is kept from one to the next while it fits.
+    /// Checks a placement against `board`. Without `--input`, that is made anew whenever the size changes.
     fn check(&self, placement: &Placement, board: &mut Option<Board>) -> Result {
         let invalid = |why: Violation, more: String| {
-            let (name, line, why) = (board::name(&self.file).display(), placement.line, why.display(placement.base));
+            let name = board::name(&self.file).display();
+            let line = placement.line;
+            let why = why.display(placement.base);
             Exit::negative(format!("{name}:{line}: not a solution: {why}{more}"))
         };
         let columns = placement.columns.as_ref().map_err(|&why| invalid(why, String::new()))?;
@@ -121,7 +125,8 @@ impl fmt::Display for Seen {
             [_, true] => "base 1",
             _ => "base 0",
         };
-        let (queens, blocked) = (plural(self.queens, "queen"), plural(self.blocked, "blocked square"));
+        let queens = plural(self.queens, "queen");
+        let blocked = plural(self.blocked, "blocked square");
         write!(f, "{} of {size}, {queens}, {blocked}, {base}", plural(self.placements, "placement"))
     }
 }

@@ -1,4 +1,5 @@
-//! What goes on beside the work: the progress bar, and ending a run that is stuck or that nobody reads any more.
+//! A watchdog thread that runs beside the work. It draws the progress bar, gives a hint when output stalls, and ends
+//! the process if the work ignores a signal or nobody reads its output any more.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
@@ -18,19 +19,19 @@ use crate::signals::{self, Signals};
 const TICK: Duration = Duration::from_millis(50);
 /// A run shorter than this shows no bar.
 const LONG: Duration = Duration::from_millis(500);
-/// A wait longer than this gets its hint.
+/// The hint is given when nothing has been written for this long.
 const STUCK: Duration = Duration::from_secs(3);
-/// How long a run may take to stop, where it has nothing to save. It may be stuck writing to a reader that has paused.
+/// How long a run with nothing to save may take to stop after a signal. It may be stuck writing to a full pipe.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// What a run has to lose.
+/// What is at stake if the watchdog ends the process, which decides when it may.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stake {
-    /// A file, which must be saved or removed however long that takes.
+    /// A file must be saved or removed, however long that takes. The watchdog never ends the process.
     File,
-    /// Nothing.
+    /// Nothing can be lost. The watchdog ends the process if it is still running soon after a signal.
     None,
-    /// Nothing, and its only purpose is what it prints.
+    /// As `None`, and the work only prints. So the process also ends when the reader of its output goes away.
     Reader,
 }
 
@@ -47,17 +48,21 @@ impl Watch {
         let token = signals.defer();
         let bar =
             if remarks.quiet || !io::stderr().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
-        let (progress, (running, finished)) = (Progress::new(), bounded(0));
+        let progress = Progress::new();
+        let (running, finished) = bounded(0);
         let mut meter = Meter::new(bar.clone(), progress.clone(), doing);
         let hint = Arc::new(AtomicCell::new(None::<(Instant, &str)>));
-        let (pending, shown) = (hint.clone(), bar.clone());
+        let pending = hint.clone();
+        let shown = bar.clone();
         let ticker = thread::Builder::new().spawn(move || {
-            let (start, mut signalled, mut has_hinted) = (Instant::now(), None, false);
+            let start = Instant::now();
+            let mut signalled = None;
+            let mut has_hinted = false;
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let overdue = signals::status()
                     .filter(|_| stake != Stake::File && signalled.get_or_insert_with(Instant::now).elapsed() > GRACE);
                 if let Some(status) = overdue.or((stake == Stake::Reader && is_reader_gone()).then_some(0)) {
-                    meter.clear();
+                    shown.finish_and_clear();
                     std::process::exit(status.into());
                 }
                 if let Some((_, hint)) = pending.load().filter(|(since, _)| !has_hinted && since.elapsed() > STUCK) {
@@ -85,6 +90,7 @@ impl Watch {
     }
 }
 
+/// A writer that tells the watchdog when the output has stalled: from a flush until the next write.
 pub struct Hinting<'a, W> {
     watch: &'a Watch,
     hint: Option<&'static str>,
