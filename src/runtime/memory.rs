@@ -1,7 +1,10 @@
-//! Large arrays, and the check that they fit. Running out of memory is an error here, never an abort.
+//! Large arrays, and the checks that they fit. Running out of memory is an error here, never an abort.
 //!
-//! Work is first checked whole, by [`require`], so that a refusal comes at once and with a true figure. Every array
-//! that grows with N is then still made through this module, since the check is only a forecast.
+//! | function | when to call it |
+//! | --- | --- |
+//! | [`require`] | before the work starts, with a forecast of all its memory, so that a refusal comes at once |
+//! | [`probe`] | before a step whose own allocations cannot report a failure, such as filling a `BTreeSet` |
+//! | [`reserve`], [`push`], [`collect`], [`Buffer`] | for every array that grows with N, as a forecast can be wrong |
 
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
@@ -14,16 +17,16 @@ use sysinfo::System;
 use super::cgroup;
 use crate::error::{Error, Result};
 
-/// Needs below this are not worth reading the system's accounts for.
-const TRIFLE: u64 = 64 << 20;
+/// For fewer bytes than this, it is not worth asking the system how much memory is free.
+const SMALL_NEED: u64 = 64 << 20;
 /// Arrays of this many bytes get their own mapping, with huge pages: one fault then brings in 2 MiB, not 4 KiB.
 const MAPPED: usize = 2 << 20;
-/// What a large array must leave over for the small allocations around it, which abort if they fail.
+/// The bytes that must stay free after a large array is made. The small allocations around it abort if they fail.
 const HEADROOM: u64 = 8 << 20;
 
 /// Refuses work that needs more bytes than the machine, a control group or a limit on the address space allows.
 pub(crate) fn require(needed: u64) -> Result<()> {
-    let free = (needed > TRIFLE).then(available).flatten().filter(|&free| free < needed);
+    let free = (needed > SMALL_NEED).then(available).flatten().filter(|&free| free < needed);
     let mappable = || (needed > HEADROOM / 2 && !can_map(needed)).then(|| most_mappable(needed));
     free.or_else(mappable).map_or(Ok(()), |available| Err(Error::Memory { needed, available: Some(available) }))
 }
@@ -47,7 +50,7 @@ fn can_map(bytes: u64) -> bool {
     usize::try_from(bytes.saturating_add(HEADROOM)).is_ok_and(|len| MmapMut::map_anon(len).is_ok())
 }
 
-/// The most bytes that can be mapped, which are fewer than `refused`.
+/// The most bytes that can be mapped, to the nearest MiB below, by binary search. `refused` bytes are too many.
 fn most_mappable(refused: u64) -> u64 {
     (20..=refused.ilog2()).rev().fold(0, |most, bit| if can_map(most | 1 << bit) { most | 1 << bit } else { most })
 }
@@ -83,7 +86,8 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
-    let (mut items, mut list) = (items.into_iter(), Vec::new());
+    let mut items = items.into_iter();
+    let mut list = Vec::new();
     let known = items.size_hint().0;
     reserve(&mut list, known)?;
     list.extend(items.by_ref().take(known));
@@ -101,7 +105,7 @@ pub(crate) fn lengthen<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
     Ok(())
 }
 
-/// The same, and by half at least, so that growing in small steps stays cheap.
+/// Like [`lengthen`], but grows `items` by at least half, so that growing in small steps stays cheap.
 pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
     if len > items.len() { lengthen(items, len.max(items.len() + items.len() / 2)) } else { Ok(()) }
 }
@@ -120,14 +124,15 @@ pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// An array of fixed length.
+/// An array of fixed length. A large one has its own memory mapping, of which it uses the given number of bytes.
 pub(crate) enum Buffer<T> {
     Heap(Vec<T>),
     Mapped(MmapMut, usize),
 }
 
 impl<T: Pod> Buffer<T> {
-    /// Zeros. A large buffer costs nothing until its pages are touched, so its users can be cancelled as they go.
+    /// A buffer of zeros. A large one takes no time until its pages are touched, so making it never delays a
+    /// cancellation.
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
         if bytes < MAPPED {

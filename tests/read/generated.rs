@@ -40,7 +40,8 @@ fn lists(columns: &[u32], base: u32) -> Vec<String> {
 fn many_solutions_in_one_text_read_back_the_same() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..150 {
-        let (n, base) = (random.random_range(4..20), random.random_range(0..2));
+        let n = random.random_range(4..20);
+        let base = random.random_range(0..2);
         let solutions: Vec<_> = (0..3).map(|_| permutation(n, &mut random)).collect();
         let forms = |columns: &Vec<u32>| {
             let mut forms = lists(columns, base);
@@ -81,8 +82,11 @@ fn lists_longer_than_the_buffer_read_back_the_same() {
 fn random_boards_read_back_the_same() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
     for _ in 0..500 {
-        let (n, kinds) = (random.random_range(2..12), random.random_range(2..12));
-        let (mut board, mut queens, mut blocked) = (Board::new(n).unwrap(), Vec::new(), Vec::new());
+        let n = random.random_range(2..12);
+        let kinds = random.random_range(2..12);
+        let mut board = Board::new(n).unwrap();
+        let mut queens = Vec::new();
+        let mut blocked = Vec::new();
         for (row, column) in (0..n * n).map(|at| (at / n, at % n)) {
             match random.random_range(0..kinds) {
                 0 => (board, ()) = (board.with_queen(row, column).unwrap(), queens.push([row, column])),

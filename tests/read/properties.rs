@@ -92,7 +92,8 @@ fn board(random: &mut Random) -> Board {
 }
 
 fn board_shapes(board: &Board) -> Vec<String> {
-    let (n, sets) = (board.n(), [board.queens().collect::<Vec<_>>(), board.blocked().collect()]);
+    let n = board.n();
+    let sets = [board.queens().collect::<Vec<_>>(), board.blocked().collect()];
     let both = |separator, write: &dyn Fn(Square) -> String| {
         sets.each_ref().map(|set| joined(set.iter().map(|&at| write(at)), separator))
     };
@@ -160,7 +161,8 @@ fn a_board_with_words_added_reads_the_same_or_is_refused() {
 fn a_second_solution_is_never_lost() {
     let mut random = Random::seed_from_u64(7);
     for _ in 0..1000 {
-        let (columns, others) = (permutation(&mut random), solution_shapes(&permutation(&mut random)));
+        let columns = permutation(&mut random);
+        let others = solution_shapes(&permutation(&mut random));
         for clean in solution_shapes(&columns) {
             // In JSON, a list of numbers in a field that is not known is passed over.
             let leads = ["other: ", "", "also ", "Solution 2: "];

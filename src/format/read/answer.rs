@@ -53,8 +53,10 @@ fn literal(word: &str) -> Option<(u64, bool)> {
 impl Answers {
     /// `None` unless the text that starts with `window` is a solver's.
     pub fn recognise(window: &[u8], n: Option<u32>) -> Option<Self> {
-        let (text, mut remarks, mut is_promised, mut has_other_text) =
-            (String::from_utf8_lossy(window), 0, false, false);
+        let text = String::from_utf8_lossy(window);
+        let mut remarks = 0;
+        let mut is_promised = false;
+        let mut has_other_text = false;
         // The last word may be cut short.
         let text = if window.len() == WINDOW { text.trim_end_matches(['-', '~', 'x']) } else { &text };
         let shows_it = |line: &str| {
@@ -84,7 +86,8 @@ impl Answers {
 
     /// Reads the next line if it is a solver's, and tells whether it was.
     pub fn read_line<R: Read>(&mut self, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
-        let (at, window) = (source.line, source.window()?);
+        let at = source.line;
+        let window = source.window()?;
         let head = window.split(|&byte| byte == b'\n').next().map(|line| &line[..line.len().min(200)]);
         let head = String::from_utf8_lossy(head.unwrap_or_default()).into_owned();
         let (first, mut rest) = words(&head);

@@ -1,21 +1,19 @@
-//! One board from the figures of a text. They are gathered first, because a square means nothing until N and the base
-//! are known. Whatever looks like a second board is refused, never merged with the first.
+//! Builds one board from the sections of a text. They are all gathered first, because a square means nothing until N
+//! and the base are known. Anything that looks like a second board is refused, never merged with the first.
 
 use std::io::Read;
 
 use super::fault::fault;
-use super::figure::{Figure, Figures, Squares};
 use super::item::{GAP, Grid};
 use super::locate;
 use super::names::Role;
 use super::options::Options;
+use super::section::{Section, Sections, Squares};
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
-
-pub const ONLY_ONE: &str = "the input must hold only one";
 
 /// A board, and how its text was read.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,57 +29,60 @@ pub struct Reading {
 
 #[derive(Default)]
 struct Draft {
+    advice_for_second_board: &'static str,
     size: Option<u32>,
     /// The base that the text states.
     base: Option<Base>,
     diagonal_count: Option<(u64, u32)>,
     /// A grid or a list of columns.
-    whole: Option<(u64, Figure)>,
+    whole: Option<(u64, Section)>,
     sets: Vec<Squares>,
     /// Whether the text has stated the size, and whether what comes now would be another board.
     has_size: bool,
     has_ended: bool,
 }
 
-pub fn read(options: Options, input: impl Read) -> Result<Reading> {
-    let mut figures = Figures::new(Options { is_board: true, ..options }, input);
-    let (mut draft, mut first) = (Draft { size: options.size, ..Draft::default() }, None);
-    while let Some((line, figure)) = figures.next()? {
+/// Reads one board. If a second one follows, the error ends with `advice_for_second_board`.
+pub fn read(options: Options, input: impl Read, advice_for_second_board: &'static str) -> Result<Reading> {
+    let mut sections = Sections::new(Options { is_board: true, ..options }, input);
+    let mut draft = Draft { advice_for_second_board, size: options.size, ..Draft::default() };
+    let mut first = None;
+    while let Some((line, section)) = sections.next()? {
         first.get_or_insert(line);
-        draft.add(line, figure)?;
+        draft.add(line, section)?;
     }
-    let Some(first) = first else { return figures.stream.headings.nothing("board") };
+    let Some(first) = first else { return sections.stream.headings.nothing("board") };
     let (board, base) = draft.finish(&options, first)?;
-    Ok(Reading { board, base, passed_over: figures.stream.headings.passed_over })
+    Ok(Reading { board, base, passed_over: sections.stream.headings.passed_over })
 }
 
 impl Draft {
-    fn add(&mut self, line: u64, figure: Figure) -> Result<()> {
-        if self.is_second_board(&figure) {
-            return fault(line, format!("a second board starts here: {ONLY_ONE}"));
+    fn add(&mut self, line: u64, section: Section) -> Result<()> {
+        if self.is_second_board(&section) {
+            return fault(line, format!("a second board starts here: {}", self.advice_for_second_board));
         }
-        let n = match &figure {
-            Figure::Lone(0) if self.size == Some(1) => None,
-            Figure::Lone(0 | GAP) => return fault(line, "N is a whole number from 1 to 4,294,967,295"),
-            Figure::Size(n) | Figure::Lone(n) | Figure::Grid(Grid { n, .. }) => Some(*n),
-            Figure::Columns(columns) => u32::try_from(columns.len()).ok(),
+        let n = match &section {
+            Section::Lone(0) if self.size == Some(1) => None,
+            Section::Lone(0 | GAP) => return fault(line, "N is a whole number from 1 to 4,294,967,295"),
+            Section::Size(n) | Section::Lone(n) | Section::Grid(Grid { n, .. }) => Some(*n),
+            Section::Columns(columns) => u32::try_from(columns.len()).ok(),
             _ => None,
         };
         if let Some((n, known)) = n.zip(self.size).filter(|(n, known)| n != known) {
             return fault(line, format!("this board has {n} rows, but N is given as {known}"));
         }
         self.size = self.size.or(n);
-        match figure {
-            Figure::Base(base) if self.base.replace(base).is_some_and(|stated| stated != base) => {
+        match section {
+            Section::Base(base) if self.base.replace(base).is_some_and(|stated| stated != base) => {
                 return fault(line, "the input states both bases: keep one");
             }
-            Figure::DiagonalCount(count) => self.diagonal_count = Some((line, count)),
-            Figure::Squares(set) => push(&mut self.sets, set)?,
-            Figure::Grid(_) | Figure::Columns(_) => self.whole = Some((line, figure)),
-            Figure::Lone(0) => self.whole = Some((line, Figure::Columns(vec![0]))),
-            Figure::Size(_) | Figure::Lone(_) => self.has_size = true,
-            Figure::End => self.has_ended = self.has_size || self.has_data(),
-            Figure::Base(_) => {}
+            Section::DiagonalCount(count) => self.diagonal_count = Some((line, count)),
+            Section::Squares(set) => push(&mut self.sets, set)?,
+            Section::Grid(_) | Section::Columns(_) => self.whole = Some((line, section)),
+            Section::Lone(0) => self.whole = Some((line, Section::Columns(vec![0]))),
+            Section::Size(_) | Section::Lone(_) => self.has_size = true,
+            Section::End => self.has_ended = self.has_size || self.has_data(),
+            Section::Base(_) => {}
         }
         Ok(())
     }
@@ -90,13 +91,13 @@ impl Draft {
         self.whole.is_some() || !self.sets.is_empty()
     }
 
-    fn is_second_board(&self, figure: &Figure) -> bool {
-        match figure {
-            Figure::End => false,
+    fn is_second_board(&self, section: &Section) -> bool {
+        match section {
+            Section::End => false,
             _ if self.has_ended => true,
-            Figure::Size(_) | Figure::Lone(_) => self.has_size && self.has_data(),
-            Figure::Grid(_) | Figure::Columns(_) => self.whole.is_some(),
-            Figure::Squares(set) if set.opens && set.role != Role::Blocked => {
+            Section::Size(_) | Section::Lone(_) => self.has_size && self.has_data(),
+            Section::Grid(_) | Section::Columns(_) => self.whole.is_some(),
+            Section::Squares(set) if set.opens && set.role != Role::Blocked => {
                 self.sets.iter().any(|earlier| earlier.role == set.role)
             }
             _ => false,
@@ -111,19 +112,20 @@ impl Draft {
             );
         };
         let diagonals: usize =
-            self.sets.iter().filter(|set| set.role == Role::Diagonal).map(|set| set.spots.len()).sum();
+            self.sets.iter().filter(|set| set.role == Role::Diagonal).map(|set| set.squares.len()).sum();
         if let Some((line, count)) = self.diagonal_count.filter(|&(_, count)| count as usize != diagonals) {
             return fault(line, format!("`numdiags` is {count}, but `diags` lists {diagonals}"));
         }
         if let Some(count) = options.first_diagonals.filter(|&count| count > diagonals) {
             return Err(Fault::new(ErrorKind::TooFewDiagonals, format!("{diagonals}, not {count}")).at_line(first));
         }
-        let mut starts = self.sets.iter().filter(|set| set.role == Role::Queen).filter_map(|set| set.spots.first());
+        let mut starts = self.sets.iter().filter(|set| set.role == Role::Queen).filter_map(|set| set.squares.first());
         let second = starts.nth(usize::from(self.whole.is_none())).map(|&(line, _)| line);
-        let (mut grid, mut base) = (Grid { n, ..Grid::default() }, None);
+        let mut grid = Grid { n, ..Grid::default() };
+        let mut base = None;
         match self.whole {
-            Some((_, Figure::Grid(whole))) => grid = whole,
-            Some((line, Figure::Columns(columns))) => {
+            Some((_, Section::Grid(whole))) => grid = whole,
+            Some((line, Section::Columns(columns))) => {
                 base = Some(add_columns(&mut grid, line, &columns, self.base.or(options.base))?)
             }
             _ => {}

@@ -1,16 +1,14 @@
-//! How reading fails: at a line, at a limit, or for want of memory. It never aborts.
-
-use std::hint::black_box;
+//! The reader's limits, and its errors for bad text and for a lack of memory. Reading never aborts.
 
 use crate::error::{Error, Result};
-use crate::runtime::memory::reserve;
+use crate::runtime::memory;
 
 /// The bytes of a token, and of a line that is neither a list of numbers nor between brackets.
 pub const LONGEST_TEXT: usize = 4 << 20;
 /// The squares in a row of a grid. A grid of this width is 4 GB of text.
 pub const WIDEST_ROW: usize = 1 << 16;
-/// Covers the short-lived strings made of one line, which cannot report a failure themselves.
-const HEADROOM: usize = 40 << 20;
+/// The bytes to keep free for the short-lived strings made of one line, whose allocation would abort if it failed.
+pub const SCRATCH_BYTES: u64 = 40 << 20;
 
 pub fn fault<T>(line: u64, message: impl Into<String>) -> Result<T> {
     Err(Error::Parse { line, message: message.into() })
@@ -23,12 +21,7 @@ pub fn quoted(text: &str) -> String {
     format!("`{shown}{}`", if chars.next().is_some() { "..." } else { "" })
 }
 
-/// Checks that `bytes` can be had, ahead of allocations that would abort if they could not.
-pub fn require_room(bytes: usize) -> Result<()> {
-    reserve(black_box(&mut Vec::<u8>::new()), bytes.saturating_add(HEADROOM))
-}
-
-/// As [`require_room`], for `count` things of `size` bytes. A few are covered by the headroom.
-pub fn require_room_for(count: usize, size: usize) -> Result<()> {
-    if count > 4096 { require_room(count.saturating_mul(size)) } else { Ok(()) }
+/// Probes the memory for `count` items of `size` bytes. A few items fit in [`SCRATCH_BYTES`], and need no probe.
+pub fn probe_items(count: usize, size: u64) -> Result<()> {
+    if count > 4096 { memory::probe(count as u64 * size + SCRATCH_BYTES) } else { Ok(()) }
 }

@@ -1,10 +1,10 @@
-//! What a bracketed value holds, going by its shape and by the name in front of it.
+//! Turns a value in brackets into entries, by its structure and by the name in front of it.
 //!
 //! Data under a name that is not known is refused. The one exception is a list of numbers beside a solution in JSON,
 //! such as its timings: that is never taken for the answer, and is passed over.
 
-use super::fault::{fault, quoted, require_room};
-use super::item::{Cell, Entry, GAP, Item, Spot};
+use super::fault::{SCRATCH_BYTES, fault, quoted};
+use super::item::{Cell, Entry, GAP, Item, RawSquare};
 use super::names::{self, Name, Role};
 use super::numbers::{digits, is_permutation};
 use super::options::Options;
@@ -12,7 +12,7 @@ use super::shape::{self, cells, setting};
 use super::token::{element, number};
 use super::value::Value;
 use crate::error::Result;
-use crate::runtime::memory::{collect, push};
+use crate::runtime::memory::{collect, probe, push};
 
 /// Appends the entries that `value` holds under `label`, which is empty where it has no name.
 pub fn unfold(options: &Options, at: u64, label: &str, value: Value, out: &mut Vec<Entry>) -> Result<()> {
@@ -44,10 +44,10 @@ impl Fields<'_> {
                 return self.pass_over(at, label, &value, true);
             }
             (_, Value::Text(text)) => return self.text(at, label, name, &text),
-            (_, Value::Squares(mut spots)) => {
+            (_, Value::Squares(mut squares)) => {
                 // A message names the line of the list, where its name is.
-                spots.iter_mut().for_each(|(line, _)| *line = at);
-                Item::Squares(spots)
+                squares.iter_mut().for_each(|(line, _)| *line = at);
+                Item::Squares(squares)
             }
             (_, Value::Numbers(numbers)) if numbers.is_empty() => match name {
                 Name::Squares(..) => Item::Squares(Vec::new()),
@@ -74,7 +74,7 @@ impl Fields<'_> {
 
     fn add(&mut self, entry: Entry) -> Result<()> {
         if self.out.len() % 4096 == 4095 {
-            require_room(0)?;
+            probe(SCRATCH_BYTES)?;
         }
         push(self.out, entry)
     }
@@ -83,13 +83,13 @@ impl Fields<'_> {
     fn as_squares(at: u64, value: Value, expected: bool) -> Result<Value> {
         let assigned = |(line, key, column): &(u64, String, Value)| {
             let indexed = || element(key).filter(|(array, _)| names::is_array_of_queens(array));
-            let spot = number(key).map(|row| (Spot::Pair as fn(_, _) -> _, row));
-            let (spot, row) = spot.or_else(|| Some((Spot::Indexed, indexed()?.1)))?;
-            Some((*line, spot(row, column.number()?)))
+            let raw = number(key).map(|row| (RawSquare::Pair as fn(_, _) -> _, row));
+            let (raw, row) = raw.or_else(|| Some((RawSquare::Indexed, indexed()?.1)))?;
+            Some((*line, raw(row, column.number()?)))
         };
-        Ok(match (&value, value.spot()) {
-            (Value::Object(_) | Value::List(_), Some(spot)) => Value::Squares(vec![(at, spot)]),
-            (_, Some(spot)) if expected => Value::Squares(vec![(at, spot)]),
+        Ok(match (&value, value.raw_square()) {
+            (Value::Object(_) | Value::List(_), Some(raw)) => Value::Squares(vec![(at, raw)]),
+            (_, Some(raw)) if expected => Value::Squares(vec![(at, raw)]),
             (Value::Object(fields), _) if fields.iter().all(|field| assigned(field).is_some()) => {
                 Value::Squares(collect(fields.iter().filter_map(assigned))?)
             }
@@ -129,9 +129,9 @@ impl Fields<'_> {
     }
 
     fn list(&mut self, label: &str, name: Name, list: Vec<(u64, Value)>) -> Result<()> {
-        let has_data = list.iter().any(|(_, value)| value.number() > Some(1) || value.spot().is_some());
+        let has_data = list.iter().any(|(_, value)| value.number() > Some(1) || value.raw_square().is_some());
         let odd = list.iter().find_map(|(at, value)| match value {
-            Value::Text(text) if number(text).is_none() && value.spot().is_none() => Some((*at, text)),
+            Value::Text(text) if number(text).is_none() && value.raw_square().is_none() => Some((*at, text)),
             _ => None,
         });
         if let Some((at, text)) = odd.filter(|_| has_data) {
@@ -231,7 +231,7 @@ impl Fields<'_> {
                 let holds = |(_, key, value): &(u64, String, Value)| {
                     self.holds_data(value, numbers_count || !matches!(Name::of(key), Name::Unknown | Name::Letter))
                 };
-                is_map || value.spot().is_some() || fields.iter().any(holds)
+                is_map || value.raw_square().is_some() || fields.iter().any(holds)
             }
         }
     }

@@ -1,9 +1,10 @@
-//! Headings: each says what the data below it is, until the next. One that is not known leaves that data in doubt.
+//! Keeps track of headings, such as `Blocked:`. A heading says what the data below it means, up to the next heading.
+//! Data below an unknown heading is marked as doubtful.
 
 use std::rc::Rc;
 
 use super::fault::fault;
-use super::item::{Entry, Heading, Item, Pause, Spot, Table};
+use super::item::{Entry, Heading, Item, Pause, RawSquare, Table};
 use super::names::{Name, Role};
 use crate::error::Result;
 
@@ -43,7 +44,10 @@ impl Headings {
                 self.read(heading, is_board);
                 return Some(Pause::Words);
             }
-            Item::Size(_) => (self.has_size, self.doubt) = (true, None),
+            Item::Size(_) => {
+                self.has_size = true;
+                self.doubt = None;
+            }
             Item::End | Item::Base(_) | Item::DiagonalCount(_) => {}
             _ => self.mark(entry, is_board),
         }
@@ -87,7 +91,9 @@ impl Headings {
             }
             Name::Neutral | Name::Axis(_, None) if heading.table.is_some() || !is_board => {}
             name if name.admits(is_board, true) && name.role().is_some() => {
-                (self.role, self.doubt, self.is_fresh) = (name.role(), None, true)
+                self.role = name.role();
+                self.doubt = None;
+                self.is_fresh = true;
             }
             _ if is_on_top && heading.is_title => {}
             _ => self.doubt = Some(heading.clone()),
@@ -105,21 +111,24 @@ impl Headings {
                 self.role = self.role.filter(|&above| above == role);
             }
             None => {
-                (entry.role, entry.doubt) = (self.role, self.doubt.clone());
+                entry.role = self.role;
+                entry.doubt = self.doubt.clone();
                 entry.opens |= self.is_fresh;
-                if let (true, Item::Squares(spots)) = (self.is_column_first(), &mut entry.item) {
-                    spots.iter_mut().for_each(|(_, spot)| {
-                        if let Spot::Pair(a, b) = *spot {
-                            *spot = Spot::Pair(b, a)
+                if let (true, Item::Squares(squares)) = (self.is_column_first(), &mut entry.item) {
+                    squares.iter_mut().for_each(|(_, raw)| {
+                        if let RawSquare::Pair(a, b) = *raw {
+                            *raw = RawSquare::Pair(b, a)
                         }
                     });
                 }
             }
         }
         if is_lone {
-            (self.has_size, self.doubt) = (true, None);
+            self.has_size = true;
+            self.doubt = None;
         } else {
-            (self.has_data, self.is_fresh) = (true, false);
+            self.has_data = true;
+            self.is_fresh = false;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Items: what one line or one bracketed value holds, before its neighbours, the size and the base are known.
+//! An *item* is what one line or one value in brackets holds, before its neighbours, the size and the base are known.
 
 use std::fmt;
 use std::rc::Rc;
@@ -9,9 +9,9 @@ use crate::board::square::{Base, Square};
 /// Stands in a list of columns for a row without a queen.
 pub const GAP: u32 = u32::MAX;
 
-/// A square as written.
+/// A square as the text writes it. It becomes a [`Square`] only once the size and the base are known.
 #[derive(Clone, Copy)]
-pub enum Spot {
+pub enum RawSquare {
     Pair(u32, u32),
     /// The element of an array and its value, which need not count from the same base.
     Indexed(u32, u32),
@@ -21,28 +21,28 @@ pub enum Spot {
     },
 }
 
-impl Spot {
+impl RawSquare {
     /// The row and the column, or the rank and the file.
     pub fn numbers(self) -> (u32, u32) {
-        let (Spot::Pair(a, b) | Spot::Indexed(a, b) | Spot::Chess { rank: a, file: b }) = self;
+        let (RawSquare::Pair(a, b) | RawSquare::Indexed(a, b) | RawSquare::Chess { rank: a, file: b }) = self;
         (a, b)
     }
 }
 
-impl fmt::Display for Spot {
+impl fmt::Display for RawSquare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letter = |index: u32| char::from(b'a' + (index % 26) as u8);
         match (self, self.numbers()) {
-            (Spot::Chess { .. }, (rank, file @ ..26)) => write!(f, "{}{rank}", letter(file)),
-            (Spot::Chess { .. }, (rank, file)) => write!(f, "{}{}{rank}", letter(file / 26 - 1), letter(file)),
+            (RawSquare::Chess { .. }, (rank, file @ ..26)) => write!(f, "{}{rank}", letter(file)),
+            (RawSquare::Chess { .. }, (rank, file)) => write!(f, "{}{}{rank}", letter(file / 26 - 1), letter(file)),
             (_, (GAP, _) | (_, GAP)) => f.write_str("without a row or a column"),
             (_, (row, column)) => write!(f, "{row},{column}"),
         }
     }
 }
 
-/// Squares, each with its line.
-pub type Spots = Vec<(u64, Spot)>;
+/// Raw squares, each with the number of the line that it is on.
+pub type RawSquares = Vec<(u64, RawSquare)>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cell {
@@ -122,7 +122,7 @@ pub enum Item {
     Axis(Axis, Vec<u32>),
     Row(Vec<Cell>),
     Grid(Grid),
-    Squares(Spots),
+    Squares(RawSquares),
 }
 
 /// What stands between two items.

@@ -1,4 +1,5 @@
-//! The text as entries, line by line. A line is plain numbers, has a shape, starts a bracketed value, or is refused.
+//! Turns the text into entries, line by line. A line is plain numbers, fits one of the shapes, or starts a value in
+//! brackets. Any other line is refused.
 
 use std::io::Read;
 
@@ -7,7 +8,7 @@ use super::fault::{fault, quoted};
 use super::item::{Cell, Entry, GAP, Item};
 use super::names::{Name, Role};
 use super::options::Options;
-use super::scan::{Run, scan};
+use super::scan::{Layout, scan};
 use super::source::{Source, WINDOW};
 use super::token::{Line, comment_start, number, plain};
 use super::value::{self, Elements};
@@ -63,14 +64,14 @@ impl<R: Read> Lines<R> {
 
     /// Appends the numbers that follow, each alone on its line.
     pub fn column(&mut self, numbers: &mut Vec<u32>) -> Result<()> {
-        if self.rest.is_empty() { self.source.run(Run::Column, numbers) } else { Ok(()) }
+        if self.rest.is_empty() { self.source.read_numbers(Layout::Column, numbers) } else { Ok(()) }
     }
 
     fn read_line(&mut self) -> Result<()> {
         let at = self.source.line;
         let window = self.source.window()?;
         let mut numbers = Vec::new();
-        let count = scan(window, Run::Line, &mut numbers)?;
+        let count = scan(window, Layout::Line, &mut numbers)?;
         let end = window[count..].iter().position(|&byte| byte == b'\n').map(|end| count + end);
         let head = &window[..end.unwrap_or(window.len())];
         let has_pairs = || head.contains(&b',') && lists_pairs(head);
@@ -163,7 +164,7 @@ impl<R: Read> Lines<R> {
         self.check_label(at, &label)?;
         let mut numbers = Vec::new();
         loop {
-            self.source.run(Run::Line, &mut numbers)?;
+            self.source.read_numbers(Layout::Line, &mut numbers)?;
             self.source.until(|byte| !b" \t|\"".contains(&byte))?;
             let token = self.source.until(|byte| b"\n \t,;|".contains(&byte))?;
             let is_last = self.source.peek()?.is_none_or(|byte| byte == b'\n');
@@ -199,7 +200,8 @@ impl<R: Read> Lines<R> {
                 break;
             }
         }
-        let (at, rest) = (self.source.line, prefix + &self.source.rest_of_line()?);
+        let at = self.source.line;
+        let rest = prefix + &self.source.rest_of_line()?;
         let rest = rest.trim_matches([' ', '\t', '.', ',', ';', '?', '"', '\'']);
         for entry in if rest.is_empty() { Vec::new() } else { self.claim(at, rest)? } {
             match &entry.item {
@@ -250,8 +252,9 @@ impl<R: Read> Lines<R> {
             && own != other
             && matches!(value, value::Value::Numbers(_))
         {
-            let (own, other, hint) =
-                (char::from(own), char::from(other), "call them `row` and `col`, or both `solution`");
+            let own = char::from(own);
+            let other = char::from(other);
+            let hint = "call them `row` and `col`, or both `solution`";
             return fault(
                 at,
                 format!("`{own}` and `{other}` could be two answers, or the rows and columns of one: {hint}"),

@@ -1,17 +1,18 @@
-//! From squares as written to squares of a board, once its size is known. This is where the base is settled.
+//! Turns raw squares into squares of a board, once its size is known. This is where it is decided whether they count
+//! from 0 or from 1.
 
-use super::fault::{fault, require_room_for};
-use super::figure::Squares;
-use super::item::{GAP, Grid, Spot};
+use super::fault::{fault, probe_items};
+use super::item::{GAP, Grid, RawSquare};
 use super::names::Role;
 use super::options::Options;
+use super::section::Squares;
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
 
 /// The most that a diagonal takes in a board.
-const BYTES_A_DIAGONAL: usize = 48;
+const BYTES_A_DIAGONAL: u64 = 48;
 
 /// The board of `grid` and `sets`, and the base of their pairs, if they have any. A `stated` base holds for all.
 pub fn board(
@@ -21,65 +22,66 @@ pub fn board(
     options: &Options,
 ) -> Result<(Board, Option<Base>)> {
     let n = grid.n;
-    let unsettled = || sets.iter().filter(|set| set.base.is_none()).flat_map(|set| &set.spots);
+    let unsettled = || sets.iter().filter(|set| set.base.is_none()).flat_map(|set| &set.squares);
     let base = stated.or(options.base).or_else(|| infer_base(unsettled(), n));
-    if let Some(&(line, _)) = unsettled().find(|(_, spot)| base.is_none() && !matches!(spot, Spot::Chess { .. })) {
+    if let Some(&(line, _)) = unsettled().find(|(_, raw)| base.is_none() && !matches!(raw, RawSquare::Chess { .. })) {
         return Err(Fault::new(ErrorKind::UnclearBase, "these squares").at_line(line));
     }
-    let (mut diagonals, mut used) = (Vec::new(), None);
+    let mut diagonals = Vec::new();
+    let mut used = None;
     for set in sets {
         let base = stated.or(set.base).or(base).unwrap_or_default();
-        for (line, spot) in set.spots {
+        for (line, raw) in set.squares {
             let list = match set.role {
                 Role::Diagonal => {
-                    push(&mut diagonals, (line, diagonal(line, spot)?))?;
+                    push(&mut diagonals, (line, diagonal(line, raw)?))?;
                     continue;
                 }
                 Role::Blocked => &mut grid.blocked,
                 Role::Queen | Role::Given => &mut grid.queens,
             };
-            let at = square(spot, n, base).filter(|at| at.row.max(at.column) < n);
-            push(list, at.map_or_else(|| off_board(line, spot, n, base), Ok)?)?;
-            used = used.or((!matches!(spot, Spot::Chess { .. })).then_some(base));
+            let at = square(raw, n, base).filter(|at| at.row.max(at.column) < n);
+            push(list, at.map_or_else(|| off_board(line, raw, n, base), Ok)?)?;
+            used = used.or((!matches!(raw, RawSquare::Chess { .. })).then_some(base));
         }
     }
     let mut board = Board::with_squares(n, grid.queens, grid.blocked)?;
-    require_room_for(diagonals.len(), BYTES_A_DIAGONAL)?;
+    probe_items(diagonals.len(), BYTES_A_DIAGONAL)?;
     for (line, diagonal) in diagonals.into_iter().take(options.first_diagonals.unwrap_or(usize::MAX)) {
         board.block_diagonal(diagonal).or_else(|error| fault(line, error.to_string()))?;
     }
     Ok((board, used))
 }
 
-fn diagonal(line: u64, spot: Spot) -> Result<Diagonal> {
-    match spot {
-        Spot::Pair(index, 1) if index != GAP => Ok(Diagonal::Rising(index.into())),
-        Spot::Pair(index, 0) if index != GAP => Ok(Diagonal::Falling(index.into())),
+fn diagonal(line: u64, raw: RawSquare) -> Result<Diagonal> {
+    match raw {
+        RawSquare::Pair(index, 1) if index != GAP => Ok(Diagonal::Rising(index.into())),
+        RawSquare::Pair(index, 0) if index != GAP => Ok(Diagonal::Falling(index.into())),
         _ => fault(line, "a diagonal is written [number, 0] or [number, 1]"),
     }
 }
 
-/// The base that the pairs among `spots` show: a 0 counts from 0, and an N from 1.
-pub fn infer_base<'a>(spots: impl Iterator<Item = &'a (u64, Spot)> + Clone, n: u32) -> Option<Base> {
+/// The base that the pairs among `squares` show: a 0 counts from 0, and an N from 1.
+pub fn infer_base<'a>(squares: impl Iterator<Item = &'a (u64, RawSquare)> + Clone, n: u32) -> Option<Base> {
     let has = |number| {
-        spots
-            .clone()
-            .any(|&(_, spot)| matches!(spot, Spot::Pair(a, b) | Spot::Indexed(a, b) if a == number || b == number))
+        squares.clone().any(
+            |&(_, raw)| matches!(raw, RawSquare::Pair(a, b) | RawSquare::Indexed(a, b) if a == number || b == number),
+        )
     };
     if has(0) { Some(Base::Zero) } else { has(n).then_some(Base::One) }
 }
 
-/// The square that `spot` names, unless it lies above or left of the board.
-pub fn square(spot: Spot, n: u32, base: Base) -> Option<Square> {
-    match (spot, spot.numbers()) {
-        (Spot::Chess { .. }, (rank, file)) => Some(Square::new(n.checked_sub(rank)?, file)),
+/// The square that `raw` names, unless it lies above or left of the board.
+pub fn square(raw: RawSquare, n: u32, base: Base) -> Option<Square> {
+    match (raw, raw.numbers()) {
+        (RawSquare::Chess { .. }, (rank, file)) => Some(Square::new(n.checked_sub(rank)?, file)),
         (_, (GAP, _) | (_, GAP)) => None,
         (_, (row, column)) => Some(Square::new(row.checked_sub(base as u32)?, column.checked_sub(base as u32)?)),
     }
 }
 
-pub fn off_board<T>(line: u64, spot: Spot, n: u32, base: Base) -> Result<T> {
+pub fn off_board<T>(line: u64, raw: RawSquare, n: u32, base: Base) -> Result<T> {
     let counted =
-        if matches!(spot, Spot::Chess { .. }) { String::new() } else { format!(", counted from {},", base as u32) };
-    fault(line, format!("the square {spot}{counted} is off the {n} x {n} board"))
+        if matches!(raw, RawSquare::Chess { .. }) { String::new() } else { format!(", counted from {},", base as u32) };
+    fault(line, format!("the square {raw}{counted} is off the {n} x {n} board"))
 }

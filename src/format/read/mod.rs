@@ -1,17 +1,19 @@
-//! Reading boards and solutions as people and programs write them. Every line is data, a comment or plain words;
-//! anything else is refused.
+//! Reads boards and solutions in the forms in which people and programs write them. Every line must be data, a comment
+//! or plain words. Anything else is refused, so that data is never skipped by mistake.
 //!
-//! Text flows one way, and each stage streams:
+//! The text is streamed through these stages, in order:
 //!
-//! | stage | makes |
+//! | stage | what it makes |
 //! | --- | --- |
-//! | `source`, `scan`, `bulk`, `token`, `value` | runs of numbers, tokens of a line, or the tree of a bracketed value |
-//! | `shape`, `fields`, `answer`, `lines` | the items that the one shape which claims it finds there |
-//! | `headings`, `stream` | items that know the heading above them |
-//! | `figure` | whole lists, grids and sets of squares |
-//! | `board`, `placements` | one board of all the figures, or a list of columns of each |
+//! | `source`, `scan`, `bulk` | decoded text, and long lists of plain numbers |
+//! | `token`, `value` | the tokens of a line, or the tree of a value in brackets |
+//! | `shape`, `fields`, `answer`, `lines` | *items*: what one line or value holds, such as a size or a row of a grid |
+//! | `headings`, `stream` | the same items, each with the meaning that the heading above gives it |
+//! | `section` | *sections*: neighbouring items joined into a whole list, grid or set of squares |
+//! | `board`, `placements` | one board from all sections, or a placement of queens from each |
 //!
-//! `many` comes before all that: it cuts a stream of many boards into the text of each.
+//! An *entry* is an item with its line number and its heading. For a text with many boards, `many` comes first, and
+//! cuts it into the text of each.
 
 mod answer;
 mod arguments;
@@ -19,7 +21,6 @@ mod board;
 mod bulk;
 mod fault;
 mod fields;
-mod figure;
 mod headings;
 mod item;
 mod lines;
@@ -30,6 +31,7 @@ mod numbers;
 mod options;
 mod placements;
 mod scan;
+mod section;
 mod shape;
 mod source;
 mod stream;
@@ -43,7 +45,7 @@ use std::io::Read;
 
 pub use arguments::{parse_size, parse_square};
 pub use board::Reading;
-use bulk::Bulk;
+use bulk::{Bulk, Sizes};
 pub use many::{BoardText, Boards};
 use options::{Mark, Options};
 pub use placements::{Placement, Placements};
@@ -132,7 +134,7 @@ impl Reader {
     /// # Errors
     /// As [`board`](Self::board).
     pub fn reading(&self, input: impl Read) -> Result<Reading> {
-        board::read(self.0, input)
+        board::read(self.0, input, "the input must hold only one")
     }
 
     /// Cuts a text of many boards into the text of each: JSON Lines, a JSON array, grids between blank lines, or a list
@@ -160,7 +162,7 @@ impl Reader {
     /// # Errors
     /// [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
     pub fn placements_in(&self, file: File, threads: Option<usize>) -> Result<Placements<File>> {
-        let bulk = Bulk::new(&file, Workers::new(threads)?);
+        let bulk = Bulk::new(&file, Workers::new(threads)?, Sizes::RELEASED);
         Ok(self.placements(file).with(bulk))
     }
 

@@ -1,4 +1,4 @@
-//! What a run of numbers looks like: labels, a row of a matrix, or a permutation.
+//! Tests whether a list of numbers looks like labels, a row of a matrix, or a permutation.
 
 use super::fault::WIDEST_ROW;
 use super::item::Cell;

@@ -1,4 +1,4 @@
-//! What the caller says of a text, and what the marks of a grid mean.
+//! The caller's settings for the reader, and the usual meanings of the marks in a grid.
 
 use crate::board::square::Base;
 

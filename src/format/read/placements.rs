@@ -9,12 +9,12 @@ use std::sync::Mutex;
 
 use super::bulk::{self, Bulk};
 use super::fault::fault;
-use super::figure::{Figure, Figures, Squares};
-use super::item::{GAP, Grid, Spot};
+use super::item::{GAP, Grid, RawSquare};
 use super::locate::{self, infer_base, off_board};
 use super::names::Role;
 use super::numbers::is_digit_list;
 use super::options::Options;
+use super::section::{Section, Sections, Squares};
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Fault, Result};
@@ -46,14 +46,16 @@ impl Placement {
     }
 
     fn of_grid(line: u64, base: Base, grid: Grid) -> Result<Self> {
-        let (n, queens, blocked) = (grid.n, grid.queens.len() as u64, grid.blocked.len() as u64);
+        let n = grid.n;
+        let queens = grid.queens.len() as u64;
+        let blocked = grid.blocked.len() as u64;
         Ok(Placement { line, base, n, queens, blocked, columns: by_row(grid.queens, n)? })
     }
 }
 
 /// The placements in a text, from [`Reader::placements`](crate::format::Reader::placements).
 pub struct Placements<R> {
-    figures: Figures<R>,
+    sections: Sections<R>,
     /// The size and the base that the text has stated.
     size: Option<u32>,
     base: Option<Base>,
@@ -82,43 +84,54 @@ impl<R: Read> Iterator for Placements<R> {
 
 impl<R: Read> Placements<R> {
     pub(super) fn new(options: Options, input: R) -> Self {
-        Placements { figures: Figures::new(options, input), size: None, base: None, count: 0, rows: 0, finished: false }
+        Placements {
+            sections: Sections::new(options, input),
+            size: None,
+            base: None,
+            count: 0,
+            rows: 0,
+            finished: false,
+        }
     }
 
     pub(super) fn with(mut self, bulk: Option<Bulk>) -> Self {
-        self.figures.stream.lines.source.bulk = bulk;
+        self.sections.stream.lines.source.bulk = bulk;
         self
     }
 
     /// The lines of words and comments that have been passed over so far.
     pub fn passed_over(&self) -> u64 {
-        self.figures.stream.headings.passed_over
+        self.sections.stream.headings.passed_over
     }
 
     fn read(&mut self) -> Result<Option<Placement>> {
-        let (mut constraints, mut lone) = (Vec::new(), None);
-        while let Some((line, figure)) = self.figures.next()? {
-            let options = self.figures.stream.options;
+        let mut constraints = Vec::new();
+        let mut lone = None;
+        while let Some((line, section)) = self.sections.next()? {
+            let options = self.sections.stream.options;
             let base = self.base.or(options.base);
-            let mut placement = match figure {
-                Figure::Lone(column @ (0 | 1)) if self.is_one_square()? => {
+            let mut placement = match section {
+                Section::Lone(column @ (0 | 1)) if self.is_one_square()? => {
                     Placement::new(line, if column == 0 { Base::Zero } else { Base::One }, vec![0])
                 }
-                Figure::Columns(columns) => {
-                    from_columns(line, columns, base, self.figures.stream.lines.source.bulk.as_ref())?
+                Section::Columns(columns) => {
+                    from_columns(line, columns, base, self.sections.stream.lines.source.bulk.as_ref())?
                 }
-                Figure::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
-                Figure::Squares(set) if set.role == Role::Queen => {
+                Section::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
+                Section::Squares(set) if set.role == Role::Queen => {
                     from_squares(line, set, self.size.or(lone.map(|(_, n)| n)).or(options.size), base)?
                 }
-                figure => {
-                    match figure {
-                        Figure::Size(n) => self.size = Some(n),
-                        Figure::Lone(n) if lone.is_none() => lone = Some((line, n)),
-                        Figure::Lone(n) => return not_a_size(line, n),
-                        Figure::Base(base) => self.base = Some(base),
-                        Figure::End if self.count > 0 => (self.size, self.base) = (None, None),
-                        Figure::Squares(set) => push(&mut constraints, set)?,
+                section => {
+                    match section {
+                        Section::Size(n) => self.size = Some(n),
+                        Section::Lone(n) if lone.is_none() => lone = Some((line, n)),
+                        Section::Lone(n) => return not_a_size(line, n),
+                        Section::Base(base) => self.base = Some(base),
+                        Section::End if self.count > 0 => {
+                            self.size = None;
+                            self.base = None;
+                        }
+                        Section::Squares(set) => push(&mut constraints, set)?,
                         _ => {}
                     }
                     continue;
@@ -127,7 +140,7 @@ impl<R: Read> Placements<R> {
             placement.blocked += constraints
                 .iter()
                 .filter(|set| set.role == Role::Blocked)
-                .map(|set| set.spots.len() as u64)
+                .map(|set| set.squares.len() as u64)
                 .sum::<u64>();
             if let Ok(columns) = &placement.columns {
                 if let Some((line, n)) = lone.filter(|&(_, n)| n as usize != columns.len()) {
@@ -140,21 +153,21 @@ impl<R: Read> Placements<R> {
             }
             return Ok(Some(placement));
         }
-        match (lone, constraints.iter().find_map(|set| set.spots.first())) {
+        match (lone, constraints.iter().find_map(|set| set.squares.first())) {
             (_, Some(&(line, _))) => Err(Fault::plain(ErrorKind::BoardForSolution).at_line(line)),
             (Some((_, count)), _) if self.is_closing_count(count) => {
-                self.figures.stream.headings.passed_over += 1;
+                self.sections.stream.headings.passed_over += 1;
                 Ok(None)
             }
             (Some((line, n)), _) => not_a_size(line, n),
             _ if self.count > 0 => Ok(None),
-            _ => self.figures.stream.headings.nothing("placement of queens"),
+            _ => self.sections.stream.headings.nothing("placement of queens"),
         }
     }
 
     /// Whether a lone 0 or 1 is the solution of one square. Beside other solutions, or after `none`, it is a count.
     fn is_one_square(&mut self) -> Result<bool> {
-        let stream = &mut self.figures.stream;
+        let stream = &mut self.sections.stream;
         let is_last = stream.peek()?.is_none();
         let is_report = stream
             .headings
@@ -178,7 +191,7 @@ impl<R: Read> Placements<R> {
             return Ok(None);
         }
         let empty = Grid { n: columns.len() as u32, ..Grid::default() };
-        let (board, _) = locate::board(empty, constraints, self.base, &self.figures.stream.options)?;
+        let (board, _) = locate::board(empty, constraints, self.base, &self.sections.stream.options)?;
         let blocked = (0..).zip(columns).find(|&(row, &column)| board.is_blocked(row, column));
         let missing = board.queens().find(|queen| columns[queen.row as usize] != queen.column);
         let blocked = blocked.map(|(row, &column)| Violation::Blocked(Square::new(row, column)));
@@ -204,7 +217,8 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Opti
     let wider = |(least, most): (u32, u32), (low, high): (u32, u32)| (least.min(low), most.max(high));
     let span = Mutex::new((GAP, 0));
     bulk::in_parts(bulk, &mut columns, |part| {
-        let (own, mut span) = (part.iter().map(|&column| (column, column)).fold((GAP, 0), wider), lock(&span));
+        let own = part.iter().map(|&column| (column, column)).fold((GAP, 0), wider);
+        let mut span = lock(&span);
         *span = wider(*span, own);
     })?;
     let (least, most) = *lock(&span);
@@ -226,29 +240,31 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Opti
 }
 
 fn from_squares(line: u64, mut set: Squares, size: Option<u32>, base: Option<Base>) -> Result<Placement> {
-    let ranks =
-        set.spots.iter().filter_map(|&(_, spot)| if let Spot::Chess { rank, .. } = spot { Some(rank) } else { None });
-    let n = size.unwrap_or_else(|| ranks.fold(set.spots.len() as u32, u32::max)).max(1);
+    let ranks = set
+        .squares
+        .iter()
+        .filter_map(|&(_, raw)| if let RawSquare::Chess { rank, .. } = raw { Some(rank) } else { None });
+    let n = size.unwrap_or_else(|| ranks.fold(set.squares.len() as u32, u32::max)).max(1);
     let mut base = base;
-    if set.spots.iter().all(|(_, spot)| matches!(spot, Spot::Indexed(..))) {
+    if set.squares.iter().all(|(_, raw)| matches!(raw, RawSquare::Indexed(..))) {
         // An array's indices need not count as its values do.
-        let numbers = || set.spots.iter().map(|(_, spot)| spot.numbers());
+        let numbers = || set.squares.iter().map(|(_, raw)| raw.numbers());
         let first = u32::from(numbers().all(|(index, _)| index > 0));
         let is_from_one =
             numbers().all(|(_, value)| value > 0) && (first == 1 || numbers().any(|(_, value)| value >= n));
         let values = *base.get_or_insert(if is_from_one { Base::One } else { Base::Zero });
-        for (_, spot) in &mut set.spots {
-            let (index, value) = spot.numbers();
-            *spot = Spot::Pair((index - first).saturating_add(values as u32), value);
+        for (_, raw) in &mut set.squares {
+            let (index, value) = raw.numbers();
+            *raw = RawSquare::Pair((index - first).saturating_add(values as u32), value);
         }
     }
-    let base = base.or_else(|| infer_base(set.spots.iter(), n)).unwrap_or_default();
+    let base = base.or_else(|| infer_base(set.squares.iter(), n)).unwrap_or_default();
     let mut queens = Vec::new();
-    for (line, spot) in set.spots {
-        if spot.numbers().1 > n && n < 1000 {
-            check_not_digits(line, spot.numbers().1)?;
+    for (line, raw) in set.squares {
+        if raw.numbers().1 > n && n < 1000 {
+            check_not_digits(line, raw.numbers().1)?;
         }
-        push(&mut queens, locate::square(spot, n, base).map_or_else(|| off_board(line, spot, n, base), Ok)?)?;
+        push(&mut queens, locate::square(raw, n, base).map_or_else(|| off_board(line, raw, n, base), Ok)?)?;
     }
     Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() })
 }

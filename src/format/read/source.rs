@@ -7,10 +7,10 @@ use std::io::{ErrorKind, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::bulk::Bulk;
-use super::fault::{LONGEST_TEXT, fault, require_room};
-use super::scan::{Run, scan};
+use super::fault::{LONGEST_TEXT, SCRATCH_BYTES, fault};
+use super::scan::{Layout, scan};
 use crate::error::Result;
-use crate::runtime::memory::reserve;
+use crate::runtime::memory::{probe, reserve};
 
 /// How far ahead a reader can look. A longer line of numbers is never held as text.
 pub const WINDOW: usize = 1 << 14;
@@ -135,7 +135,7 @@ impl<R: Read> Source<R> {
             self.unchecked += count + 1;
             if self.unchecked > BUFFER {
                 self.unchecked = 0;
-                require_room(0)?;
+                probe(SCRATCH_BYTES)?;
             }
             let window = &self.buffer[self.start..];
             reserve(&mut text, count)?;
@@ -156,25 +156,29 @@ impl<R: Read> Source<R> {
     }
 
     /// Appends plain numbers to `numbers`, and stops before anything else.
-    pub fn run(&mut self, run: Run, numbers: &mut Vec<u32>) -> Result<()> {
+    pub fn read_numbers(&mut self, layout: Layout, numbers: &mut Vec<u32>) -> Result<()> {
         let mut before = numbers.len();
         loop {
-            let count = scan(self.window()?, run, numbers)?;
+            let count = scan(self.window()?, layout, numbers)?;
             if count == 0 {
                 return Ok(());
             }
             // Along one line there are no line ends to count.
-            if run == Run::Line {
+            if layout == Layout::Line {
                 self.start += count
             } else {
                 self.skip(count)
             }
             // The numbers so far have to be copied, so there must be many more of them each time.
-            if let Some(bulk) =
-                self.bulk.as_ref().filter(|_| numbers.len() > 2 * before + Bulk::AFTER && !self.finished)
+            if let Some(bulk) = self
+                .bulk
+                .as_ref()
+                .filter(|bulk| numbers.len() > 2 * before + bulk.sizes.threads_after && !self.finished)
             {
-                self.line += bulk.read(self.end - self.start, run, numbers)?;
-                (self.start, self.end, before) = (0, 0, numbers.len());
+                self.line += bulk.read(self.end - self.start, layout, numbers)?;
+                self.start = 0;
+                self.end = 0;
+                before = numbers.len();
                 self.fill()?;
             }
         }

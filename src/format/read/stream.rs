@@ -1,4 +1,4 @@
-//! The entries that hold data, each with its heading, and with a look at the next.
+//! The entries that hold data, each with its heading, and with one entry of lookahead.
 
 use std::io::Read;
 

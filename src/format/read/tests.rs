@@ -1,6 +1,7 @@
-//! Reading on many threads, with the small pieces of a test build, against reading on one.
+//! Compares reading a long list on many threads with reading it on one.
 
 use std::fs::{self, File};
+use std::ops::Range;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -8,15 +9,17 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 
-#[test]
-fn a_long_list_reads_the_same_on_any_threads_whatever_interrupts_it() {
-    let (folder, mut rng, mut whole) = (tempfile::tempdir().unwrap(), Xoshiro256PlusPlus::seed_from_u64(2), 0);
+/// Reads `rounds` lists, two in three of them damaged, on one thread and on many. Returns how many had no error.
+fn compare_threads(sizes: Sizes, lengths: Range<usize>, rounds: usize) -> usize {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut whole = 0;
     let path = folder.path().join("list");
-    for round in 0..150 {
+    for round in 0..rounds {
         let (open, separator, close) =
             [("", " ", "\n"), ("", "\n", ""), ("[", ", ", "]\n"), ("", ",", "\n0 1\n")][round % 4];
         let numbers: Vec<String> =
-            (0..rng.random_range(30_000..60_000)).map(|at| (at * 7 % 29_989 + 1).to_string()).collect();
+            (0..rng.random_range(lengths.clone())).map(|at| (at * 7 % 29_989 + 1).to_string()).collect();
         let mut text = [open, &numbers.join(separator), close].concat();
         for _ in 0..round % 3 {
             let odd = [
@@ -35,9 +38,22 @@ fn a_long_list_reads_the_same_on_any_threads_whatever_interrupts_it() {
         fs::write(&path, &text).unwrap();
         let shown = |placement: Result<Placement>| placement.map_err(|error| error.to_string());
         let expected: Vec<_> = Reader::new().placements(text.as_bytes()).map(shown).collect();
-        let shared = Reader::new().placements_in(File::open(&path).unwrap(), Some(rng.random_range(2..20))).unwrap();
+        let file = File::open(&path).unwrap();
+        let bulk = Bulk::new(&file, Workers::new(Some(rng.random_range(2..20))).unwrap(), sizes);
+        let shared = Reader::new().placements(file).with(bulk);
         assert!(shared.map(shown).eq(expected.iter().cloned()), "round {round}");
         whole += usize::from(expected[0].is_ok());
     }
+    whole
+}
+
+#[test]
+fn a_long_list_reads_the_same_on_any_threads_whatever_interrupts_it() {
+    let whole = compare_threads(Sizes { piece: 100, threads_after: 10 }, 30_000..60_000, 150);
     assert!((60..150).contains(&whole), "{whole}");
+}
+
+#[test]
+fn a_list_of_many_pieces_of_the_released_size_reads_the_same_on_any_threads() {
+    assert!(compare_threads(Sizes::RELEASED, 500_000..1_000_000, 12) >= 4);
 }

@@ -1,7 +1,7 @@
 //! A line as tokens: numbers, squares, words and symbols, without typography or comments.
 
 use super::arguments::{chess_square, whole_number};
-use super::item::{Entry, GAP, Item, Spot};
+use super::item::{Entry, GAP, Item, RawSquare};
 use super::options::Options;
 use crate::error::Result;
 use crate::runtime::memory::collect;
@@ -86,13 +86,13 @@ pub fn number(text: &str) -> Option<u32> {
 }
 
 /// A chess square. Three letters or more before a number make a word, such as `row1`.
-pub fn square(text: &str) -> Option<Spot> {
+pub fn square(text: &str) -> Option<RawSquare> {
     // `Qb4` is a queen on b4: as a file, `qb` would be written in one case.
     let piece = text.strip_prefix('Q').filter(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()));
     let (file, rank) = chess_square(piece.unwrap_or(text).trim_start_matches(['♛', '♕']))?;
     // A row of a grid with 0 for its open squares may start like a square.
     (file < 26 * 27 && !text.trim_start_matches(char::is_alphabetic).starts_with('0'))
-        .then_some(Spot::Chess { file, rank })
+        .then_some(RawSquare::Chess { file, rank })
 }
 
 /// The array and the index in the name of an element: `Q_3`, `queen3`, `q[3]`.

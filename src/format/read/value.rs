@@ -1,14 +1,14 @@
-//! Bracketed values: the common ground of JSON, Python, Prolog, SMT-LIB, MiniZinc and Essence.
+//! Parses values in brackets, as JSON, Python, Prolog, SMT-LIB, MiniZinc and Essence write them.
 //!
-//! One forgiving grammar covers them all. Commas and quotes are optional, and a list of numbers or of squares is packed
-//! as it is read, however long it is.
+//! One forgiving grammar covers them all, in which commas and quotes are optional. A list of numbers or of squares goes
+//! straight into a flat vector, so a long one takes little memory.
 
 use std::io::Read;
 
-use super::fault::{fault, require_room_for};
-use super::item::{GAP, Spot, Spots};
+use super::fault::{fault, probe_items};
+use super::item::{GAP, RawSquare, RawSquares};
 use super::names::{self, Axis, Name, Role, axis};
-use super::scan::{Run, scan};
+use super::scan::{Layout, scan};
 use super::source::Source;
 use super::token::{element, is_bit_row, number, square};
 use crate::error::Result;
@@ -21,7 +21,7 @@ pub enum Value {
     /// A number, a word or a string, without its quotes.
     Text(String),
     Numbers(Vec<u32>),
-    Squares(Spots),
+    Squares(RawSquares),
     /// Each element with its line.
     List(Vec<(u64, Value)>),
     Object(Vec<(u64, String, Value)>),
@@ -33,16 +33,16 @@ impl Value {
     }
 
     /// The one square that this is: `[0, 1]`, `b4`, `1/2`, `{"row": 0, "col": 1}` or `(define-fun q1 () Int 2)`.
-    pub fn spot(&self) -> Option<Spot> {
+    pub fn raw_square(&self) -> Option<RawSquare> {
         let assigned = |name: &str, value: &Value| {
             let (array, index) = element(name)?;
-            names::is_array_of_queens(array).then_some(Spot::Indexed(index, value.number()?))
+            names::is_array_of_queens(array).then_some(RawSquare::Indexed(index, value.number()?))
         };
         match self {
-            Value::Numbers(pair) if pair.len() == 2 => Some(Spot::Pair(pair[0], pair[1])),
+            Value::Numbers(pair) if pair.len() == 2 => Some(RawSquare::Pair(pair[0], pair[1])),
             Value::Text(text) => square(text).or_else(|| {
                 let (row, column) = text.split_once(['/', '-', ','])?;
-                Some(Spot::Pair(row.trim().parse().ok()?, column.trim().parse().ok()?))
+                Some(RawSquare::Pair(row.trim().parse().ok()?, column.trim().parse().ok()?))
             }),
             Value::Object(fields) if fields.len() == 2 => {
                 let field = |wanted, letters: [&str; 2]| {
@@ -51,7 +51,7 @@ impl Value {
                     };
                     fields.iter().find(|(_, name, _)| is_it(name))?.2.number()
                 };
-                Some(Spot::Pair(field(Axis::Row, ["r", "y"])?, field(Axis::Column, ["c", "x"])?))
+                Some(RawSquare::Pair(field(Axis::Row, ["r", "y"])?, field(Axis::Column, ["c", "x"])?))
             }
             Value::List(list) => match &list[..] {
                 [(_, Value::Text(name)), (_, value)] => assigned(name, value),
@@ -76,7 +76,8 @@ pub fn read<R: Read>(source: &mut Source<R>, depth: usize) -> Result<Value> {
         Some(b'{') => bracketed(source, b'}', depth, false),
         Some(quote @ (b'"' | b'\'')) => string(source, quote),
         _ => {
-            let (line, word) = (source.line, source.until(|byte| b" \t\n,;:=|[](){}".contains(&byte))?);
+            let line = source.line;
+            let word = source.until(|byte| b" \t\n,;:=|[](){}".contains(&byte))?;
             if word.is_empty() {
                 return fault(line, "a value is missing here, or the brackets do not match");
             }
@@ -142,15 +143,15 @@ pub fn skip_space<R: Read>(source: &mut Source<R>) -> Result<Option<u8>> {
 #[derive(Default)]
 pub struct Elements {
     numbers: Vec<u32>,
-    spots: Spots,
+    squares: RawSquares,
     list: Vec<(u64, Value)>,
 }
 
 impl Elements {
     pub fn add(&mut self, line: u64, value: Value) -> Result<()> {
-        match (value.number(), value.spot()) {
-            (Some(number), _) if self.list.is_empty() && self.spots.is_empty() => push(&mut self.numbers, number),
-            (_, Some(spot)) if self.list.is_empty() && self.numbers.is_empty() => push(&mut self.spots, (line, spot)),
+        match (value.number(), value.raw_square()) {
+            (Some(number), _) if self.list.is_empty() && self.squares.is_empty() => push(&mut self.numbers, number),
+            (_, Some(raw)) if self.list.is_empty() && self.numbers.is_empty() => push(&mut self.squares, (line, raw)),
             _ => self.unpacked(line, value),
         }
     }
@@ -158,13 +159,15 @@ impl Elements {
     /// Adds the pairs such as `[0, 1], [1, 3]` that come next, and returns whether there were any. A large board is
     /// little else, so they skip the grammar.
     fn add_plain_pairs<R: Read>(&mut self, source: &mut Source<R>) -> Result<bool> {
-        let (line, mut pair, mut done) = (source.line, Vec::new(), 0);
+        let line = source.line;
+        let mut pair = Vec::new();
+        let mut done = 0;
         let window = if self.list.is_empty() && self.numbers.is_empty() { source.window()? } else { &[] };
         while let Some(text) = window[done..].strip_prefix(b"[") {
             pair.clear();
-            let length = scan(text, Run::List, &mut pair)?;
+            let length = scan(text, Layout::List, &mut pair)?;
             let (&[row, column], [b']', after @ ..]) = (&pair[..], &text[length..]) else { break };
-            push(&mut self.spots, (line, Spot::Pair(row, column)))?;
+            push(&mut self.squares, (line, RawSquare::Pair(row, column)))?;
             done += length + 2 + after.iter().take_while(|byte| b", \n".contains(byte)).count();
         }
         source.skip(done);
@@ -172,14 +175,14 @@ impl Elements {
     }
 
     fn unpacked(&mut self, line: u64, value: Value) -> Result<()> {
-        require_room_for(self.numbers.len() + self.spots.len(), 128)?;
+        probe_items(self.numbers.len() + self.squares.len(), 128)?;
         let text = |number| if number == GAP { "-1".into() } else { u32::to_string(&number) };
         self.numbers.drain(..).try_for_each(|number| push(&mut self.list, (line, Value::Text(text(number)))))?;
-        for (line, spot) in self.spots.drain(..) {
-            let value = match spot {
-                Spot::Pair(a, b) => Value::Numbers(vec![a, b]),
-                Spot::Chess { .. } => Value::Text(spot.to_string()),
-                Spot::Indexed(..) => Value::Squares(vec![(line, spot)]),
+        for (line, raw) in self.squares.drain(..) {
+            let value = match raw {
+                RawSquare::Pair(a, b) => Value::Numbers(vec![a, b]),
+                RawSquare::Chess { .. } => Value::Text(raw.to_string()),
+                RawSquare::Indexed(..) => Value::Squares(vec![(line, raw)]),
             };
             push(&mut self.list, (line, value))?;
         }
@@ -187,9 +190,9 @@ impl Elements {
     }
 
     pub fn finish(self) -> Value {
-        match (self.list.is_empty(), self.spots.is_empty()) {
+        match (self.list.is_empty(), self.squares.is_empty()) {
             (true, true) => Value::Numbers(self.numbers),
-            (true, false) => Value::Squares(self.spots),
+            (true, false) => Value::Squares(self.squares),
             (false, _) => Value::List(self.list),
         }
     }
@@ -198,12 +201,16 @@ impl Elements {
 fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call: bool) -> Result<Value> {
     let opened = source.line;
     source.skip(1);
-    let (mut elements, mut fields, mut rows, mut count) = (Elements::default(), Vec::new(), Vec::new(), 0);
+    let mut elements = Elements::default();
+    let mut fields = Vec::new();
+    let mut rows = Vec::new();
+    let mut count = 0;
     loop {
-        if elements.list.is_empty() && elements.spots.is_empty() && fields.is_empty() && closer != b'}' {
-            source.run(Run::List, &mut elements.numbers)?;
+        if elements.list.is_empty() && elements.squares.is_empty() && fields.is_empty() && closer != b'}' {
+            source.read_numbers(Layout::List, &mut elements.numbers)?;
         }
-        let (next, line) = (skip_space(source)?, source.line);
+        let next = skip_space(source)?;
+        let line = source.line;
         match next {
             None => return fault(opened, format!("the bracket opened here has no closing `{}`", closer as char)),
             Some(byte) if byte == closer => break,
@@ -237,7 +244,7 @@ fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call:
                         if count == 1
                             && elements.numbers.is_empty()
                             && source.peek()? == Some(closer)
-                            && value.spot().is_none() =>
+                            && value.raw_square().is_none() =>
                     {
                         elements.unpacked(line, value)?;
                     }

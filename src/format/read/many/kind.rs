@@ -1,4 +1,4 @@
-//! What one line can be among many boards, going by what the reader of one board makes of it.
+//! Classifies one line of a text with many boards, by what the reader of a single board finds in it.
 
 use crate::format::read::item::{Cell, GAP, Item};
 use crate::format::read::lines::Lines;

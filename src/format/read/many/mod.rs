@@ -1,7 +1,8 @@
-//! Cuts a stream into the texts of its boards. Each is then read as any single board is, so a bad one harms no other.
+//! Cuts a stream into the texts of its boards. Each text is then read like a single board, so a bad one harms no other.
 //!
-//! An object, or an element of an array of boards, is a board. Other text comes in paragraphs. A paragraph is one
-//! board, until a line shows that it is a board by itself: then each of its lines is one, under the lines that lead it.
+//! An object is one board, and so is an element of an array of boards. Other text comes in paragraphs. A paragraph is
+//! one board, unless one of its lines is a whole board by itself. Then each line is a board, and the lines above the
+//! first of them, such as `n = 8`, apply to all.
 
 mod kind;
 mod pieces;
@@ -129,7 +130,8 @@ impl Cutter {
             }
             (State::ByLine { .. }, Kind::Empty(_) | Kind::Comment | Kind::Words { is_numbered: true }) => {}
             (State::ByLine { .. }, Kind::Part | Kind::Setting) => {
-                let (text, advice) = (quoted(&String::from_utf8_lossy(&piece.text)), "put blank lines round its board");
+                let text = quoted(&String::from_utf8_lossy(&piece.text));
+                let advice = "put blank lines round its board";
                 self.ready.push_back(fault(
                     piece.line,
                     format!("{text} is no board by itself, as the lines above are: {advice}"),
@@ -222,7 +224,8 @@ impl Cutter {
         // One number above lists is their size.
         count += usize::from(matches!(self.paragraph[count..], [(Kind::Lone, _), (kind, _), ..] if kind != Kind::Lone));
         let is_under_title = matches!(self.paragraph[..count], [.., (Kind::Words { .. }, _)]);
-        let (mut lines, mut lead) = (mem::take(&mut self.paragraph).into_iter(), self.above());
+        let mut lines = mem::take(&mut self.paragraph).into_iter();
+        let mut lead = self.above();
         lines.by_ref().take(count).for_each(|(_, piece)| lead.extend(piece.text));
         let is_list = |(kind, _): &(Kind, Piece)| !matches!(kind, Kind::Empty(_));
         let has_empty_cells =
@@ -282,7 +285,8 @@ impl Cutter {
             }
         }
         self.paragraph.clear();
-        (self.state, self.bytes) = (State::Undecided, 0);
+        self.state = State::Undecided;
+        self.bytes = 0;
         Ok(())
     }
 

@@ -1,6 +1,6 @@
-//! A stream in pieces: lines, values between brackets, and the elements of an array of boards.
+//! Cuts a stream into *pieces*. A piece is a line, a value in brackets, or one element of an array of boards.
 //!
-//! It reads no further than the end of a piece, and can go on after a read that would block.
+//! It never reads past the end of a piece, and can resume after a read that would block.
 
 use std::io::Read;
 
@@ -65,7 +65,9 @@ impl Scan {
         loop {
             let count = self.idle_len(&bytes[at..]);
             if let Some(&last) = bytes[at..at + count].last() {
-                (self.last, self.last_mark, at) = (last, last, at + count);
+                self.last = last;
+                self.last_mark = last;
+                at += count;
             }
             if let Some(end) = self.step(*bytes.get(at)?, joins) {
                 return Some((at, end));
@@ -103,7 +105,8 @@ impl Scan {
             (Place::Between | Place::Element, _) => self.in_element(byte),
             (Place::Value(opener), _) => self.in_value(opener, byte),
         };
-        (self.last, self.last_mark) = (byte, if byte.is_ascii_whitespace() { self.last_mark } else { byte });
+        self.last = byte;
+        self.last_mark = if byte.is_ascii_whitespace() { self.last_mark } else { byte };
         end
     }
 
@@ -115,7 +118,8 @@ impl Scan {
     /// Follows strings and brackets, and tells whether this byte closes one.
     #[inline]
     fn closes(&mut self, byte: u8) -> bool {
-        let (was_quoted, was_escaped) = (self.is_quoted, std::mem::take(&mut self.is_escaped));
+        let was_quoted = self.is_quoted;
+        let was_escaped = std::mem::take(&mut self.is_escaped);
         match byte {
             b'\n' => self.is_quoted = false,
             b'"' if !was_escaped => self.is_quoted = !was_quoted,

@@ -16,7 +16,7 @@ pub struct BoardText {
     pub(super) options: Options,
     /// Lines that hold for several boards, such as a title or `n = 8`.
     pub(super) lead: Option<Arc<[u8]>>,
-    /// A small one is in place, since memory that one thread takes and another frees slows both.
+    /// A short text is stored inline, since allocating on one thread and freeing on another slows both.
     pub(super) text: SmallVec<[u8; 144]>,
     pub(super) line: u64,
 }
@@ -34,9 +34,9 @@ impl BoardText {
     pub fn board(&self) -> Result<Board> {
         let lead = self.lead.as_deref().unwrap_or_default();
         let options = Options { length: Some(lead.len() + self.text.len()), ..self.options };
-        board::read(options, std::io::Read::chain(lead, &self.text[..])).map(|reading| reading.board).map_err(|error| {
+        let reading = board::read(options, std::io::Read::chain(lead, &self.text[..]), "put a blank line above it");
+        reading.map(|reading| reading.board).map_err(|error| {
             let Error::Parse { line, message } = error else { return error };
-            let message = message.replace(board::ONLY_ONE, "put a blank line above it");
             let above = 1 + lead.iter().filter(|&&byte| byte == b'\n').count() as u64;
             Error::Parse { line: self.line + line.saturating_sub(above), message }
         })

@@ -2,14 +2,16 @@
 //! An element with two indices is a square, which holds a queen if it is 1: `x[1,2] = 1`, `x_1_2 = 1`.
 
 use crate::format::read::fault::{fault, quoted};
-use crate::format::read::item::{Item, Spot};
+use crate::format::read::item::{Item, RawSquare};
 use crate::format::read::names;
 use crate::format::read::token::Token::{self, Number, Symbol};
 use crate::format::read::token::{Claim, Line, element};
 use crate::runtime::memory::push;
 
 pub fn claim(line: &Line) -> Claim {
-    let (mut rest, mut spots, mut array) = (&line.tokens[..], Vec::new(), None);
+    let mut rest = &line.tokens[..];
+    let mut squares = Vec::new();
+    let mut array = None;
     while let [first, after @ ..] = rest {
         let Some((name, row, column, after)) = first.text().and_then(|text| indices(text, after)) else {
             return Ok(None);
@@ -20,8 +22,8 @@ pub fn claim(line: &Line) -> Claim {
         };
         match (column, *value) {
             _ if *array.get_or_insert(name) != name => return Ok(None),
-            (None, column) => push(&mut spots, (line.at, Spot::Indexed(row, column)))?,
-            (Some(column), 1) => push(&mut spots, (line.at, Spot::Pair(row, column)))?,
+            (None, column) => push(&mut squares, (line.at, RawSquare::Indexed(row, column)))?,
+            (Some(column), 1) => push(&mut squares, (line.at, RawSquare::Pair(row, column)))?,
             (Some(_), 0) => {}
             _ => return Ok(None),
         }
@@ -29,7 +31,7 @@ pub fn claim(line: &Line) -> Claim {
     }
     match array {
         Some(array) if names::is_array_of_queens(array) => {
-            line.holds(if spots.is_empty() { Item::Blank } else { Item::Squares(spots) })
+            line.holds(if squares.is_empty() { Item::Blank } else { Item::Squares(squares) })
         }
         Some(array) if line.text.contains('=') => fault(line.at, names::unknown(&quoted(array))),
         _ => Ok(None),

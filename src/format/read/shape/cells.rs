@@ -10,7 +10,8 @@ use crate::format::read::token::{Claim, Line, is_bit_row, number};
 use crate::runtime::memory::{collect, push};
 
 pub fn claim(line: &Line) -> Claim {
-    let (options, text) = (line.options, line.text.trim_matches(' '));
+    let options = line.options;
+    let text = line.text.trim_matches(' ');
     let has = |set: &str| text.contains(|c| set.contains(c) && !options.is_own_mark(c));
     // Only a row such as `[Q][ ][ ]` has brackets.
     let is_boxed =

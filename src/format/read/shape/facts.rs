@@ -1,25 +1,27 @@
 //! Facts of Prolog and of answer-set programs: `queen(1,2) queen(2,4)`, `block(3,1).`, `size(8).`
 
 use crate::format::read::fault::{fault, quoted};
-use crate::format::read::item::{Entry, Item, Spot};
+use crate::format::read::item::{Entry, Item, RawSquare};
 use crate::format::read::names::{self, Name, Role};
 use crate::format::read::token::Token::{Number, Other, Symbol, Word};
 use crate::format::read::token::{Claim, Line};
 use crate::runtime::memory::push;
 
 pub fn claim(line: &Line) -> Claim {
-    let (mut rest, mut entries, mut unknown) = (&line.tokens[..], Vec::<Entry>::new(), None);
+    let mut rest = &line.tokens[..];
+    let mut entries = Vec::<Entry>::new();
+    let mut unknown = None;
     while !rest.is_empty() {
         rest = match *rest {
             [Word(text) | Other(text), Symbol('('), Number(a), Symbol(','), Number(b), Symbol(')'), ref rest @ ..] => {
                 let name = Name::of(text);
                 unknown = unknown.or((!name.admits(line.options.is_board, true)).then_some(text));
-                let spot = (line.at, Spot::Pair(a, b));
+                let raw = (line.at, RawSquare::Pair(a, b));
                 match entries.iter_mut().find(|entry| entry.role == name.role()) {
-                    Some(Entry { item: Item::Squares(spots), .. }) => push(spots, spot)?,
+                    Some(Entry { item: Item::Squares(squares), .. }) => push(squares, raw)?,
                     _ => push(
                         &mut entries,
-                        Entry { role: name.role(), ..Entry::new(line.at, Item::Squares(vec![spot])) },
+                        Entry { role: name.role(), ..Entry::new(line.at, Item::Squares(vec![raw])) },
                     )?,
                 }
                 rest

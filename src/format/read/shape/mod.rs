@@ -1,4 +1,5 @@
-//! The shapes of a line. Each claims the whole of it or declines, and a line that all decline is not passed over.
+//! The *shapes* of a line: one small parser for each form that a line can have. A shape either takes the whole line or
+//! declines it. A line that every shape declines is refused, never skipped.
 
 mod assignments;
 pub mod cells;
@@ -13,7 +14,7 @@ pub mod traces;
 mod words;
 
 use super::fault::{fault, quoted};
-use super::item::{Entry, Item, Spot};
+use super::item::{Entry, Item, RawSquare};
 use super::names::{self, Name, mentioned};
 use super::numbers::{digits, is_permutation};
 use super::options::Options;
@@ -109,9 +110,10 @@ fn labelled(line: &Line) -> Claim {
     {
         return Ok(None);
     }
-    let (name, rest) = (Name::of(label), line.part(rest.trim_start_matches('>').trim_start())?);
-    let (has_number, is_plural) =
-        (label.contains(|c: char| c.is_ascii_digit()), label.trim_end().ends_with(['s', 'S']));
+    let name = Name::of(label);
+    let rest = line.part(rest.trim_start_matches('>').trim_start())?;
+    let has_number = label.contains(|c: char| c.is_ascii_digit());
+    let is_plural = label.trim_end().ends_with(['s', 'S']);
     let is_about_squares = matches!(name, Name::Squares(..) | Name::Axis(..));
     let columns = digits(rest.text.trim())
         .filter(|list| name.role().is_some() && (is_permutation(list) || !is_plural && has_number));
@@ -124,7 +126,7 @@ fn labelled(line: &Line) -> Claim {
     let item = match (item, name) {
         (Item::Numbers(list), Name::Axis(axis, _)) if list.len() > 1 && !has_number => Item::Axis(axis, list),
         (Item::Numbers(pair), _) if pair.len() == 2 && is_about_squares => {
-            Item::Squares(vec![(line.at, Spot::Pair(pair[0], pair[1]))])
+            Item::Squares(vec![(line.at, RawSquare::Pair(pair[0], pair[1]))])
         }
         (Item::Numbers(list), _)
             if list.len() > 2

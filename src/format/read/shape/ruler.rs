@@ -1,6 +1,6 @@
-//! Labels over the columns of a table: `SOLN 1 2 3 4`, `# 1 2 3 4`, `q1,q2,q3,q4`, or pandas' `,0,1,2,3`.
+//! A *ruler* is the header line of a table: `SOLN 1 2 3 4`, `# 1 2 3 4`, `q1,q2,q3,q4`, or pandas' `,0,1,2,3`.
 //!
-//! They could be a list or squares, so they count only where a table of their width follows.
+//! Such a line could also be a list or squares, so it is a ruler only if a table of the same width follows.
 
 use crate::format::read::item::Item;
 use crate::format::read::token::Token::{Number, Symbol, Word};

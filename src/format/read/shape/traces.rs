@@ -1,6 +1,7 @@
-//! The traces that data leaves among words: a square, a pair, a list, a row of marks, a FEN, or an opening bracket.
+//! Looks for signs of data in a line of words, so that such a line is not skipped. A sign, or *trace*, is a square, a
+//! pair, a list, a row of marks, a chess position in FEN, or an opening bracket.
 //!
-//! Dates, times, amounts and versions look much like them, and are told apart here.
+//! Dates, times, amounts and versions look much the same, and are told apart here.
 
 use crate::format::read::names::{Name, is_among, mentioned, words};
 use crate::format::read::numbers::{are_labels, digits, is_permutation};
@@ -32,7 +33,8 @@ fn is_answer_in_digits(line: &Line, run: &str) -> bool {
     let Some(list) = digits(run).filter(|list| is_permutation(list)) else { return false };
     let (before, after) = line.text.split_at(run.as_ptr().addr() - line.text.as_ptr().addr());
     let (before, after) = (before.trim_end(), after[run.len()..].trim_start());
-    let (last, next) = (words(before).pop().unwrap_or_default(), words(after).into_iter().next().unwrap_or_default());
+    let last = words(before).pop().unwrap_or_default();
+    let next = words(after).into_iter().next().unwrap_or_default();
     let follows_name = !before.ends_with([':', '=']) && Name::of(&last) == Name::Answer || is_among(&last, "no nr of");
     let is_ordinal = after.starts_with([':', ')']) || before.ends_with('#') || follows_name && list.len() < 8;
     // Four digits are more often a year, and rising ones a ruler, unless the line speaks of a solution.
@@ -88,13 +90,11 @@ fn is_word(token: Token, names: &str) -> bool {
 fn is_square(token: Token) -> bool {
     match token {
         // Versions and machines are no squares, nor are files that only a board of over 100 has.
-        Square(text) => {
-            !is_word(token, "v1 v2 v3 z3 x86 x64") && square(text).is_some_and(|spot| spot.numbers().1 < 104)
-        }
+        Square(text) => !is_word(token, "v1 v2 v3 z3 x86 x64") && square(text).is_some_and(|raw| raw.numbers().1 < 104),
         // Squares run together.
         Word(text) | Other(text) => {
             let mut squares = text.split_inclusive(|c: char| c.is_ascii_digit()).filter(|part| part.len() > 1);
-            squares.clone().count() > 1 && squares.all(|part| square(part).is_some_and(|spot| spot.numbers().1 < 26))
+            squares.clone().count() > 1 && squares.all(|part| square(part).is_some_and(|raw| raw.numbers().1 < 26))
         }
         _ => false,
     }
@@ -102,7 +102,8 @@ fn is_square(token: Token) -> bool {
 
 /// Whether two numbers stand side by side, other than in a date, a time or an amount.
 fn has_pair(line: &Line) -> bool {
-    let (is_about_squares, mut rest) = (mentioned(line.text).is_some(), &line.tokens[..]);
+    let is_about_squares = mentioned(line.text).is_some();
+    let mut rest = &line.tokens[..];
     let is_unit = |rest: &[Token]| rest.first().is_some_and(|&token| is_word(token, UNITS));
     while !rest.is_empty() {
         rest = match (after_stamp(rest), rest) {
@@ -141,7 +142,9 @@ fn has_pair(line: &Line) -> bool {
 
 /// Whether there is a run of marks with open squares and others: an ellipsis or a rule has one kind only.
 fn has_marks(line: &Line) -> bool {
-    let (mut length, mut open, mut taken) = (0, false, false);
+    let mut length = 0;
+    let mut open = false;
+    let mut taken = false;
     let mut extends = |c: char| {
         (length, open, taken) = match line.options.mark(c).filter(|_| !c.is_ascii_digit()) {
             Some(mark) => (length + 1, open || mark == Mark::Open, taken || mark != Mark::Open),

@@ -1,6 +1,6 @@
-//! Words that hold no square, pair, list, row of marks or FEN: `8 queens`, `Solution 3:`, `Time: 0.002s`.
+//! A line of words without data, such as `8 queens`, `Solution 3:` or `Time: 0.002s`.
 //!
-//! This is the only shape whose lines are passed over, so it declines whatever could be data.
+//! This is the only shape whose lines are skipped, so it declines anything that could be data.
 
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
-//! What a figure is: the whole of a list, a grid or a set of squares, or something that the text states of them.
+//! The kinds of sections: a whole list, grid or set of squares, or a setting such as the size or the base.
 
 use crate::board::square::Base;
-use crate::format::read::item::{Grid, Spots};
+use crate::format::read::item::{Grid, RawSquares};
 use crate::format::read::names::Role;
 
 pub struct Squares {
@@ -10,10 +10,10 @@ pub struct Squares {
     pub base: Option<Base>,
     /// Whether a bracket, a name or a heading starts the set, so that it does not just go on from the last.
     pub opens: bool,
-    pub spots: Spots,
+    pub squares: RawSquares,
 }
 
-pub enum Figure {
+pub enum Section {
     Size(u32),
     /// A number alone on its line, with no other below it.
     Lone(u32),

@@ -1,10 +1,11 @@
-//! Numbers that stand one a line: a size, a count, a list of columns, or solutions with a digit for each row.
+//! Reads lines that have one number each. They are a size, a count, a list of columns, or solutions that are written
+//! with one digit for each row.
 
 use std::io::Read;
 
-use super::whole::{Figure, INTERRUPTED};
+use super::kinds::{INTERRUPTED, Section};
 use crate::error::Result;
-use crate::format::read::fault::{fault, require_room_for};
+use crate::format::read::fault::{fault, probe_items};
 use crate::format::read::item::{Entry, GAP, Item, Pause};
 use crate::format::read::numbers::{digits, is_permutation};
 use crate::format::read::stream::Stream;
@@ -19,8 +20,11 @@ fn lone(item: &Item) -> Option<u32> {
 }
 
 /// Reads the column that starts with `first`. `was_cut` says whether words have just ended another.
-pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mut bool) -> Result<Option<Figure>> {
-    let (mut columns, mut seen, mut largest, mut from_zero) = (vec![first], 0, 0, false);
+pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mut bool) -> Result<Option<Section>> {
+    let mut columns = vec![first];
+    let mut seen = 0;
+    let mut largest = 0;
+    let mut from_zero = false;
     let may_be_digits = digits(&first.to_string()).is_some();
     // The lines of solutions in digits, which the fast loop would not keep.
     let mut lines = vec![line];
@@ -51,7 +55,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
         }
     };
     if may_be_digits && seen < first as usize && seen == lines.len() && are_digits(stream, line, &columns)? {
-        require_room_for(seen, 64)?;
+        probe_items(seen, 64)?;
         for (line, number) in lines.into_iter().zip(columns).rev() {
             let text = number.to_string();
             let numbers =
@@ -65,7 +69,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
         return fault(line, INTERRUPTED);
     }
     if seen == 1 {
-        return Ok(Some(Figure::Lone(first)));
+        return Ok(Some(Section::Lone(first)));
     }
     if first as usize == seen - 1 && seen > 4 && largest == first && stream.size.is_none_or(|n| n == first) {
         // N above N columns from 0 is also a list of N + 1. The verdicts differ only if its first queen attacks.
@@ -73,13 +77,13 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
         if stream.size.is_some() || !from_zero && columns[1..].contains(&first) {
             columns.remove(0);
             stream.put_back(Entry::new(line + 1, Item::Numbers(columns)))?;
-            return Ok(Some(Figure::Size(first)));
+            return Ok(Some(Section::Size(first)));
         } else if attacks() {
             let hint = format!("write `n = {first}` for the size, or put the columns on one line");
             return fault(line, format!("{first} could be the size or the first column: {hint}"));
         }
     }
-    Ok(Some(Figure::Columns(columns)))
+    Ok(Some(Section::Columns(columns)))
 }
 
 /// Whether these numbers, too few to be a list of columns, are solutions in digits. One alone may be a size.

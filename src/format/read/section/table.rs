@@ -1,12 +1,11 @@
-//! Tables: rows after an index or a running number, R's vectors over several lines, and parallel arrays.
-//!
-//! Each becomes plain numbers or squares, or is refused.
+//! Turns tables into plain numbers or squares, or refuses them. It handles rows that start with an index or a running
+//! number, R's vectors over several lines, and an array of rows beside an array of columns.
 
 use std::io::Read;
 
 use crate::error::Result;
 use crate::format::read::fault::fault;
-use crate::format::read::item::{Cell, Entry, Item, Pause, Spot};
+use crate::format::read::item::{Cell, Entry, Item, Pause, RawSquare};
 use crate::format::read::names::{Axis, Role};
 use crate::format::read::numbers::{are_labels, digits, is_digit_list, is_matrix_row, is_permutation};
 use crate::format::read::stream::Stream;
@@ -109,14 +108,17 @@ fn is_numbered<R: Read>(stream: &mut Stream<R>, line: u64, row: &[u32]) -> Resul
             && is_digit_list(first)
             && stream.below()?.is_none_or(is_next));
     }
-    let (is_list, size, is_board) = (is_permutation(row), stream.size, stream.options.is_board);
+    let is_list = is_permutation(row);
+    let size = stream.size;
+    let is_board = stream.options.is_board;
     match stream.below()? {
         Some(Item::Numbers(next)) if next.len() == row.len() && next[0] == row[0] + 1 => {
             Ok(!is_list || !is_permutation(next) && is_permutation(&next[1..]))
         }
         _ if !is_list && size == Some(row.len() as u32 - 1) => Ok(true),
         _ if !is_list && size.is_none() && !is_board && is_solution(&row[1..]) => {
-            let (first, n) = (row[0], row.len());
+            let first = row[0];
+            let n = row.len();
             fault(
                 line,
                 format!(
@@ -166,7 +168,7 @@ fn parallel<R: Read>(stream: &mut Stream<R>, entry: &mut Entry, axis: Axis, numb
             );
         }
         let (rows, columns) = if axis == Axis::Row { (numbers, others) } else { (others, numbers) };
-        return collect(rows.into_iter().zip(columns).map(|(row, column)| (line, Spot::Pair(row, column))))
+        return collect(rows.into_iter().zip(columns).map(|(row, column)| (line, RawSquare::Pair(row, column))))
             .map(Item::Squares);
     }
     let is_parted =

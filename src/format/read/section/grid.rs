@@ -5,8 +5,8 @@
 
 use std::io::Read;
 
+use super::kinds::Section;
 use super::marks;
-use super::whole::Figure;
 use crate::error::Result;
 use crate::format::read::fault::{WIDEST_ROW, fault};
 use crate::format::read::item::{Cell, Entry, GAP, Item, Pause};
@@ -23,8 +23,10 @@ fn is_spacer(cells: &[Cell]) -> bool {
 }
 
 /// Reads the rows that come next. Spacers alone make an empty board only if `may_be_blank`.
-pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Option<Figure>> {
-    let (mut rows, mut filled, mut width) = (Vec::<Row>::new(), 0, 0);
+pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Option<Section>> {
+    let mut rows = Vec::<Row>::new();
+    let mut filled = 0;
+    let mut width = 0;
     while let Some((line, mut cells)) = next_row(stream, rows.is_empty(), width)? {
         trim_padding(&mut cells);
         let is_filled = !is_spacer(&cells);
@@ -40,7 +42,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Optio
             let has_column =
                 cells[1..].iter().any(|cell| cell.number().is_some_and(|number| (2..GAP).contains(&number)));
             if let Some(columns) = columns(&cells).filter(|_| has_column && !is_labelled) {
-                return collect(columns).map(Figure::Columns).map(Some);
+                return collect(columns).map(Section::Columns).map(Some);
             }
             width = cells.len();
         }
@@ -72,7 +74,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Optio
             stream.put_back(Entry::new(*line, Item::Grid(grid)))?;
         }
         let Some(Entry { item: Item::Grid(grid), .. }) = stream.next()? else { return Ok(None) };
-        return Ok(Some(Figure::Grid(grid)));
+        return Ok(Some(Section::Grid(grid)));
     }
     match columns(cells) {
         _ if rows.len() == width => {
@@ -82,10 +84,10 @@ pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Optio
                 stream.next()?;
             }
             marks::read(&stream.options, rows.iter().map(|(line, cells)| (*line, &cells[..])))
-                .map(Figure::Grid)
+                .map(Section::Grid)
                 .map(Some)
         }
-        Some(columns) if filled == 1 => collect(columns).map(Figure::Columns).map(Some),
+        Some(columns) if filled == 1 => collect(columns).map(Section::Columns).map(Some),
         // A rule of stars.
         _ if filled == 1 && cells.iter().all(|&cell| cell == Cell::Mark('*')) && !stream.options.is_own_mark('*') => {
             Ok(None)
@@ -135,8 +137,8 @@ fn square_up(rows: &mut Vec<Row>, filled: usize, width: &mut usize) {
 
 /// Whether `cells`, one of `count` such lines, are a whole matrix on one line.
 fn is_flat<R>(stream: &Stream<R>, cells: &[Cell], count: usize) -> bool {
-    let (side, queens) =
-        (cells.len().isqrt(), || cells.iter().filter(|&&cell| marks::is_queen(&stream.options, cell)).count());
+    let side = cells.len().isqrt();
+    let queens = || cells.iter().filter(|&&cell| marks::is_queen(&stream.options, cell)).count();
     side > 2
         && side * side == cells.len()
         && match stream.size {

@@ -1,4 +1,4 @@
-//! From the cells of a grid to its queens and blocked squares. A mark that could mean several things is refused.
+//! Turns the cells of a grid into its queens and blocked squares. A mark that could mean several things is refused.
 
 use crate::board::square::Square;
 use crate::error::{ErrorKind, Fault, Result};

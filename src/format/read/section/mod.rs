@@ -1,21 +1,22 @@
-//! Entries joined into figures: a list of columns, a grid, or a set of squares.
+//! Joins neighbouring entries into *sections*. A section is a whole list of columns, a whole grid, a set of squares, or
+//! a setting such as the size.
 //!
-//! A line of numbers is told by its width. One number is the size, or starts a column of them; two are a square;
-//! more are a row of a matrix if they are all 0 or 1, and otherwise a list of columns.
+//! What a line of numbers means depends on how many it has. One number is the size, or starts a list with one number on
+//! each line. Two are a square. More are a row of a matrix if they are all 0 or 1, and otherwise a list of columns.
 
 mod column;
 mod grid;
+mod kinds;
 mod marks;
 mod set;
 mod table;
-mod whole;
 
 use std::io::Read;
 
-pub use whole::{Figure, Squares};
+pub use kinds::{Section, Squares};
 
 use super::fault::fault;
-use super::item::{Cell, Entry, GAP, Item, Pause, Spots};
+use super::item::{Cell, Entry, GAP, Item, Pause, RawSquares};
 use super::names::{self, Role};
 use super::numbers::{are_labels, counts_along, is_matrix_row, is_permutation};
 use super::options::Options;
@@ -23,44 +24,44 @@ use super::stream::Stream;
 use crate::error::Result;
 use crate::runtime::memory::{collect, push};
 
-pub struct Figures<R> {
+pub struct Sections<R> {
     pub stream: Stream<R>,
     /// Whether the text has held a list, a grid or a square.
     started: bool,
-    /// Whether words stand between the last figure and more of its kind.
+    /// Whether words stand between the last section and more of its kind.
     was_cut: bool,
 }
 
-impl<R: Read> Figures<R> {
+impl<R: Read> Sections<R> {
     pub fn new(options: Options, input: R) -> Self {
-        Figures { stream: Stream::new(options, input), started: false, was_cut: false }
+        Sections { stream: Stream::new(options, input), started: false, was_cut: false }
     }
 
-    /// The next figure, and the line on which it starts.
-    pub fn next(&mut self) -> Result<Option<(u64, Figure)>> {
+    /// The next section, and the line on which it starts.
+    pub fn next(&mut self) -> Result<Option<(u64, Section)>> {
         while let Some(entry) = self.stream.next()? {
             let Some(mut entry) = table::plain(&mut self.stream, entry)? else { continue };
-            let Some(figure) = self.figure(&mut entry)? else { continue };
-            self.check_heading(&entry, &figure)?;
-            match figure {
-                Figure::Size(n) => self.stream.size = Some(n),
-                Figure::Lone(n) if !self.started => self.stream.size = Some(n),
-                Figure::End if !self.stream.options.is_board => self.stream.size = self.stream.options.size,
-                Figure::Columns(_) | Figure::Grid(_) | Figure::Squares(_) => self.started = true,
+            let Some(section) = self.section(&mut entry)? else { continue };
+            self.check_heading(&entry, &section)?;
+            match section {
+                Section::Size(n) => self.stream.size = Some(n),
+                Section::Lone(n) if !self.started => self.stream.size = Some(n),
+                Section::End if !self.stream.options.is_board => self.stream.size = self.stream.options.size,
+                Section::Columns(_) | Section::Grid(_) | Section::Squares(_) => self.started = true,
                 _ => {}
             }
-            return Ok(Some((entry.line, figure)));
+            return Ok(Some((entry.line, section)));
         }
         Ok(None)
     }
 
-    /// Refuses a figure that its heading does not call queens, unless its own marks do.
-    fn check_heading(&self, entry: &Entry, figure: &Figure) -> Result<()> {
+    /// Refuses a section that its heading does not call queens, unless its own marks do.
+    fn check_heading(&self, entry: &Entry, section: &Section) -> Result<()> {
         let is_board = self.stream.options.is_board;
-        let (are_squares, is_unmarked) = match figure {
-            Figure::Squares(_) => (true, true),
-            Figure::Columns(_) => (false, true),
-            Figure::Grid(grid) if !grid.queens.is_empty() => (false, grid.is_matrix),
+        let (are_squares, is_unmarked) = match section {
+            Section::Squares(_) => (true, true),
+            Section::Columns(_) => (false, true),
+            Section::Grid(grid) if !grid.queens.is_empty() => (false, grid.is_matrix),
             _ => return Ok(()),
         };
         // Words without a colon are a title, except on a board: above squares, or anywhere below its size.
@@ -80,22 +81,22 @@ impl<R: Read> Figures<R> {
         }
     }
 
-    fn figure(&mut self, entry: &mut Entry) -> Result<Option<Figure>> {
+    fn section(&mut self, entry: &mut Entry) -> Result<Option<Section>> {
         Ok(Some(match entry.take() {
-            Item::End => Figure::End,
-            Item::Size(n) => Figure::Size(n),
-            Item::Base(base) => Figure::Base(base),
-            Item::DiagonalCount(count) => Figure::DiagonalCount(count),
-            Item::Grid(grid) => Figure::Grid(grid),
-            Item::Squares(spots) => self.squares(entry, spots)?,
+            Item::End => Section::End,
+            Item::Size(n) => Section::Size(n),
+            Item::Base(base) => Section::Base(base),
+            Item::DiagonalCount(count) => Section::DiagonalCount(count),
+            Item::Grid(grid) => Section::Grid(grid),
+            Item::Squares(squares) => self.squares(entry, squares)?,
             Item::Gap(typed) => match column::read(&mut self.stream, entry.line, GAP, &mut self.was_cut)? {
-                Some(Figure::Lone(_)) => {
+                Some(Section::Lone(_)) => {
                     return fault(
                         entry.line,
                         format!("{typed} stands alone: it is no board and no placement of queens"),
                     );
                 }
-                figure => return Ok(figure),
+                section => return Ok(section),
             },
             Item::Row(cells) if counts_along(cells.iter().copied()) && self.is_over_grid()? => return Ok(None),
             Item::Row(cells) => return self.grid(entry.line, cells),
@@ -110,8 +111,9 @@ impl<R: Read> Figures<R> {
         }))
     }
 
-    fn numbers(&mut self, entry: &Entry, numbers: Vec<u32>) -> Result<Option<Figure>> {
-        let (line, size) = (entry.line, self.stream.size);
+    fn numbers(&mut self, entry: &Entry, numbers: Vec<u32>) -> Result<Option<Section>> {
+        let line = entry.line;
+        let size = self.stream.size;
         let cells = || collect(numbers.iter().map(|&number| Cell::Number(number)));
         match numbers[..] {
             [first] => {
@@ -134,10 +136,11 @@ impl<R: Read> Figures<R> {
     }
 
     /// A list of columns, unless it is only the first line of one.
-    fn list(&mut self, line: u64, columns: Vec<u32>) -> Result<Figure> {
+    fn list(&mut self, line: u64, columns: Vec<u32>) -> Result<Section> {
         let is_short = |columns: &[u32]| columns.iter().any(|&column| column as usize > columns.len() && column != GAP);
         if columns.len() < 200 && is_short(&columns) {
-            let (mut joined, mut taken) = (columns.clone(), Vec::new());
+            let mut joined = columns.clone();
+            let mut taken = Vec::new();
             while is_short(&joined)
                 && taken.len() < 200
                 && matches!(self.stream.below()?, Some(Item::Numbers(more)) if more.len() < 200)
@@ -157,7 +160,7 @@ impl<R: Read> Figures<R> {
             }
             taken.into_iter().rev().try_for_each(|entry| self.stream.put_back(entry))?;
         }
-        Ok(Figure::Columns(columns))
+        Ok(Section::Columns(columns))
     }
 
     fn is_over_grid(&mut self) -> Result<bool> {
@@ -168,24 +171,24 @@ impl<R: Read> Figures<R> {
     }
 
     /// The grid below `labels`. If there is only a rule, as MiniZinc draws, the numbers were a list after all.
-    fn under_labels(&mut self, line: u64, labels: Vec<u32>) -> Result<Figure> {
+    fn under_labels(&mut self, line: u64, labels: Vec<u32>) -> Result<Section> {
         match grid::read(&mut self.stream, !self.started)? {
-            None => Ok(Figure::Columns(labels)),
-            Some(Figure::Grid(grid)) if grid.n as usize == labels.len() => Ok(Figure::Grid(grid)),
+            None => Ok(Section::Columns(labels)),
+            Some(Section::Grid(grid)) if grid.n as usize == labels.len() => Ok(Section::Grid(grid)),
             Some(_) => fault(line, format!("these {} numbers stand over a grid of another width", labels.len())),
         }
     }
 
-    fn grid(&mut self, line: u64, first: Vec<Cell>) -> Result<Option<Figure>> {
+    fn grid(&mut self, line: u64, first: Vec<Cell>) -> Result<Option<Section>> {
         self.stream.put_back(Entry::new(line, Item::Row(first)))?;
         grid::read(&mut self.stream, !self.started)
     }
 
-    fn after_two(&mut self, entry: &Entry, a: u32, b: u32) -> Result<Figure> {
+    fn after_two(&mut self, entry: &Entry, a: u32, b: u32) -> Result<Section> {
         let is_alone = self.stream.size.is_none_or(|n| n == 2)
             && entry.role.is_none_or(|role| role == Role::Queen)
             && !self.was_cut;
-        let spots = set::pair(&self.stream, entry.line, a, b);
+        let squares = set::pair(&self.stream, entry.line, a, b);
         let next = match self.stream.peek()?.map(|next| (&next.item, next.pause)) {
             Some((Item::Numbers(next), _)) => next.len(),
             Some((Item::Row(next), Pause::None | Pause::Blank)) => next.len(),
@@ -193,15 +196,15 @@ impl<R: Read> Figures<R> {
             _ => 0,
         };
         if a == b && a > 2 && a != GAP && next >= a as usize && !self.started {
-            Ok(Figure::Size(a))
+            Ok(Section::Size(a))
         } else if next != 2 && is_alone && (a.max(b) <= 2 || a.max(b) == GAP) {
-            Ok(Figure::Columns(vec![a, b]))
+            Ok(Section::Columns(vec![a, b]))
         } else {
-            self.squares(entry, spots)
+            self.squares(entry, squares)
         }
     }
 
-    fn squares(&mut self, entry: &Entry, spots: Spots) -> Result<Figure> {
-        set::read(&mut self.stream, entry, spots, &mut self.was_cut).map(Figure::Squares)
+    fn squares(&mut self, entry: &Entry, squares: RawSquares) -> Result<Section> {
+        set::read(&mut self.stream, entry, squares, &mut self.was_cut).map(Section::Squares)
     }
 }
