@@ -8,10 +8,10 @@ use crate::{run, run_in};
 fn the_printouts_give_their_expected_results() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/printouts");
     for line in include_str!("../printouts/expected.tsv").lines().skip(1) {
-        let [file, arguments, statuses, output, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [file, arguments, status, output, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let ran = run_in(&folder, &arguments.replace("FILE", file), "");
-        assert!(statuses.split(" or ").any(|status| status == ran.status.to_string()), "{line}: {}", ran.err);
-        assert_eq!(ran.out.trim_end(), if ran.status == 0 { output } else { "" }, "{line}");
+        assert_eq!(ran.status.to_string(), status, "{line}: {}", ran.err);
+        assert_eq!(ran.out.trim_end(), output, "{line}");
     }
 }
 
