@@ -1,7 +1,15 @@
 //! The construction of Hoffman, Loessi and Moore (1969): a solution in closed form, for N = 1 and from N = 4.
 //!
-//! On an even board the queens make two staircases of knight's moves. An odd board is the even board below it, with
-//! a queen in the last corner.
+//! For an even N, the queens make two staircases of knight's moves. For an odd N, the solution is that of N - 1, with
+//! one more queen in the bottom right corner.
+//!
+//! ```text
+//! . Q . . .
+//! . . . Q .
+//! Q . . . .
+//! . . Q . .
+//! . . . . Q
+//! ```
 
 use std::iter::FusedIterator;
 use std::ops::Range;
@@ -25,6 +33,7 @@ pub struct Construction {
     rows: Range<u32>,
 }
 
+/// Computes the column of any row of the constructed solution.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Formula {
     pub(crate) n: u32,
@@ -33,7 +42,8 @@ pub(crate) struct Formula {
 impl Formula {
     #[inline]
     pub(crate) fn column(self, row: u32) -> u32 {
-        let (even, half) = (self.n & !1, self.n / 2);
+        let even = self.n & !1;
+        let half = self.n / 2;
         // 2 * step + half - 1, modulo `even`, without passing 2^32.
         let staircase = |step: u32| {
             let climbed = step.wrapping_mul(2);
@@ -48,11 +58,12 @@ impl Formula {
         }
     }
 
-    /// The columns of the rows from `first` on. The board is a few staircases, and along each a column is the last
-    /// one plus 2.
+    /// Fills `columns` for the rows from `first` on. If they all lie on one staircase, each column is the one before it
+    /// plus 2, which is much quicker than the formula.
     pub(crate) fn fill(self, first: u32, columns: &mut [u32]) {
         let Some(last) = (columns.len() as u32).checked_sub(1) else { return };
-        let (start, is_in_one_half) = (self.column(first), (first < self.n / 2) == (first + last < self.n / 2));
+        let start = self.column(first);
+        let is_in_one_half = (first < self.n / 2) == (first + last < self.n / 2);
         if is_in_one_half
             && first + last < self.n & !1
             && u64::from(self.column(first + last)) == u64::from(start) + 2 * u64::from(last)

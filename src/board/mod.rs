@@ -13,7 +13,7 @@ use crate::board::violation::Violation;
 use crate::error::{Error, Result};
 use crate::runtime::memory;
 
-/// The most that sorting a square and keeping it in a tree takes. A tree cannot report a lack of memory itself.
+/// The most bytes that it takes to sort a square and keep it in a `BTreeSet`, which cannot report a lack of memory.
 const BYTES_A_SQUARE: u64 = 24;
 
 /// A diagonal of an N x N board. Each direction has 2N - 1 of them, numbered from 0.
@@ -127,7 +127,8 @@ impl Board {
     /// [`Error::Argument`] if the board has no such diagonal.
     pub fn block_diagonal(&mut self, diagonal: Diagonal) -> Result<()> {
         let (Diagonal::Rising(index) | Diagonal::Falling(index)) = diagonal;
-        let (n, last) = (self.n, 2 * u64::from(self.n - 1));
+        let n = self.n;
+        let last = 2 * u64::from(self.n - 1);
         if index > last {
             return Err(Error::Argument(format!("diagonal {index} is off the {n} x {n} board: the last is {last}")));
         }
@@ -224,7 +225,7 @@ impl Board {
         blocked.map(Violation::Blocked).or(attack.map(|(earlier, later)| Violation::Attack(earlier, later)))
     }
 
-    /// The first given queen that shares its `line` with an earlier one, after that one.
+    /// The first two given queens, in row order, for which `line` gives the same number.
     fn first_on_one_line(&self, line: impl Fn(Square) -> u64) -> Option<(Square, Square)> {
         // Sorting finds the crowded lines in a fraction of the time and memory that a table of all lines takes.
         let mut lines: Vec<u64> = self.queens().map(&line).collect();
@@ -240,8 +241,8 @@ impl Board {
         [Diagonal::Rising(row + column), Diagonal::Falling(row + u64::from(self.n - 1) - column)]
     }
 
-    /// For each row of a board of at most 64, a bit for each square that is neither blocked nor attacked by a given
-    /// queen. A given queen's own square stays open, unless it is part of a clash.
+    /// For each row of a board of at most 64 rows, a mask of its open squares: those that are neither blocked nor
+    /// attacked by a given queen. A given queen's own square stays open, unless it is blocked or attacked.
     pub(crate) fn open_rows(&self) -> Vec<u64> {
         let mut rows = vec![u64::MAX >> (64 - self.n); self.n as usize];
         self.blocked().for_each(|square| rows[square.row as usize] &= !(1 << square.column));
@@ -258,16 +259,17 @@ impl Board {
         rows
     }
 
-    /// The diagonals that are blocked or hold a given queen. One may come more than once.
+    /// The diagonals that are blocked or hold a given queen. The same diagonal may appear more than once.
     pub(crate) fn closed_diagonals(&self) -> impl Iterator<Item = Diagonal> + '_ {
         self.queens().flat_map(|queen| self.diagonals_through(queen)).chain(self.blocked_diagonals())
     }
 
-    /// An upper estimate of the memory of a copy.
+    /// The most bytes that a copy takes. Copies share their blocked squares.
     pub(crate) fn bytes(&self) -> u64 {
         BYTES_A_SQUARE * (self.queens.len() + 2 * self.diagonals.len()) as u64
     }
 
+    /// Checks that the squares are on the board and that there is memory for them, and makes them a set.
     fn set_of(&self, squares: Vec<Square>) -> Result<BTreeSet<Square>> {
         squares.iter().try_for_each(|at| self.square(at.row, at.column).map(drop))?;
         memory::probe(BYTES_A_SQUARE * squares.len() as u64)?;

@@ -1,6 +1,6 @@
-//! The eight symmetries of the square, and which of them a board has.
+//! The eight rotations and reflections of a square (the dihedral group), and which of them leave a board unchanged.
 
-use super::Board;
+use super::{Board, Diagonal};
 use crate::board::square::Square;
 
 /// A symmetry of the square: a transposition or none, then a reversal of the rows, the columns, both or neither.
@@ -28,7 +28,8 @@ impl Symmetry {
     }
 }
 
-/// Whether none of these symmetries maps the solution to a lexicographically earlier one. `image` is scratch.
+/// Whether none of these symmetries maps the solution to a lexicographically earlier one. That picks one solution of
+/// each class, its canonical form. `image` is scratch space.
 pub(crate) fn is_first_of_class(symmetries: &[Symmetry], columns: &[u32], image: &mut Vec<u32>) -> bool {
     symmetries.iter().all(|symmetry| {
         image.resize(columns.len(), 0);
@@ -55,15 +56,15 @@ impl Board {
         self.queens().all(|queen| self.queens.contains(&symmetry.apply(self.n, queen)))
             && self.blocked().all(lands_blocked)
             && self.blocked_diagonals().all(|diagonal| {
-                // The image may be blocked whole, or square by square.
-                let (index, falls) = match diagonal {
-                    super::Diagonal::Rising(index) => (index, false),
-                    super::Diagonal::Falling(index) => (index, true),
-                };
+                let (Diagonal::Rising(index) | Diagonal::Falling(index)) = diagonal;
                 let last = u64::from(self.n - 1);
-                let square_in =
-                    |row: u64| Square::new(row as u32, if falls { row + last - index } else { index - row } as u32);
+                let square_in = |row: u64| match diagonal {
+                    Diagonal::Rising(_) => Square::new(row as u32, (index - row) as u32),
+                    Diagonal::Falling(_) => Square::new(row as u32, (row + last - index) as u32),
+                };
                 let rows = index.saturating_sub(last)..=index.min(last);
+                // The image is the diagonal through the images of both ends. It may be blocked whole, or square by
+                // square.
                 let [a, b] = [*rows.start(), *rows.end()]
                     .map(|row| self.diagonals_through(symmetry.apply(self.n, square_in(row))));
                 a.iter().any(|image| b.contains(image) && self.diagonals.contains(image))

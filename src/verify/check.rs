@@ -1,11 +1,11 @@
-//! The check of a placement against a board. It shares nothing with any search.
+//! Checks a placement against a board. It shares no code with any search, so a fault in a search cannot hide itself.
 //!
 //! N queens, one to a row, are a solution when they stand on N different columns, N different rising diagonals and N
-//! different falling ones. Each direction is one pass that sets a bit for each queen: linear time, at most five bits
-//! a queen.
+//! different falling ones. One pass for each direction sets a bit for each queen's line, and fails if that bit is
+//! already set. This takes linear time, and at most five bits for each queen.
 //!
-//! On a large board, threads first try to confirm a solution. A violation is always named by the passes here, one
-//! after the other, so it does not depend on the threads.
+//! On a large board, several threads first try to confirm the solution. If they cannot, the passes run one after the
+//! other to name the violation, so the message does not depend on the threads.
 
 use std::collections::HashMap;
 
@@ -20,9 +20,9 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
 
-/// Rows between two looks at the token and the clock.
+/// The rows between two polls for cancellation and the deadline.
 const BLOCK: usize = 1 << 14;
-/// Boards from this size repay the start of a thread.
+/// From this many rows, checking on several threads saves more time than starting them costs.
 const PARALLEL: usize = 1 << 19;
 /// From this size the bits outgrow the cache, and the [`tally`] is quicker even on one thread.
 const TALLIED: usize = 1 << 23;
@@ -68,35 +68,42 @@ pub(super) fn check(board: &Board, columns: Columns<'_>, workers: &Workers, cont
         return Err(Error::Invalid(Violation::WrongSize { rows: columns.len() as u64, n }).into());
     }
     match columns {
-        Columns::Stored(columns) if n <= 32 && fits_in_three_words(columns) => {}
+        Columns::Stored(columns) if n <= 32 && is_small_solution(columns) => {}
         _ if columns.len() >= PARALLEL && confirms(columns, workers, control)? => {}
-        _ => Direction::ALL.iter().try_for_each(|way| way.check(columns, control))?,
+        _ => Direction::ALL.iter().try_for_each(|direction| direction.check(columns, control))?,
     }
     if board.is_empty() { Ok(()) } else { check_constraints(board, columns, control) }
 }
 
+/// Whether the columns solve an empty board, checked on several threads. It does not name a violation.
 fn confirms(columns: Columns<'_>, workers: &Workers, control: &Control) -> Result<bool, Halt> {
     memory::require(bytes(columns.len() as u32))?;
     if columns.len() >= TALLIED {
         return tally::confirms(columns, workers, control);
     }
-    match workers.share(Direction::ALL.iter(), control, |way, control| way.check(columns, control)) {
+    match workers.share(Direction::ALL.iter(), control, |direction, control| direction.check(columns, control)) {
         Err(Halt::Error(Error::Invalid(_))) => Ok(false),
         checked => checked.map(|()| true),
     }
 }
 
-/// The whole check of a small board in registers, since `list` checks millions.
-fn fits_in_three_words(columns: &[u32]) -> bool {
-    let (mut taken, mut rising, mut falling, mut faults) = (0u64, 0u64, 0u64, 0);
+/// The whole check of a board of up to 32 rows, in three registers. `list` checks millions of those.
+fn is_small_solution(columns: &[u32]) -> bool {
+    let mut taken = 0u64;
+    let mut rising = 0u64;
+    let mut falling = 0u64;
+    let mut faults = 0;
     for &column in columns {
         let bit = 1u64.wrapping_shl(column);
         faults |= (taken | rising | falling) & bit | u64::from(column as usize >= columns.len());
-        (taken, rising, falling) = (taken | bit, (rising | bit) >> 1, (falling | bit) << 1);
+        taken |= bit;
+        rising = (rising | bit) >> 1;
+        falling = (falling | bit) << 1;
     }
     faults == 0
 }
 
+/// Checks that every given queen is there, and that no queen is on a blocked square.
 fn check_constraints(board: &Board, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
     let stands = |square: &Square| columns.get(square.row) == square.column;
     let refuse = |violation| Err(Error::Invalid(violation).into());
@@ -116,6 +123,7 @@ fn check_constraints(board: &Board, columns: Columns<'_>, control: &Control) -> 
     Ok(())
 }
 
+/// Refuses the first column beyond the edge. The first loop has no early exit, so that it compiles to vectors.
 fn on_board(n: u32, first_row: u32, columns: &[u32]) -> Result<()> {
     if columns.iter().fold(true, |all, &column| all & (column < n)) {
         return Ok(());
@@ -134,9 +142,11 @@ fn mark(seen: &mut [u64], line: u64) -> bool {
 }
 
 impl Direction {
+    /// Checks that no two queens share a line of this direction.
     fn check(self, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
         let n = columns.len() as u32;
-        let (mut seen, mut scratch) = (Buffer::<u64>::zeroed(self.words(n))?, Vec::new());
+        let mut seen = Buffer::<u64>::zeroed(self.words(n))?;
+        let mut scratch = Vec::new();
         let seen = &mut *seen;
         for first in (0..n).step_by(BLOCK) {
             control.check()?;
@@ -151,17 +161,19 @@ impl Direction {
         Ok(())
     }
 
-    /// Marks the lines of a block of rows whose first has its column 0 on line `origin`. Tells whether one was marked
-    /// before. Neighbouring rows often share a word, so four parts of the block take turns and none waits for the last.
+    /// Marks the lines of a block of rows, and tells whether one was marked before. `origin` is the line through column
+    /// 0 of the block's first row.
+    ///
+    /// Neighbouring rows often share a word. Taking turns among four quarters keeps a load from waiting for a store.
     fn mark_all(self, seen: &mut [u64], origin: u64, block: &[u32]) -> bool {
         let mut mark_row =
-            |row: usize| mark(seen, origin.wrapping_add_signed(self.0 * row as i64) + u64::from(block[row]));
+            |row: usize| mark(seen, origin.wrapping_add_signed(self.slope() * row as i64) + u64::from(block[row]));
         let part = block.len() / 4;
         (0..part).any(|row| (0..4).any(|quarter| mark_row(quarter * part + row)))
             || (4 * part..block.len()).any(mark_row)
     }
 
-    /// The first queen on a line with an earlier one, and that one. `seen` is clear.
+    /// The error that names the first two queens on one line. `seen` must be all zeros.
     fn first_attack(self, columns: Columns<'_>, seen: &mut [u64]) -> Error {
         let n = columns.len() as u32;
         let queens = (0..n).map(|row| Square::new(row, columns.get(row)));

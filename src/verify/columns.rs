@@ -1,4 +1,4 @@
-//! A column for each row, stored or computed.
+//! The columns of a placement, either stored in a slice or computed on demand by the construction.
 
 use crate::board::construction::Formula;
 

@@ -40,7 +40,7 @@ impl Solution {
         Ok(Solution(Store::Stored(Buffer::Heap(columns))))
     }
 
-    /// Checks what a search found. Here a violation is the library's own fault.
+    /// Checks what a search found. A violation is then the library's own fault, so it becomes an internal error.
     pub(crate) fn found(
         board: &Board,
         columns: Buffer<u32>,
@@ -81,9 +81,9 @@ impl Solution {
 
     /// The columns, row by row.
     ///
-    /// A constructed solution takes no memory until this is called, and then 4 bytes a row. If there is none, the
-    /// process aborts, as for a `Vec`. Since the construction stands in for a search that lacked the memory, prefer
-    /// [`try_columns`](Self::try_columns) on a huge board, or [`iter`](Self::iter), which never takes any.
+    /// A constructed solution takes no memory until this is called, and then 4 bytes a row. If those are not free,
+    /// the process aborts, as it does for a `Vec`. The race falls back on the construction just when memory is short,
+    /// so on a huge board prefer [`try_columns`](Self::try_columns), or [`iter`](Self::iter), which takes no memory.
     pub fn columns(&self) -> &[u32] {
         match &self.0 {
             Store::Stored(columns) => columns,
@@ -91,7 +91,7 @@ impl Solution {
         }
     }
 
-    /// The same as [`columns`](Self::columns), without the risk.
+    /// The same as [`columns`](Self::columns), but a lack of memory is an error and not an abort.
     ///
     /// # Errors
     /// [`Error::Memory`] if the solution is constructed, and its columns do not fit.
@@ -100,7 +100,7 @@ impl Solution {
             && stored.get().is_none()
         {
             memory::require(4 * u64::from(self.n()))?;
-            // Where another thread was first, its columns are the same.
+            // If another thread has stored the columns meanwhile, they are the same.
             let _ = stored.set(memory::collect(self.iter())?);
         }
         Ok(self.columns())

@@ -44,7 +44,7 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// A verifier that uses all cores if the board repays it, without limits.
+    /// A verifier that uses all cores on a large board, and has no limits.
     pub fn new() -> Self {
         Self::default()
     }
@@ -57,7 +57,8 @@ impl Verifier {
     /// # Errors
     /// As [`verify`]; [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
     pub fn verify(&self, board: &Board, columns: &[u32]) -> Result<Result<(), Stop>> {
-        let (workers, control) = (Workers::new(self.limits.threads)?, self.limits.start());
+        let workers = Workers::new(self.limits.threads)?;
+        let control = self.limits.start();
         let steps = 3 * u64::from(board.n());
         control.progress.start(0, steps);
         let checked = control.check().map_err(Halt::from);

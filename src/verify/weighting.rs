@@ -1,9 +1,17 @@
-//! The check that weights on lines rule out every solution. It shares nothing with any search, and uses whole numbers.
+//! Checks a refutation by weights (a Farkas certificate). It shares no code with any search, and uses whole numbers.
 //!
-//! A square weighs the sum of its four lines. Say that no open square weighs less than 0, and that the only lines that
-//! do are rows and columns without a given queen. The queens that a solution adds stand on open squares, so together
-//! they weigh 0 or more. They also take every negative line once, and no other line twice, so they weigh at most the
-//! total of all lines. If that total is negative, there is no solution.
+//! If not even fractions of queens fit on a board, its linear relaxation is infeasible, and weights on the lines prove
+//! that. For example, let three rows have all their open squares in two columns. Give each of those rows the weight -1,
+//! and each of the two columns +1.
+//!
+//! The weight of a square is the sum of the weights of its four lines. The check has three parts:
+//!
+//! 1. Only rows and columns without a given queen have a negative weight.
+//! 2. No open square has a negative weight.
+//! 3. The total weight of all lines is negative, as -3 + 2 is in the example.
+//!
+//! By 2, the queens that a solution adds weigh 0 or more. By 1, they use each negative line exactly once and any other
+//! line at most once, so they weigh no more than the total. That contradicts 3, so there is no solution.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -16,10 +24,11 @@ use crate::runtime::memory::{self, Buffer};
 /// The most lines that a message names.
 const NAMED: usize = 16;
 
-/// Weights on a board's lines that prove it has no solution. Every `Weighting` has passed its check.
+/// Weights on a board's lines that prove it has no solution: a Farkas certificate. Every `Weighting` has passed its
+/// check.
 ///
-/// The lines with a negative weight are rows and columns that still need a queen. No square that is open to one
-/// weighs less than 0 in the sum of its four lines, and yet the total of all lines is negative.
+/// Only rows and columns that still need a queen have a negative weight. The four lines through any open square add
+/// up to 0 or more, and yet the total of all lines is negative.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Weighting(Vec<(Line, i32)>);
@@ -35,32 +44,38 @@ impl Weighting {
         self.0.iter().copied()
     }
 
-    /// What the weights amount to, with rows and columns counted from `base`.
+    /// The proof in words, with rows and columns counted from `base`.
     pub fn display(&self, base: Base) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            let Some(((needy, kind), (shared, shared_kind))) = self.alike(-1).zip(self.alike(1)) else {
+            let Some(((kind, negative), (other_kind, positive))) = self.unit_lines(-1).zip(self.unit_lines(1)) else {
                 return write!(f, "weights on {} lines show that not even fractions of queens fit", self.0.len());
             };
-            let numbers: Vec<String> = needy.iter().take(NAMED).map(|&line| (line + base as u64).to_string()).collect();
-            let (numbers, more) = (numbers.join(", "), if needy.len() > NAMED { ", ..." } else { "" });
-            match (needy.len(), shared.len()) {
+            let named: Vec<String> =
+                negative.iter().take(NAMED).map(|&line| (line + base as u64).to_string()).collect();
+            let numbers = named.join(", ");
+            let more = if negative.len() > NAMED { ", ..." } else { "" };
+            match (negative.len(), positive.len()) {
                 (1, _) => write!(f, "{kind} {numbers} has no open square"),
                 (_, 0) => write!(f, "{kind}s {numbers}{more} have no open square"),
                 (many, few) => {
                     let plural = if few > 1 { "s" } else { "" };
-                    write!(f, "these {many} {kind}s have open squares in only {few} {shared_kind}{plural}: ")?;
+                    write!(f, "these {many} {kind}s have open squares in only {few} {other_kind}{plural}: ")?;
                     write!(f, "{kind}s {numbers}{more}")
                 }
             }
         })
     }
 
-    /// The lines of one sign, if they are of one kind and all weigh 1: their numbers, and their kind.
-    fn alike(&self, sign: i32) -> Option<(Vec<u64>, &'static str)> {
+    /// The kind and the numbers of the lines whose weight has this sign, if they are of one kind and all weigh 1 or -1.
+    /// Such weights are the pigeonhole principle, which is easy to put in words.
+    fn unit_lines(&self, sign: i32) -> Option<(Kind, Vec<u64>)> {
         let lines = || self.weights().filter(|(_, weight)| weight.signum() == sign);
-        let kind = lines().next().map_or(0, |(line, _)| place(line).0);
-        let numbers = lines().map(|(line, weight)| (weight == sign && place(line).0 == kind).then(|| place(line).1));
-        Some((numbers.collect::<Option<_>>()?, ["row", "column", "rising diagonal", "falling diagonal"][kind]))
+        let kind = lines().next().map_or(Kind::Row, |(line, _)| kind_and_number(line).0);
+        let numbers = lines().map(|(line, weight)| {
+            let (own_kind, number) = kind_and_number(line);
+            (weight == sign && own_kind == kind).then_some(number)
+        });
+        Some((kind, numbers.collect::<Option<_>>()?))
     }
 }
 
@@ -70,49 +85,68 @@ impl fmt::Display for Weighting {
     }
 }
 
-/// A line's kind, and its number among that kind.
-fn place(line: Line) -> (usize, u64) {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Kind {
+    Row,
+    Column,
+    #[strum(to_string = "rising diagonal")]
+    Rising,
+    #[strum(to_string = "falling diagonal")]
+    Falling,
+}
+
+fn kind_and_number(line: Line) -> (Kind, u64) {
     match line {
-        Line::Row(row) => (0, row.into()),
-        Line::Column(column) => (1, column.into()),
-        Line::Diagonal(Diagonal::Rising(index)) => (2, index),
-        Line::Diagonal(Diagonal::Falling(index)) => (3, index),
+        Line::Row(row) => (Kind::Row, row.into()),
+        Line::Column(column) => (Kind::Column, column.into()),
+        Line::Diagonal(Diagonal::Rising(index)) => (Kind::Rising, index),
+        Line::Diagonal(Diagonal::Falling(index)) => (Kind::Falling, index),
     }
 }
 
 fn refutes(board: &Board, weights: &[(Line, i32)], control: &Control) -> Result<bool, Halt> {
     let n = board.n() as usize;
+    // Both arrays have 2N slots for each kind of line.
+    let slot = |kind: Kind, number: usize| 2 * n * kind as usize + number;
     let lines_of = |row: u32, column: u32| {
         let (row, column) = (row as usize, column as usize);
-        [row, 2 * n + column, 4 * n + row + column, 6 * n + row + (n - 1 - column)]
+        let rising = slot(Kind::Rising, row + column);
+        let falling = slot(Kind::Falling, row + (n - 1 - column));
+        [slot(Kind::Row, row), slot(Kind::Column, column), rising, falling]
     };
-    let (mut weight, mut has_queen) = (Buffer::<i32>::zeroed(8 * n)?, Buffer::<u8>::zeroed(8 * n)?);
-    let (weight, has_queen) = (&mut *weight, &mut *has_queen);
+    let weight = &mut *Buffer::<i32>::zeroed(8 * n)?;
+    let has_queen = &mut *Buffer::<u8>::zeroed(8 * n)?;
     board.queens().flat_map(|queen| lines_of(queen.row, queen.column)).for_each(|line| has_queen[line] = 1);
 
-    let (mut total, mut negative) = (0i128, BTreeSet::new());
+    let mut total = 0i128;
+    let mut negative = BTreeSet::new();
     for &(line, own) in weights {
-        let (kind, index) = place(line);
-        if index >= [n, n, 2 * n - 1, 2 * n - 1][kind] as u64 {
+        let (kind, number) = kind_and_number(line);
+        let is_diagonal = matches!(kind, Kind::Rising | Kind::Falling);
+        if number >= if is_diagonal { 2 * n - 1 } else { n } as u64 {
             return Ok(false);
         }
-        let at = 2 * n * kind + index as usize;
-        if weight[at] != 0 || own < 0 && (kind > 1 || has_queen[at] == 1) {
+        let at = slot(kind, number as usize);
+        if weight[at] != 0 || own < 0 && (is_diagonal || has_queen[at] == 1) {
             return Ok(false);
         }
-        (weight[at], total) = (own, total + i128::from(own));
-        negative.extend((own < 0).then_some((kind, index as u32)));
+        weight[at] = own;
+        total += i128::from(own);
+        negative.extend((own < 0).then_some((kind, number as u32)));
     }
 
     // Only a square on a negative line can weigh less than 0.
-    let free = |kind: usize| memory::collect((0..board.n()).filter(|&at| has_queen[2 * n * kind + at as usize] == 0));
-    let free = [free(0)?, free(1)?];
-    for (kind, index) in negative {
-        for (step, &other) in free[1 - kind].iter().enumerate() {
-            let (row, column) = if kind == 0 { (index, other) } else { (other, index) };
+    let free = |kind| memory::collect((0..board.n()).filter(|&at| has_queen[slot(kind, at as usize)] == 0));
+    let free_rows = free(Kind::Row)?;
+    let free_columns = free(Kind::Column)?;
+    for (kind, number) in negative {
+        let crossing = if kind == Kind::Row { &free_columns } else { &free_rows };
+        for (step, &other) in crossing.iter().enumerate() {
+            let (row, column) = if kind == Kind::Row { (number, other) } else { (other, number) };
             let lines = lines_of(row, column);
-            let is_light = lines.iter().map(|&line| i64::from(weight[line])).sum::<i64>() < 0;
-            if is_light && lines.iter().all(|&line| has_queen[line] == 0) && !board.is_blocked(row, column) {
+            let is_negative = lines.iter().map(|&line| i64::from(weight[line])).sum::<i64>() < 0;
+            if is_negative && lines.iter().all(|&line| has_queen[line] == 0) && !board.is_blocked(row, column) {
                 return Ok(false);
             }
             control.check_at(step)?;

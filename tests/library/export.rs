@@ -55,7 +55,8 @@ fn models(constraints: &[Constraint], mut values: Vec<Option<bool>>) -> Vec<Vec<
             }
             for &(factor, at) in terms {
                 if factor.abs() > slack && values[at].is_none() {
-                    (values[at], has_changed) = (Some(factor > 0), true);
+                    values[at] = Some(factor > 0);
+                    has_changed = true;
                 }
             }
         }
@@ -73,7 +74,8 @@ fn both_models_have_exactly_the_solutions_of_the_board() {
     let long_lines = (0..10).map(|seed| families::board(&format!("planted 10 7 {seed}")));
     let mut solvable = 0;
     for board in (0..300).map(|seed| random_board(seed, 8)).chain(long_lines) {
-        let (n, expected) = (board.n(), brute::solutions(&board));
+        let n = board.n();
+        let expected = brute::solutions(&board);
         let models = [from_dimacs(&exported(Export::Dimacs, &board)), from_opb(&exported(Export::Opb, &board))]
             .map(|(variables, constraints)| models(&constraints, vec![None; variables + 1]));
         for found in models {

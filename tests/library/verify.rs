@@ -63,7 +63,8 @@ fn a_damaged_solution_is_caught_with_two_queens_that_attack() {
 
 #[test]
 fn the_board_is_part_of_the_check() {
-    let (columns, at) = ([1, 3, 0, 2], Square::new);
+    let columns = [1, 3, 0, 2];
+    let at = Square::new;
     assert_eq!(violation(&empty(5), &columns), Some(Violation::WrongSize { rows: 4, n: 5 }));
     assert_eq!(violation(&empty(4), &[1, 3, 64, 2]), Some(Violation::OffBoard(at(2, 64))));
     assert_eq!(violation(&empty(4).with_queen(0, 2).unwrap(), &columns), Some(Violation::MissingGiven(at(0, 2))));
@@ -80,7 +81,8 @@ fn the_board_is_part_of_the_check() {
 
 #[test]
 fn a_verifier_takes_threads_and_limits() {
-    let (board, progress) = (empty(600_000), Progress::new());
+    let board = empty(600_000);
+    let progress = Progress::new();
     let mut columns: Vec<u32> = construct(600_000).unwrap().collect();
     assert_eq!(Verifier::new().threads(3).progress(progress.clone()).verify(&board, &columns).unwrap(), Ok(()));
     assert_eq!(progress.fraction(), Some(1.0));
