@@ -11,13 +11,13 @@ type V = __m256i;
 
 static PACK32: [[u8; 8]; 256] = packing();
 static PACK64: [[u8; 8]; 16] = packing();
-/// The set bits of each number below 16, for each half of a vector.
+/// The number of set bits in each number below 16, once for each half of a vector.
 const ONES_IN: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Avx2 {
-    /// Before Zen 3, AMD runs `pext` from microcode, slower than plain shifts. Zen 3 also brought VAES, which
-    /// clears a processor without the slow `cpuid` instruction.
+    /// Before Zen 3, AMD runs `pext` from microcode, slower than plain shifts. VAES came with Zen 3, so its presence
+    /// tells the generations apart without the slow `cpuid` instruction.
     fast_pext: bool,
 }
 
@@ -87,7 +87,7 @@ impl Simd for Avx2 {
             let apart = _mm256_cmpeq_epi64(_mm256_and_si256(a, b), _mm256_setzero_si256());
             _mm256_movemask_pd(_mm256_castsi256_pd(apart)) as u32 ^ 0xf
         }
-        // A counter is a byte, fed by a look-up of each half of the byte.
+        // Each counter is one byte. The bits of each nibble are counted by a look-up with `pshufb`.
         tally(counters: V, a: V) -> V {
             let ones_in = bytemuck::cast(ONES_IN);
             let low = _mm256_shuffle_epi8(ones_in, _mm256_and_si256(a, _mm256_set1_epi8(15)));

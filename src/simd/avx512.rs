@@ -103,7 +103,8 @@ impl Sixteen for Avx512 {
         }
         // Both picks side by side, in either order, so that one vector makes both products.
         store_picks(to: &mut [u16], a: __m256i, orders: [__m256i; 2], _parts: usize) {
-            let (a, [first, second]) = (_mm512_zextsi256_si512(a), orders);
+            let a = _mm512_zextsi256_si512(a);
+            let [first, second] = orders;
             _mm512_storeu_si512(to[..32].as_mut_ptr().cast(), _mm512_permutexvar_epi16(cast([first, second]), a));
             _mm512_storeu_si512(to[32..64].as_mut_ptr().cast(), _mm512_permutexvar_epi16(cast([second, first]), a))
         }
@@ -114,9 +115,10 @@ impl Sixteen for Avx512 {
     }
 }
 
-/// Gathers the first bytes of eight words, then the second, and so on.
+/// The byte shuffle that gathers the first bytes of eight words, then their second bytes, and so on.
 const MATRICES: [u8; 64] = {
-    let (mut sources, mut at) = ([0; 64], 0);
+    let mut sources = [0; 64];
+    let mut at = 0;
     while at < 64 {
         sources[at] = (8 * (at % 8) + at / 8) as u8;
         at += 1;
@@ -124,9 +126,11 @@ const MATRICES: [u8; 64] = {
     sources
 };
 
-/// Makes each lane of a byte from either of two vectors, which have a byte for each bit of a word.
+/// The byte shuffle that builds the lanes of [`Sixteen::transpose`]. Each of two vectors has a byte for each bit
+/// position of a word, and a lane takes the byte of its position from both.
 const INTERLEAVED: [u16; 64] = {
-    let (mut sources, mut lane) = ([0; 64], 0);
+    let mut sources = [0; 64];
+    let mut lane = 0;
     while lane < 64 {
         sources[lane] = 0x4000 + 0x0101 * transposed_bit(lane as u32).ilog2() as u16;
         lane += 1;

@@ -1,4 +1,4 @@
-//! The bits of one word.
+//! Operations on the bits of one 64-bit word.
 
 /// The lane mask of the first `count` lanes, or of all `lanes` if there are fewer.
 #[inline(always)]
@@ -16,7 +16,8 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
-/// A mask, prepared so that the bits under it can be packed at the low end in six shifts.
+/// A mask, prepared so that the bits under it can be packed at the low end in six shifts. This is x86's `pext`
+/// (parallel bit extract), for processors that lack it or run it slowly.
 pub(crate) struct Gather {
     pub(super) mask: u64,
     /// Entry `i`: where the bits stand, after the earlier shifts, that still move down by `2^i`.

@@ -14,13 +14,15 @@ macro_rules! intrinsics {
 
 pub(super) use intrinsics;
 
-/// For each lane mask, the indices that move the chosen lanes to the front. A lane is `PARTS / lanes` parts wide.
+/// For each lane mask, the shuffle that moves the chosen lanes to the front (left-packing). The shuffle moves `PARTS`
+/// elements, of which each lane has an equal number.
 pub(super) const fn packing<const MASKS: usize, const PARTS: usize>() -> [[u8; PARTS]; MASKS] {
     let width = PARTS / MASKS.ilog2() as usize;
     let mut table = [[0; PARTS]; MASKS];
     let mut mask = 0;
     while mask < MASKS {
-        let (mut part, mut kept) = (0, 0);
+        let mut part = 0;
+        let mut kept = 0;
         while part < PARTS {
             table[mask][kept] = part as u8;
             kept += mask >> (part / width) & 1;

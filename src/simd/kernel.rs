@@ -62,7 +62,7 @@ pub(crate) enum Backend {
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     Neon(super::neon::Neon),
     Scalar(Portable<2>),
-    /// As many lanes as AVX-512, so that every machine tests the logic for them.
+    /// Plain integers with as many lanes as AVX-512, so that code for that width is tested on every machine.
     #[cfg(test)]
     Wide(Portable<8>),
 }
@@ -93,37 +93,24 @@ impl Backend {
 
 /// Evaluates the body with `$simd` bound to the backend's [`Simd`](super::vector::Simd), compiled for its instructions.
 macro_rules! with_simd {
+    (@run $simd:ident, $body:expr) => {
+        $crate::simd::vector::Simd::run(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
     ($backend:expr, |$simd:ident| $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::kernel::Backend::Avx512($simd) => $crate::simd::vector::Simd::run(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            $crate::simd::kernel::Backend::Avx512($simd) => $crate::simd::kernel::with_simd!(@run $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::kernel::Backend::Avx2($simd) => $crate::simd::vector::Simd::run(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            $crate::simd::kernel::Backend::Avx2($simd) => $crate::simd::kernel::with_simd!(@run $simd, $body),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            $crate::simd::kernel::Backend::Neon($simd) => $crate::simd::vector::Simd::run(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            $crate::simd::kernel::Backend::Scalar($simd) => $crate::simd::vector::Simd::run(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            $crate::simd::kernel::Backend::Neon($simd) => $crate::simd::kernel::with_simd!(@run $simd, $body),
+            $crate::simd::kernel::Backend::Scalar($simd) => $crate::simd::kernel::with_simd!(@run $simd, $body),
             #[cfg(test)]
-            $crate::simd::kernel::Backend::Wide($simd) => $crate::simd::vector::Simd::run(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            $crate::simd::kernel::Backend::Wide($simd) => $crate::simd::kernel::with_simd!(@run $simd, $body),
         }
     };
 }

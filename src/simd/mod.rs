@@ -1,8 +1,10 @@
-//! Vectors: one small trait, a thin file for each instruction set, and the choice among them at run time.
+//! SIMD vectors: two small traits, a thin file for each instruction set, and the choice among them at run time.
 //!
-//! A value of a type that implements [`Simd`] is proof that the processor has its instructions, so the algorithms
-//! written over the trait need no `unsafe`. They must be `#[inline(always)]` down from [`with_simd`], which compiles
-//! them once for each instruction set.
+//! A value of a type that implements [`Simd`] can only be made on a processor that has its instructions (a token type).
+//! So the algorithms that are written over the trait need no `unsafe`.
+//!
+//! [`with_simd`] compiles an algorithm once for each instruction set. Every function between that macro and the vector
+//! operations must be `#[inline(always)]`, or it is compiled without those instructions.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -1,4 +1,5 @@
-//! Plain integers with any lane count: the `scalar` kernel, and the reference for the others.
+//! Vectors made of plain integers, with any number of lanes. They are the `scalar` kernel, and the reference against
+//! which the other kernels are tested.
 
 use std::array::from_fn;
 
@@ -67,7 +68,7 @@ impl<const W: usize> Simd for Portable<W> {
             (0..2 * W).fold(0, |lanes, i| lanes | u32::from(half(&a, i) & half(&b, i) != 0) << i)
         }
         meet64(a: [u64; W], b: [u64; W]) -> u32 { (0..W).fold(0, |lanes, i| lanes | u32::from(a[i] & b[i] != 0) << i) }
-        // A counter is a byte: the first steps of a population count, which the oldest processors lack.
+        // Each counter is one byte. These are the first steps of a SWAR population count.
         tally(counters: [u64; W], a: [u64; W]) -> [u64; W] {
             from_fn(|i| {
                 let pairs = a[i] - (a[i] >> 1 & (u64::MAX / 3));

@@ -1,6 +1,7 @@
-//! Sixteen lanes of 16 bits: a lane for each row of one parity, on a board of up to 32.
+//! Vectors of sixteen 16-bit lanes, for counting by colours. A board of up to 32 rows has sixteen even rows and sixteen
+//! odd ones, and a vector has a lane for each row of one kind.
 //!
-//! Their number is the same for every instruction set, since it comes from the board and not from the registers.
+//! The number of lanes comes from the board and not from the registers, so it is the same for every instruction set.
 
 /// Sixteen lanes in memory.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -33,19 +34,21 @@ pub(crate) trait Sixteen: Copy {
     fn swap_eights(self, a: Self::Lanes, b: Self::Lanes) -> [Self::Lanes; 2];
     /// In each eight lanes, swaps the second four of `a` with the first four of `b`.
     fn swap_fours(self, a: Self::Lanes, b: Self::Lanes) -> [Self::Lanes; 2];
-    /// Prepares for [`pick16`](Self::pick16) to fill each lane from the lane, below 16, that `sources` names.
+    /// Prepares a permutation for [`pick16`](Self::pick16). `sources` has, for each lane, the lane to fill it from.
     fn order16(self, sources: &Lanes) -> Self::Order;
+    /// Permutes the lanes of `a`.
     fn pick16(self, a: Self::Lanes, order: Self::Order) -> Self::Lanes;
 
     /// The number of set bits in each byte. `a` has none outside [`COUNTED`](Self::COUNTED).
     fn count8(self, a: Self::Lanes) -> Self::Lanes;
     /// Adds bytes whose sums stay below 256.
     fn add8(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
-    /// In each lane, the sum of its two bytes in `a` times those in `b`, which are 0 or 1.
+    /// Multiplies the bytes of `a` by those of `b`, which are 0 or 1, and adds the two products in each lane.
     fn dot8(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
 
-    /// Lane `i` of the result tells which words have [`transposed_bit(i)`](transposed_bit). Each word has one place in
-    /// all lanes, and the first `2 * COUNTED_BITS` words are in [`COUNTED`](Self::COUNTED).
+    /// Transposes a matrix of 16 x 64 bits. Lane `i` of the result has a bit for each word, which is set if that word
+    /// has [`transposed_bit(i)`](transposed_bit). A word's bit is at the same place in every lane, and the bits of the
+    /// first `2 * COUNTED_BITS` words lie within [`COUNTED`](Self::COUNTED).
     #[inline(always)]
     fn transpose(self, words: &[u64; 16]) -> [u16; 64] {
         let lanes: &[u16] = bytemuck::cast_slice(words);
@@ -64,9 +67,9 @@ pub(crate) trait Sixteen: Copy {
         transposed
     }
 
-    /// Picks from `a` in two orders, and fills 64 lanes with the picks in a form that only
-    /// [`count_crosswise`](Self::count_crosswise) reads. It keeps this many `parts` of each byte, of `COUNTED_BITS`
-    /// each.
+    /// Permutes `a` in two orders, and stores these two *picks* in 64 lanes, in a form that only
+    /// [`count_crosswise`](Self::count_crosswise) reads. Each byte is split into parts of `COUNTED_BITS` bits, of which
+    /// the first `parts` are kept.
     #[inline(always)]
     fn store_picks(self, to: &mut [u16], a: Self::Lanes, orders: [Self::Order; 2], parts: usize) {
         let [first, second] = [self.pick16(a, orders[0]), self.pick16(a, orders[1])];
@@ -77,8 +80,9 @@ pub(crate) trait Sixteen: Copy {
         }
     }
 
-    /// Adds, byte by byte, the bits that one `part` of the first pick in `a` shares with the second pick in `b`, and
-    /// those that the second shares with the first.
+    /// `a` and `b` each hold two picks from [`store_picks`](Self::store_picks). For each byte of one `part`, this
+    /// counts the bits that the first pick of `a` shares with the second of `b`, and those that the second of `a`
+    /// shares with the first of `b`. It adds the two results to `counts`.
     #[inline(always)]
     fn count_crosswise(self, counts: [Self::Lanes; 2], a: &[u16], b: &[u16], part: usize) -> [Self::Lanes; 2] {
         let (a, b) = (&a[32 * part..], &b[32 * part..]);
@@ -93,7 +97,7 @@ pub(crate) const fn transposed_bit(lane: u32) -> u64 {
     1 << (16 * (lane & 3) + 2 * (lane & 4) + (lane & 8) / 2 + lane / 16)
 }
 
-/// Swaps every second run of `RUN` bits in `a` with the run below it in `b`.
+/// Swaps every second run of `RUN` bits in `a` with the run below it in `b` (a delta swap).
 #[inline(always)]
 fn swap_bits<S: Sixteen, const RUN: u32>(simd: S, a: S::Lanes, b: S::Lanes) -> [S::Lanes; 2] {
     let low_runs = simd.splat16(u16::MAX / ((1 << RUN) + 1));

@@ -25,7 +25,9 @@ fn results<S: Simd>(simd: S, x: &[u64], y: &[u64], lanes: u32, by: u32) -> Vec<u
         simd.shl64(a, by),
         simd.shr64(a, by),
     ];
-    let (mut all, mut words, mut halves) = (vec![], [0; 8], [0; 16]);
+    let mut all = vec![];
+    let mut words = [0; 8];
+    let mut halves = [0; 16];
     for vector in vectors {
         simd.store64(&mut words, vector);
         all.extend(words);
@@ -66,15 +68,16 @@ fn results16<S: Sixteen>(simd: S, x: &[u64], y: &[u64], by: u32, counted: u16) -
 
 /// Transposing and counting crosswise, against the same done bit by bit.
 fn counts_crosswise<S: Simd>(simd: S, words: &[u64; 16], sources: &[u64; 16]) {
-    let (transposed, parts) = (simd.transpose(words), 8 / S::COUNTED_BITS as usize);
+    let transposed = simd.transpose(words);
+    let parts = 8 / S::COUNTED_BITS as usize;
     let orders = [0, 4].map(|shift| Lanes(sources.map(|source| (source >> shift) as u16 % 16)));
     let mut picks = [[0; 64]; 2];
     for (picks, lanes) in picks.iter_mut().zip([&transposed[3..], &transposed[40..]]) {
         simd.store_picks(picks, simd.load16(lanes), orders.map(|order| simd.order16(&order)), parts);
     }
     for (part, words) in words.chunks(16 / parts).enumerate() {
-        let ([straight, crossed], mut counts) =
-            (simd.count_crosswise([simd.splat16(0); 2], &picks[0], &picks[1], part), [0; 16]);
+        let [straight, crossed] = simd.count_crosswise([simd.splat16(0); 2], &picks[0], &picks[1], part);
+        let mut counts = [0; 16];
         simd.store16(&mut counts, simd.dot8(simd.add8(straight, crossed), simd.splat16(0x0101)));
         let with = |a: u16, b: u16| {
             let both = transposed_bit(3 + u32::from(a)) | transposed_bit(40 + u32::from(b));
@@ -90,7 +93,8 @@ fn agrees<S: Simd>(simd: S) {
     for round in 0..2000 {
         let mut sparse = || (0..round % 4).fold(rng.next_u64(), |word, _| word & rng.next_u64());
         let [x, y] = [(); 2].map(|()| [(); 16].map(|()| sparse()));
-        let (lanes, by) = (rng.next_u32(), round % 64);
+        let lanes = rng.next_u32();
+        let by = round % 64;
         let expected = match S::WORDS {
             2 => results(Portable::<2>, &x, &y, lanes, by),
             4 => results(Portable::<4>, &x, &y, lanes, by),

@@ -21,6 +21,7 @@ pub(crate) trait Simd: Sixteen {
     /// Calls `work` with this instruction set switched on.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
+    /// A vector with `value` in every lane.
     fn splat32(self, value: u32) -> Self::Vector;
     fn splat64(self, value: u64) -> Self::Vector;
     fn load32(self, from: &[u32]) -> Self::Vector;
@@ -44,12 +45,12 @@ pub(crate) trait Simd: Sixteen {
     fn shl64(self, a: Self::Vector, by: u32) -> Self::Vector;
     fn shr64(self, a: Self::Vector, by: u32) -> Self::Vector;
 
-    /// The lanes in which `a` and `b` share a bit.
+    /// The mask of the lanes in which `a` and `b` share a set bit.
     fn meet32(self, a: Self::Vector, b: Self::Vector) -> u32;
     fn meet64(self, a: Self::Vector, b: Self::Vector) -> u32;
 
-    /// Adds the set bits of `a` to counters that start as zeros. Each 64-bit lane counts its own bits, in a form that
-    /// only [`total`](Self::total) can read.
+    /// Adds the number of set bits in `a` to `counters`, which start as zeros (a population count). Each 64-bit lane
+    /// counts its own bits, in a form that only [`total`](Self::total) can read.
     fn tally(self, counters: Self::Vector, a: Self::Vector) -> Self::Vector;
     fn total(self, counters: Self::Vector) -> u64;
 

@@ -38,8 +38,8 @@ fn an_answer_comes_before_the_next_board_is_sent() {
         let mut command = Command::new(NQUEENS);
         command.args(["count", "--each", "--quiet", "--threads", threads]);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut input, mut lines) =
-            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let mut input = child.stdin.take().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         for (board, count) in [(r#"{"n":8}"#, "92"), (r#"{"n":6}"#, "4"), ("\n.Q..\n....\n....\n....\n", "1")] {
             writeln!(input, "{board}").unwrap();
             assert_eq!(lines.next().unwrap().unwrap(), count);

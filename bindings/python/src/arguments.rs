@@ -1,4 +1,4 @@
-//! Python's values as the library's. A wrong type is a `TypeError`, and a value out of range a `ValueError`.
+//! Converts Python's values to the library's. A wrong type is a `TypeError`, and a value out of range a `ValueError`.
 
 use std::time::Duration;
 
@@ -53,10 +53,13 @@ pub(crate) fn base(base: Whole<usize>) -> PyResult<Base> {
     [Base::Zero, Base::One].get(base.0).copied().ok_or_else(|| PyValueError::new_err("the base is 0 or 1"))
 }
 
+/// Whether `value` is a plain list or tuple, which may be read without the help of [`forms`].
+fn is_list(value: &Bound<'_, PyAny>) -> bool {
+    value.is_exact_instance_of::<PyList>() || value.is_exact_instance_of::<PyTuple>()
+}
+
 /// Squares of a board of `n` rows, in any form.
 pub(crate) fn squares(value: &Bound<'_, PyAny>, n: u32, are_queens: bool) -> PyResult<Vec<Square>> {
-    let is_list =
-        |value: &Bound<'_, PyAny>| value.is_exact_instance_of::<PyList>() || value.is_exact_instance_of::<PyTuple>();
     let is_pair = |first: Bound<'_, PyAny>| is_list(&first) && first.len().is_ok_and(|len| len == 2);
     let is_plain = is_list(value) && value.get_item(0).map_or(true, is_pair);
     let pairs = if is_plain { value } else { &forms(value.py())?.call_method1("squares", (value, n, are_queens))? };
@@ -71,13 +74,14 @@ pub(crate) fn squares(value: &Bound<'_, PyAny>, n: u32, are_queens: bool) -> PyR
     collect(pairs.try_iter()?.map(square))
 }
 
-/// Pairs of a direction and a number, or as CSPLib has them: of a number, and 1 for rising or 0 for falling.
+/// Diagonals as pairs of a direction and a number, or in CSPLib's form: a number, then 1 for rising or 0 for falling.
 pub(crate) fn diagonals(value: &Bound<'_, PyAny>) -> PyResult<Vec<Diagonal>> {
     const EXPECTED: &str = r#"a diagonal is ("rising", row + column) or ("falling", row + n - 1 - column)"#;
     let diagonal = |diagonal: PyResult<Bound<'_, PyAny>>| {
         let diagonal = diagonal?;
         let [first, second] = two(&diagonal, EXPECTED)?;
-        let (name, Whole(number)) = (first.extract::<String>().ok().map(|name| name.to_lowercase()), second.extract()?);
+        let name = first.extract::<String>().ok().map(|name| name.to_lowercase());
+        let Whole(number) = second.extract()?;
         match (name.as_deref(), number) {
             (Some("rising"), _) => Ok(Diagonal::Rising(number)),
             (Some("falling"), _) => Ok(Diagonal::Falling(number)),
@@ -98,11 +102,10 @@ fn two<'py>(pair: &Bound<'py, PyAny>, expected: &str) -> PyResult<[Bound<'py, Py
     }
 }
 
-/// A placement in any form. A number that no board has becomes a column that no board has.
+/// The columns of a placement in any form. A number that does not fit becomes `u32::MAX`, which is off every board.
 pub(crate) fn columns(columns: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
     let py = columns.py();
-    let is_plain = (columns.is_exact_instance_of::<PyList>() || columns.is_exact_instance_of::<PyTuple>())
-        && columns.get_item(0).is_ok_and(|first| first.is_instance_of::<PyInt>());
+    let is_plain = is_list(columns) && columns.get_item(0).is_ok_and(|first| first.is_instance_of::<PyInt>());
     let columns = if is_plain { columns } else { &forms(py)?.call_method1("columns", (columns,))? };
     let column = |column: PyResult<Bound<'_, PyAny>>| {
         column?
@@ -112,7 +115,7 @@ pub(crate) fn columns(columns: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
     collect(columns.try_iter()?.map(column))
 }
 
-/// An iterable may be longer than memory.
+/// Collects items from an iterable that may never end. It lets Ctrl-C through, and raises `MemoryError` in time.
 fn collect<T>(items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
     let mut list = Vec::new();
     for item in items {

@@ -11,11 +11,12 @@ use pyo3::types::{PyInt, PyString};
 
 use crate::arguments::{self, Whole};
 use crate::calls::raise;
-use crate::text::{Source, unreadable};
+use crate::text::Source;
 
 /// The most rows that a notebook draws, and the most numbers that `repr` shows.
 pub(crate) const LARGEST_SHOWN: u32 = 200;
 
+/// A keyword argument that may be left out.
 pub(crate) type Given<'py> = Option<Bound<'py, PyAny>>;
 
 /// The keywords `queens`, `blocked` and `diagonals`.
@@ -23,7 +24,7 @@ pub(crate) type Given<'py> = Option<Bound<'py, PyAny>>;
 pub(crate) struct Marks<'py>(pub(crate) Given<'py>, pub(crate) Given<'py>, pub(crate) Given<'py>);
 
 impl Marks<'_> {
-    /// On a board in any form.
+    /// Reads `board`, which may have any form, and adds the queens and the blocked squares and diagonals to it.
     pub(crate) fn on(&self, board: &Bound<'_, PyAny>) -> PyResult<Arc<n_queens::Board>> {
         if let Ok(board) = board.cast::<Board>() {
             return self.add_to(board.get().0.clone());
@@ -36,7 +37,7 @@ impl Marks<'_> {
         {
             return Err(PyTypeError::new_err("a size is an int, not a str"));
         }
-        self.add_to(Board::of(board.py(), Source::open(board, None, None)?)?.0)
+        self.add_to(Source::open(board, None, None)?.board(board.py())?.into())
     }
 
     pub(crate) fn on_empty(&self, n: u32) -> PyResult<Arc<n_queens::Board>> {
@@ -44,7 +45,8 @@ impl Marks<'_> {
     }
 
     fn add_to(&self, mut board: Arc<n_queens::Board>) -> PyResult<Arc<n_queens::Board>> {
-        let (Marks(queens, blocked, diagonals), n) = (self, board.n());
+        let Marks(queens, blocked, diagonals) = self;
+        let n = board.n();
         if let Some(queens) = queens {
             Arc::make_mut(&mut board).add_queens(arguments::squares(queens, n, true)?).map_err(raise)?;
         }
@@ -68,10 +70,6 @@ impl Marks<'_> {
 pub(crate) struct Board(pub(crate) Arc<n_queens::Board>);
 
 impl Board {
-    fn of(py: Python<'_>, Source { text, reader, name }: Source) -> PyResult<Self> {
-        Ok(Board(py.detach(|| reader.board(text)).map_err(|error| unreadable(error, name.as_deref()))?.into()))
-    }
-
     fn text(&self, format: Export) -> PyResult<String> {
         let mut text = Vec::new();
         Exporter::new(format).write(&mut text, &self.0).map_err(raise)?;
@@ -108,7 +106,8 @@ impl Board {
         let reader = first_diagonals.into_iter().fold(opened.reader, |reader, count| reader.first_diagonals(count.0));
         let reader = queen_mark.into_iter().fold(reader, Reader::queen_mark);
         let reader = blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
-        Self::of(source.py(), Source { reader: open_mark.into_iter().fold(reader, Reader::open_mark), ..opened })
+        let reader = open_mark.into_iter().fold(reader, Reader::open_mark);
+        Ok(Board(Source { reader, ..opened }.board(source.py())?.into()))
     }
 
     /// The number of rows, and of columns.
@@ -149,7 +148,8 @@ impl Board {
     }
 
     fn __repr__(&self) -> String {
-        let (n, counts) = (self.n(), [self.0.queens().len(), self.0.blocked().len(), self.0.blocked_diagonals().len()]);
+        let n = self.n();
+        let counts = [self.0.queens().len(), self.0.blocked().len(), self.0.blocked_diagonals().len()];
         if 2 * counts.iter().sum::<usize>() > LARGEST_SHOWN as usize {
             let [queens, blocked, diagonals] = counts;
             return format!("<Board of {n} rows; queens: {queens}, blocked: {blocked}, diagonals: {diagonals}>");

@@ -10,8 +10,9 @@ use pyo3::prelude::*;
 /// How long a signal can wait for its handler.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
-/// A thread costs more than a small board. So that gets until this deadline on the calling thread, which cannot handle
-/// signals meanwhile, and only then starts again on another.
+/// The deadline for a first try on the calling thread, if the board is small. Starting a thread would cost more than
+/// such a board usually does. The calling thread cannot handle signals meanwhile, so the try is short, and the work
+/// starts again on another thread if it runs out.
 pub(crate) fn first_try(n: u32) -> Option<Instant> {
     (n <= 64).then(|| Instant::now() + Duration::from_millis(2))
 }
@@ -56,10 +57,11 @@ pub(crate) fn watching<T: Send>(
 
 pub(crate) fn raise(error: Error) -> PyErr {
     match error {
-        Error::Argument(_) | Error::OffBoard { .. } | Error::Invalid(_) => PyValueError::new_err(error.to_string()),
+        Error::Argument(_) | Error::OffBoard { .. } | Error::Invalid(_) | Error::Parse { .. } => {
+            PyValueError::new_err(error.to_string())
+        }
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Io(error) => error.into(),
-        Error::Parse { .. } => PyValueError::new_err(error.to_string()),
         Error::Journal { .. } => match error.kind() {
             ErrorKind::JournalInaccessible | ErrorKind::JournalInUse | ErrorKind::JournalUnwritable => {
                 PyOSError::new_err(error.to_string())

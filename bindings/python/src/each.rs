@@ -14,7 +14,7 @@ use crate::board::{self, Marks};
 use crate::calls::{POLL, raise};
 use crate::origin::Origin;
 use crate::outcomes::{answer, number};
-use crate::text::{Source, Text, is_text, unreadable};
+use crate::text::{Source, Text, is_text};
 
 pub(crate) enum Item {
     Board(Board),
@@ -37,12 +37,14 @@ impl IntoBoard for Item {
     }
 }
 
+/// Where the boards come from: an iterator of Python objects, with the `n` and `base` for each, or one text with many.
 enum Supply {
     Objects(Py<PyIterator>, Option<u32>, Option<Base>),
     Texts(Box<Boards<Text>>),
 }
 
-/// The boards. An exception from their source ends them.
+/// The iterator of boards that the library draws from. An exception from their source ends it, and is kept in
+/// `failure`.
 pub(crate) struct Feed {
     supply: Supply,
     failure: Failure,
@@ -70,9 +72,7 @@ impl Feed {
         let board = if is_whole || n.is_none() && base.is_none() {
             Marks::default().on(&object).map(Arc::unwrap_or_clone)
         } else {
-            let read =
-                |Source { text, reader, name }| reader.board(text).map_err(|error| unreadable(error, name.as_deref()));
-            Source::open(&object, n, base).and_then(read)
+            Source::open(&object, n, base).and_then(|source| source.board(py))
         };
         let is_bad_board = |error: &PyErr| {
             error.is_instance_of::<PyValueError>(py)
@@ -196,7 +196,7 @@ fn report(py: Python<'_>, finished: n_queens::Result<Finished>) -> PyResult<Boun
         Ok(Finished::Solved(board, report)) => {
             let origin = Origin::of(&report);
             fields.set_item("n", board.n()).and(fields.set_item("seconds", report.elapsed.as_secs_f64()))?;
-            fields.set_item("strategy", &origin.0).and(fields.set_item("seed", origin.1))?;
+            fields.set_item("strategy", origin.strategy()).and(fields.set_item("seed", origin.seed()))?;
             fields.set_item("stats", origin.stats(py)?)?;
             fields.set_item("reason", report.reason.as_ref().map(|reason| reason.name()))?;
             match report.outcome {

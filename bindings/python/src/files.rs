@@ -1,4 +1,4 @@
-//! A file that takes its name only once it is whole.
+//! Writes a file atomically: it gets its name only once it is complete.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -7,7 +7,7 @@ use std::path::Path;
 use atomic_write_file::AtomicWriteFile;
 use n_queens::{CancelToken, Result};
 
-/// Its writes fail once the token is cancelled.
+/// A file whose writes fail once the token is cancelled.
 pub(crate) struct NewFile<'a>(&'a File, &'a CancelToken);
 
 impl Write for NewFile<'_> {
@@ -21,7 +21,7 @@ impl Write for NewFile<'_> {
 }
 
 impl NewFile<'_> {
-    /// `fill` says whether to keep what it wrote.
+    /// Lets `fill` write the file at `path`. `fill` returns whether to keep the file, and its own result.
     pub(crate) fn write<T>(
         path: &Path,
         token: &CancelToken,

@@ -46,13 +46,10 @@ fn list<'py>(
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
 ) -> PyResult<Solutions> {
-    let (board, token) = (Marks(queens, blocked, diagonals).on(n)?, CancelToken::new());
-    let lister = with_limits!(
-        Lister::new().order(order.parse().map_err(raise)?).fundamental(fundamental),
-        threads,
-        timeout,
-        token
-    );
+    let board = Marks(queens, blocked, diagonals).on(n)?;
+    let token = CancelToken::new();
+    let lister = Lister::new().order(order.parse().map_err(raise)?).fundamental(fundamental);
+    let lister = with_limits!(lister, threads, timeout, token);
     Ok(Solutions::new(lister.list(&board).map_err(raise)?, board, token))
 }
 
@@ -72,7 +69,8 @@ fn export<'py>(
     format: &str,
     base: Whole<usize>,
 ) -> PyResult<()> {
-    let (py, board) = (n.py(), Marks(queens, blocked, diagonals).on(n)?);
+    let py = n.py();
+    let board = Marks(queens, blocked, diagonals).on(n)?;
     let exporter = Exporter::new(format.parse().map_err(raise)?).base(arguments::base(base)?);
     let token = CancelToken::new();
     let call = || NewFile::write(&path, &token, |file| exporter.write(file, &board).map(|()| (true, ())));

@@ -1,29 +1,33 @@
-//! How a search came by its answer.
+//! Where a solution came from: the strategy, the seed and the work of the search that found it.
 
 use n_queens::{Effort, SolveReport};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-/// It is pickled as a tuple.
+/// The strategy, the seed, and each racer's nodes, backtracks and restarts. Stored pickles hold it as this tuple.
 #[derive(Clone, FromPyObject, IntoPyObject)]
-pub(crate) struct Origin(
-    /// The strategy, the seed, and each racer's nodes, backtracks and restarts.
-    pub(crate) String,
-    pub(crate) u64,
-    Vec<(String, [u64; 3])>,
-);
+pub(crate) struct Origin(String, u64, Vec<(String, [u64; 3])>);
 
 impl Origin {
+    pub(crate) fn strategy(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.1
+    }
+
     pub(crate) fn of(report: &SolveReport) -> Self {
         let racer =
             |(name, effort): (&String, &Effort)| (name.clone(), [effort.nodes, effort.backtracks, effort.restarts]);
         Origin(report.strategy.name().into(), report.seed, report.stats.racers.iter().map(racer).collect())
     }
 
-    /// As in the command's JSON.
+    /// A dict with the same fields as `stats` in the command's JSON.
     pub(crate) fn stats<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let fields = |counts: [u64; 3]| {
-            let (fields, names) = (PyDict::new(py), ["nodes", "backtracks", "restarts"]);
+            let fields = PyDict::new(py);
+            let names = ["nodes", "backtracks", "restarts"];
             names.into_iter().zip(counts).try_for_each(|(name, count)| fields.set_item(name, count)).map(|()| fields)
         };
         let racers = PyDict::new(py);

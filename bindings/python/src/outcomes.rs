@@ -11,7 +11,8 @@ use crate::origin::Origin;
 use crate::solution::Solution;
 
 pub(crate) fn answer(py: Python<'_>, report: SolveReport, board: Arc<Board>) -> PyResult<Option<Solution>> {
-    let (fallback, origin) = (report.fallback, Some(Origin::of(&report).into()));
+    let fallback = report.fallback;
+    let origin = Some(Origin::of(&report).into());
     if fallback {
         let message = c"the search lacked the time or the memory, so this is the constructed solution";
         PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), message, 1)?;

@@ -1,4 +1,5 @@
-//! A solution as a Python sequence. Only its buffer makes a constructed solution store its columns.
+//! A solution as a Python sequence. A constructed solution stores its columns only when its buffer is asked for, as by
+//! `numpy.asarray`.
 
 use std::ffi::c_int;
 use std::sync::Arc;
@@ -26,7 +27,7 @@ pub(crate) struct Solution {
     /// Whether the construction stood in for a search that lacked the time or the memory.
     #[pyo3(get)]
     pub(crate) fallback: bool,
-    /// The length and the stride, where a buffer can point to them.
+    /// The number of columns, and the bytes of each. The buffer protocol needs pointers to both.
     pub(crate) layout: [ffi::Py_ssize_t; 2],
 }
 
@@ -40,7 +41,8 @@ impl Solution {
     }
 
     fn text(&self, format: Format) -> PyResult<String> {
-        let (n, mut text) = (self.solution.n(), Vec::new());
+        let n = self.solution.n();
+        let mut text = Vec::new();
         let needed = u64::from(n) * u64::from(n.ilog10() + 2) + 32;
         text.try_reserve(needed as usize).map_err(|_| raise(n_queens::Error::Memory { needed, available: None }))?;
         Writer::new(format).write(&mut text, &self.board, &self.solution).map_err(raise)?;
@@ -94,7 +96,8 @@ impl Solution {
         fallback: bool,
         diagonals: Given<'py>,
     ) -> PyResult<Self> {
-        let (py, columns) = (columns.py(), arguments::columns(columns)?);
+        let py = columns.py();
+        let columns = arguments::columns(columns)?;
         let board = Marks(queens, blocked, diagonals).on_empty(columns.len().try_into().unwrap_or(u32::MAX))?;
         Ok(Solution { fallback, ..Self::check(py, columns, board)? })
     }
@@ -121,13 +124,13 @@ impl Solution {
     /// The strategy that found it; None unless it comes from `solve` or `solve_each`.
     #[getter]
     fn strategy(&self) -> Option<&str> {
-        self.origin.as_ref().map(|origin| &*origin.0)
+        self.origin.as_deref().map(Origin::strategy)
     }
 
     /// The seed, which gives the same solution again on one thread; None likewise.
     #[getter]
     fn seed(&self) -> Option<u64> {
-        self.origin.as_ref().map(|origin| origin.1)
+        self.origin.as_deref().map(Origin::seed)
     }
 
     /// A dict of the search's "nodes", "backtracks" and "restarts", and the same for each of its "racers"; None likewise.
@@ -140,7 +143,8 @@ impl Solution {
         if flags & ffi::PyBUF_WRITABLE != 0 {
             return Err(PyBufferError::new_err("a solution is read-only"));
         }
-        let (columns, layout) = (this.get().solution.try_columns().map_err(raise)?, &this.get().layout);
+        let columns = this.get().solution.try_columns().map_err(raise)?;
+        let layout = &this.get().layout;
         let asks = |flag: c_int| flags & flag == flag;
         // SAFETY: Python passes a valid `view`. It takes a reference to `this`, which is frozen, so the columns and
         // the layout stay where they are for as long as the view lives. A read-only view is never written through.
@@ -164,7 +168,8 @@ impl Solution {
     }
 
     fn __getitem__<'py>(this: &Bound<'py, Self>, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, solution) = (this.py(), &this.get().solution);
+        let py = this.py();
+        let solution = &this.get().solution;
         if let Ok(slice) = index.cast::<PySlice>() {
             let rows = slice.indices(solution.n() as isize)?;
             let columns = Columns { row: rows.start, step: rows.step, left: rows.slicelength, ..Self::__iter__(this) };
@@ -192,7 +197,8 @@ impl Solution {
     /// The row of the queen in column `value`.
     #[pyo3(signature = (value, start=0, stop=isize::MAX))]
     fn index(&self, value: &Bound<'_, PyAny>, start: isize, stop: isize) -> PyResult<usize> {
-        let (py, n) = (value.py(), self.solution.n() as isize);
+        let py = value.py();
+        let n = self.solution.n() as isize;
         let rows = PySlice::new(py, start, stop, 1).indices(n)?;
         let column: u32 = PyRange::new(py, 0, n)?.call_method1("index", (value,))?.extract()?;
         let row = self.solution.iter().position(|own| own == column);

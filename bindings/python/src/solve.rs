@@ -41,12 +41,15 @@ pub(crate) fn solve<'py>(
     timeout: Option<Timeout>,
     proof: Option<PathBuf>,
 ) -> PyResult<Option<Solution>> {
-    let (py, board, token) = (n.py(), Marks(queens, blocked, diagonals).on(n)?, CancelToken::new());
+    let py = n.py();
+    let board = Marks(queens, blocked, diagonals).on(n)?;
+    let token = CancelToken::new();
     let strategy = strategy.parse().map_err(raise)?;
     let solver = with_limits!(solver(strategy, seed), threads, timeout, token);
     let is_instant = board.n() <= INSTANT
         && board.is_empty()
         && [Strategy::Race, Strategy::Restarts, Strategy::Construct].contains(&strategy);
+    let try_until = |deadline| py.detach(|| solver.clone().deadline(deadline).solve(&board));
     let report = match &proof {
         Some(path) => interruptibly(py, &token, || {
             NewFile::write(path, &token, |file| {
@@ -55,12 +58,10 @@ pub(crate) fn solve<'py>(
             })
         })?,
         None if is_instant => py.detach(|| solver.solve(&board)),
-        None => {
-            match first_try(board.n()).map(|deadline| py.detach(|| solver.clone().deadline(deadline).solve(&board))) {
-                Some(Ok(report)) if !matches!(report.outcome, Outcome::GaveUp(_)) => Ok(report),
-                _ => interruptibly(py, &token, || solver.solve(&board))?,
-            }
-        }
+        None => match first_try(board.n()).map(try_until) {
+            Some(Ok(report)) if !matches!(report.outcome, Outcome::GaveUp(_)) => Ok(report),
+            _ => interruptibly(py, &token, || solver.solve(&board))?,
+        },
     };
     answer(py, report.map_err(raise)?, board)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Read};
 
 use n_queens::format::Reader;
-use n_queens::{Base, Error, ErrorKind};
+use n_queens::{Base, Board, Error, ErrorKind};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator};
@@ -11,16 +11,18 @@ use pyo3::types::{PyBytes, PyIterator};
 use crate::arguments::forms;
 use crate::calls::raise;
 
-/// An exception from Python travels through the reader as an error of input, and is raised again as it was.
+/// Reads from a Python iterator of `bytes`. An exception from it passes through the library's reader as an I/O error,
+/// and is then raised again unchanged.
 pub(crate) struct Text {
     chunks: Py<PyIterator>,
     chunk: Cursor<Vec<u8>>,
 }
 
+/// A text, and the reader with the settings for it.
 pub(crate) struct Source {
     pub(crate) text: Text,
     pub(crate) reader: Reader,
-    /// That of its file.
+    /// The name of the file, if the text comes from one.
     pub(crate) name: Option<String>,
 }
 
@@ -31,6 +33,11 @@ impl Source {
         let reader = n.into_iter().fold(Reader::new(), Reader::size);
         let reader = base.or(is_of_values.then_some(Base::Zero)).into_iter().fold(reader, Reader::base);
         Ok(Source { text: Text { chunks, chunk: Cursor::default() }, reader, name })
+    }
+
+    /// Reads one board, without the GIL.
+    pub(crate) fn board(self, py: Python<'_>) -> PyResult<Board> {
+        py.detach(|| self.reader.board(self.text)).map_err(|error| unreadable(error, self.name.as_deref()))
     }
 }
 
@@ -52,7 +59,7 @@ impl Read for Text {
     }
 }
 
-/// With the file's name, and with the remedy in Python's terms.
+/// The exception for an error of the reader. It names the file, and gives the remedy in Python's terms.
 pub(crate) fn unreadable(error: Error, name: Option<&str>) -> PyErr {
     let remedy = match error.kind() {
         _ if !matches!(error, Error::Parse { .. }) => return raise(error),

@@ -1,4 +1,7 @@
-//! Columns as decimal text, at about the speed of the disk cache.
+//! Writes columns as decimal text, about as fast as the disk cache can take it.
+//!
+//! Digits are looked up four at a time in a table, and stored eight at a time in one word (SWAR). A long list is cut
+//! into blocks, which several threads format and the calling thread writes in order.
 
 use std::io::Write;
 
@@ -14,12 +17,13 @@ use crate::verify::Columns;
 const BLOCK: usize = 1 << 15;
 /// Ten digits and a separator, rounded up so that a whole word can be stored.
 const WIDEST: usize = 12;
-/// This many columns repay the start of a thread.
+/// One thread is started for this many columns. For fewer, starting it costs more than it saves.
 const FOR_A_THREAD: usize = 1 << 18;
 
-/// The four digits of each number below 10,000, a byte each, the first lowest.
+/// The four digits of each number below 10,000. Each digit is one byte, with the first digit in the lowest.
 static FOUR_DIGITS: [u32; 10_000] = {
-    let (mut table, mut number) = ([0; 10_000], 0);
+    let mut table = [0; 10_000];
+    let mut number = 0;
     while number < 10_000 {
         table[number] = u32::from_le_bytes([
             (number / 1000) as u8,
@@ -44,10 +48,12 @@ pub(super) fn write(
     if let Columns::Stored(few @ [_, ..]) = columns
         && few.len() <= 32
     {
-        let (mut text, mut len) = ([0; 32 * 4], 0);
+        let mut text = [0; 32 * 4];
+        let mut len = 0;
         for number in few.iter().map(|&column| (column + base as u32) % 64) {
-            let (two, is_short) =
-                (FOUR_DIGITS[number as usize] >> 16 | 0x3030 | u32::from(separator) << 16, u32::from(number < 10));
+            // The last two digits in ASCII, then the separator. A leading zero is shifted out.
+            let two = FOUR_DIGITS[number as usize] >> 16 | 0x3030 | u32::from(separator) << 16;
+            let is_short = u32::from(number < 10);
             text[len..len + 4].copy_from_slice(&(two >> (8 * is_short)).to_le_bytes());
             len += 3 - is_short as usize;
         }
@@ -74,7 +80,8 @@ fn format(columns: &[u32], base: Base, separator: u8, text: &mut [u8]) -> usize 
     let mut len = 0;
     for &column in columns {
         // A solution's columns are below 2^32 - 1.
-        let (number, to) = (column + base as u32, &mut text[len..len + WIDEST]);
+        let number = column + base as u32;
+        let to = &mut text[len..len + WIDEST];
         let (high, low) = (number / 100_000_000, number % 100_000_000);
         let digits = |number: u32| {
             u64::from(FOUR_DIGITS[(number / 10_000) as usize])

@@ -1,20 +1,23 @@
-//! A model in DIMACS CNF, the format of SAT solvers.
+//! Writes a board as a model in DIMACS CNF, the format of SAT solvers.
 //!
-//! "At most one" is a clause for each pair of a short line. On a longer one, a helper variable stands for the first
-//! four squares, another for that one and the next three, and so on. A helper is true exactly if one of its four is, so
-//! the formula has as many solutions as the board.
+//! On a short line, "at most one queen" is a clause for each pair of squares (the pairwise encoding). On a longer line,
+//! a helper variable stands for the first four squares, another for that helper and the next three squares, and so on
+//! (a chained commander encoding). A helper is true exactly if one of its four is, so the formula has as many solutions
+//! as the board.
 
 use std::io::{self, Write};
 
 use crate::board::Board;
 use crate::proof::model::{Model, Variable};
 
-/// Up to here, pairs are no more than one clause behind helpers.
+/// On a line of up to this many squares, helper variables would save at most one clause.
 const LONGEST_IN_PAIRS: usize = 6;
+/// The variables that one helper stands for.
 const GROUP: usize = 4;
 
 pub(super) fn write(out: &mut impl Write, board: &Board, model: &Model) -> io::Result<()> {
-    let (n, mut clauses) = (model.n(), 0u64);
+    let n = model.n();
+    let mut clauses = 0u64;
     let variables = each_clause(board, model, |_| {
         clauses += 1;
         Ok(())
@@ -32,11 +35,12 @@ pub(super) fn write(out: &mut impl Write, board: &Board, model: &Model) -> io::R
     written.map(drop)
 }
 
-/// Returns the number of variables.
+/// Calls `clause` with the literals of each clause, and returns the number of variables.
 fn each_clause(board: &Board, model: &Model, mut clause: impl FnMut(&[i32]) -> io::Result<()>) -> io::Result<Variable> {
-    let (mut variables, mut squares) = (model.n().pow(2), Vec::new());
-    let needy = model.rows_and_columns().map(|line| (line, true));
-    for (line, needs_a_queen) in needy.chain(model.diagonals().map(|line| (line, false))) {
+    let mut variables = model.n().pow(2);
+    let mut squares = Vec::new();
+    let rows_and_columns = model.rows_and_columns().map(|line| (line, true));
+    for (line, needs_a_queen) in rows_and_columns.chain(model.diagonals().map(|line| (line, false))) {
         squares.clear();
         squares.extend(model.on(line).map(u32::cast_signed));
         if needs_a_queen {
@@ -45,7 +49,8 @@ fn each_clause(board: &Board, model: &Model, mut clause: impl FnMut(&[i32]) -> i
         let mut rest = &mut squares[..];
         while rest.len() > LONGEST_IN_PAIRS {
             variables += 1;
-            let (helper, group) = (variables.cast_signed(), &rest[..GROUP]);
+            let helper = variables.cast_signed();
+            let group = &rest[..GROUP];
             in_pairs(group, &mut clause)?;
             group.iter().try_for_each(|&square| clause(&[-square, helper]))?;
             clause(&[group[0], group[1], group[2], group[3], -helper])?;

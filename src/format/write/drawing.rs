@@ -5,12 +5,21 @@ use std::io::{self, Write};
 use crate::board::Board;
 use crate::verify::Solution;
 
-/// Marks for an open square, a blocked one, a found queen and a given one.
+/// What a square shows.
+#[derive(Clone, Copy)]
+enum Content {
+    Open,
+    Blocked,
+    Found,
+    Given,
+}
+
+/// A mark for each kind of [`Content`], in that order.
 pub(super) type Marks = [&'static str; 4];
 
 pub(super) const MATRIX: Marks = ["0", "0", "1", "1"];
 
-/// Colours of the 256 that terminals have: light and dark squares, then the marks.
+/// From a terminal's palette of 256: the backgrounds of light and dark squares, and a colour for each [`Content`].
 const SQUARE_COLOURS: [u8; 2] = [223, 180];
 const MARK_COLOURS: [u8; 4] = [137, 124, 16, 20];
 
@@ -55,16 +64,23 @@ pub(super) fn write(
         line.clear();
         let mut queens = queens_in(row, board, solution).peekable();
         for column in 0..size(board, solution) {
-            let kind = match queens.next_if_eq(&column) {
-                Some(_) => 2 + usize::from(board.is_given(row, column)),
-                None => usize::from(board.is_blocked(row, column)),
+            let content = match queens.next_if_eq(&column) {
+                Some(_) if board.is_given(row, column) => Content::Given,
+                Some(_) => Content::Found,
+                None if board.is_blocked(row, column) => Content::Blocked,
+                None => Content::Open,
             };
             if coloured {
-                write!(line, "\x1b[48;5;{};38;5;{}m", SQUARE_COLOURS[(row ^ column) as usize % 2], MARK_COLOURS[kind])?;
+                write!(
+                    line,
+                    "\x1b[48;5;{};38;5;{}m",
+                    SQUARE_COLOURS[(row ^ column) as usize % 2],
+                    MARK_COLOURS[content as usize]
+                )?;
             }
-            line.extend(marks[kind].bytes().chain([b' ']));
+            line.extend(marks[content as usize].bytes().chain([b' ']));
         }
-        // In colour, the last space is half of a square.
+        // A coloured square is two characters wide, so its last space has to stay.
         if coloured {
             line.extend(b"\x1b[0m");
         } else {

@@ -88,11 +88,10 @@ impl Exporter {
     }
 
     fn check(&self, board: &Board) -> Result<()> {
-        let (format, n) = (self.format, board.n());
-        let why = match board
-            .queens()
-            .find(|queen| format == Export::Board && board.is_blocked(queen.row, queen.column))
-        {
+        let format = self.format;
+        let n = board.n();
+        let is_hidden = |queen: &Square| format == Export::Board && board.is_blocked(queen.row, queen.column);
+        let why = match board.queens().find(is_hidden) {
             _ if n > LARGEST && format != Export::Json => format!("{format} takes up to {LARGEST} rows, not {n}"),
             Some(queen) => format!("a grid cannot show both the queen and the block at {}", queen.display(self.base)),
             None => return Ok(()),

@@ -1,4 +1,4 @@
-//! Writing solutions, and through `export`, unsolved boards.
+//! Writes solutions as text. The `export` module writes unsolved boards.
 
 mod digits;
 mod dimacs;
@@ -77,7 +77,7 @@ pub struct Writer {
     format: Format,
     base: Base,
     style: Style,
-    /// Those beside the calling thread.
+    /// The threads besides the calling one, so that the default of 0 means one thread.
     more_threads: usize,
     has_stats: bool,
 }
@@ -98,7 +98,7 @@ impl Writer {
         Writer { style, ..self }
     }
 
-    /// Lets this many threads format a huge solution, of which the calling one writes. The default is 1.
+    /// Formats a huge solution on this many threads. Only the calling thread writes. The default is 1.
     pub fn threads(self, threads: usize) -> Self {
         Writer { more_threads: threads.clamp(1, MAX_THREADS) - 1, ..self }
     }
@@ -156,10 +156,12 @@ impl Writer {
     /// # Errors
     /// As [`write`](Self::write), and whatever the list gives.
     pub fn write_list(&self, mut out: impl Write, solutions: &mut Solutions, limit: Option<u64>) -> Result<u64> {
-        let (board, limit) = (solutions.board().clone(), limit.unwrap_or(u64::MAX));
+        let board = solutions.board().clone();
+        let limit = limit.unwrap_or(u64::MAX);
         self.format.check_size(board.n())?;
-        let (is_grid, mut written) = (matches!(self.format, Format::Board | Format::Matrix), 0);
-        // Pages of pictures would be too large.
+        let is_grid = matches!(self.format, Format::Board | Format::Matrix);
+        let mut written = 0;
+        // The list's threads format many solutions into one buffer. Grids and pictures are too large for that.
         if matches!(self.format, Format::List | Format::Json) {
             let render = |text: &mut &mut [u8], solution: &Solution| self.write(text, &board, solution);
             written = solutions.render(limit, render, |text| out.write_all(text).and_then(|()| out.flush()))?;
@@ -196,7 +198,8 @@ impl Writer {
         write!(out, r#"{{"n":{},"status":"{status}","#, board.n())?;
         self.json_columns(&mut out, solution)?;
         report.reason.iter().try_for_each(|reason| write!(out, r#","reason":"{}""#, reason.name()))?;
-        let (SolveReport { strategy, fallback, seed, threads, .. }, seconds) = (report, report.elapsed.as_secs_f64());
+        let SolveReport { strategy, fallback, seed, threads, .. } = report;
+        let seconds = report.elapsed.as_secs_f64();
         write!(
             out,
             r#","strategy":"{strategy}","fallback":{fallback},"seed":"{seed}","threads":{threads},"seconds":{seconds}"#

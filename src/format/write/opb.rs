@@ -7,9 +7,12 @@ use crate::board::Board;
 use crate::proof::model::{Model, Variable};
 
 pub(super) fn write(out: &mut impl Write, board: &Board, model: &Model) -> io::Result<()> {
-    let (n, mut text) = (model.n(), String::new());
+    let n = model.n();
+    let mut text = String::new();
     // `intsize` is the bits of the largest sum of a constraint's coefficients and its right side.
-    let (variables, constraints, bits) = (n * n, model.constraints - 2 * n, (n + 1).ilog2() + 1);
+    let variables = n * n;
+    let constraints = model.constraints - 2 * n;
+    let bits = (n + 1).ilog2() + 1;
     writeln!(out, "* #variable= {variables} #constraint= {constraints} #equal= {} intsize= {bits}", 2 * n)?;
     writeln!(out, "* {n} queens. Variable row * {n} + column + 1 is a queen on that square, counted from 0.")?;
     let mut constraint = |sign: &str, variables: &mut dyn Iterator<Item = Variable>, end: &str| {

@@ -1,5 +1,5 @@
-//! A board, solved or not, as a picture. One unit is one square. The queens are shapes, so only the coordinates need a
-//! font.
+//! Draws a board, solved or not, as an SVG picture. One unit is one square. The queens are drawn as shapes, so only the
+//! coordinates need a font.
 
 use std::io::{self, Write};
 
@@ -26,7 +26,8 @@ const GAP: f64 = 5.0;
 pub(super) fn write(out: &mut impl Write, board: &Board, solution: Option<&Solution>, base: Base) -> io::Result<()> {
     let n = size(board, solution);
     // A square has a whole number of pixels, so all are drawn alike.
-    let (side, widest) = (f64::from((960 / n).clamp(2, 48)), DIGIT * f64::from(base.number(n - 1).max(1).ilog10() + 1));
+    let side = f64::from((960 / n).clamp(2, 48));
+    let widest = DIGIT * f64::from(base.number(n - 1).max(1).ilog10() + 1);
     let margin = widest + 2.0 * GAP;
     let pixels = margin + side * f64::from(n) + widest / 2.0;
     writeln!(
@@ -35,24 +36,25 @@ pub(super) fn write(out: &mut impl Write, board: &Board, solution: Option<&Solut
     )?;
     writeln!(out, "<title>{n} queens</title>\n{SHAPES}")?;
     writeln!(out, r##"<path d="M0 0h{n}v{n}H0z" fill="#fff"/>"##)?;
-    // Programs may read the size of the board from the view box, and its squares from the root's own children. So the
-    // coordinates, the board and each of those are scaled into it.
+    // Programs may read N from the view box, and the squares from the root's direct children. So the view box is N by
+    // N, and the coordinates, the board and each of those children are scaled to fit inside it.
     let pixel = f64::from(n) / pixels;
     let place = format!(r#"transform="translate({0:.3} {0:.3}) scale({1:.6})""#, margin * pixel, side * pixel);
     writeln!(out, r##"<g transform="scale({pixel})" font-family="sans-serif" font-size="{FONT}" fill="#333">"##)?;
     let steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let step = steps.into_iter().find(|&step| step as f64 * side >= widest + GAP).unwrap_or(1);
-    for line in
-        (0..n).filter(|&line| line == 0 || base.number(line).is_multiple_of(step) && u64::from(line) + 1 >= step)
-    {
-        let (number, middle, edge) = (base.number(line), margin + side * (f64::from(line) + 0.5), margin - GAP);
+    let is_labelled = |&line: &u32| line == 0 || base.number(line).is_multiple_of(step) && u64::from(line) + 1 >= step;
+    for line in (0..n).filter(is_labelled) {
+        let number = base.number(line);
+        let middle = margin + side * (f64::from(line) + 0.5);
+        let edge = margin - GAP;
         writeln!(out, r#"<text x="{middle:.1}" y="{edge}" text-anchor="middle">{number}</text>"#)?;
         writeln!(out, r#"<text x="{edge}" y="{:.1}" text-anchor="end">{number}</text>"#, middle + FONT / 3.0)?;
     }
     writeln!(out, "</g>")?;
     writeln!(out, "<g {place}>")?;
     writeln!(out, r##"<rect width="{n}" height="{n}" fill="#f0d9b5"/>"##)?;
-    // The dark squares of a row are the dashes of one line. Some programs draw a pattern out of step.
+    // The dark squares of a row are the dashes of one line. Some viewers would misalign an SVG `<pattern>`.
     let rows: String = (0..n).map(|row| format!("M{} {row}.5H{n}", 1 - row % 2)).collect();
     writeln!(out, r##"<path d="{rows}" stroke="#b58863" stroke-dasharray="1"/></g>"##)?;
     let has_blocks = board.blocked().len() + board.blocked_diagonals().len() > 0;
