@@ -48,13 +48,6 @@ impl Case {
         assert_eq!(status, if self.is_solvable { 10 } else { 20 }, "{}", self.file);
         seconds
     }
-
-    fn peer(&self, options: &Options) -> f64 {
-        options
-            .board_peer
-            .as_ref()
-            .map_or(f64::NAN, |peer| measure::seconds(&format!("{peer} {} {}", self.file, self.diagonals)))
-    }
 }
 
 pub fn run(options: &Options) {
@@ -90,18 +83,13 @@ fn published(options: &Options, cases: &[Case]) {
     let both = |(ours, theirs), case: &Case| (ours + case.solve(1), theirs + case.cadical(options));
     let (ours, theirs) = named("blockedqueens").fold((0.0, 0.0), both);
     faster("all blocked boards, and CaDiCaL", ours, theirs, "30×; far goal 100×");
-    for (name, part, target) in
-        [("all blocked boards", "blockedqueens", "none"), ("all diagonal boards", "diag-", "1×")]
-    {
-        let [ours, peer] =
-            medians_of(3, |at| named(part).map(|case| if at == 0 { case.solve(1) } else { case.peer(options) }).sum());
-        faster(format!("{name}, and the peer"), ours, peer, target);
-    }
     if let Some(baseline) = &options.baseline {
-        let earlier = |case: &Case| measure::run(&format!("{baseline} solve --input {} --threads 1", case.file)).0;
-        let all = |at| named("blockedqueens").map(|case| if at == 0 { case.solve(1) } else { earlier(case) }).sum();
-        let [ours, earlier] = medians_of(5, all);
-        within("all blocked boards, and the earlier build", ours, earlier, "1.1");
+        let earlier = |case: &Case| measure::run(&format!("{baseline} solve {} --threads 1", case.input())).0;
+        for (name, part) in [("blocked", "blockedqueens"), ("diagonal", "diag-")] {
+            let all = |at| named(part).map(|case| if at == 0 { case.solve(1) } else { earlier(case) }).sum();
+            let [ours, earlier] = medians_of(5, all);
+            within(format!("all {name} boards, and the earlier build"), ours, earlier, "1.1");
+        }
     }
     let [one, two] =
         medians_of(7, |at| named("queens.56.").filter(|case| !case.is_solvable).map(|case| case.solve(at + 1)).sum());

@@ -1,34 +1,25 @@
-//! Counting by colours: beside its prototype, in shards, and at the largest sizes.
+//! Counting by colours: beside an earlier build, in shards, and at the largest sizes.
 
 use std::time::{Duration, Instant};
 
 use n_queens::{Board, CountOutcome, Counter, Method, Shard, Stop};
 
 use crate::Options;
-use crate::measure::{faster, json, medians, medians_of, nqueens, peak_bytes, row, run as run_once, within};
+use crate::measure::{json, medians, nqueens, peak_bytes, row, within};
 
 /// For each size, into how many shards it is cut so that one takes about 20 s.
 const SHARDS: [(u32, u64); 3] = [(24, 250), (27, 30_000), (28, 240_000)];
 
 pub fn run(options: &Options) {
-    let prototype = |words: String| options.prototype.as_ref().map(|program| format!("{program} {words}"));
     for (n, rounds) in [(18, 9), (19, 5), (20, 3), (21, 1)] {
-        let lines = [nqueens(format!("count {n} --threads 1")), prototype(n.to_string()).unwrap_or_default()];
-        let [ours, theirs] = medians(rounds, lines);
-        faster(format!("count {n}, and the prototype"), ours, theirs, "2×");
+        let arguments = format!("count {n} --threads 1");
+        let earlier = options.baseline.as_ref().map(|baseline| format!("{baseline} {arguments}"));
+        let [ours, earlier] = medians(rounds, [nqueens(arguments), earlier.unwrap_or_default()]);
+        within(format!("count {n}, and the earlier build"), ours, earlier, "1.03");
     }
     for (n, shards) in SHARDS {
-        let mut index = 0;
-        let [ours, theirs] = medians_of(3, |at| {
-            if at == 1 {
-                return prototype(format!("{n} 1500")).map_or(f64::NAN, |line| predicted_seconds(&run_once(&line).2));
-            }
-            index += 1;
-            shard_seconds(n, index, shards) * shards as f64
-        });
-        let work =
-            format!("count {n} from one of {shards} shards ({:.1} core-hours), and the prototype", ours / 3600.0);
-        faster(work, ours, theirs, "1.3×");
+        let seconds = (1..=3).map(|index| shard_seconds(n, index, shards)).sum::<f64>() / 3.0 * shards as f64;
+        row(format!("count {n}, from three of {shards} shards"), format!("{:.1} core-hours", seconds / 3600.0), "none");
     }
 }
 
@@ -50,11 +41,6 @@ pub fn large(_: &Options) {
 
 fn shard_seconds(n: u32, index: u64, shards: u64) -> f64 {
     json(&nqueens(format!("count {n} --threads 1 --shard {index}/{shards}")))["seconds"].as_f64().unwrap()
-}
-
-/// The prototype's prediction reads "about ... solutions, in SECONDS s = ...".
-fn predicted_seconds(output: &str) -> f64 {
-    output.split_whitespace().skip_while(|&word| word != "in").nth(1).and_then(|word| word.parse().ok()).expect(output)
 }
 
 /// How long after its time limit a count returns.

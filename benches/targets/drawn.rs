@@ -1,11 +1,10 @@
 //! Boards of the kinds that people draw, on one thread and with their reading.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
-use crate::measure::{self, SCRATCH, faster, json, medians_of, nqueens, row};
+use crate::measure::{self, SCRATCH, json, medians_of, nqueens, row};
 use crate::{Options, families};
 
 /// Each family with the status that `solve` must end with, and its sizes. From the fourth on they have no target.
@@ -34,7 +33,7 @@ fn file(name: &str) -> String {
     file
 }
 
-pub fn run(options: &Options) {
+pub fn run(_: &Options) {
     for (family, expected, sizes) in FAMILIES {
         let time = |n: &u32| {
             let board = file(&format!("{} 1", family.replace('N', &n.to_string())));
@@ -48,16 +47,8 @@ pub fn run(options: &Options) {
 
     let board = file("planted 1000 9 1");
     let ours = || json(&nqueens(format!("solve --input {board} --threads 1")))["seconds"].as_f64().unwrap();
-    let prototype = |command: &String| {
-        let printed = Command::new("sh").args(["-c", &format!("{command} < {board}")]).output().unwrap().stdout;
-        String::from_utf8_lossy(&printed).split_whitespace().nth_back(1).unwrap().parse().unwrap()
-    };
-    let [ours, theirs] =
-        medians_of(
-            9,
-            |at| if at == 0 { ours() } else { options.belief_prototype.as_ref().map_or(f64::NAN, prototype) },
-        );
-    faster("planted 1000 9 without its reading, and the prototype", ours, theirs, "2×");
+    let [seconds] = medians_of(9, |_| ours());
+    row("planted 1000 9 without its reading", format!("{seconds:.3} s"), "none");
 
     let keeps =
         [20, 50, 100, 200, 500, 1000].into_iter().flat_map(|n| (0..=50).map(move |p| format!("keep {n} {} 1", 2 * p)));

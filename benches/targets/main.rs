@@ -33,21 +33,12 @@ struct Options {
     /// A command that counts on one thread, with {n} for the size
     #[arg(long)]
     peer: Option<String>,
-    /// A program that counts by colours on one thread, given N, and predicts the count, given N and a number of samples
-    #[arg(long)]
-    prototype: Option<String>,
-    /// A command that solves a JSON board from standard input by belief propagation, and ends with "in SECONDS s"
-    #[arg(long)]
-    belief_prototype: Option<String>,
     /// The CaDiCaL program
     #[arg(long)]
     cadical: Option<String>,
     /// The VeriPB program
     #[arg(long)]
     veripb: Option<String>,
-    /// A command that decides a CSPLib board, given its file and its number of diagonals
-    #[arg(long)]
-    board_peer: Option<String>,
     /// An earlier `nqueens`, to compare with
     #[arg(long)]
     baseline: Option<String>,

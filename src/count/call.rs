@@ -1,6 +1,9 @@
-//! One call of a counter: the look for a refutation, the count, and its double check.
+//! One call of a counter. It looks for a quick reason why there is no solution, then counts, and on request counts again by
+//! another method.
 
+use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::job::estimate::{self, Estimate};
@@ -34,6 +37,8 @@ pub(super) struct Call<'a> {
     settings: &'a Settings,
     board: &'a Board,
     backend: Backend,
+    /// Made on demand, since that takes longer than counting a tiny board.
+    puzzle: OnceCell<Arc<Puzzle>>,
     workers: Workers,
     control: Control,
     start: Instant,
@@ -45,7 +50,15 @@ impl<'a> Call<'a> {
         memory::require(Puzzle::bytes(board))?;
         let backend = settings.kernel.backend()?;
         let workers = Workers::new(limits.threads)?;
-        Ok(Call { settings, board, backend, workers, start: Instant::now(), control: limits.start() })
+        Ok(Call {
+            settings,
+            board,
+            backend,
+            puzzle: OnceCell::new(),
+            workers,
+            start: Instant::now(),
+            control: limits.start(),
+        })
     }
 
     pub(super) fn count(&self) -> Result<CountReport> {
@@ -69,7 +82,16 @@ impl<'a> Call<'a> {
         let kernel = self.backend.kernel();
         let threads = self.workers.threads_so_far();
         let elapsed = self.start.elapsed();
-        Ok(CountReport { outcome, reason, method: scheme.method(), scheme, kernel, threads, elapsed })
+        Ok(CountReport {
+            outcome,
+            reason,
+            by_race: one_by_one.is_some(),
+            method: scheme.method(),
+            scheme,
+            kernel,
+            threads,
+            elapsed,
+        })
     }
 
     fn by_units(&self, scheme: &mut Scheme, reason: &mut Option<Reason>) -> Result<CountOutcome, Halt> {
@@ -94,7 +116,7 @@ impl<'a> Call<'a> {
 
     /// A stop is left for the count to meet, since a finished journal should answer whatever the time.
     fn refutation(&self) -> Result<Option<Reason>> {
-        Halt::split(refute(&Puzzle::new(self.board, self.backend), &self.control)).map(Result::unwrap_or_default)
+        Halt::split(refute(self.puzzle(), &self.control)).map(Result::unwrap_or_default)
     }
 
     pub(super) fn estimate(&self) -> Result<Estimate, Halt> {
@@ -124,6 +146,10 @@ impl<'a> Call<'a> {
         Ok(seconds)
     }
 
+    fn puzzle(&self) -> &Arc<Puzzle> {
+        self.puzzle.get_or_init(|| Puzzle::new(self.board, self.backend))
+    }
+
     fn shard(&self) -> Shard {
         self.settings.shard.unwrap_or(Shard::WHOLE)
     }
@@ -131,7 +157,7 @@ impl<'a> Call<'a> {
     fn units(&self, scheme: Scheme, turns: TurnSearch) -> Result<Units, Halt> {
         // Numbering the units is quick, and a finished journal should answer whatever the time.
         let untimed = Control { deadline: None, ..self.control.clone() };
-        Units::new(self.board, scheme, self.backend, self.settings.fundamental.then_some(turns), &untimed)
+        Units::new(self.puzzle(), scheme, self.settings.fundamental.then_some(turns), &untimed)
     }
 
     /// Counts by `scheme`, unless the journal has this board under another scheme that is `allowed`.

@@ -16,7 +16,9 @@ use crate::{Outcome, Solver};
 
 fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
     let control = Control::default();
-    let units = Units::new(board, scheme, backend, Some(TurnSearch::First), &control).unwrap();
+    let units =
+        Units::new(&crate::search::puzzle::Puzzle::new(board, backend), scheme, Some(TurnSearch::First), &control)
+            .unwrap();
     run::run(&units, 0..units.len, None, run::Goal::All, &Workers::new(Some(2)).unwrap(), &control).unwrap()
 }
 

@@ -191,6 +191,8 @@ fn a_limit_stops_a_count_and_any_order_starts_a_list() {
     assert_eq!([run("count 1000 --limit 2").out, run("count 6 --limit 9").out], ["2\n", "4\n"]);
     assert!(json("8 --limit 5")["at_least"] == "5" && json("8 --limit 5").get("total").is_none());
     assert!(json("6 --limit 5")["total"] == "4" && json("6 --limit 5").get("at_least").is_none());
+    let raced = json("1000 --limit 2 --kernel scalar");
+    assert!(raced["method"] == "race" && raced["kernel"] == "scalar" && json("12")["method"] != "race", "{raced}");
     run("count 8 --limit 2 --shard 1/2").ends(2, "--shard");
     run_in(Path::new("."), "verify", &run("list 300 --order any --limit 9").out).ends(0, "9 solutions");
     run("list 300 --timeout 4").ends(3, "--order any");

@@ -139,12 +139,13 @@ impl Count {
         let board = &self.board;
         let threads = self.limits.threads();
         let token = watch.token.clone();
-        let run = each::Run { n, board, input, threads, is_json: Some(is_json), token, remarks };
-        run.write(output, |boards| counter.count_each_with(boards, line))?.verdict()
+        let batch = each::Batch { n, board, input, threads, is_json: Some(is_json), token, remarks };
+        batch.write(output, |boards| counter.count_each_with(boards, line))?.verdict()
     }
 
     fn print_count(&self, board: &Board, report: &CountReport, done: Option<f64>, remarks: Remarks) -> Result {
-        let CountReport { method, kernel, threads, .. } = *report;
+        let CountReport { kernel, threads, .. } = *report;
+        let method = method_name(report);
         let seconds = report.elapsed.as_secs_f64();
         let how = format!("by {method} in {} ({}, {kernel})", in_words(seconds), plural(threads as u64, "thread"));
         let mut object = json!({ "n": board.n() });
@@ -258,8 +259,12 @@ fn describe_limit(limit: u128, object: &mut Value) -> u128 {
     limit
 }
 
+fn method_name(report: &CountReport) -> &'static str {
+    if report.by_race { "race" } else { report.method.name() }
+}
+
 fn describe_run(report: &CountReport, object: &mut Value) {
-    object["method"] = report.method.name().into();
+    object["method"] = method_name(report).into();
     object["kernel"] = report.kernel.name().into();
     object["threads"] = report.threads.into();
     object["seconds"] = report.elapsed.as_secs_f64().into();

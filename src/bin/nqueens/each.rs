@@ -114,8 +114,6 @@ fn has_input(_: &File, _: i64) -> bool {
     true
 }
 
-pub type Run<'a> = Batch<'a>;
-
 /// The input and the settings of one command with `--each`.
 pub struct Batch<'a> {
     pub n: Option<u32>,

@@ -209,12 +209,13 @@ fn recount(
     control: &Control,
 ) -> Result<(), Halt> {
     let job = &journals.job;
-    let units = Units::new(board, job.scheme, backend, (job.symmetries > 0).then_some(TurnSearch::First), control)?;
+    let puzzle = Puzzle::new(board, backend);
+    let units = Units::new(&puzzle, job.scheme, (job.symmetries > 0).then_some(TurnSearch::First), control)?;
     if units.len != job.units {
         return Err(journals.error(Fault::WrongUnits).into());
     }
     // If the board has a quick refutation, the count recorded zeros without searching. A search might never end.
-    if refute(&Puzzle::new(board, backend), control)?.is_some() {
+    if refute(&puzzle, control)?.is_some() {
         ranges.iter().zip(tallies).for_each(|(range, tally)| lock(tally).units = range.end - range.start);
         return Ok(());
     }

@@ -4,15 +4,16 @@
 //! unit `p * step` modulo the number of units, where `step` is about 0.618 of that number. Any range of positions is
 //! then a fair sample of the whole count. Shards, progress and estimates all rely on that.
 
+use std::sync::Arc;
+
 use num_integer::gcd;
 
-use crate::board::Board;
 use crate::count::method::engine::{Engine, Sums, UnitCounter};
 use crate::count::method::turns::{TurnSearch, Turns};
 use crate::count::method::{border::Border, colours::Colours, join::Join, prefix::Prefix};
 use crate::count::scheme::Scheme;
 use crate::runtime::control::{Control, Halt};
-use crate::simd::Backend;
+use crate::search::puzzle::Puzzle;
 
 /// 0.618..., the inverse of the golden ratio, times 2^64. Frozen: the positions of every scheme depend on it.
 const GOLDEN: u128 = 0x9e37_79b9_7f4a_7c15;
@@ -30,19 +31,19 @@ pub(crate) struct Units {
 impl Units {
     /// If `turns` names a search, the units also count the solutions that a half or a quarter turn leaves unchanged.
     pub(crate) fn new(
-        board: &Board,
+        puzzle: &Arc<Puzzle>,
         scheme: Scheme,
-        backend: Backend,
         turns: Option<TurnSearch>,
         control: &Control,
     ) -> Result<Self, Halt> {
+        let Puzzle { ref board, backend, .. } = **puzzle;
         // Given queens that clash leave one empty unit.
         let engine: Option<Box<dyn Engine>> = match scheme {
             _ if board.clash().is_some() => None,
             Scheme::Join1 => Some(Box::new(Join::new(board, backend))),
             Scheme::Colours1 => Some(Box::new(Colours::new(board, backend))),
             Scheme::Border1 => Some(Box::new(Border::new(board, backend))),
-            Scheme::Prefix1 => Some(Box::new(Prefix::new(board, backend, turns.is_some(), control)?)),
+            Scheme::Prefix1 => Some(Box::new(Prefix::new(puzzle.clone(), turns.is_some(), control)?)),
         };
         let len = engine.as_ref().map_or(1, |engine| engine.units());
         let turns = turns.filter(|_| engine.is_some() && scheme != Scheme::Prefix1);

@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use super::engine::{Engine, Sums, UnitCounter};
-use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
 use crate::runtime::control::{Control, Halt};
@@ -14,7 +13,6 @@ use crate::search::axes::Axis;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, Walk};
-use crate::simd::Backend;
 
 /// Rows are added until there are this many units. More share out better, and prune worse. Frozen: scheme `prefix-1`
 /// rests on it, and on the order of the rows and of their squares.
@@ -30,8 +28,7 @@ pub(crate) struct Prefix {
 }
 
 impl Prefix {
-    pub(crate) fn new(board: &Board, backend: Backend, fundamental: bool, control: &Control) -> Result<Self, Halt> {
-        let puzzle = Puzzle::new(board, backend);
+    pub(crate) fn new(puzzle: Arc<Puzzle>, fundamental: bool, control: &Control) -> Result<Self, Halt> {
         let reduction = Reduction::new(&puzzle, false, control)?;
         let tree = reduction.tree(control)?;
         let mut by_size = Vec::new();
@@ -49,7 +46,7 @@ impl Prefix {
             digits.push(tree.open_in(row).into_iter().map(|(_, choice)| choice).collect());
             units *= size as u64;
         }
-        let symmetries = if fundamental { board.symmetries() } else { Vec::new() };
+        let symmetries = if fundamental { puzzle.board.symmetries() } else { Vec::new() };
         let turns =
             [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].map(|turn| symmetries.contains(&turn).then_some(turn));
         Ok(Prefix { puzzle, reduction, digits, turns })
