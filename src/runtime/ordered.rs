@@ -14,7 +14,7 @@ use super::workers::Workers;
 
 /// The pages that may wait for each thread: about what it makes in a time slice, so that a thread that is held up does
 /// not stop the rest.
-const MOST_BYTES: usize = 3 << 20;
+pub(crate) const MOST_BYTES: usize = 3 << 20;
 /// What even an empty result counts for.
 const LEAST_BYTES: usize = 4 << 10;
 
