@@ -1,5 +1,5 @@
-//! One call of a counter. It looks for a quick reason why there is no solution, then counts, and on request counts again by
-//! another method.
+//! One call of a counter. It looks for a quick reason why there is no solution, then counts, and on request counts
+//! again by another method.
 
 use std::cell::OnceCell;
 use std::path::Path;

@@ -1,8 +1,8 @@
 //! Threads that work through numbered tasks while their owner does something else.
 //!
-//! [`Ordered`](crate::runtime::ordered::Ordered) cannot do this job. Its workers live for one call, and these have to go on
-//! between the calls of an iterator. Its tasks also pass through one lock, which suits tasks of a millisecond, while a
-//! small board takes a few microseconds.
+//! [`Ordered`](crate::runtime::ordered::Ordered) cannot do this job. Its workers live for one call, and these have to
+//! go on between the calls of an iterator. Its tasks also pass through one lock, which suits tasks of a millisecond,
+//! while a small board takes a few microseconds.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};

@@ -1,10 +1,11 @@
 //! Every solution once, in lexicographic order or in any.
 //!
-//! Nothing runs between calls of `next`. When the iterator has nothing in hand, the workers together search for the next
-//! batch of solutions. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends the work.
+//! Nothing runs between calls of `next`. When the iterator has nothing in hand, the workers together search for the
+//! next batch of solutions. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends
+//! the work.
 //!
-//! The solutions come from one of three sources: `rows` on a small board with few constraints, `domains` on any other, and
-//! `any` where their order does not matter.
+//! The solutions come from one of three sources: `rows` on a small board with few constraints, `domains` on any other,
+//! and `any` where their order does not matter.
 
 mod any;
 mod domains;

@@ -1,7 +1,7 @@
 //! Listing on a board of up to 32 rows with few constraints.
 //!
-//! The first rows are filled in every possible way, in lexicographic order. Each such prefix is a task: the vector sweep
-//! finds all ways to fill the last twelve rows, and sorts them. A stretch is the tasks between two deliveries.
+//! The first rows are filled in every possible way, in lexicographic order. Each such prefix is a task: the vector
+//! sweep finds all ways to fill the last twelve rows, and sorts them. A stretch is the tasks between two deliveries.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;

@@ -1,8 +1,8 @@
 //! A list in row order as text. The worker that finds solutions also checks and formats them, a page at a time.
 //!
 //! A page is written on sheets of a fixed size, which are cut from one large mapping and used again. The mapping gets
-//! huge pages from the system, so it has a tenth of the page faults that memory from the allocator has. With eight threads
-//! or more, that saves a tenth or more of the time of `list 15`.
+//! huge pages from the system, so it has a tenth of the page faults that memory from the allocator has. With eight
+//! threads or more, that saves a tenth or more of the time of `list 15`.
 
 use std::io;
 

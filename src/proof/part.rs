@@ -4,8 +4,8 @@
 //! them at the `qed`. So a step does not repeat the path above it, and the checker does not work that path out again.
 //! The last square of a line needs no step of its own: once the others are refuted, it is forced.
 //!
-//! In VeriPB's terms, `pbc` is a proof by contradiction, and `rup` is reverse unit propagation: a claim that the checker
-//! confirms by assuming its opposite and placing the queens that this forces.
+//! In VeriPB's terms, `pbc` is a proof by contradiction, and `rup` is reverse unit propagation: a claim that the
+//! checker confirms by assuming its opposite and placing the queens that this forces.
 
 use std::sync::Arc;
 

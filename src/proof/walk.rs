@@ -1,8 +1,9 @@
 //! A walk over a tree without a solution, which notes a [`Step`] for each dead branch.
 //!
-//! When a walk holds too many steps, it splits its part of the proof in two, at the shallowest queen that is still being
-//! refuted. One half assumes that queen, and the other assumes that her square is empty. The walk goes on with the first
-//! half, and offers the second as a new task. That one rule both bounds the memory and feeds the other workers.
+//! When a walk holds too many steps, it splits its part of the proof in two, at the shallowest queen that is still
+//! being refuted. One half assumes that queen, and the other assumes that her square is empty. The walk goes on with
+//! the first half, and offers the second as a new task. That one rule both bounds the memory and feeds the other
+//! workers.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};

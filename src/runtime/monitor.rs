@@ -1,8 +1,8 @@
 //! A monitor: state that workers share under one lock, with condition variables on which they sleep until there is
 //! something for them to do.
 //!
-//! A sleeping worker does not look at the deadline or at the token. But some worker is always awake. When that one stops
-//! or panics, it closes the monitor, which wakes all the others.
+//! A sleeping worker does not look at the deadline or at the token. But some worker is always awake. When that one
+//! stops or panics, it closes the monitor, which wakes all the others.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 

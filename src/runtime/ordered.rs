@@ -3,7 +3,8 @@
 //! A task may offer further tasks. For each of its results, it first reserves a place in the order, and later puts the
 //! result there. The calling thread hands the results to the consumer, and works on tasks when none is ready.
 //!
-//! The workers take no task while too many bytes wait for the consumer, so a slow reader holds them back (backpressure).
+//! The workers take no task while too many bytes wait for the consumer, so a slow reader holds them back
+//! (backpressure).
 
 use crossbeam::queue::SegQueue;
 
@@ -12,8 +13,8 @@ use super::monitor::{Monitor, Role};
 use super::shelf::Shelf;
 use super::workers::Workers;
 
-/// The pages that may wait for each thread: about what it makes in a time slice, so that a thread that is held up does
-/// not stop the rest.
+/// The bytes of undelivered output that [`pages`] allows for each thread: about what it makes in a time slice, so that
+/// a thread that is held up does not stop the rest.
 pub(crate) const MOST_BYTES: usize = 3 << 20;
 /// What even an empty result counts for.
 const LEAST_BYTES: usize = 4 << 10;
@@ -34,7 +35,7 @@ struct State<Task, T> {
 }
 
 enum Duty<Task, T> {
-    /// With whether taking this result has ended a pause.
+    /// The flag is true if taking this result has ended a pause.
     Deliver(T, bool),
     Work(Task),
     End,

@@ -1,10 +1,10 @@
 //! Belief propagation (the sum-product algorithm): an estimate of the share of all solutions that have a queen on each
 //! open square.
 //!
-//! The odds of a queen on a square are the product of four factors, one from each of its lines. A line's factor is small
-//! if its other squares are likely to have the queen. A required line holds exactly one queen, so its factor is 1 / S,
-//! where S adds up the odds that its other squares have from their other lines. Any other line may stay empty, so its
-//! factor is 1 / (1 + S). A round updates the factors, one kind of line after another.
+//! The odds of a queen on a square are the product of four factors, one from each of its lines. A line's factor is
+//! small if its other squares are likely to have the queen. A required line holds exactly one queen, so its factor is 1
+//! / S, where S adds up the odds that its other squares have from their other lines. Any other line may stay empty, so
+//! its factor is 1 / (1 + S). A round updates the factors, one kind of line after another.
 //!
 //! The squares are kept as one array for each field, so the arithmetic runs on vectors. The open ones come first.
 //! Closed ones are swapped behind them with their factors, so going back to an earlier state only restores a length.

@@ -1,11 +1,12 @@
 //! A list of open squares, as an exact cover problem: every required line must get one queen, and no line may get two.
 //!
-//! The required lines are all the free rows and columns, or only some of them. (Knuth calls them primary items.) A board
-//! has no solution if some of its lines cannot all get a queen. So a search may refute a few lines of a huge board, or
-//! give them their queens before the rest.
+//! The required lines are all the free rows and columns, or only some of them. (Knuth calls them primary items.) A
+//! board has no solution if some of its lines cannot all get a queen. So a search may refute a few lines of a huge
+//! board, or give them their queens before the rest.
 //!
 //! The lines that occur are numbered from 0: rows, columns, rising diagonals, falling diagonals, each kind from left to
-//! right. The squares are stored as segments of rows. Along a segment, the other three numbers go up by one at each step.
+//! right. The squares are stored as segments of rows. Along a segment, the other three numbers go up by one at each
+//! step.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! A bit for each diagonal that holds a queen or is blocked.
 //!
-//! Rising and falling diagonals are both numbered so that, down a column, the number grows by one from row to row. So 64
-//! neighbouring bits tell which of 64 neighbouring rows are attacked in that column.
+//! Rising and falling diagonals are both numbered so that, down a column, the number grows by one from row to row. So
+//! 64 neighbouring bits tell which of 64 neighbouring rows are attacked in that column.
 
 use crate::board::{Board, Diagonal};
 use crate::error::Result;

@@ -1,7 +1,8 @@
-//! The racers that use the [sums of the diagonals](crate::search::diagonal_sums), on boards with very many blocked ones.
+//! The racers that use the [sums of the diagonals](crate::search::diagonal_sums), on boards with very many blocked
+//! ones.
 //!
-//! [`DiagonalsFirst`] lists the sets of diagonals that have the sums of a solution, and then searches the squares of each
-//! such set. A proof cannot follow that listing. So where a proof is needed, [`DiagonalsTraced`] races too.
+//! [`DiagonalsFirst`] lists the sets of diagonals that have the sums of a solution, and then searches the squares of
+//! each such set. A proof cannot follow that listing. So where a proof is needed, [`DiagonalsTraced`] races too.
 
 use std::sync::Arc;
 

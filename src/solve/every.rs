@@ -74,7 +74,7 @@ impl Every {
     /// Searches for a stretch, and returns the new solutions, unchecked. There may be none, however many are left.
     pub(crate) fn advance(&mut self, workers: &Workers, control: &Control) -> Result<Vec<Buffer<u32>>, Halt> {
         let is_opening = self.workers.first().is_none_or(|first| first.team.spent < self.setup.opening());
-        let wanted = if is_opening || !self.setup.is_small() { 1 } else { workers.threads() };
+        let wanted = if is_opening || !self.setup.has_team_per_worker() { 1 } else { workers.threads() };
         for worker in self.workers.len()..wanted {
             self.workers.push(Worker {
                 team: Team::new(&self.setup, Strategy::Race, worker),

@@ -1,8 +1,8 @@
 //! The racer that finds a knot: a small group of rows and columns that cannot all get a queen, among many easy ones.
 //! (In constraint solving, that is an unsatisfiable core.)
 //!
-//! One long search would place the easy queens first, and refute the knot again below every choice for them. This search
-//! restarts, and remembers which lines ran empty (the heuristic dom/wdeg). So it soon starts with the knot.
+//! One long search would place the easy queens first, and refute the knot again below every choice for them. This
+//! search restarts, and remembers which lines ran empty (the heuristic dom/wdeg). So it soon starts with the knot.
 
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! Finding one solution: the [`Solver`], its strategies, and the race.
 //!
 //! Every search is a `racer`: it runs for a short turn, and can then go on where it stopped. The `table` lists the
-//! racers. Each worker gives turns to a `team` of them, and the first answer ends the `race`. A strategy such as `dfs` is
-//! a race with a single racer. Most other files hold one racer each.
+//! racers. Each worker gives turns to a `team` of them, and the first answer ends the `race`. A strategy such as `dfs`
+//! is a race with a single racer. Most other files hold one racer each.
 
 mod belief;
 mod dfs;

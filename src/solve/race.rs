@@ -42,7 +42,7 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     {
         return Ok(finish);
     }
-    let most = if setup.is_small() { job.workers.threads() } else { 1 };
+    let most = if setup.has_team_per_worker() { job.workers.threads() } else { 1 };
     let most = if memory::require(bytes * most as u64).is_ok() { most } else { 1 };
     let budget = if is_complete || control.deadline.is_some() { u64::MAX } else { budget(setup.puzzle.free()) };
     let opener = Mutex::new(Some(opener));

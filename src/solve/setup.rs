@@ -48,7 +48,7 @@ impl Setup {
     }
 
     /// Whether each worker gets a team of racers. Else one team runs, and shares the board among the threads.
-    pub(super) fn is_small(&self) -> bool {
+    pub(super) fn has_team_per_worker(&self) -> bool {
         self.puzzle.free() <= MOST_FOR_COPIES
     }
 

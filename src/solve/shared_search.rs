@@ -1,7 +1,7 @@
 //! A complete search as a racer: one worker's place in a tree that all workers share.
 //!
-//! The strategies `domain`, `dfs` and `naive` differ only in their [`Tree`]. They make no random choice, so on one thread
-//! each always walks the same nodes.
+//! The strategies `domain`, `dfs` and `naive` differ only in their [`Tree`]. They make no random choice, so on one
+//! thread each always walks the same nodes.
 
 use std::sync::Arc;
 

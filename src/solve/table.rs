@@ -79,7 +79,7 @@ pub(super) enum Kind {
     Complete,
     /// It makes random choices, and may never end. It can show that there is no solution only on some boards.
     Random,
-    /// It tries to show that there is no solution, and retires when it finds that it cannot.
+    /// It tries to show that there is no solution, and retires when it finds that it cannot. It may meet solutions.
     Refuting,
 }
 
@@ -100,7 +100,8 @@ pub(super) enum Start {
 #[derive(Clone, Copy)]
 pub(super) struct Rarity {
     /// On a board of up to 64 free rows that the packed search takes. The complete search gets nearly all the work at
-    /// the start, when it may finish quickly, and again late, when only it can. In between, the others get a real share.
+    /// the start, when it may finish quickly, and again late, when only it can. In between, the others get a real
+    /// share.
     pub(super) small: [u64; 3],
     /// The same, up to 100 free rows. A complete search takes seconds at least there, so a solution is the better hope.
     pub(super) medium: [u64; 3],
@@ -129,7 +130,7 @@ const DOMAIN: Entry = Entry {
     credit: Strategy::Domain,
     kind: Kind::Complete,
     enters: |setup| match setup.goal {
-        Goal::Solution | Goal::SolutionOrProof => setup.has_constraints() && setup.is_small(),
+        Goal::Solution | Goal::SolutionOrProof => setup.has_constraints() && setup.has_team_per_worker(),
         Goal::EverySolution => true,
         Goal::Refutation => false,
     },
@@ -162,9 +163,10 @@ const BELIEF: Entry = Entry {
 
 const KNOTS: Entry = Entry {
     name: "knots",
+    // It is no strategy of its own. It also serves `restarts`, and finds solutions as well as knots.
     credit: Strategy::Restarts,
     kind: Kind::Random,
-    enters: |setup| setup.has_constraints() && setup.is_small(),
+    enters: |setup| setup.has_constraints() && setup.has_team_per_worker(),
     // Each holds its own list of open squares, and all soon learn the same.
     copies: 4,
     start: Start::AfterListing,
@@ -177,7 +179,7 @@ const WEIGHTS: Entry = Entry {
     name: "weights",
     credit: Strategy::Race,
     kind: Kind::Refuting,
-    enters: |setup| setup.has_constraints() && setup.is_small(),
+    enters: |setup| setup.has_constraints() && setup.has_team_per_worker(),
     // It makes no random choice, so a second copy would only repeat the first.
     copies: 1,
     start: Start::AfterListing,

@@ -63,8 +63,10 @@ impl Team {
             _ if puzzle.free() > 64 => |rarity| rarity.medium,
             _ => |rarity| rarity.small,
         };
-        // The point on the scale at which restarts have done the work that an easy board takes.
-        let opened = rarity_of(&table::RACE[0].rarity)[0] * setup.opening();
+        // Restarts run alone until they have done the work that an easy board takes. The rarer they are, the further
+        // along the scale that point lies.
+        let lead = rarity_of(&table::RACE[0].rarity)[0] * setup.opening();
+        let lead_from_rarity = lead - setup.opening();
         let free = puzzle.free() as u64;
         let member = |(at, entry): (usize, &'static Entry)| Member {
             entry,
@@ -73,11 +75,11 @@ impl Team {
             rarity: rarity_of(&entry.rarity),
             due: match entry.start {
                 Start::AtOnce => 0,
-                // On a large easy board, the first turn of restarts is the only one.
-                Start::AfterTightLines => opened - setup.opening() + OPENING + 25 * free,
+                // These start sooner, but after the first turn of restarts, which solves a large easy board.
+                Start::AfterTightLines => lead_from_rarity + OPENING + 25 * free,
                 // A sample takes some thousands of steps a row.
-                Start::AfterSample => opened + free * free.min(4000),
-                Start::AfterListing => opened.saturating_add(free * free),
+                Start::AfterSample => lead + free * free.min(4000),
+                Start::AfterListing => lead.saturating_add(free * free),
             },
         };
         let members = entries.map(member).collect();

@@ -1,8 +1,8 @@
 //! A bound from the weights of the diagonals, which prunes the nodes of the packed search.
 //!
-//! The diagonals of every solution weigh the same total (see [`ranking`](super::ranking)). Call a diagonal live if it has
-//! an open square in a row that waits for its queen. If W rows wait, their queens take W live diagonals of each slope,
-//! which weigh at least as much as the W lightest:
+//! The diagonals of every solution weigh the same total (see [`ranking`](super::ranking)). Call a diagonal live if it
+//! has an open square in a row that waits for its queen. If W rows wait, their queens take W live diagonals of each
+//! slope, which weigh at least as much as the W lightest:
 //!
 //! ```text
 //!   live diagonals, lightest first:   1  4  9  25 | 36  64        W = 4
@@ -11,15 +11,16 @@
 //!   slack = the total - the diagonals of the placed queens - the lightest of both slopes
 //! ```
 //!
-//! A solution below this node takes the lightest, but swaps some for spare ones, and the swaps add exactly the slack. So:
+//! A solution below this node takes the lightest, but swaps some for spare ones, and the swaps add exactly the slack.
+//! So:
 //!
 //! - With a negative slack, the node is dead.
 //! - A solution takes equally many dark diagonals of both slopes, and the sum of all rows and columns says whether that
 //!   number is odd. If the swaps that bring this about add more than the slack, the node is dead too.
-//! - A queen on a spare diagonal adds at least its excess over the heaviest of the lightest (64 - 25). A square whose two
-//!   diagonals add more than the slack is closed. In integer programming, this is called reduced-cost fixing.
-//! - Leaving out one of the lightest adds at least what the first spare has over it (36 - 1). Where that is more than the
-//!   slack, the diagonal must get a queen, as a row must.
+//! - A queen on a spare diagonal adds at least its excess over the heaviest of the lightest (64 - 25). A square whose
+//!   two diagonals add more than the slack is closed. In integer programming, this is called reduced-cost fixing.
+//! - Leaving out one of the lightest adds at least what the first spare has over it (36 - 1). Where that is more than
+//!   the slack, the diagonal must get a queen, as a row must.
 //!
 //! For a proof, each of these is a [`Sum`], except the rule of the dark diagonals, which is then left out.
 

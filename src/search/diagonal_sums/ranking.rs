@@ -48,7 +48,8 @@ pub(crate) struct Ranking {
     pub(super) dark: DiagonalSets,
     /// The free rows' queens on dark squares are an odd number in every solution, or an even one in every solution.
     pub(super) dark_parity: u32,
-    /// By slope and rank, a diagonal's row + column or row - column, and by slope what these add up to in every solution.
+    /// By slope and rank, a diagonal's row + column or row - column, and by slope what these add up to in every
+    /// solution.
     pub(super) places: [Vec<i64>; 2],
     pub(super) sum_of_places: [i64; 2],
     /// The hundredths of the total that the lightest diagonals take: 50 on an empty board.

@@ -1,8 +1,8 @@
 //! Domain reduction on lists of the open squares of each line, for boards that are too large to pack.
 //!
-//! A queen closes the squares on her four lines. Each closed square is noted on a trail, so lifting her opens them again.
-//! A node costs what her lines hold, however large the board. The counts of the rows and the columns are always those of
-//! their open squares, and a line that comes down to one square gets its queen at once.
+//! A queen closes the squares on her four lines. Each closed square is noted on a trail, so lifting her opens them
+//! again. A node costs what her lines hold, however large the board. The counts of the rows and the columns are always
+//! those of their open squares, and a line that comes down to one square gets its queen at once.
 //!
 //! Given a random generator, the search also learns where it fails, by the heuristic dom/wdeg: it branches on the line
 //! with the fewest open squares for each time that the line has run empty. After a few restarts, a small group of lines
@@ -70,7 +70,8 @@ pub(crate) struct Mark(usize, usize);
 pub(crate) struct Sparse {
     pub(crate) incidence: Arc<Incidence>,
     pub(crate) is_open: Vec<bool>,
-    /// For the rows and the columns: their open squares, whether they are required and lack a queen, and their failures.
+    /// For the rows and the columns: their open squares, whether they are required and lack a queen, and their
+    /// failures.
     counts: Vec<u32>,
     is_waiting: Vec<bool>,
     failures: Vec<u32>,

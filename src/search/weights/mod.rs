@@ -3,12 +3,12 @@
 //!
 //! Such weights exist exactly when the linear relaxation is infeasible, that is, when not even fractions of queens can
 //! give each required line one queen in all. So the search tries to find such fractions. Each square has a share of a
-//! queen, and the lines take turns to scale their squares' shares (Sinkhorn scaling): a required line to hold exactly one
-//! queen, and any other to hold at most one. A line's weight is the logarithm of all that it has scaled down by.
+//! queen, and the lines take turns to scale their squares' shares (Sinkhorn scaling): a required line to hold exactly
+//! one queen, and any other to hold at most one. A line's weight is the logarithm of all that it has scaled down by.
 //!
-//! If fractions fit, the weights settle. If not, they drift for ever, and the direction of that drift is the refutation.
-//! Each round also repeats the last round's step, for as long as that helps (momentum with restarts). A board on which
-//! fractions only just fail then takes about the square root of the rounds.
+//! If fractions fit, the weights settle. If not, they drift for ever, and the direction of that drift is the
+//! refutation. Each round also repeats the last round's step, for as long as that helps (momentum with restarts). A
+//! board on which fractions only just fail then takes about the square root of the rounds.
 //!
 //! All of this is floating point, and only proposes weights. The checker gives the verdict, in whole numbers.
 

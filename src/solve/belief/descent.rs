@@ -1,8 +1,8 @@
 //! The search on one list of open squares, which is known as belief-guided decimation.
 //!
 //! Each step updates the beliefs, and places the likeliest queens: many while the board is large, and one at a time
-//! later. When few squares are left, the packed search takes them. At a dead end, the descent makes a detour: it goes back
-//! by a random number of steps, forbids the square that it chose there, and goes down again.
+//! later. When few squares are left, the packed search takes them. At a dead end, the descent makes a detour: it goes
+//! back by a random number of steps, forbids the square that it chose there, and goes down again.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

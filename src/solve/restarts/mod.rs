@@ -1,7 +1,7 @@
 //! The `restarts` strategy: domain reduction with random value order and restarts.
 //!
-//! Storing the open squares of every row would cost N² bits, and they matter only for the last few rows. So a large board
-//! is filled in three steps:
+//! Storing the open squares of every row would cost N² bits, and they matter only for the last few rows. So a large
+//! board is filled in three steps:
 //!
 //! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
 //! 2. Each row that is left draws random free columns until one is unattacked. On a huge board, [`draws`] does most of
@@ -9,8 +9,8 @@
 //! 3. The last few rows are searched exactly, with some placed queens lifted to give them room (large neighbourhood
 //!    search). Only this step restarts. Each time it lifts other queens, and more of them, up to the whole board.
 //!
-//! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one. A [`Tiny`]
-//! board skips these steps, and is searched whole.
+//! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one. A
+//! [`Tiny`] board skips these steps, and is searched whole.
 
 mod draws;
 mod plan;

@@ -1,8 +1,8 @@
 //! Which rows take which columns, on a large board.
 //!
 //! The columns are cut into wide bands, and a band into groups of 64. A comb takes one column from every group of its
-//! band, so each band has 64 combs. A stroke pairs one comb with a run of as many neighbouring rows. Its queens lie near a
-//! line of slope 1/64, and so take one in 64 of the diagonals that they cross:
+//! band, so each band has 64 combs. A stroke pairs one comb with a run of as many neighbouring rows. Its queens lie
+//! near a line of slope 1/64, and so take one in 64 of the diagonals that they cross:
 //!
 //! ```text
 //!   columns  |  group  |  group  |  group  |
@@ -13,7 +13,8 @@
 //!
 //! Queens spread evenly over the board would take all of the longest diagonals, and a greedy search would jam. So, with
 //! rows and columns scaled to u and v from -1 to 1, strokes fall with density 1 - P(u) P(v), where P is the second
-//! Legendre polynomial. That thins out the corners and the middle, and nowhere takes more than about 0.8 of the diagonals.
+//! Legendre polynomial. That thins out the corners and the middle, and nowhere takes more than about 0.8 of the
+//! diagonals.
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! Breaks the symmetry of transposition: of a solution and its transpose, only one is listed, and it counts twice.
 //!
-//! Frozen: scheme `join-1` depends on this file, and on the way that slabs take their sets of rows.
+//! Frozen: saved journals of scheme `join-1` depend on this file, and on how a long list of halves is cut into shares.
 
 /// Which halves a unit lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -36,8 +36,8 @@ fn set(words: &mut [u64], bit: usize) {
 }
 
 impl Layout {
-    /// A field for each of the required rows and columns, which are in order, as the squares are. Every square is on one
-    /// of them. `None` if they do not fit.
+    /// A field for each of the required rows and columns, which are in order, as the squares are. Every square is on
+    /// one of them. `None` if they do not fit.
     pub(super) fn new(squares: Vec<Square>, [required_rows, required_columns]: &RowsAndColumns) -> Option<Self> {
         let mut lines = vec![Vec::new(); required_rows.len() + required_columns.len()];
         for (number, square) in squares.iter().enumerate() {
