@@ -85,7 +85,7 @@ fn a_forecast_of_memory_is_above_the_real_peak_and_near_it() {
         "solve 3e7 --strategy restarts --format none",
         "solve 2e6 --strategy local --format none",
         "count 21 --method join --shard 1/1000",
-        "count 26 --method join --shard 1/3000000",
+        "count 26 --method join --shard 2/10400600",
         "count 26 --shard 1/60000",
     ] {
         let job = format!("{job} --threads 1");
