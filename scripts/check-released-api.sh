@@ -15,7 +15,7 @@ for release in "${releases[@]}"; do
     # The released package keeps its own dependencies, and its library becomes another name for today's.
     printf '//! The library of today.\npub use today::*;\n' > src/lib.rs
     cp "$root/Cargo.lock" .
-    printf '\n[dependencies.today]\npackage = "n-queens"\npath = "%s"\n' "$root" >> Cargo.toml
+    printf '\n[dependencies.today]\npackage = "n-queens"\nfeatures = ["serde"]\npath = "%s"\n' "$root" >> Cargo.toml
     sed -i.bak 's/^version = "\(.*\)"$/version = "\1-released"/' Cargo.toml
     CARGO_TARGET_DIR=$target cargo check --workspace --all-targets
 done
