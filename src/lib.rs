@@ -60,7 +60,7 @@ pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport
 pub use count::{count, count_plainly, merge};
 pub use each::{Each, IntoBoard};
 pub use error::{Error, ErrorKind, Result};
-pub use list::{Lister, Order, Solutions, solutions};
+pub use list::{Lister, Order, Position, Solutions, solutions};
 pub use runtime::control::{CancelToken, Progress, Stop};
 pub use runtime::workers::MAX_THREADS;
 pub use search::effort::Effort;

@@ -27,7 +27,7 @@ const FAMILIES: [(&str, i32, &[u32]); 15] = [
 ];
 
 /// Writes the board, and returns the name of its file.
-fn file(name: &str) -> String {
+pub fn file(name: &str) -> String {
     let (board, file) = (families::board(name), format!("{SCRATCH}/drawn.json"));
     fs::write(&file, json!(board).to_string().replace(r#","diags":[]"#, "")).unwrap();
     file

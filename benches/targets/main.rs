@@ -14,6 +14,7 @@ mod proofs;
 mod read;
 mod solve;
 mod threads;
+mod tight;
 
 use std::path::PathBuf;
 
@@ -21,10 +22,10 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, boards, proofs, drawn, diagonals, long, shards,
-    /// threads, each, lab, read [default: all]
+    /// Groups to run: solve, billion, count, twenty, colours, large, boards, proofs, drawn, diagonals, tight, long,
+    /// shards, threads, each, lab, read [default: all]
     groups: Vec<String>,
-    /// A folder with swaps.c, textbook.c, to_cnf.py and speedup.py
+    /// A folder with swaps.c, textbook.c, to_cnf.py, milp.py and speedup.py
     #[arg(long)]
     yardsticks: Option<PathBuf>,
     /// A folder with CSPLib's boards and their answers.tsv
@@ -49,7 +50,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 16] = [
+const GROUPS: [Group; 17] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
@@ -60,6 +61,7 @@ const GROUPS: [Group; 16] = [
     ("proofs", proofs::run),
     ("drawn", drawn::run),
     ("diagonals", drawn::diagonals),
+    ("tight", tight::run),
     ("long", long::run),
     ("shards", long::shards),
     ("threads", threads::run),

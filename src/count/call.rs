@@ -28,7 +28,7 @@ use crate::search::puzzle::Puzzle;
 use crate::search::reach::{WIDEST, is_loose};
 use crate::search::sweep::Sweep;
 use crate::simd::Backend;
-use crate::solve::{Reason, refute};
+use crate::solve::{Reason, is_tight, refute};
 
 /// The most free rows of a tight board that the join double-checks in minutes.
 const MOST_TIGHT_ROWS: usize = 22;
@@ -64,7 +64,8 @@ impl<'a> Call<'a> {
     pub(super) fn count(&self) -> Result<CountReport> {
         let Call { settings, board, .. } = self;
         let mut reason = None;
-        let one_by_one = limit::one_by_one(settings, board);
+        // If this look is stopped, the count is stopped too, and says so.
+        let one_by_one = limit::one_by_one(settings, board, || is_tight(self.puzzle(), &self.control).unwrap_or(false));
         let mut scheme = if one_by_one.is_some() { Scheme::Prefix1 } else { settings.pick(board)? };
         let outcome = match one_by_one {
             Some(limit) => limit::count(

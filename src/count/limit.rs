@@ -21,12 +21,18 @@ use crate::verify::Solution;
 /// On a loose board, the methods reach a higher limit sooner, though their first unit may take a second.
 const MOST_ONE_BY_ONE: u128 = 1 << 16;
 
-/// The limit up to which the solutions are taken one at a time, if that is the quicker way.
-pub(super) fn one_by_one(settings: &Settings, board: &Board) -> Option<u128> {
-    let is_left_open = settings.method == Method::Auto && settings.scheme.is_none();
+/// The limit up to which the solutions are taken one at a time, if that is the quicker way. It is on a tiny board, and
+/// on a tight one, whose few solutions only the race's bounded search can find.
+pub(super) fn one_by_one(settings: &Settings, board: &Board, is_tight: impl FnOnce() -> bool) -> Option<u128> {
+    if settings.method != Method::Auto || settings.scheme.is_some() {
+        return None;
+    }
+    if let Some(limit) = settings.limit {
+        return (limit <= MOST_ONE_BY_ONE || Tiny::suits(board) || !is_loose(board)).then_some(limit);
+    }
     let is_plain = settings.checkpoint.is_none() && settings.shard.is_none() && !settings.double_check;
-    let limit = settings.limit.or((is_plain && Tiny::suits(board) && !board.is_empty()).then_some(u128::MAX));
-    limit.filter(|&limit| is_left_open && (limit <= MOST_ONE_BY_ONE || Tiny::suits(board) || !is_loose(board)))
+    let suits = || Tiny::suits(board) || !is_loose(board) && board.clash().is_none() && is_tight();
+    (is_plain && !board.is_empty() && suits()).then_some(u128::MAX)
 }
 
 /// The outcome of a count that is whole, but may have reached its limit.

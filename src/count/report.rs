@@ -34,8 +34,8 @@ pub struct CountReport {
     /// Why there is no solution, where that was known before any counting.
     #[cfg_attr(feature = "serde", serde(skip_deserializing))]
     pub reason: Option<Reason>,
-    /// Whether the solutions were taken one at a time from the race, as for a low limit or a tiny board. No method and
-    /// no scheme then ran, and the next two fields hold those nearest to the race's complete search.
+    /// Whether the solutions were taken one at a time from the race, as for a low limit, or a tiny or tight board. No
+    /// method and no scheme then ran, and the next two fields hold those nearest to the race's complete search.
     #[cfg_attr(feature = "serde", serde(default))]
     pub by_race: bool,
     /// The method that was used: never `Auto`.

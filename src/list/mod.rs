@@ -4,11 +4,11 @@
 //! next batch of solutions. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends
 //! the work.
 //!
-//! The solutions come from one of three sources: `rows` on a small board with few constraints, `domains` on any other,
+//! The solutions come from one of three sources: `rows` on a small board with few constraints, `prefixes` on any other,
 //! and `any` where their order does not matter.
 
 mod any;
-mod domains;
+mod prefixes;
 mod rows;
 mod source;
 mod text;
@@ -19,7 +19,6 @@ use std::{fmt, io};
 
 use crate::board::Board;
 use crate::error::{Error, Result};
-use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
@@ -30,6 +29,7 @@ use crate::solve::{Every, Reason, refute};
 use crate::verify::Solution;
 
 use source::{Listing, Source};
+pub use source::{Order, Position};
 
 /// Lists the solutions of `n` rows in lexicographic order, on all cores.
 ///
@@ -46,29 +46,17 @@ pub fn solutions(n: u32) -> Result<Solutions> {
     Lister::new().list(&Board::new(n)?)
 }
 
-/// The order of a list.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
-#[non_exhaustive]
-pub enum Order {
-    /// By the first row's column, then by the second's, and so on, whatever the threads. On a large or tight board, the
-    /// first solution in this order can be out of reach where others are easy.
-    #[default]
-    Lexicographic,
-    /// Whatever comes fastest.
-    Any,
-}
-
-name_methods!(Order, "order");
-
 /// Up to this many free rows of a loose board, row order finds its first solution at once, and is the fastest order.
 const MOST_ROWS_IN_ORDER: usize = 20;
+/// With more free rows, row order spends most of its time below prefixes that have no solution.
+const MOST_ROWS_SWEPT: usize = 28;
 
 /// Lists the solutions of a [`Board`], with a choice of threads and limits. A timeout runs from [`list`](Self::list).
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Lister {
     order: Order,
+    start: Vec<u32>,
     fundamental: bool,
     kernel: Kernel,
     limits: Limits,
@@ -83,6 +71,20 @@ impl Lister {
     /// Lists in this order.
     pub fn order(mut self, order: Order) -> Self {
         self.order = order;
+        self
+    }
+
+    /// Leaves out the solutions that come before these columns of the first rows, in lexicographic order. With the
+    /// columns of a [`Position`], that resumes a list.
+    ///
+    /// ```
+    /// let board = n_queens::Board::new(8)?;
+    /// let next = n_queens::Lister::new().start_at([3, 5]).list(&board)?.next().unwrap()?;
+    /// assert_eq!(next.columns(), [3, 5, 0, 4, 1, 7, 2, 6]);
+    /// # Ok::<(), n_queens::Error>(())
+    /// ```
+    pub fn start_at(mut self, columns: impl IntoIterator<Item = u32>) -> Self {
+        self.start = columns.into_iter().collect();
         self
     }
 
@@ -104,27 +106,36 @@ impl Lister {
     ///
     /// # Errors
     /// [`Error::Argument`](crate::Error::Argument) for more than 4,096 rows without a given queen in lexicographic
-    /// order, a bad number of threads, or a kernel that the processor lacks.
+    /// order, a start that is off the board or goes with another order, a bad number of threads, or a kernel that the
+    /// processor lacks.
     pub fn list(&self, board: &Board) -> Result<Solutions> {
         if self.order == Order::Lexicographic {
             check_free_rows(board)?;
+        } else if !self.start.is_empty() {
+            return Err(Error::Argument("only a list in lexicographic order can start at some columns".into()));
+        }
+        let n = board.n();
+        if self.start.len() > n as usize || self.start.iter().any(|&column| column >= n) {
+            return Err(Error::Argument(format!("the start of the list is off the {n} x {n} board")));
         }
         memory::require(Puzzle::bytes(board))?;
         let backend = self.kernel.backend()?;
         let workers = Workers::new(self.limits.threads)?;
         let symmetries = if self.fundamental { board.symmetries().split_off(1) } else { Vec::new() };
-        let listing = Listing { board: board.clone(), symmetries, workers };
+        let listing =
+            Listing { board: board.clone(), order: self.order, start: self.start.clone(), symmetries, workers };
         let control = self.limits.start();
         let checking = control.without_progress();
         Ok(Solutions {
             listing,
             control,
             checking,
-            state: State::Unstarted(self.order, backend),
+            state: State::Unstarted(backend),
             ready: VecDeque::new(),
             taken: 0,
             has_given: false,
             stopped: None,
+            position: None,
         })
     }
 }
@@ -142,10 +153,11 @@ pub struct Solutions {
     taken: usize,
     has_given: bool,
     stopped: Option<Stop>,
+    position: Option<Position>,
 }
 
 enum State {
-    Unstarted(Order, Backend),
+    Unstarted(Backend),
     InRows(rows::ByRows),
     Searching(Box<dyn Source>),
     /// With a reason if the list is complete.
@@ -158,10 +170,19 @@ impl Solutions {
         self.stopped
     }
 
+    /// After the iterator has [`stopped`](Self::stopped): where to go on. `None` for a list in any order, or one that
+    /// had not begun. It may also be `None` on a board of up to 28 free rows with few constraints, where the last
+    /// solution given shows the place.
+    pub fn position(&self) -> Option<&Position> {
+        self.position.as_ref()
+    }
+
     /// Why the board has no solution, once the iterator has ended without one.
     pub fn reason(&self) -> Option<&Reason> {
         match &self.state {
-            State::Ended(reason) if !self.has_given && self.ready.is_empty() => reason.as_ref(),
+            State::Ended(reason) if !self.has_given && self.ready.is_empty() && self.listing.start.is_empty() => {
+                reason.as_ref()
+            }
             _ => None,
         }
     }
@@ -185,9 +206,9 @@ impl Solutions {
         render: impl text::Render,
         deliver: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<u64> {
-        let (State::Unstarted(order, backend), 1..) = (&self.state, limit) else { return Ok(0) };
+        let (State::Unstarted(backend), 1..) = (&self.state, limit) else { return Ok(0) };
         let mut delivered = 0;
-        let state = start(&self.listing.board, *order, *backend, &self.control).and_then(|state| match state {
+        let state = start(&self.listing, *backend, &self.control).and_then(|state| match state {
             State::InRows(rows) => {
                 text::run(rows, &self.listing, (&mut delivered, limit), render, deliver, &self.control)?;
                 Ok(State::Ended((delivered == 0).then_some(Reason::Exhausted)))
@@ -203,6 +224,16 @@ impl Solutions {
     }
 
     fn halt(&mut self, halt: Halt) -> Result<()> {
+        if self.listing.order == Order::Lexicographic {
+            let n = self.listing.board.n() as usize;
+            let taken = std::iter::once(self.taken).chain(std::iter::repeat(0));
+            let in_hand = self.ready.iter().zip(taken).find_map(|(run, taken)| run.get(taken..taken + n));
+            self.position = match (in_hand, &self.state) {
+                (Some(columns), _) => Some(Position { columns: columns.to_vec(), settled_rows: n }),
+                (None, State::Searching(source)) => source.position(),
+                _ => None,
+            };
+        }
         self.abandon();
         self.stopped = Halt::split::<()>(Err(halt))?.err();
         Ok(())
@@ -215,17 +246,19 @@ impl Solutions {
                 if self.taken.is_multiple_of(64 * n) {
                     self.control.check()?;
                 }
-                self.taken += n;
-                self.has_given = true;
                 memory::probe(size_of_val(columns) as u64)?;
                 let columns = Buffer::Heap(columns.to_vec());
-                return Solution::found(&self.listing.board, columns, &self.listing.workers, &self.checking).map(Some);
+                // The check can be stopped too, and the solution then has to count as still in hand.
+                let solution = Solution::found(&self.listing.board, columns, &self.listing.workers, &self.checking)?;
+                self.taken += n;
+                self.has_given = true;
+                return Ok(Some(solution));
             }
             self.taken = 0;
             if self.ready.pop_front().is_none() {
                 let source: &mut dyn Source = match &mut self.state {
-                    State::Unstarted(order, backend) => {
-                        self.state = start(&self.listing.board, *order, *backend, &self.control)?;
+                    State::Unstarted(backend) => {
+                        self.state = start(&self.listing, *backend, &self.control)?;
                         continue;
                     }
                     State::InRows(rows) => rows,
@@ -242,16 +275,19 @@ impl Solutions {
     }
 }
 
-fn start(board: &Board, order: Order, backend: Backend, control: &Control) -> Result<State, Halt> {
+fn start(listing: &Listing, backend: Backend, control: &Control) -> Result<State, Halt> {
+    let board = &listing.board;
     let is_quick_in_order = || is_loose(board) && board.n() as usize - board.queens().len() <= MOST_ROWS_IN_ORDER;
     let puzzle = Puzzle::new(board, backend);
-    if order == Order::Any && board.clash().is_none() && !is_quick_in_order() {
+    if listing.order == Order::Any && board.clash().is_none() && !is_quick_in_order() {
         return Ok(State::Searching(Box::new(any::AnyOrder(Every::new(puzzle)?.into()))));
     }
     Ok(match refute(&puzzle, control)? {
         Some(reason) => State::Ended(Some(reason)),
-        None if is_loose(board) => State::InRows(rows::ByRows::new(board, backend)),
-        None => State::Searching(Box::new(domains::ByDomains::new(puzzle, control)?)),
+        None if is_loose(board) && puzzle.free() <= MOST_ROWS_SWEPT && listing.start.is_empty() => {
+            State::InRows(rows::ByRows::new(board, backend))
+        }
+        None => State::Searching(Box::new(prefixes::ByPrefixes::new(puzzle, listing.start.clone(), control)?)),
     })
 }
 

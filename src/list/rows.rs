@@ -1,4 +1,4 @@
-//! Listing on a board of up to 32 rows with few constraints.
+//! Listing on a board of up to 32 rows, with few constraints and not too many free rows.
 //!
 //! The first rows are filled in every possible way, in lexicographic order. Each such prefix is a task: the vector
 //! sweep finds all ways to fill the last twelve rows, and sorts them. A stretch is the tasks between two deliveries.

@@ -4,6 +4,7 @@
 //! race leave no step for the checker. An exhausted search is walked a second time for its proof: `walk` cuts the tree
 //! into the pieces that `part` writes, and `sharing` spreads those over the workers.
 
+mod definitions;
 mod diagonals;
 pub(crate) mod model;
 mod part;
@@ -13,10 +14,11 @@ mod walk;
 
 use std::io::Write;
 
-use crate::board::Board;
+use crate::board::{Board, Diagonal};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::diagonal_sums::equations::Equations;
+use crate::search::tree::Term;
 use crate::verify::Weighting;
 
 use model::Model;
@@ -30,6 +32,8 @@ pub(crate) enum Ground<'a> {
     Search(Trees<'a>),
     /// A search that decides the diagonals first, under these equations.
     Diagonals(&'a Equations, Trees<'a>),
+    /// A search that asks about counts of the queens on these diagonals.
+    Counts(&'a [Vec<Diagonal>; 2], Trees<'a>),
 }
 
 pub(crate) fn write(
@@ -44,13 +48,19 @@ pub(crate) fn write(
     match ground {
         Ground::Clash => out.write_all(part::CONTRADICTION.as_bytes())?,
         Ground::Weights(weighting) => {
-            let weights = weighting.weights().map(|(line, weight)| (line, weight.into()));
-            out.write_all(Pol::of_lines(&model, weights).text().as_bytes())?
+            let weights = weighting.weights().map(|(line, weight)| (Term::Line(line), weight.into()));
+            out.write_all(Pol::of(&model, weights).text().as_bytes())?
         }
-        Ground::Search(trees) => sharing::walk(out, &model, trees, workers, control)?,
+        Ground::Search(trees) => sharing::walk(out, &model, trees, &Default::default(), workers, control)?,
+        Ground::Counts(diagonals, trees) => {
+            for &diagonal in diagonals.iter().flatten() {
+                out.write_all(definitions::of_diagonal(&model, diagonal).as_bytes())?;
+            }
+            sharing::walk(out, &model, trees, diagonals, workers, control)?
+        }
         Ground::Diagonals(equations, trees) => {
             out.write_all(diagonals::steps(&model, equations).as_bytes())?;
-            sharing::walk(out, &model, trees, workers, control)?
+            sharing::walk(out, &model, trees, &Default::default(), workers, control)?
         }
     }
     out.write_all(b"output NONE;\nconclusion UNSAT : -1;\nend pseudo-Boolean proof;\n")?;

@@ -12,11 +12,14 @@
 //!
 //! Stored proofs are checked against the models of later releases, so this order must stay as it is.
 
+use num_integer::Integer;
+
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal, Line};
 use crate::error::Result;
 use crate::runtime::memory::Buffer;
-use crate::search::tree::Subject;
+use crate::search::axes::Slope;
+use crate::search::tree::{Count, Subject};
 
 /// The most rows of a model: an empty board of this size is 6 GB of DIMACS.
 pub(crate) const LARGEST: u32 = 5000;
@@ -75,12 +78,26 @@ impl Model {
         variable(self.n, square)
     }
 
-    /// The variables of diagonals follow those of the squares. They are not in the model: a proof defines them.
+    /// The variables of diagonals follow those of the squares, and those of counts come last. They are not in the
+    /// model: a proof defines them.
     pub(crate) fn variable_of(&self, subject: Subject) -> Variable {
         match subject {
             Subject::Square(square) => self.variable(square),
             Subject::Diagonal(diagonal) => self.n * self.n + 1 + self.place(diagonal) as u32,
+            Subject::Count(Count { slope, diagonals, least }) => {
+                self.first_count() + (2 * diagonals + slope as u32) * 2 * self.n + least
+            }
         }
+    }
+
+    fn first_count(&self) -> Variable {
+        self.n * self.n + 4 * self.n
+    }
+
+    /// The count that a variable stands for, if it stands for one.
+    pub(super) fn count_of(&self, variable: Variable) -> Option<Count> {
+        let (rest, least) = variable.checked_sub(self.first_count())?.div_rem(&(2 * self.n));
+        Some(Count { slope: Slope::BOTH[rest as usize % 2], diagonals: rest / 2, least })
     }
 
     /// The place of a diagonal among [`diagonals`](Self::diagonals).

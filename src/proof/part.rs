@@ -18,13 +18,13 @@ const MOST_PLAIN: u32 = 12;
 
 #[derive(Clone)]
 pub(super) enum Step {
-    /// No queen can stand here, as the next `inner` steps show, which assume that one does.
-    Dead { square: Variable, inner: u32 },
+    /// This assumption is false, as the next `inner` steps show, which make it.
+    Dead { assumption: Assumption, inner: u32 },
     /// A `pol` step.
     Sum(Arc<str>),
 }
 
-/// A square, and whether it has a queen.
+/// A variable and its value: mostly a square, and whether it has a queen.
 pub(super) type Assumption = (Variable, bool);
 
 pub(super) struct Part {
@@ -39,6 +39,15 @@ pub(super) struct Part {
 }
 
 impl Part {
+    /// Every variable that it makes an assumption about.
+    pub(super) fn variables(&self) -> impl Iterator<Item = Variable> {
+        let made = self.steps.iter().filter_map(|step| match step {
+            Step::Dead { assumption, .. } => Some(assumption),
+            Step::Sum(_) => None,
+        });
+        self.assumed.iter().chain(made).map(|&(variable, _)| variable)
+    }
+
     pub(super) fn text(&self) -> Vec<u8> {
         let mut text = Text(Vec::with_capacity(32 * self.steps.len()));
         if self.assumed.is_empty() {
@@ -87,9 +96,9 @@ impl Text {
         let mut path = Vec::new();
         while let Some(level) = open.last_mut() {
             match level.next() {
-                Some((&Step::Dead { square, inner }, inside)) if inner > MOST_PLAIN => {
+                Some((&Step::Dead { assumption, inner }, inside)) if inner > MOST_PLAIN => {
                     self.put("pbc");
-                    self.denial((square, true));
+                    self.denial(assumption);
                     self.put(" >= 1 : subproof\n");
                     open.push(outermost(inside));
                 }
@@ -102,14 +111,14 @@ impl Text {
         }
     }
 
-    fn plain(&mut self, step: &Step, inside: &[Step], path: &mut Vec<Variable>) {
+    fn plain(&mut self, step: &Step, inside: &[Step], path: &mut Vec<Assumption>) {
         match step {
             Step::Sum(sum) => self.put(sum),
-            Step::Dead { square, .. } => {
-                path.push(*square);
+            Step::Dead { assumption, .. } => {
+                path.push(*assumption);
                 outermost(inside).for_each(|(step, inside)| self.plain(step, inside, path));
                 self.put("rup");
-                path.iter().for_each(|&square| self.denial((square, true)));
+                path.iter().for_each(|&assumption| self.denial(assumption));
                 self.put(" >= 1;\n");
                 path.pop();
             }

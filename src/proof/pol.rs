@@ -1,7 +1,8 @@
 //! A `pol` step of VeriPB: a sum of multiples of constraints, written in reverse Polish notation.
 
+use super::definitions::{IF_FALSE, IF_TRUE};
 use super::model::Model;
-use crate::board::Line;
+use crate::search::tree::Term;
 
 pub(super) struct Pol {
     text: String,
@@ -9,21 +10,24 @@ pub(super) struct Pol {
 }
 
 impl Pol {
-    /// A line with a negative weight enters with "at least one queen", and any other with "at most one".
-    pub(super) fn of_lines(model: &Model, weights: impl Iterator<Item = (Line, i64)>) -> Self {
+    pub(super) fn of(model: &Model, terms: impl Iterator<Item = (Term, i64)>) -> Self {
         let mut sum = Pol { text: "pol".into(), terms: 0 };
-        for (line, weight) in weights {
-            if let Some(number) = model.at_most_one(line) {
-                sum.add("", number - u32::from(weight < 0), weight);
-            } else if let Some(only) = model.on(line).next() {
-                sum.add("~x", only, weight);
+        for (term, times) in terms {
+            match term {
+                Term::Line(line) => match model.at_most_one(line) {
+                    Some(number) => sum.add("", number - u32::from(times < 0), times),
+                    None => model.on(line).take(1).for_each(|only| sum.add("~x", only, times)),
+                },
+                Term::Definition(subject) => {
+                    sum.add(if times > 0 { IF_TRUE } else { IF_FALSE }, model.variable_of(subject), times)
+                }
             }
         }
         sum
     }
 
-    /// Adds a constraint, or with the `prefix` of a literal the fact that it is not negative, `|times|` times.
-    pub(super) fn add(&mut self, prefix: &str, number: u32, times: i64) {
+    /// Adds a constraint `|times|` times. With a `prefix`, it has a label, or says that a literal is not negative.
+    fn add(&mut self, prefix: &str, number: u32, times: i64) {
         if times == 0 {
             return;
         }

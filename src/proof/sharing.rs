@@ -4,8 +4,10 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use super::model::Model;
+use super::definitions::Counts;
+use super::model::{Model, Variable};
 use super::walk::{Task, Walk};
+use crate::board::Diagonal;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::ordered::Ordered;
 use crate::runtime::workers::Workers;
@@ -17,10 +19,12 @@ const MOST_BYTES: usize = 1 << 20;
 /// Makes a worker's own copy of a tree without a solution.
 pub(crate) type Trees<'a> = &'a (dyn Fn(&Control) -> Result<Box<dyn Traceable>, Halt> + Sync);
 
+/// `counted` has the diagonals that the counts of the trees are of, if they have any.
 pub(super) fn walk(
     out: &mut dyn Write,
     model: &Model,
     trees: Trees<'_>,
+    counted: &[Vec<Diagonal>; 2],
     workers: &Workers,
     control: &Control,
 ) -> Result<(), Halt> {
@@ -35,7 +39,9 @@ pub(super) fn walk(
         // The texts are written in the order in which they are finished, so a part comes after its halves.
         while let Some(part) = finished {
             let text = part.text();
-            ordered.put(ordered.reserve(), text.len(), text);
+            let counts: Vec<Variable> =
+                part.variables().filter(|&variable| model.count_of(variable).is_some()).collect();
+            ordered.put(ordered.reserve(), text.len(), (counts, text));
             finished = part.whole.and_then(Arc::into_inner);
         }
         Ok(())
@@ -43,6 +49,10 @@ pub(super) fn walk(
     // A short proof ends with its first task, and starts no thread.
     refute(&mut None, Task::root(), control)?;
     let threads = if ordered.has_tasks() { workers.threads() } else { 1 };
-    let mut write = |text: Vec<u8>| Ok(out.write_all(&text).map(|()| true)?);
+    let mut definitions = Counts::new(model, counted);
+    let mut write = |(counts, text): (Vec<Variable>, Vec<u8>)| {
+        counts.into_iter().try_for_each(|count| out.write_all(definitions.define(count).as_bytes()))?;
+        Ok(out.write_all(&text).map(|()| true)?)
+    };
     ordered.run(refute, &mut write, threads, workers, control)
 }

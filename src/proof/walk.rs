@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use super::model::Model;
-use super::part::{Part, Step, outermost};
+use super::part::{Assumption, Part, Step, outermost};
 use super::pol::Pol;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
@@ -68,7 +68,7 @@ impl<'a> Walk<'a> {
         }
         match untried {
             Some(untried) => self.untried = untried,
-            None => self.open()?,
+            None => self.open(control)?,
         }
         let cost = self.tree.node_cost();
         let mut work = 0;
@@ -83,11 +83,11 @@ impl<'a> Walk<'a> {
                 && let Some(choice) = self.untried.pop()
             {
                 let step = (self.untried.len() > first).then(|| {
-                    part.steps.push(Step::Dead { square: self.model.variable_of(self.tree.subject(choice)), inner: 0 });
+                    part.steps.push(Step::Dead { assumption: self.assumption(choice), inner: 0 });
                     part.steps.len() - 1
                 });
                 if self.place(choice, step, &mut part) {
-                    self.open()?;
+                    self.open(control)?;
                     while part.steps.len() > MOST_STEPS
                         && let Some(task) = self.cut(&mut part)
                     {
@@ -104,10 +104,14 @@ impl<'a> Walk<'a> {
         }
     }
 
+    fn assumption(&self, choice: Choice) -> Assumption {
+        (self.model.variable_of(self.tree.subject(choice)), self.tree.holds(choice))
+    }
+
     fn place(&mut self, choice: Choice, step: Option<usize>, part: &mut Part) -> bool {
         let stands = self.tree.place_noting(choice, &mut self.sums);
         for sum in self.sums.drain(..) {
-            part.steps.push(Step::Sum(Pol::of_lines(self.model, sum.into_iter()).text().into()));
+            part.steps.push(Step::Sum(Pol::of(self.model, sum.into_iter()).text().into()));
         }
         if stands {
             self.levels.push(Level { choice, step, below: self.untried.len() });
@@ -115,10 +119,13 @@ impl<'a> Walk<'a> {
         stands
     }
 
-    fn open(&mut self) -> Result<(), Error> {
+    fn open(&mut self, control: &Control) -> Result<(), Halt> {
         let found = || Error::Internal("the proof has met a solution that the search did not".into());
         let mut cursor = self.tree.branch().ok_or_else(found)?;
         let first = self.untried.len();
+        while !self.tree.look_ahead() {
+            control.check()?;
+        }
         while let Some(choice) = self.tree.next(&mut cursor) {
             self.untried.push(choice);
         }
@@ -134,7 +141,7 @@ impl<'a> Walk<'a> {
         let mut steps = Vec::new();
         for (step, _) in outermost(&part.steps[..at]) {
             match step {
-                Step::Dead { square, .. } => assumed.push((*square, false)),
+                &Step::Dead { assumption: (variable, value), .. } => assumed.push((variable, !value)),
                 // The path above needs these. The other half notes them again as it follows that path.
                 Step::Sum(_) => steps.push(step.clone()),
             }
@@ -147,10 +154,10 @@ impl<'a> Walk<'a> {
             level.below -= siblings;
         }
 
-        let queen = self.model.variable_of(self.tree.subject(self.levels[depth].choice));
+        let (variable, value) = self.assumption(self.levels[depth].choice);
         let first = self.labels.fetch_add(2, SeqCst) + 1;
         let half = |has_queen: bool, steps| {
-            let assumed = [&assumed[..], &[(queen, has_queen)]].concat();
+            let assumed = [&assumed[..], &[(variable, value == has_queen)]].concat();
             Part { label: first + u64::from(!has_queen), assumed, steps, halves: None, whole: None }
         };
         let whole = Arc::new(Part { halves: Some([first, first + 1]), ..std::mem::replace(part, half(true, steps)) });

@@ -4,6 +4,7 @@
 
 pub(crate) mod axes;
 pub(crate) mod beliefs;
+pub(crate) mod bounded;
 pub(crate) mod diagonal_sums;
 pub(crate) mod domain;
 pub(crate) mod effort;

@@ -34,7 +34,7 @@ pub(crate) struct Segment {
 }
 
 pub(crate) struct OpenSquares {
-    n: u32,
+    pub(crate) n: u32,
     /// The numbers of each kind of line.
     pub(crate) kinds: [Range<usize>; 4],
     /// For each line, its place on the board among its kind, from the left or from the top.
@@ -103,6 +103,11 @@ impl OpenSquares {
 
     pub(crate) fn square(&self, [row, column, ..]: Lines) -> Square {
         Square::new(self.places[row as usize] as u32, self.places[column as usize] as u32)
+    }
+
+    /// The place of the line with this number among all lines of its kind, from the left or from the top.
+    pub(crate) fn place(&self, number: usize) -> u64 {
+        self.places[number]
     }
 
     /// The line with this number, as the board knows it.

@@ -3,6 +3,7 @@
 //! A [`Tree`] knows how to place and lift queens, and which squares to try next. A [`Walk`] holds the way down to the
 //! current node on the heap, so no board overflows the stack, and a walk can pause or give a branch away at any node.
 
+use super::axes::Slope;
 use super::effort::Effort;
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
@@ -38,19 +39,69 @@ pub(crate) trait Tree: Send {
     }
 }
 
-/// Weights on lines, negative only on rows and columns. A solution's queens weigh no more than all the lines together.
-pub(crate) type Sum = Vec<(Line, i64)>;
+/// Constraints that every solution meets, each with the number of times that it is added.
+pub(crate) type Sum = Vec<(Term, i64)>;
 
-/// What a choice puts a queen on.
+#[derive(Clone, Copy)]
+pub(crate) enum Term {
+    /// "At most one queen on this line." Taken a negative number of times: "at least one", for a row or a column.
+    Line(Line),
+    /// What follows if this is true. Taken a negative number of times: what follows if it is false.
+    Definition(Subject),
+}
+
+/// Where a search puts the sums that justify its steps. Without a proof that is `()`, and nothing is computed.
+pub(crate) trait Notes {
+    const ARE_KEPT: bool;
+
+    fn note(&mut self, sum: impl FnOnce() -> Sum);
+}
+
+impl Notes for () {
+    const ARE_KEPT: bool = false;
+
+    fn note(&mut self, _: impl FnOnce() -> Sum) {}
+}
+
+impl Notes for Vec<Sum> {
+    const ARE_KEPT: bool = true;
+
+    fn note(&mut self, sum: impl FnOnce() -> Sum) {
+        self.push(sum());
+    }
+}
+
+/// What a choice decides: that a square or a diagonal has a queen, or that a count is reached.
+#[derive(Clone, Copy)]
 pub(crate) enum Subject {
     Square(Square),
     Diagonal(Diagonal),
+    Count(Count),
+}
+
+/// Of the diagonals of this slope that have an open square, the first so many from the left have at least so many
+/// queens.
+#[derive(Clone, Copy)]
+pub(crate) struct Count {
+    pub(crate) slope: Slope,
+    pub(crate) diagonals: u32,
+    pub(crate) least: u32,
 }
 
 /// A tree that a proof can follow. What it concludes follows from attacks, from lines with one square left, and from
 /// the sums that it notes. The last choice at a node follows from the failure of the others.
 pub(crate) trait Traceable: Tree {
     fn subject(&self, choice: Choice) -> Subject;
+
+    /// After `branch`: takes one step towards picking the node's choices, and is true once nothing is left to do.
+    fn look_ahead(&mut self) -> bool {
+        true
+    }
+
+    /// Whether the choice makes its subject true, and not false.
+    fn holds(&self, _choice: Choice) -> bool {
+        true
+    }
 
     fn place_noting(&mut self, choice: Choice, _sums: &mut Vec<Sum>) -> bool {
         self.place(choice)
@@ -112,7 +163,7 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn advance<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64) -> Step {
+    pub(super) fn advance<T: Tree + ?Sized>(&mut self, tree: &mut T, work: &mut u64) -> Step {
         let depth = self.path.len() as u64;
         let cost = tree.node_cost().max(1);
         let allowed = work.div_ceil(cost);

@@ -5,7 +5,8 @@
 //! each solution leaves a fingerprint of 128 bits, and one that has been given is not given again.
 //!
 //! Two solutions with one fingerprint could hide each other. That would not go unnoticed: by its end, the complete
-//! search must have passed over exactly as many solutions as the random racers gave.
+//! search must have passed over exactly as many solutions as the random racers gave. The bounded search counts as one
+//! of those, but it is complete too. If it ends first, it must have met as many solutions as were given in all.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -47,8 +48,8 @@ pub(crate) struct Every {
 
 struct Worker {
     team: Team,
-    /// Its finds of this stretch, and whether each is the complete search's.
-    found: Vec<(Buffer<u32>, bool)>,
+    /// Its finds of this stretch, each with the kind of racer that made it.
+    found: Vec<(Buffer<u32>, Kind)>,
     end: Option<Reason>,
 }
 
@@ -59,16 +60,30 @@ struct Given {
     at_random: u64,
     in_order: u64,
     passed_over: u64,
+    met_by_second: u64,
     /// Whether only the complete search still runs.
     is_closed: bool,
 }
 
 impl Every {
     pub(crate) fn new(puzzle: Arc<Puzzle>) -> Result<Self> {
+        Self::with_goal(puzzle, Goal::EverySolution)
+    }
+
+    pub(crate) fn of_prefix(puzzle: Arc<Puzzle>) -> Result<Self> {
+        Self::with_goal(puzzle, Goal::EveryOfPrefix)
+    }
+
+    fn with_goal(puzzle: Arc<Puzzle>, goal: Goal) -> Result<Self> {
         memory::require(Strategy::Race.bytes(&puzzle.board))?;
         // One seed for all calls, so that on one thread the order repeats.
-        let setup = Setup::new(puzzle, Goal::EverySolution, 0);
+        let setup = Setup::new(puzzle, goal, 0);
         Ok(Every { setup, workers: Vec::new(), stretch: OPENING / 16, given: Given::default(), lead: LEAD, end: None })
+    }
+
+    /// The work of all racers so far.
+    pub(crate) fn work(&self) -> u64 {
+        self.workers.iter().map(|worker| worker.team.spent).sum()
     }
 
     /// Searches for a stretch, and returns the new solutions, unchecked. There may be none, however many are left.
@@ -83,7 +98,7 @@ impl Every {
             });
         }
         if self.given.is_closed {
-            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(Kind::Complete));
+            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(|kind| kind == Kind::Complete));
         }
         let stretch = self.stretch;
         workers.share(self.workers.iter_mut(), control, |worker, control| worker.search(stretch, workers, control))?;
@@ -91,8 +106,9 @@ impl Every {
 
         let mut fresh = Vec::new();
         for worker in &mut self.workers {
-            for (columns, is_in_order) in worker.found.drain(..) {
-                if self.given.admits(&columns, is_in_order)? {
+            for (columns, kind) in worker.found.drain(..) {
+                self.given.met_by_second += u64::from(kind == Kind::SecondComplete);
+                if self.given.admits(&columns, kind == Kind::Complete)? {
                     fresh.push(columns);
                 }
             }
@@ -101,7 +117,8 @@ impl Every {
         let given = &mut self.given;
         given.is_closed |=
             given.in_order > given.at_random + self.lead || given.fingerprints.len() >= MOST_FINGERPRINTS;
-        if self.end.is_some() && given.passed_over != given.at_random {
+        let agree = given.passed_over == given.at_random || given.met_by_second == given.at_random + given.in_order;
+        if self.end.is_some() && !agree {
             return Err(Error::Internal("the complete search and the random ones disagree".into()).into());
         }
         Ok(fresh)
@@ -117,7 +134,7 @@ impl Worker {
             match turn {
                 Turn::Solved(columns) => {
                     held += columns.len();
-                    self.found.push((columns, entry.kind == Kind::Complete));
+                    self.found.push((columns, entry.kind));
                 }
                 Turn::Refuted(reason) => self.end = Some(reason),
                 Turn::Undecided | Turn::Retired => control.check()?,

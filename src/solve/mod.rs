@@ -5,6 +5,7 @@
 //! is a race with a single racer. Most other files hold one racer each.
 
 mod belief;
+mod bounded;
 mod dfs;
 mod diagonals_first;
 mod every;
@@ -49,7 +50,7 @@ pub(crate) use every::Every;
 use job::{Answer, Job};
 use race::Finish;
 pub use reason::Reason;
-pub(crate) use screen::refute;
+pub(crate) use screen::{is_tight, refute};
 pub use stats::Stats;
 pub use strategy::Strategy;
 
@@ -186,7 +187,7 @@ impl Solver {
     ///
     /// # Errors
     /// As [`solve`](Self::solve); [`Error::Argument`] for more than 5,000 rows, or a strategy other than `Race`,
-    /// `Domain` and `Dfs`; [`Error::Io`].
+    /// `Bounded`, `Domain` and `Dfs`; [`Error::Io`].
     pub fn solve_with_proof(&self, board: &Board, mut proof: impl Write) -> Result<SolveReport> {
         proving::check(self.strategy, board)?;
         self.run(board, self.seed, Some(&mut proof))

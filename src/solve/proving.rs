@@ -10,6 +10,7 @@ use crate::board::Board;
 use crate::error::{ErrorKind, Fault, Result};
 use crate::proof::{self, Ground, model};
 use crate::runtime::control::{Control, Halt};
+use crate::search::bounded::tree::Bounded;
 use crate::search::diagonal_sums::choosing::Choosing;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
@@ -20,7 +21,7 @@ pub(super) fn check(strategy: Strategy, board: &Board) -> Result<()> {
             let detail = format!("the model that it needs has up to {} rows, not {}", model::LARGEST, board.n());
             return Err(Fault::new(ErrorKind::TooLargeToProve, detail).of_argument());
         }
-        Strategy::Race | Strategy::Domain | Strategy::Dfs => return Ok(()),
+        Strategy::Race | Strategy::Bounded | Strategy::Domain | Strategy::Dfs => return Ok(()),
         Strategy::Restarts | Strategy::Belief | Strategy::Local | Strategy::Genetic => "is not a complete search",
         Strategy::Naive => "cuts no branch, and tests only full placements",
         Strategy::Construct => "does not search",
@@ -39,6 +40,9 @@ impl Job<'_> {
             (_, Some(Retrace::Learned(tree))) => write(Ground::Search(&|_| Ok(Box::new(tree.restarted()?)))),
             (_, Some(Retrace::Diagonals(equations))) => {
                 write(Ground::Diagonals(equations, &|_| Ok(Box::new(Choosing::new(equations.clone(), self.backend)))))
+            }
+            (_, Some(Retrace::Bounded(root))) => {
+                write(Ground::Counts(&root.diagonals(), &|_| Ok(Box::new(Bounded::new(root.clone())))))
             }
             _ => {
                 let reduction = Reduction::new(&Puzzle::new(self.board, self.backend), true, control)?;

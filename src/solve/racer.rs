@@ -8,6 +8,7 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::axes::RowsAndColumns;
+use crate::search::bounded::root::Root;
 use crate::search::diagonal_sums::equations::Equations;
 use crate::search::domain::sparse::Sparse;
 use crate::search::effort::Effort;
@@ -19,6 +20,8 @@ pub(super) struct Spent {
     /// In steps of very roughly a nanosecond. The race is shared out by this.
     pub(super) work: u64,
     pub(super) effort: Effort,
+    /// Whether the racer has found that the board suits it far better than the others. It then gets a larger share.
+    pub(super) is_promising: bool,
 }
 
 impl Spent {
@@ -55,6 +58,7 @@ pub(super) enum Retrace {
     Learned(Box<Sparse>),
     /// The diagonals first.
     Diagonals(Arc<Equations>),
+    Bounded(Arc<Root>),
 }
 
 pub(super) enum Turn<Found = Buffer<u32>> {

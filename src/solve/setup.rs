@@ -1,6 +1,6 @@
 //! What all the racers of one race share: the puzzle, the goal, and what is worked out for the first that needs it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::racer::Required;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::lock;
+use crate::search::bounded::root::Root;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
@@ -27,6 +28,8 @@ pub(super) enum Goal {
     /// The same, but that verdict counts only if a proof can follow the search that gave it.
     SolutionOrProof,
     EverySolution,
+    /// The same, below a prefix of a list in lexicographic order. Such a board is often tight, or has no solution.
+    EveryOfPrefix,
     /// Only the verdict "no solution", before a count or a list.
     Refutation,
 }
@@ -37,6 +40,9 @@ pub(super) struct Setup {
     seed: u64,
     /// The branches of the complete search, which its copies on all workers share.
     pub(super) tree: Arc<SharedTree>,
+    /// The same for the bounded search, where that runs beside it.
+    second_tree: OnceLock<Arc<SharedTree>>,
+    bounded_root: Mutex<Option<Option<Arc<Root>>>>,
     reduction: Mutex<Option<Arc<Reduction>>>,
     tight_lines: Mutex<Option<Required>>,
 }
@@ -44,7 +50,16 @@ pub(super) struct Setup {
 impl Setup {
     pub(super) fn new(puzzle: Arc<Puzzle>, goal: Goal, seed: u64) -> Arc<Self> {
         let tree = Arc::new(SharedTree::new());
-        Arc::new(Setup { puzzle, goal, seed, tree, reduction: Mutex::default(), tight_lines: Mutex::default() })
+        Arc::new(Setup {
+            puzzle,
+            goal,
+            seed,
+            tree,
+            second_tree: OnceLock::new(),
+            bounded_root: Mutex::default(),
+            reduction: Mutex::default(),
+            tight_lines: Mutex::default(),
+        })
     }
 
     /// Whether each worker gets a team of racers. Else one team runs, and shares the board among the threads.
@@ -74,6 +89,15 @@ impl Setup {
     /// The board, prepared for domain reduction.
     pub(super) fn reduction(&self, control: &Control) -> Result<Arc<Reduction>, Halt> {
         once(&self.reduction, || Reduction::new(&self.puzzle, self.needs_proof(), control).map(Arc::new))
+    }
+
+    /// The board, prepared for the bounded search, unless it is too large for that.
+    pub(super) fn bounded_root(&self, control: &Control) -> Result<Option<Arc<Root>>, Halt> {
+        once(&self.bounded_root, || Ok(Root::new(&self.puzzle, control)?.map(Arc::new)))
+    }
+
+    pub(super) fn second_tree(&self) -> &Arc<SharedTree> {
+        self.second_tree.get_or_init(|| Arc::new(SharedTree::new()))
     }
 
     /// The rows and columns that have far fewer open squares than the others, if there are any.

@@ -11,7 +11,7 @@ use super::setup::Setup;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
-use crate::search::shared::Walker;
+use crate::search::shared::{SharedTree, Walker};
 use crate::search::tree::{SLICE, Step, Tree};
 
 pub(super) struct SharedSearch {
@@ -21,7 +21,11 @@ pub(super) struct SharedSearch {
 
 impl SharedSearch {
     pub(super) fn new(setup: &Setup, tree: Box<dyn Tree>) -> Self {
-        SharedSearch { puzzle: setup.puzzle.clone(), walker: Walker::new(setup.tree.clone(), tree) }
+        Self::in_tree(setup, &setup.tree, tree)
+    }
+
+    pub(super) fn in_tree(setup: &Setup, shared: &Arc<SharedTree>, tree: Box<dyn Tree>) -> Self {
+        SharedSearch { puzzle: setup.puzzle.clone(), walker: Walker::new(shared.clone(), tree) }
     }
 }
 

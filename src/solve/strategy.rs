@@ -30,6 +30,10 @@ pub enum Strategy {
     /// Domain reduction in which belief propagation picks the queens: the best search for a tight board that has a
     /// solution.
     Belief,
+    /// A complete search that drops every branch in which not even fractions of queens fit: the best for a tight board
+    /// with many given queens. On a board with more than 32,768 open squares, or 2,048 lines through them, it is
+    /// `Domain`.
+    Bounded,
 }
 
 name_methods!(Strategy, "strategy");
@@ -49,7 +53,7 @@ impl Strategy {
             Strategy::Local => columns + 16 * n + 16 * free,
             Strategy::Genetic => columns + 16 * n + 4 * (super::genetic::POPULATION as u64 + 6) * free,
             // A walk's vectors double as they grow.
-            Strategy::Domain => columns + check + 84 * free,
+            Strategy::Domain | Strategy::Bounded => columns + check + 84 * free,
             Strategy::Dfs | Strategy::Naive => columns + check + 72 * free,
         }
     }

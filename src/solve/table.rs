@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 
 use super::belief::{self, Belief};
+use super::bounded::{BoundedSearch, Density};
 use super::diagonals_first::{DiagonalsFirst, DiagonalsTraced};
 use super::genetic::Genetic;
 use super::knots::Knots;
@@ -36,6 +37,8 @@ pub(super) const RACE: &[&Entry] = &[
     &WEIGHTS,
     &DIAGONALS,
     &TRACED,
+    &BOUNDED,
+    &BOUNDED_SPARSE,
 ];
 
 /// The racers of a strategy. The first always runs, and any others join it on the boards that they enter.
@@ -45,6 +48,7 @@ pub(super) fn of(strategy: Strategy) -> &'static [&'static Entry] {
         Strategy::Restarts => &[&RESTARTS, &TIGHT_KNOTS, &TIGHT_BELIEF, &TIGHT_WEIGHTS],
         Strategy::Belief => &[&BELIEF],
         Strategy::Domain => &[&DOMAIN],
+        Strategy::Bounded => &[&BOUNDED_ALONE],
         Strategy::Dfs => &[&DFS],
         Strategy::Naive => &[&NAIVE],
         Strategy::Local => &[&LOCAL],
@@ -77,6 +81,8 @@ type Made = Result<Option<Box<dyn Racer>>, Halt>;
 pub(super) enum Kind {
     /// Its copies share one tree, in which they meet every solution once. A race has at most one such racer.
     Complete,
+    /// The same, in a tree of its own. The race can do without it.
+    SecondComplete,
     /// It makes random choices, and may never end. It can show that there is no solution only on some boards.
     Random,
     /// It tries to show that there is no solution, and retires when it finds that it cannot. It may meet solutions.
@@ -107,7 +113,8 @@ pub(super) struct Rarity {
     pub(super) medium: [u64; 3],
     /// On any other board.
     pub(super) large: [u64; 3],
-    /// Before a count, where only a refutation helps, or an early solution, which shows that there is none to find.
+    /// Where a refutation is the likely answer, or the only one that helps: below a prefix of a list, and before a
+    /// count.
     pub(super) refuting: [u64; 3],
 }
 
@@ -131,7 +138,7 @@ const DOMAIN: Entry = Entry {
     kind: Kind::Complete,
     enters: |setup| match setup.goal {
         Goal::Solution | Goal::SolutionOrProof => setup.has_constraints() && setup.has_team_per_worker(),
-        Goal::EverySolution => true,
+        Goal::EverySolution | Goal::EveryOfPrefix => true,
         Goal::Refutation => false,
     },
     copies: usize::MAX,
@@ -144,7 +151,11 @@ const DOMAIN: Entry = Entry {
 const DFS: Entry = Entry {
     name: "dfs",
     credit: Strategy::Dfs,
-    enters: |setup| setup.goal != Goal::EverySolution && !setup.has_constraints() && setup.puzzle.n() <= 32,
+    enters: |setup| {
+        matches!(setup.goal, Goal::Solution | Goal::SolutionOrProof)
+            && !setup.has_constraints()
+            && setup.puzzle.n() <= 32
+    },
     make: |setup, _, _| made(SharedSearch::new(setup, dfs::tree(&setup.puzzle)?)),
     ..DOMAIN
 };
@@ -191,7 +202,7 @@ const WEIGHTS: Entry = Entry {
 const DIAGONALS: Entry = Entry {
     name: "diagonals",
     enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 64,
-    rarity: Rarity { small: [4, 1, 2], medium: [4, 1, 2], ..ALWAYS },
+    rarity: Rarity { small: [4, 1, 2], medium: [4, 1, 2], large: [1; 3], refuting: [4; 3] },
     make: |setup, _, control| DiagonalsFirst::new(&setup.puzzle, &*setup.reduction(control)?).map_or(Ok(None), made),
     ..WEIGHTS
 };
@@ -200,6 +211,25 @@ const TRACED: Entry = Entry {
     enters: |setup| setup.needs_proof() && (DIAGONALS.enters)(setup),
     make: |setup, _, control| DiagonalsTraced::new(&setup.puzzle, &*setup.reduction(control)?).map_or(Ok(None), made),
     ..DIAGONALS
+};
+
+const BOUNDED: Entry = Entry {
+    name: "bounded",
+    credit: Strategy::Bounded,
+    kind: Kind::SecondComplete,
+    enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 256,
+    copies: usize::MAX,
+    start: Start::AfterListing,
+    rarity: Rarity { small: [8, 1, 1], medium: [8, 1, 1], large: [8, 1, 1], refuting: [1; 3] },
+    stream: 0,
+    make: |setup, _, control| BoundedSearch::in_race(setup, Density::Dense, control)?.map_or(Ok(None), made),
+};
+
+/// With few open squares a row, fractions of queens seldom show more than domain reduction does.
+const BOUNDED_SPARSE: Entry = Entry {
+    rarity: Rarity { small: [64, 8, 16], medium: [64, 8, 16], large: [16, 4, 4], refuting: [16; 3] },
+    make: |setup, _, control| BoundedSearch::in_race(setup, Density::Sparse, control)?.map_or(Ok(None), made),
+    ..BOUNDED
 };
 
 // The next three search only the tight lines of a board, however large it is.
@@ -232,7 +262,16 @@ const fn for_tight_lines(entry: Entry) -> Entry {
     }
 }
 
-// The last three are strategies of their own, and never join a race.
+// The last four are strategies of their own, and never join a race.
+
+const BOUNDED_ALONE: Entry = Entry {
+    kind: Kind::Complete,
+    make: |setup, rng, control| match BoundedSearch::alone(setup, control)? {
+        Some(search) => made(search),
+        None => (DOMAIN.make)(setup, rng, control),
+    },
+    ..BOUNDED
+};
 
 const LOCAL: Entry = Entry {
     name: "local",

@@ -23,6 +23,8 @@ use crate::search::tree::SLICE;
 
 /// The points on the scale at which the middle of a race begins, and its late part: after about 0.3 and 3 seconds.
 const PHASES: [u64; 2] = [600_000_000, 5_000_000_000];
+/// A racer that is promising gets so many times its share.
+const FAVOUR: u64 = 8;
 
 pub(super) struct Team {
     setup: Arc<Setup>,
@@ -57,7 +59,7 @@ impl Team {
 
         let rarity_of: fn(&Rarity) -> [u64; 3] = match setup.goal {
             _ if strategy != Strategy::Race || is_tiny => |_| [1; 3],
-            Goal::Refutation => |rarity| rarity.refuting,
+            Goal::Refutation | Goal::EveryOfPrefix => |rarity| rarity.refuting,
             _ if !entries.clone().any(|(_, entry)| entry.kind == Kind::Complete) => |rarity| rarity.large,
             _ if puzzle.free() > 100 || !fits_packed_search(puzzle) => |rarity| rarity.large,
             _ if puzzle.free() > 64 => |rarity| rarity.medium,
@@ -91,8 +93,8 @@ impl Team {
         self.members.iter().any(|member| member.entry.kind == kind)
     }
 
-    pub(super) fn keep_only(&mut self, kind: Kind) {
-        self.members.retain(|member| member.entry.kind == kind);
+    pub(super) fn keep_only(&mut self, stays: impl Fn(Kind) -> bool) {
+        self.members.retain(|member| stays(member.entry.kind));
     }
 
     /// Gives a turn to the racer that is due, and tells who that was. `None` once all have retired.
@@ -123,7 +125,8 @@ impl Team {
         self.spent += spent.work;
         let work = if matches!(turn, Turn::Waiting) { SLICE } else { spent.work.max(1) };
         let phase = PHASES.partition_point(|&start| start <= member.due);
-        member.due = member.due.saturating_add(work.saturating_mul(member.rarity[phase]));
+        let stride = work.saturating_mul(member.rarity[phase]).div_ceil(if spent.is_promising { FAVOUR } else { 1 });
+        member.due = member.due.saturating_add(stride);
         if matches!(turn, Turn::Retired) {
             self.members.remove(at);
         }

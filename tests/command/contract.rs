@@ -195,7 +195,9 @@ fn a_limit_stops_a_count_and_any_order_starts_a_list() {
     assert!(raced["method"] == "race" && raced["kernel"] == "scalar" && json("12")["method"] != "race", "{raced}");
     run("count 8 --limit 2 --shard 1/2").ends(2, "--shard");
     run_in(Path::new("."), "verify", &run("list 300 --order any --limit 9").out).ends(0, "9 solutions");
-    run("list 300 --timeout 4").ends(3, "--order any");
+    run("list 300 --timeout 4").ends(3, "--order any").ends(3, "To go on, add --from 0,2,4,1,3,8,");
+    assert_eq!(run("list 6 --from 4,2 --base 1").out, "5 3 1 6 4 2\n");
+    run("list 6 --from 0 --base 1").ends(2, "off the 6 x 6 board");
 }
 
 #[test]

@@ -7,6 +7,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::index::sample;
 use rand::{RngExt, SeedableRng};
 
+/// Boards that lie on the way to the first solution in lexicographic order, and whether each has a solution.
+pub const TIGHT: [(&str, bool); 5] = [
+    ("first 48 0 2 4 1 3 8 10 12 14 5 7 18 6 21 23 25 27 29 0", false),
+    ("first 52 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 24 26 28 30 0", false),
+    ("first 54 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 24 26 28 30 0", true),
+    ("first 56 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 24 26 28 30 11 0", false),
+    ("first 62 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 24 26 28 30 11 13 34 0", false),
+];
+
 /// The board that `name` describes: a family, the size, the family's numbers, and a seed.
 ///
 /// | family | board |
@@ -20,6 +29,7 @@ use rand::{RngExt, SeedableRng};
 /// | `planted D` | a solution, and about D other open squares a row |
 /// | `sparse D` | about D tenths of an open square a row |
 /// | `keep P` | P% of the queens of a solution are given |
+/// | `first C...` | the first rows have their queens in these columns |
 /// | `diagonals K` | K random diagonals are blocked |
 pub fn board(name: &str) -> Board {
     let (family, numbers) = name.split_once(' ').unwrap();
@@ -77,6 +87,7 @@ pub fn board(name: &str) -> Board {
             let whole = solution(n, seed);
             board.add_queens(pick(n, share).into_iter().map(|row| (row, whole.columns()[row as usize]))).unwrap();
         }
+        "first" => board.add_queens((0..).zip(numbers[1..numbers.len() - 1].iter().copied())).unwrap(),
         "diagonals" => {
             for index in pick(4 * n - 2, k).into_iter().map(u64::from) {
                 let direction = [Diagonal::Rising, Diagonal::Falling][index as usize % 2];

@@ -21,16 +21,19 @@ fn cancelled_soon() -> CancelToken {
     token
 }
 
-/// A blocked band along the main diagonal, so wide that fractions of queens only just fit. No search decides it.
-fn hopeless(n: u32) -> Board {
-    crate::families::board(&format!("band {n} 22 1"))
+/// A board on the way to the first solution of 120 rows, on which fractions of queens only just fit. No search decides
+/// it.
+fn hopeless() -> Board {
+    crate::families::board(
+        "first 120 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 24 26 28 30 11 13 34 36 38 40 15 17 44 16 47 19 50 52 20 55 57 59 22 62 23 65 27 0",
+    )
 }
 
 #[test]
 fn a_search_that_is_stopped_gives_up_and_never_says_no_solution() {
     for &strategy in Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::Construct) {
-        for (n, threads) in [(60, 1), (120, 3)] {
-            let (solver, board) = (Solver::new().strategy(strategy).threads(threads), hopeless(n));
+        for threads in [1, 3] {
+            let (solver, board) = (Solver::new().strategy(strategy).threads(threads), hopeless());
             assert_eq!(
                 solver.clone().timeout(MOMENT).solve(&board).unwrap().outcome,
                 Outcome::GaveUp(Stop::TimedOut),
@@ -85,7 +88,7 @@ fn a_stopped_count_has_no_total() {
         );
     }
     assert_eq!(
-        Counter::new().timeout(MOMENT).count(&hopeless(60)).unwrap().outcome,
+        Counter::new().timeout(MOMENT).count(&hopeless()).unwrap().outcome,
         CountOutcome::GaveUp(Stop::TimedOut)
     );
     assert_eq!(Counter::new().cancel(cancelled_soon()).estimate(&empty(28)).unwrap().unwrap_err(), Stop::Cancelled);
@@ -93,12 +96,12 @@ fn a_stopped_count_has_no_total() {
 
 #[test]
 fn a_stopped_list_says_so() {
-    for board in [empty(24), empty(32), empty(200), hopeless(60)] {
+    for board in [empty(24), empty(32), empty(200), hopeless()] {
         let mut solutions = Lister::new().cancel(cancelled_soon()).list(&board).unwrap();
         solutions.by_ref().for_each(drop);
         assert_eq!(solutions.stopped(), Some(Stop::Cancelled));
     }
-    for board in [empty(32), empty(20_000), hopeless(60)] {
+    for board in [empty(32), empty(20_000), hopeless()] {
         let mut solutions = Lister::new().order(Order::Any).cancel(cancelled_soon()).list(&board).unwrap();
         solutions.by_ref().for_each(drop);
         assert_eq!((solutions.stopped(), solutions.reason()), (Some(Stop::Cancelled), None));

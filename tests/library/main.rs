@@ -9,6 +9,7 @@ mod each;
 mod errors;
 mod export;
 mod families;
+mod first;
 mod forge;
 mod journal;
 mod limits;

@@ -11,7 +11,7 @@ use n_queens::{Board, CancelToken, Diagonal, Error, ErrorKind, Outcome, Solver, 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::{brute, empty, families, random_board};
+use crate::{brute, empty, families, first, random_board};
 
 fn check(board: &Board, proof: &str) -> Result<(), String> {
     assert!(proof.contains("\nconclusion UNSAT"));
@@ -57,8 +57,10 @@ fn tight(n: u32, seed: u64) -> Board {
 fn every_small_board_without_a_solution_gets_a_proof() {
     let (mut reasons, mut proofs) = (BTreeSet::new(), 0);
     for seed in 0..900 {
-        let (board, strategy) =
-            (random_board(seed, 9), [Strategy::Race, Strategy::Domain, Strategy::Dfs][seed as usize % 3]);
+        let (board, strategy) = (
+            random_board(seed, 9),
+            [Strategy::Race, Strategy::Domain, Strategy::Dfs, Strategy::Bounded][seed as usize / 2 % 4],
+        );
         let proof = proven(&Solver::new().strategy(strategy).threads([1, 3][seed as usize % 2]), &board);
         assert_eq!(proof.is_some(), brute::solutions(&board).is_empty(), "{board:?}");
         proofs += usize::from(proof.is_some());
@@ -109,10 +111,51 @@ fn blocked_diagonals_are_refuted_by_their_sums() {
             in_parts += usize::from(steps(&proof, "pol") > 100 && steps(&proof, "@p") > 0);
         }
         let large = families::board(&format!("diagonals 22 21 {seed}"));
-        by_equations +=
-            proven(&Solver::new().threads(threads), &large).iter().filter(|(_, proof)| steps(proof, "red") > 0).count();
+        if let Some((_, proof)) = proven(&Solver::new().threads(threads), &large) {
+            // The definitions of the diagonals' variables, and then two steps for each of six equations.
+            let after_definitions = proof.lines().skip(2).skip_while(|line| line.contains(" red "));
+            let equations = after_definitions.take_while(|line| line.starts_with("pol")).count();
+            by_equations += usize::from(proof.contains(" red ") && equations >= 12);
+        }
     }
     assert!(by_bound > 1 && in_parts > 0 && by_equations > 3, "{by_bound} {in_parts} {by_equations}");
+}
+
+#[test]
+fn tight_boards_are_refuted_by_counts_of_queens() {
+    for (name, _) in families::TIGHT.into_iter().filter(|&(_, has_solution)| !has_solution) {
+        let board = families::board(name);
+        for strategy in [Strategy::Bounded, Strategy::Race] {
+            let (_, proof) = proven(&Solver::new().strategy(strategy).threads(2), &board).unwrap();
+            let without_weights: Vec<&str> = proof.lines().filter(|line| !line.starts_with("pol")).collect();
+            assert!(steps(&proof, "pol") < 20 && check(&board, &without_weights.join("\n")).is_err(), "{name}");
+        }
+    }
+}
+
+/// Proves that no solution comes before this one. Returns the number of proofs, and of those that came in parts.
+fn prove_first(columns: &[u32], threads: usize) -> (usize, usize) {
+    let solver = Solver::new().strategy(Strategy::Bounded).threads(threads);
+    let mut board = empty(columns.len() as u32);
+    let (mut proofs, mut in_parts) = (0, 0);
+    for (row, &column) in (0..).zip(columns) {
+        let earlier = (0..column).map(|earlier| board.clone().with_queen(row, earlier).unwrap());
+        for earlier in earlier.filter(|earlier| earlier.clash().is_none()) {
+            let (_, proof) = proven(&solver, &earlier).expect("an earlier solution");
+            proofs += 1;
+            in_parts += usize::from(steps(&proof, "@p") > 0);
+        }
+        board = board.with_queen(row, column).unwrap();
+    }
+    (proofs, in_parts)
+}
+
+#[test]
+fn the_first_solutions_of_36_and_of_62_rows_are_proven_to_be_the_first() {
+    let [small, large] = [36, 62].map(|n| first::tabled().into_iter().find(|columns| columns.len() == n).unwrap());
+    let (proofs, in_parts) = prove_first(&small, 3);
+    assert!(proofs > 50 && in_parts > 0, "{proofs}, {in_parts}");
+    assert!(prove_first(&large, 1).0 > 100);
 }
 
 #[test]
@@ -177,7 +220,7 @@ fn a_proof_that_cannot_be_finished_gives_no_verdict() {
 fn what_cannot_be_proven_is_refused() {
     let refusal = |strategy, n| Solver::new().strategy(strategy).solve_with_proof(&empty(n), io::sink()).err();
     for &strategy in Strategy::ALL {
-        let can_prove = [Strategy::Race, Strategy::Domain, Strategy::Dfs].contains(&strategy);
+        let can_prove = [Strategy::Race, Strategy::Bounded, Strategy::Domain, Strategy::Dfs].contains(&strategy);
         assert_eq!(
             refusal(strategy, 3).map(|error| error.kind()),
             (!can_prove).then_some(ErrorKind::StrategyWithoutProof)

@@ -129,7 +129,8 @@ enum NqStatus nq_options_add_queen(struct NqOptions *options, uint32_t row, uint
 enum NqStatus nq_options_add_blocked(struct NqOptions *options, uint32_t row, uint32_t column);
 
 /**
- * Sets the strategy: "race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive" or "construct".
+ * Sets the strategy: "race", "restarts", "belief", "local", "domain", "bounded", "dfs", "genetic", "naive" or
+ * "construct".
  *
  * # Safety
  * `name` is NULL or a C string.

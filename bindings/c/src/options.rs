@@ -75,7 +75,8 @@ pub extern "C" fn nq_options_add_blocked(options: Option<&mut NqOptions>, row: u
     })
 }
 
-/// Sets the strategy: "race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive" or "construct".
+/// Sets the strategy: "race", "restarts", "belief", "local", "domain", "bounded", "dfs", "genetic", "naive" or
+/// "construct".
 ///
 /// # Safety
 /// `name` is NULL or a C string.

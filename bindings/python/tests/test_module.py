@@ -25,7 +25,7 @@ def is_solution(columns):
 
 
 @pytest.mark.parametrize(
-    "strategy", ["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"]
+    "strategy", ["race", "restarts", "belief", "local", "domain", "bounded", "dfs", "genetic", "naive", "construct"]
 )
 def test_every_strategy_solves_or_says_none(strategy):
     assert is_solution(n_queens.solve(7, strategy=strategy))

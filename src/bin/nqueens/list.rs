@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use n_queens::format::{Format, Writer, parse_size};
-use n_queens::{Lister, Order};
+use n_queens::{Base, Lister, Order, Position};
 
 use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
@@ -28,6 +28,9 @@ pub struct List {
     /// The order of the solutions; any is far quicker on a large or tight board
     #[arg(long, default_value_t, value_parser = one_of(Order::ALL, Order::name), ignore_case = true)]
     order: Order,
+    /// Start at these columns of the first rows, such as 0,2,4; a list that gives up says which to use
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    from: Vec<u32>,
     /// Stop after K solutions
     #[arg(long, value_name = "K")]
     limit: Option<u64>,
@@ -54,6 +57,7 @@ impl List {
         let watch = output.watch(signals, "listing", remarks)?;
         let lister = Lister::new()
             .order(self.order)
+            .start_at(self.from.iter().map(|column| column.wrapping_sub(self.board.base() as u32)))
             .fundamental(self.fundamental)
             .threads(self.limits.threads())
             .timeout(self.limits.timeout());
@@ -71,8 +75,12 @@ impl List {
             } else {
                 String::new()
             };
+            // A file that is incomplete is not kept, so nothing in it may be skipped.
+            let position =
+                solutions.position().filter(|at| !at.columns.is_empty() && (output.is_standard() || listed == 0));
+            let advice = position.map_or(advice.clone(), |at| format!("{advice} {}", resuming(at, self.board.base())));
             output.abandon()?;
-            return Err(Exit::stopped(why, &advice));
+            return Err(Exit::stopped(why, advice.trim_start()));
         }
         let is_to_a_file = !output.is_standard();
         output.finish()?;
@@ -85,4 +93,13 @@ impl List {
         }
         Ok(())
     }
+}
+
+fn resuming(position: &Position, base: Base) -> String {
+    let columns: Vec<String> = position.columns.iter().map(|&column| (column + base as u32).to_string()).collect();
+    let settled = match position.settled_rows {
+        0 => String::new(),
+        rows => format!("The next solution is settled in its first {}. ", plural(rows as u64, "row")),
+    };
+    format!("{settled}To go on, add --from {}", columns.join(","))
 }

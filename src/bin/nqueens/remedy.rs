@@ -9,7 +9,7 @@ pub fn for_error(kind: ErrorKind) -> &'static str {
         ErrorKind::TooLargeToDraw => ": use --format list",
         ErrorKind::NotExportable => ". --format json takes any board",
         ErrorKind::TooLargeToProve => ". Leave out --proof",
-        ErrorKind::StrategyWithoutProof => ". Use --strategy race, domain or dfs, or leave out --proof",
+        ErrorKind::StrategyWithoutProof => ". Use --strategy race, bounded, domain or dfs, or leave out --proof",
         ErrorKind::VariablesWithoutBoard => ": name it with --input",
         ErrorKind::OffBoardFromBase => " (see --base)",
         ErrorKind::SameMarks => ": see --queen-mark, --blocked-mark and --open-mark",

@@ -29,7 +29,7 @@ use std::sync::Arc;
 use super::ranking::{DiagonalSets, MOST, Ranking, number, slope_and_rank};
 use crate::search::axes::Slope::{self, Falling, Rising};
 use crate::search::domain::packed::layout::{ATTACKS, Layout};
-use crate::search::tree::Sum;
+use crate::search::tree::{Notes, Sum};
 use crate::simd::ones;
 
 /// The bound doubles the cost of a node, and below this tightness it seldom halves the nodes.
@@ -38,21 +38,6 @@ const TIGHT: i64 = 94;
 pub(crate) struct DiagonalBound {
     ranking: Arc<Ranking>,
     pub(crate) counts_colours: bool,
-}
-
-/// Where the bound puts the sums that justify it. Without a proof that is `()`, and nothing is computed.
-pub(crate) trait Notes {
-    fn note(&mut self, sum: impl FnOnce() -> Sum);
-}
-
-impl Notes for () {
-    fn note(&mut self, _: impl FnOnce() -> Sum) {}
-}
-
-impl Notes for Vec<Sum> {
-    fn note(&mut self, sum: impl FnOnce() -> Sum) {
-        self.push(sum());
-    }
 }
 
 pub(crate) enum Narrowing {

@@ -16,7 +16,7 @@ use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
 use crate::search::axes::RowsAndColumns;
 use crate::search::axes::Slope::{self, Falling, Rising};
-use crate::search::tree::Sum;
+use crate::search::tree::{Sum, Term};
 use crate::simd::ones;
 
 /// The most diagonals with an open square in each direction: a bit for each in one word.
@@ -133,7 +133,10 @@ impl Ranking {
             .by_rows_and_columns(|square| self.weigh(square).iter().sum::<i64>() - levels[Rising] - levels[Falling]);
         let raised = |slope: Slope| {
             ones(lighter[slope]).map(move |rank| {
-                (Line::Diagonal(self.diagonal(slope, rank)), levels[slope] - self.weights[slope][rank as usize])
+                (
+                    Term::Line(Line::Diagonal(self.diagonal(slope, rank))),
+                    levels[slope] - self.weights[slope][rank as usize],
+                )
             })
         };
         lines.chain(raised(Rising)).chain(raised(Falling)).collect()
@@ -141,16 +144,16 @@ impl Ranking {
 
     /// The sum which says that these diagonals of one slope take one queen each, and the others all the rest.
     pub(super) fn pigeonhole(&self, slope: Slope, ranks: u64) -> Sum {
-        let rows = self.any_placement.iter().map(|queen| (Line::Row(queen.row), -1));
-        rows.chain(ones(ranks).map(|rank| (Line::Diagonal(self.diagonal(slope, rank)), 1))).collect()
+        let rows = self.any_placement.iter().map(|queen| (Term::Line(Line::Row(queen.row)), -1));
+        rows.chain(ones(ranks).map(|rank| (Term::Line(Line::Diagonal(self.diagonal(slope, rank))), 1))).collect()
     }
 
     /// The weights of the free rows and columns that add up to `weight`, which is a term in the row plus one in the
     /// column.
-    pub(super) fn by_rows_and_columns(&self, weight: impl Fn(Square) -> i64) -> impl Iterator<Item = (Line, i64)> {
+    pub(super) fn by_rows_and_columns(&self, weight: impl Fn(Square) -> i64) -> impl Iterator<Item = (Term, i64)> {
         self.any_placement.iter().flat_map(move |&Square { row, column }| {
             let [of_row, of_column, corner] = [(row, 0), (0, column), (0, 0)].map(|square| weight(square.into()));
-            [(Line::Row(row), of_row), (Line::Column(column), of_column - corner)]
+            [(Term::Line(Line::Row(row)), of_row), (Term::Line(Line::Column(column)), of_column - corner)]
         })
     }
 

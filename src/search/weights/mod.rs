@@ -12,7 +12,7 @@
 //!
 //! All of this is floating point, and only proposes weights. The checker gives the verdict, in whole numbers.
 
-mod pigeonhole;
+pub(crate) mod pigeonhole;
 mod segments;
 
 use crate::board::Line;

@@ -12,7 +12,7 @@ use crate::search::open::{FALLING, OpenSquares, RISING};
 type Weights = Vec<(Line, i32)>;
 
 /// The fewest such lines, at -1 each, with the lines that they share, at 1.
-pub(super) fn find(open: &OpenSquares, drift: &[f64], control: &Control) -> Result<Option<Weights>, Stop> {
+pub(crate) fn find(open: &OpenSquares, drift: &[f64], control: &Control) -> Result<Option<Weights>, Stop> {
     let found = [among(open, drift, Axis::Rows, control)?, among(open, drift, Axis::Columns, control)?];
     Ok(found.into_iter().flatten().min_by_key(Vec::len))
 }

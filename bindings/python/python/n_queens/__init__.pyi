@@ -28,7 +28,9 @@ _Diagonals: TypeAlias = Iterable[Iterable[Any]] | None
 # Text, a file, a matrix, columns with gaps, or a dict as in JSON.
 _Source: TypeAlias = _Path | bytes | IO[Any] | Iterable[Any]
 _Board: TypeAlias = SupportsIndex | Board | _Source
-_Strategy: TypeAlias = Literal["race", "restarts", "belief", "local", "domain", "dfs", "genetic", "naive", "construct"]
+_Strategy: TypeAlias = Literal[
+    "race", "restarts", "belief", "local", "domain", "bounded", "dfs", "genetic", "naive", "construct"
+]
 _Method: TypeAlias = Literal["auto", "backtrack", "join", "colours", "colors"]
 
 class _Effort(TypedDict):

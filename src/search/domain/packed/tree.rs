@@ -6,8 +6,8 @@ use super::kernels::{choose, settle};
 use super::layout::{ATTACKS, FIRST, GUARDS, words};
 use super::packing::Packing;
 use crate::board::square::Square;
-use crate::search::diagonal_sums::bound::{Narrowing, Notes};
-use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Sum, Traceable, Tree};
+use crate::search::diagonal_sums::bound::Narrowing;
+use crate::search::tree::{Choice, Cursor, DomainTree, Notes, Subject, Sum, Traceable, Tree};
 use crate::simd::{Backend, CacheLine, ones, with_simd};
 
 pub(crate) struct Packed {
