@@ -4,8 +4,7 @@
 //! to prefix, in order, and lets better searches look below each:
 //!
 //! 1. Domain reduction has a short try. If it finds all solutions below the prefix, they are sorted and listed.
-//! 2. If it is too slow, the race takes over. It either finds all solutions, perhaps none, or shows that there are
-//!    some.
+//! 2. If it is too slow, the race takes over. It may find all solutions, perhaps none, or only some.
 //! 3. A prefix with more solutions than are quickly found, or that the race does not decide soon, is replaced by the
 //!    prefixes that are one row longer.
 //!
