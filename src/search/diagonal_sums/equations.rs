@@ -106,5 +106,6 @@ impl Equations {
 }
 
 fn each(sets: DiagonalSets) -> impl Iterator<Item = (Slope, usize)> {
-    Slope::BOTH.into_iter().flat_map(move |slope| ones(sets[slope]).map(move |rank| (slope, rank as usize)))
+    let of = |slope: Slope| ones(sets[slope]).map(move |rank| (slope, rank as usize));
+    of(Rising).chain(of(Falling))
 }

@@ -144,9 +144,18 @@ impl Tree for Counted {
     /// The line with the fewest open squares; among equals, the one nearest the middle, whose queen attacks the most.
     fn branch(&mut self) -> Option<Cursor> {
         let len = self.axes[Axis::Rows].lines.len();
-        let lines = Axis::BOTH.into_iter().flat_map(|axis| (0..len).map(move |line| (axis, line)));
-        let waiting = lines.filter(|&(axis, line)| self.axes[axis].waiting[line]);
-        let (axis, line) = waiting.min_by_key(|&(axis, line)| (self.axes[axis].open[line], line.abs_diff(len / 2)))?;
+        // The most urgent so far: its open squares and its distance from the middle, and then the line itself.
+        let mut best = ((u32::MAX, usize::MAX), None);
+        for axis in Axis::BOTH {
+            let LinesOfAxis { open, waiting, .. } = &self.axes[axis];
+            for (line, (&open, &is_waiting)) in open.iter().zip(waiting).enumerate() {
+                let urgency = (open, line.abs_diff(len / 2));
+                if is_waiting && urgency < best.0 {
+                    best = (urgency, Some((axis, line)));
+                }
+            }
+        }
+        let (axis, line) = best.1?;
         let start = self.rng.as_mut().map_or((line + len / 2) % len, |rng| rng.random_range(0..len));
         let tried = if self.axes[axis].open[line] == 0 { len } else { 0 };
         Some(Cursor { line: choice(axis as usize, line), next: choice(start, tried) })
