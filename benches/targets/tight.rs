@@ -15,9 +15,6 @@ pub fn run(options: &Options) {
         let n = families::board(name).n();
         row(format!("the tight board of {n}"), format!("{ours:.4} s"), "0.2 s");
         if let Some(folder) = options.yardsticks.as_ref().filter(|_| [48, 52, 56].contains(&n)) {
-            // The script calls the given queens by another name.
-            let text = std::fs::read_to_string(&file).unwrap();
-            std::fs::write(&file, text.replace(r#""queens""#, r#""given""#)).unwrap();
             let highs = measure::seconds(&format!("python3 {}/milp.py {file}", folder.display()));
             faster("the same, and HiGHS", ours, highs, "100×");
         }

@@ -34,8 +34,8 @@ const PATIENCE: u64 = 20_000_000;
 /// A prefix that the race has not decided after this much work is divided all the same. If it has a solution, the
 /// longer prefixes have to be searched anyway, and they are easier. If it has none, dividing repeats work. So each
 /// division without a verdict doubles the work for the prefixes below it, up to so many times.
-const LEAST_DOUBT: u64 = 200_000_000;
-const MOST_DOUBLINGS: u32 = 3;
+const LEAST_DOUBT: u64 = 400_000_000;
+const MOST_DOUBLINGS: u32 = 2;
 
 /// Queens for the first free rows.
 #[derive(Clone, Default)]

@@ -99,6 +99,8 @@ pub(super) enum Start {
     AfterSample,
     /// After the work of looking at every square.
     AfterListing,
+    /// When its share would have paid for fitting fractions of queens once, which its first turn does in one piece.
+    AfterFit,
 }
 
 /// How rarely a racer runs, early, midway and late in the race. A racer with the value 8 does an eighth as much work as
@@ -219,7 +221,7 @@ const BOUNDED: Entry = Entry {
     kind: Kind::SecondComplete,
     enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 256,
     copies: usize::MAX,
-    start: Start::AfterListing,
+    start: Start::AfterFit,
     rarity: Rarity { small: [8, 1, 1], medium: [8, 1, 1], large: [8, 1, 1], refuting: [1; 3] },
     stream: 0,
     make: |setup, _, control| BoundedSearch::in_race(setup, Density::Dense, control)?.map_or(Ok(None), made),

@@ -82,6 +82,7 @@ impl Team {
                 // A sample takes some thousands of steps a row.
                 Start::AfterSample => lead + free * free.min(4000),
                 Start::AfterListing => lead.saturating_add(free * free),
+                Start::AfterFit => lead.saturating_add((free * free).saturating_mul(300 * rarity_of(&entry.rarity)[0])),
             },
         };
         let members = entries.map(member).collect();
