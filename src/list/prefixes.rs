@@ -17,6 +17,7 @@ use super::source::{Listing, Position, Source};
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::Axis;
+use crate::search::bounded::root::DENSE;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::tree::{Choice, SLICE, Step, Walk};
@@ -27,6 +28,9 @@ const MOST_COLUMNS: usize = 1 << 15;
 /// The work that domain reduction gets for a prefix, and for each solution that it finds there.
 const SHORT_TRY: u64 = 1_000_000;
 const WORK_A_SOLUTION: u64 = 200_000;
+/// On a small board with few open squares a row, no racer is likely to beat domain reduction, so its try is long.
+const LONG_TRY: u64 = 10_000_000_000;
+const MOST_SMALL_ROWS: usize = 64;
 /// For each solution listed so far, the race may spend this much on the others of a prefix that is known to have one.
 /// So the first solution does not wait for the later ones, and a long list is not found one row at a time.
 const PATIENCE: u64 = 20_000_000;
@@ -100,6 +104,16 @@ impl Search {
         (MOST_COLUMNS / self.puzzle.n() as usize).max(1)
     }
 
+    fn first_try(&self) -> u64 {
+        let free = self.puzzle.free();
+        match &self.reduction {
+            Reduction::Packed(packing, _) if free <= MOST_SMALL_ROWS && packing.layout.squares.len() < DENSE * free => {
+                LONG_TRY
+            }
+            _ => SHORT_TRY,
+        }
+    }
+
     /// The columns of all rows above the first free row that `queens` leave.
     fn columns(&self, queens: &[Square]) -> Vec<u32> {
         let mut all: Vec<Square> = self.puzzle.board.queens().chain(queens.iter().copied()).collect();
@@ -121,7 +135,7 @@ impl Search {
         walk.restart(&mut *tree, &prefix.path, control)?;
         let mut columns = self.puzzle.given_columns()?;
         let mut found = Vec::new();
-        let mut work = SHORT_TRY;
+        let mut work = self.first_try();
         while work > 0 && found.len() <= self.most_solutions() {
             let mut slice = work.min(SLICE);
             work -= slice;

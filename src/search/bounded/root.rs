@@ -21,7 +21,7 @@ const MOST_SQUARES: usize = 1 << 15;
 /// little.
 const LAST_SQUARES: usize = 220;
 /// The open squares a row from which a board is dense. Random boards are hardest at about seven.
-const DENSE: usize = 11;
+pub(crate) const DENSE: usize = 11;
 /// So many required diagonals show that fractions of queens only just fit.
 const SETTLED: usize = 4;
 
