@@ -59,7 +59,9 @@ pub use board::square::{Base, Square};
 pub use board::violation::Violation;
 pub use board::{Board, Diagonal, Line};
 pub use count::{AuditReport, Auditor, Journals, ShardState, ShardStatus, Status, Work, WrongRecord};
-pub use count::{Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, Shard};
+pub use count::{
+    Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, SecondOpinion, Shard,
+};
 pub use count::{count, count_plainly, merge};
 pub use each::{Each, IntoBoard};
 pub use error::{Error, ErrorKind, Result};

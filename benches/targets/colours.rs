@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use n_queens::{Board, CountOutcome, Counter, Method, Shard, Stop};
 
 use crate::Options;
-use crate::measure::{json, medians, nqueens, peak_bytes, row, within};
+use crate::measure::{self, json, medians, nqueens, peak_bytes, row, within};
 
-/// For each size, into how many shards it is cut so that one takes about 20 s.
-const SHARDS: [(u32, u64); 3] = [(24, 250), (27, 30_000), (28, 240_000)];
+/// Each size, the seconds for which it is counted, and how many times as fast as the earlier build it should be.
+const LARGE: [(u32, u32, &str); 7] =
+    [(24, 20, "1"), (25, 20, "1"), (26, 40, "1"), (27, 40, "1"), (28, 120, "1"), (29, 120, "1.3"), (30, 330, "1.5")];
 
 pub fn run(options: &Options) {
     for (n, rounds) in [(18, 9), (19, 5), (20, 3), (21, 1)] {
@@ -17,10 +18,20 @@ pub fn run(options: &Options) {
         let [ours, earlier] = medians(rounds, [nqueens(arguments), earlier.unwrap_or_default()]);
         within(format!("count {n}, and the earlier build"), ours, earlier, "1.03");
     }
-    for (n, shards) in SHARDS {
-        let seconds = (1..=3).map(|index| shard_seconds(n, index, shards)).sum::<f64>() / 3.0 * shards as f64;
-        row(format!("count {n}, from three of {shards} shards"), format!("{:.1} core-hours", seconds / 3600.0), "none");
+    for (n, seconds, target) in LARGE {
+        let ours = core_hours(&nqueens(""), n, seconds);
+        let earlier = options.baseline.as_ref().map_or(f64::NAN, |baseline| core_hours(baseline, n, seconds));
+        let measured = format!("{ours:.1} core-hours, against {earlier:.1}: {:.2}×", earlier / ours);
+        row(format!("count {n}, from its first {seconds} s"), measured, target);
     }
+}
+
+/// The work of a whole count, from the journal of its first `seconds`.
+fn core_hours(program: &str, n: u32, seconds: u32) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal").display().to_string();
+    measure::run(&format!("{program} count {n} --threads 1 --checkpoint {journal} --timeout {seconds}"));
+    json(&nqueens(format!("status {journal}")))["processor_seconds_left"].as_f64().unwrap() / 3600.0
 }
 
 pub fn large(_: &Options) {
@@ -31,9 +42,9 @@ pub fn large(_: &Options) {
         let peak = peak_bytes(&line);
         let forecast = json(&line)["bytes"].as_f64().unwrap();
         let [peak, forecast] = [peak, forecast].map(|bytes| bytes / f64::from(1 << 20));
-        row(format!("peak memory of a sample of {n}"), format!("{peak:.0} MiB, forecast {forecast:.0}"), "256 MiB");
+        row(format!("peak memory of a sample of {n}"), format!("{peak:.0} MiB, forecast {forecast:.0}"), "512 MiB");
     }
-    for n in [28, 31, 32] {
+    for n in [28, 29, 30, 31, 32] {
         let late = (1..=20).map(|index| lateness(n, index)).fold(Duration::ZERO, Duration::max);
         row(format!("the latest of 20 stops of count {n}"), format!("{late:.0?}"), "100 ms");
     }

@@ -1,6 +1,7 @@
 //! Every speed and memory target, beside its baseline in the same run. `docs/performance.md` has the method.
 
 mod boards;
+mod choice;
 mod colours;
 mod count;
 mod drawn;
@@ -23,8 +24,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, boards, proofs, drawn, diagonals, tight,
-    /// approximate, samples, long, shards, threads, each, lab, read [default: all]
+    /// Groups to run: solve, billion, count, twenty, colours, large, choice, boards, proofs, drawn, diagonals,
+    /// tight, approximate, samples, long, shards, threads, each, lab, read [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c, shuffle.c, to_cnf.py, milp.py and speedup.py
     #[arg(long)]
@@ -54,13 +55,14 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 19] = [
+const GROUPS: [Group; 20] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
     ("twenty", count::twenty),
     ("colours", colours::run),
     ("large", colours::large),
+    ("choice", choice::run),
     ("boards", boards::run),
     ("proofs", proofs::run),
     ("drawn", drawn::run),

@@ -22,8 +22,8 @@ shift 2
 while [[ $# -gt 0 && $1 != -- ]]; do
     [[ ! $1 =~ ^(--array|-a) ]] || refuse "leave out $1: the arrays follow from SHARDS"
     for_tasks+=("$1")
-    # The merge goes to the same account and partition, but needs none of the tasks' cores or time.
-    [[ ! $1 =~ ^--(account|partition|qos|reservation|clusters)= ]] || for_merge+=("$1")
+    # The merge goes to the same account and kind of node, but needs none of the tasks' cores or time.
+    [[ ! $1 =~ ^--(account|partition|qos|reservation|clusters|constraint|exclude|wckey)= ]] || for_merge+=("$1")
     shift
 done
 [[ $# -ge 2 ]] || refuse "$usage"
@@ -107,5 +107,7 @@ for ((before = 0; before < shards; before += most)); do
 done
 
 merge=$(sbatch --dependency="afterany:$arrays" --output="$logs/merge.log" "${for_merge[@]}" \
-    "$scripts/merge.sbatch" "$program" "$folder")
+    "$scripts/merge.sbatch" "$program" "$folder") ||
+    refuse "sbatch refused the merge, but the shards stay queued as job ${arrays//:/, }. Cancel that before you try \
+again, or let it end and run: $(printf '%q ' "$program" merge "$folder")"
 echo "shards: job ${arrays//:/, }; merge: job ${merge%%;*}; the total will be in $folder/total.txt"

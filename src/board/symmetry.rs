@@ -2,6 +2,7 @@
 
 use super::{Board, Diagonal};
 use crate::board::square::Square;
+use crate::error::Result;
 
 /// A symmetry of the square: a transposition or none, then a reversal of the rows, the columns, both or neither.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,20 @@ impl Board {
     /// identity first. They form a group.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         Symmetry::all().filter(|&symmetry| self.has(symmetry)).collect()
+    }
+
+    /// The board with its rows and columns swapped.
+    pub(crate) fn transposed(&self) -> Result<Board> {
+        let swapped = |square: Square| Square::new(square.column, square.row);
+        let mut board = Board::new(self.n)?;
+        board.add_queens(self.queens().map(swapped))?;
+        board.block_squares(self.blocked().map(swapped))?;
+        self.blocked_diagonals().try_fold(board, |board, diagonal| match diagonal {
+            Diagonal::Rising(_) => board.with_blocked_diagonal(diagonal),
+            Diagonal::Falling(index) => {
+                board.with_blocked_diagonal(Diagonal::Falling(2 * u64::from(self.n - 1) - index))
+            }
+        })
     }
 
     fn has(&self, symmetry: Symmetry) -> bool {

@@ -3,45 +3,18 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use super::method::engine::Count;
+use super::method::engine::{Count, Sums};
 use super::products::Products;
 use super::report::CountOutcome;
-use super::scheme::Method;
-use super::settings::Settings;
 use crate::board::Board;
 use crate::board::symmetry::{Symmetry, is_first_of_class};
-use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
-use crate::search::reach::is_loose;
 use crate::search::tiny::Tiny;
 use crate::solve::{Every, Reason};
 use crate::verify::Solution;
-
-/// On a loose board, the methods reach a higher limit sooner, though their first unit may take a second.
-const MOST_ONE_BY_ONE: u128 = 1 << 16;
-
-/// The limit up to which the solutions are taken one at a time, if that is the quicker way. It is on a tiny board, and
-/// on a tight one, whose few solutions only the race's bounded search can find.
-pub(super) fn one_by_one(
-    settings: &Settings,
-    board: &Board,
-    is_tight: impl FnOnce() -> Result<bool>,
-) -> Result<Option<u128>> {
-    if settings.method != Method::Auto || settings.scheme.is_some() {
-        return Ok(None);
-    }
-    if let Some(limit) = settings.limit {
-        return Ok((limit <= MOST_ONE_BY_ONE || Tiny::suits(board) || !is_loose(board)).then_some(limit));
-    }
-    let is_plain = settings.checkpoint.is_none() && settings.shard.is_none() && !settings.double_check;
-    if !is_plain || board.is_empty() {
-        return Ok(None);
-    }
-    Ok((Tiny::suits(board) || !is_loose(board) && board.clash().is_none() && is_tight()?).then_some(u128::MAX))
-}
 
 /// The outcome of a count that is whole, but may have reached its limit.
 pub(super) fn capped(count: Count, limit: Option<u128>) -> CountOutcome {
@@ -56,7 +29,7 @@ pub(super) struct OneByOne<'a> {
     symmetries: Vec<Symmetry>,
     limit: u128,
     fundamental: bool,
-    total: u128,
+    sums: Sums,
     classes: u128,
     image: Vec<u32>,
     workers: &'a Workers,
@@ -76,7 +49,7 @@ impl<'a> OneByOne<'a> {
             symmetries: if fundamental { board.symmetries().split_off(1) } else { Vec::new() },
             limit,
             fundamental,
-            total: 0,
+            sums: Sums::default(),
             classes: 0,
             image: Vec::new(),
             workers,
@@ -97,13 +70,13 @@ impl<'a> OneByOne<'a> {
             None => self.by_race(&puzzle())?,
         };
         let Some(end) = end else { return Ok(CountOutcome::AtLeast(self.limit)) };
-        *reason = (self.total == 0).then_some(end);
-        Ok(capped(Count { total: self.total, fundamental: self.fundamental.then_some(self.classes) }, Some(self.limit)))
+        *reason = (self.sums.total == 0).then_some(end);
+        Ok(capped(Count::with_classes(self.sums, self.fundamental.then_some(self.classes)), Some(self.limit)))
     }
 
     fn add(&mut self, columns: Buffer<u32>) -> Result<Solution, Halt> {
         let solution = Solution::found(self.board, columns, self.workers, &self.control)?;
-        self.total += 1;
+        self.sums += Sums::of_solution(solution.columns(), &self.symmetries);
         self.classes += u128::from(is_first_of_class(&self.symmetries, solution.columns(), &mut self.image));
         Ok(solution)
     }
@@ -129,8 +102,8 @@ impl<'a> OneByOne<'a> {
             for columns in every.advance(self.workers, &self.control)? {
                 let solution = self.add(columns)?;
                 // The largest limit stands for none, and a bound is no help to a whole count.
-                let is_far = self.limit < u128::MAX && self.limit > 2 * self.total;
-                if is_far && products.is_due(self.total, every.work()) {
+                let is_far = self.limit < u128::MAX && self.limit > 2 * self.sums.total;
+                if is_far && products.is_due(self.sums.total, every.work()) {
                     products.add(puzzle, solution.columns(), enough, self.workers, &self.control)?;
                 }
                 if self.classes >= self.limit || products.sum >= enough {

@@ -1,9 +1,14 @@
 //! Counting solutions.
 //!
-//! The [`Counter`] is the way in. A `method` cuts a count into numbered *units*, each of which one thread counts alone.
+//! The [`Counter`] is the way in. A `call` makes its `choice` of a method by a `forecast`, and may `check` the result.
+//!
+//! A `method` cuts a count into numbered *units*, each of which one thread counts alone.
 //! `job` hands the units to threads, adds up their sums, and keeps the journals from which a long count resumes.
 
 mod call;
+mod check;
+mod choice;
+mod forecast;
 mod job;
 mod limit;
 mod method;
@@ -11,6 +16,7 @@ mod products;
 mod report;
 mod scheme;
 mod settings;
+mod setup;
 #[cfg(test)]
 mod tests;
 
@@ -22,8 +28,8 @@ use crate::error::{Error, Result};
 use crate::runtime::control::{Halt, Limits, Stop, limit_setters};
 use crate::simd::Kernel;
 
-use call::Call;
 use settings::Settings;
+use setup::Call;
 
 pub use job::audit::{AuditReport, Auditor, WrongRecord};
 pub use job::estimate::Estimate;
@@ -34,7 +40,7 @@ pub use job::snapshot::Journals;
 pub use job::status::{ShardState, ShardStatus, Status};
 pub use method::engine::Count;
 pub use method::plain::count_plainly;
-pub use report::{CountOutcome, CountReport};
+pub use report::{CountOutcome, CountReport, SecondOpinion};
 pub use scheme::{Method, Scheme};
 
 /// Counts the solutions of `n` rows, on all cores.
@@ -105,9 +111,9 @@ impl Counter {
         self
     }
 
-    /// Counts again by the fastest other method, and fails if the two differ. If the board is too wide for the other
-    /// methods, or has too few open squares, the second count is a search in row order. With a checkpoint, the second
-    /// method keeps its journal beside the first, with `.check` added to the name.
+    /// Counts again by the fastest other method, and fails if the two differ. [`SecondOpinion`] says what confirms a
+    /// board that no other method can finish. With a checkpoint, the second method keeps its journal beside the first,
+    /// with `.check` added to the name.
     pub fn double_check(mut self, double_check: bool) -> Self {
         self.settings.double_check = double_check;
         self
@@ -116,6 +122,16 @@ impl Counter {
     /// Keeps a journal of finished units in this file, and resumes the one that is there.
     pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.checkpoint = Some(path.into());
+        self
+    }
+
+    /// Leaves out the units that this journal of the same job has finished, or the journals in this folder. It can be
+    /// called many times, and needs a checkpoint, which gets only the other units. The outcome includes the skipped
+    /// sums, and [`merge`] needs those journals too.
+    ///
+    /// Sums cannot be divided. So a record that crosses the edge of the shard, or partly overlaps another, is not skipped.
+    pub fn skip(mut self, journal: impl Into<PathBuf>) -> Self {
+        self.settings.skip.push(journal.into());
         self
     }
 

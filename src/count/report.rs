@@ -23,6 +23,20 @@ pub enum CountOutcome {
     AtLeast(u128),
 }
 
+/// What confirmed a count in a [double check](crate::Counter::double_check).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+pub enum SecondOpinion {
+    /// A method that shares no search code with the first.
+    Method,
+    /// The checker of the weights which show that there is no solution.
+    Weights,
+    /// The race counted a tight board, and no other method ended in a hundred times as long. So the race counted the
+    /// transposed board too. That takes other branches, but runs the same code.
+    Transposed,
+}
+
 /// The outcome of [`Counter::count`](crate::Counter::count), and how it came about.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -38,6 +52,9 @@ pub struct CountReport {
     /// method and no scheme then ran, and the next two fields hold those nearest to the race's complete search.
     #[cfg_attr(feature = "serde", serde(default))]
     pub by_race: bool,
+    /// What confirmed the count, if a double check was asked for and has ended.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub second_opinion: Option<SecondOpinion>,
     /// The method that was used: never `Auto`.
     pub method: Method,
     /// The scheme that was used.

@@ -1,4 +1,4 @@
-//! Methods, their schemes, and the choice among them.
+//! Methods and their schemes.
 //!
 //! A scheme is a fixed way to cut a count into numbered units. The sums of a unit depend on the board alone, never on
 //! the threads, the kernel or the machine. Stored journals hold such sums, so they must stay the same in every release.
@@ -7,14 +7,14 @@
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
-use crate::search::reach::{WIDEST, blocked, check_free_rows, is_loose};
+use crate::search::reach::{WIDEST, check_free_rows};
 
 /// A way to count. No two share search code, so each checks the others.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Method {
-    /// The fastest, judged from the board alone.
+    /// The fastest, by a forecast that depends on the board alone.
     #[default]
     Auto,
     /// Backtracking on vectors, with all the board's symmetries; by domain reduction if the board is tight or wide.
@@ -48,6 +48,9 @@ pub enum Scheme {
     /// [`Method::Colours`], by the rows and columns of the light queens.
     #[strum(to_string = "colours-1", serialize = "colors-1")]
     Colours1,
+    /// The same, but it picks other splits among those that are alike, which share more of their work.
+    #[strum(to_string = "colours-2", serialize = "colors-2")]
+    Colours2,
 }
 
 name_methods!(Scheme, "scheme");
@@ -58,7 +61,7 @@ impl Scheme {
         match self {
             Scheme::Join1 => Method::Join,
             Scheme::Border1 | Scheme::Prefix1 => Method::Backtrack,
-            Scheme::Colours1 => Method::Colours,
+            Scheme::Colours1 | Scheme::Colours2 => Method::Colours,
         }
     }
 
@@ -69,35 +72,11 @@ impl Scheme {
             let what = match self {
                 _ if board.is_empty() => "an empty board can be counted",
                 Scheme::Join1 => "the join takes boards",
-                Scheme::Colours1 => "counting by colours takes boards",
+                Scheme::Colours1 | Scheme::Colours2 => "counting by colours takes boards",
                 _ => "this scheme takes boards",
             };
             return Err(Error::Argument(format!("{what} up to N = {WIDEST}, not {n}")));
         }
         check_free_rows(board)
-    }
-
-    /// One scheme of each method, the fastest for this board first. The thresholds come from measurements. They use no
-    /// floating point, so every machine picks the same scheme.
-    pub(super) fn by_speed(board: &Board) -> [Scheme; 3] {
-        use Scheme::{Border1, Colours1, Join1, Prefix1};
-        if !is_loose(board) {
-            return [Prefix1, Join1, Colours1];
-        }
-        let n = board.n();
-        let given = board.queens().len() as u32;
-        let free = n - given;
-        // The join visits every set of columns, even if many queens are given, and is several times slower for odd N.
-        let suits_the_join = match n % 2 {
-            _ if given > n / 6 || given > 0 && free < 12 => false,
-            0 => n <= 20 && (free <= 18 && (n < 18 || !board.is_empty()) || blocked(board) >= 2 * n),
-            _ => n < 11 || given >= 2 && (17..=18).contains(&free),
-        };
-        match free {
-            _ if suits_the_join => [Join1, Colours1, Border1],
-            19.. if given > n / 6 => [Colours1, Border1, Join1],
-            _ if free >= 19 || given == 0 || given == 1 && free >= 12 => [Colours1, Join1, Border1],
-            _ => [Border1, Colours1, Join1],
-        }
     }
 }

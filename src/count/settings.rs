@@ -1,4 +1,4 @@
-//! What a counter is asked for, and the scheme that follows from it.
+//! What a counter is asked for.
 
 use std::path::PathBuf;
 
@@ -16,6 +16,7 @@ pub(super) struct Settings {
     pub(super) fundamental: bool,
     pub(super) double_check: bool,
     pub(super) checkpoint: Option<PathBuf>,
+    pub(super) skip: Vec<PathBuf>,
     pub(super) shard: Option<Shard>,
     pub(super) limit: Option<u128>,
 }
@@ -28,6 +29,8 @@ impl Settings {
              method, and compare the totals"
         } else if self.limit.is_some() && (self.double_check || self.shard.is_some() || self.checkpoint.is_some()) {
             "a count with a limit has no checkpoint, shard or double check"
+        } else if !self.skip.is_empty() && self.checkpoint.is_none() {
+            "a count that skips the units of other journals needs a checkpoint for its own"
         } else {
             return Ok(());
         };
@@ -38,15 +41,9 @@ impl Settings {
         [Method::Auto, scheme.method()].contains(&self.method) && self.scheme.is_none_or(|named| named == scheme)
     }
 
-    /// The scheme of a new count.
-    pub(super) fn pick(&self, board: &Board) -> Result<Scheme> {
-        let scheme = self.scheme.or_else(|| Scheme::by_speed(board).into_iter().find(|&scheme| self.allows(scheme)));
-        let scheme = scheme.ok_or_else(|| Error::Internal(format!("method {} has no scheme", self.method)))?;
-        if !self.allows(scheme) {
-            let own = scheme.method();
-            let named = self.method;
-            return Err(Error::Argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
-        }
-        scheme.check(board).map(|()| scheme)
+    /// How many solutions are sure to reach the limit. No class has more solutions than the board has symmetries.
+    pub(super) fn enough(&self, board: &Board) -> Option<u128> {
+        let in_a_class = || if self.fundamental { board.symmetries().len() as u128 } else { 1 };
+        self.limit.map(|limit| limit.saturating_mul(in_a_class()))
     }
 }

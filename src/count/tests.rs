@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::check::{First, check};
 use super::job::run;
 use super::job::units::Units;
 use super::method::engine::Sums;
@@ -12,7 +13,7 @@ use super::*;
 use crate::runtime::control::Control;
 use crate::runtime::workers::Workers;
 use crate::simd::Backend;
-use crate::{Outcome, Solver};
+use crate::{Diagonal, Outcome, Solver};
 
 fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
     let control = Control::default();
@@ -74,7 +75,7 @@ fn a_double_check_fails_loudly_when_the_methods_differ() {
         let given = crate::construct(n).unwrap().zip(0..).skip(8);
         let board = given.fold(Board::new(n).unwrap(), |board, (column, row)| board.with_queen(row, column).unwrap());
         let wrong = Sums { total: count_plainly(&board) + 1, ..Sums::default() };
-        let checked = Counter::new().call(&board).unwrap().check_again(wrong, Method::Join);
+        let checked = check(&Counter::new().call(&board).unwrap(), wrong, First::Method(Method::Join));
         assert!(matches!(checked, Err(Halt::Error(Error::Internal(message))) if message.contains("disagree")));
     }
 }
@@ -96,9 +97,9 @@ fn a_double_check_fails_loudly_when_only_the_symmetric_solutions_differ() {
         let right = sums(&board, Scheme::Prefix1, Backend::best());
         let counter = Counter::new().fundamental(true);
         let call = counter.call(&board).unwrap();
-        assert!(right.half_turn > 0 && call.check_again(right, Method::Backtrack).is_ok(), "N = {n}");
+        assert!(right.half_turn > 0 && check(&call, right, First::Race).is_ok(), "N = {n}");
         for wrong in [Sums { half_turn: right.half_turn + 8, ..right }, Sums { quarter_turn: 4, ..right }] {
-            assert!(call.check_again(wrong, Method::Backtrack).is_err(), "N = {n}");
+            assert!(check(&call, wrong, First::Race).is_err(), "N = {n}");
         }
     }
 }
@@ -119,4 +120,37 @@ fn both_searches_for_turns_give_each_unit_the_same_sums() {
         }
     }
     assert!(found.half_turn > 10_000 && found.quarter_turn > 200, "{found:?}");
+}
+
+/// Some of a solution's queens, some blocked squares, and some blocked diagonals.
+fn drawn_board(rng: &mut Xoshiro256PlusPlus) -> Board {
+    let n = rng.random_range(1..=10);
+    let mut board = Board::new(n).unwrap();
+    for _ in 0..rng.random_range(0..3) {
+        board.add_queen(rng.random_range(0..n), rng.random_range(0..n)).unwrap();
+    }
+    for _ in 0..rng.random_range(0..2 * n) {
+        board.block(rng.random_range(0..n), rng.random_range(0..n)).unwrap();
+    }
+    let diagonal = [Diagonal::Rising, Diagonal::Falling][rng.random_range(0..2)];
+    board.with_blocked_diagonal(diagonal(rng.random_range(0..2 * u64::from(n) - 1))).unwrap()
+}
+
+#[test]
+fn the_second_opinions_agree_with_the_plain_counter() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(6);
+    let mut solvable = 0;
+    for board in (0..1000).map(|_| drawn_board(&mut rng)) {
+        let expected = count_plainly(&board);
+        solvable += u32::from(expected > 0);
+        assert_eq!(method::plain::count_by_fewest(&board, &Control::default()).unwrap(), expected, "{board:?}");
+        let transposed = board.transposed().unwrap();
+        let mut squares = (0..board.n().pow(2)).map(|at| (at / board.n(), at % board.n()));
+        assert!(squares.all(|(row, column)| transposed.is_blocked(column, row) == board.is_blocked(row, column)));
+        assert_eq!(count_plainly(&transposed), expected, "{board:?}");
+        // A forecast of any board is a number.
+        let times = forecast::Forecast::new(&board).map(|forecast| forecast.by_speed(Some(5)));
+        assert!(times.into_iter().flatten().all(|(_, time)| time.is_finite()), "{board:?}");
+    }
+    assert!(solvable > 150, "{solvable}");
 }

@@ -36,6 +36,7 @@ pub(super) const OF_JOURNALS: &Forms = &[
     (JournalInUse, "another process is using this journal"),
     (NotAJournal, "this is not a journal"),
     (JournalDamaged, "the journal's {}, so nothing in it can be trusted"),
+    (JournalsJoined, "this file holds {} journals, one after another, and only a single one can be resumed"),
     (JournalTooNew, "this journal was written by a later release"),
     (JournalUnwritable, "cannot write the journal: {}"),
     (JournalOfOtherScheme, "this journal belongs to another job {}. Shards of two schemes do not add up"),

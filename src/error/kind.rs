@@ -67,4 +67,6 @@ pub enum ErrorKind {
     Internal,
     /// A saved benchmark report is not one JSON value.
     ReportNotJson,
+    /// The file holds several journals. They can be read, but not resumed.
+    JournalsJoined,
 }

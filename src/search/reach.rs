@@ -23,7 +23,7 @@ pub(crate) fn is_loose(board: &Board) -> bool {
     n <= WIDEST && board.queens().len() as u32 <= n / 2 && blocked(board) <= 4 * n
 }
 
-pub(crate) fn blocked(board: &Board) -> u32 {
+fn blocked(board: &Board) -> u32 {
     let squares = (0..board.n()).flat_map(|row| (0..board.n()).map(move |column| (row, column)));
     squares.filter(|&(row, column)| board.is_blocked(row, column)).count() as u32
 }

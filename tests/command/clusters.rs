@@ -22,7 +22,7 @@ fn status_follows_a_running_count_and_leaves_it_alone() {
     wait_until(|| Some(status()).is_some_and(|ran| ran.status == 0 && ran.json()["rate"].is_number()));
     let object = status().ends(0, "").json();
     let number = |field: &str| object[field].as_str().unwrap().parse::<f64>().unwrap();
-    assert!(object["n"] == 23 && object["scheme"] == "colours-1" && object["complete"] == false);
+    assert!(object["n"] == 23 && object["scheme"] == "colours-2" && object["complete"] == false);
     assert!((object["fraction"].as_f64().unwrap() - number("finished") / number("units")).abs() < 1e-12);
     assert!(object["shards"][0]["shard"] == "2/3" && object["shards"][0]["state"] == "running");
     assert!(object["seconds_left"].as_f64() > Some(1.0) && object["missing"] == serde_json::json!(["1/3", "3/3"]));
@@ -43,7 +43,7 @@ fn merge_gives_provenance_and_a_wrong_record_is_named() {
     run("count 13 --kernel scalar --checkpoint whole.journal").ends(0, "");
     run("count 13 --kernel scalar --shard 1/2 --checkpoint half.journal").ends(0, "");
     let object = run("merge . --expect 13 --format json").ends(0, "confirmed twice: ").json();
-    assert!(object["total"] == "73712" && object["kernels"][0] == "scalar" && object["scheme"] == "colours-1");
+    assert!(object["total"] == "73712" && object["kernels"][0] == "scalar" && object["scheme"] == "colours-2");
     assert!(object["processor_seconds"].as_f64() > Some(0.0) && object["versions"][0] == env!("CARGO_PKG_VERSION"));
     for other in ["--expect 12", "--expect 13 --fundamental", "--expect 13 --block a1", "--scheme join-1"] {
         assert_eq!(run(&format!("merge . {other}")).ends(2, "another job").out, "");
@@ -73,9 +73,55 @@ fn an_estimate_suggests_shards_that_fit_the_time_limit() {
     run("count 15 --estimate --time-limit 4:00").ends(2, "H:MM:SS");
 }
 
-/// Runs each task at once, as `sbatch` would in the end. It refuses what a cluster with a `MaxArraySize` of 4 does.
+#[test]
+fn an_estimate_gives_the_memory_for_the_cores_that_are_named() {
+    let bytes = |options: &str| {
+        run(&format!("count 15 --estimate --format json {options}")).ends(0, "").json()["bytes"].clone()
+    };
+    assert_eq!(bytes("--threads 1 --cores 64"), bytes("--threads 64"));
+    assert!(bytes("--threads 1 --cores 64").as_u64() > bytes("--threads 1").as_u64());
+}
+
+#[test]
+fn every_reader_of_a_damaged_journal_says_how_many_lines_it_passed_over() {
+    let folder = tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    let whole = run("count 12 --fundamental --checkpoint j --format json").ends(0, "").json();
+    // OEIS A032522 and A033148.
+    assert!(whole["half_turn"] == "80" && whole["quarter_turn"] == "8");
+    assert_eq!(run("status j --format json").json()["damaged_lines"], 0);
+    let text = fs::read_to_string(folder.path().join("j")).unwrap();
+    let damage = |(at, line): (usize, &str)| format!("{}{line}\n", if at == 3 || at == 9 { "1" } else { "" });
+    fs::write(folder.path().join("j"), text.lines().enumerate().map(damage).collect::<String>()).unwrap();
+    let warning = "j: passed over 2 damaged lines";
+    for (command, status) in [("status", 0), ("audit", 0), ("merge", 3)] {
+        assert_eq!(run(&format!("{command} j --quiet --format json")).ends(status, warning).json()["damaged_lines"], 2);
+    }
+    assert!(run("audit j").out.contains("but 2 damaged lines"));
+    assert_eq!(run("count 12 --fundamental --checkpoint rest --skip j").ends(0, warning).out, "1787\n");
+    assert_eq!(run("count 12 --fundamental --checkpoint j").ends(0, warning).out, "1787\n");
+    let merged = run("merge j --format json").json();
+    assert!(merged["damaged_lines"] == 0 && merged["half_turn"] == "80" && merged["quarter_turn"] == "8");
+}
+
+#[test]
+fn a_journal_needs_a_file_and_its_progress_has_digits() {
+    let folder = tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    run("count 12 --checkpoint -").ends(2, "must be a file");
+    for rest in ["", "--limit 2", "--estimate --checkpoint b", "--each"] {
+        run(&format!("count 12 --skip a {rest}")).ends(2, "--skip");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    run("count 22 --method backtrack --shard 1/1000000 --checkpoint a").ends(0, "");
+    run("count 22 --checkpoint b --skip a --timeout 0").ends(3, "0.000100% of the work is saved");
+}
+
+/// Runs each task at once, as `sbatch` would in the end. It refuses what a cluster with a `MaxArraySize` of 4 does,
+/// and a merge with the constraint `refused`.
 const SBATCH: &str = r#"#!/usr/bin/env bash
 tasks=1
+[[ $* != *--dependency*--constraint=refused* ]] || exit 1
 while [[ $1 == --* ]]; do [[ $1 != --array=* ]] || tasks=${1#*=1-}; shift; done
 ((tasks < 4)) || exit 1
 for task in $(seq "$tasks"); do SLURM_ARRAY_TASK_ID=$task "$@" >&2; done
@@ -112,6 +158,12 @@ fn a_folder_gives_the_total_of_the_job_that_was_asked_for_or_none() {
         assert_eq!(fs::read_to_string(&total).unwrap(), "14200\n");
         fs::remove_file(folder.path().join("q/job")).unwrap();
     }
+}
+
+#[test]
+fn a_refused_merge_names_the_shards_that_stay_queued() {
+    let folder = tempdir().unwrap();
+    submit(folder.path(), "q 2 --constraint=refused -- 12").ends(2, "stay queued as job 7").ends(2, "merge /");
 }
 
 #[test]

@@ -78,8 +78,10 @@ fn json_has_the_promised_fields() {
     assert_eq!(timeless(&format!("solve 4 --timeout 0 {options}"), 3), solve("gave-up", json!(null)));
 
     let options = "--method join --kernel scalar --threads 3 --format json";
-    let whole =
-        json!({ "n": 8, "total": "92", "fundamental": "12", "method": "join", "kernel": "scalar", "threads": 3 });
+    let whole = json!({
+        "n": 8, "total": "92", "fundamental": "12", "half_turn": "4", "quarter_turn": "0",
+        "method": "join", "kernel": "scalar", "threads": 3,
+    });
     assert_eq!(timeless(&format!("count 8 --fundamental {options}"), 0), whole);
     let share = json!({ "n": 8, "shard": "1/1", "subtotal": "92", "method": "join", "kernel": "scalar", "threads": 3 });
     assert_eq!(timeless(&format!("count 8 --shard 1/1 {options}"), 0), share);
@@ -174,7 +176,7 @@ fn a_merge_of_two_schemes_names_the_option_that_finishes_the_job() {
     let folder = tempdir().unwrap();
     let run = |arguments: &str| run_in(folder.path(), arguments, "");
     run("count 13 --method join --shard 1/2 --checkpoint a").ends(0, "scheme join-1");
-    run("count 13 --shard 2/2 --checkpoint b").ends(0, "scheme colours-1");
+    run("count 13 --shard 2/2 --checkpoint b").ends(0, "scheme colours-2");
     run("merge a").ends(3, "--scheme join-1");
     assert_eq!(run("merge a b").ends(2, "--scheme join-1").out, "");
     run("count 13 --scheme JOIN-1 --shard 2/2 --checkpoint c");

@@ -21,6 +21,8 @@ pub const TIGHT: [(&str, bool); 5] = [
 /// | family | board |
 /// | --- | --- |
 /// | `corner P`, `centre P` | a blocked square whose side is P% of N |
+/// | `corners P` | such a square in each corner |
+/// | `scatter K` | K random squares are blocked |
 /// | `band P`, `strip P` | the squares within P% of N of the main diagonal are blocked, or all others are |
 /// | `disc P` | the squares further than P% of N from the centre are blocked |
 /// | `dark`, `chequer K` | the squares of one colour are blocked, or patches of K x K in that pattern |
@@ -49,6 +51,11 @@ pub fn board(name: &str) -> Board {
         "corner" => block(&all, &mut |row, column| row.max(column) < share),
         "centre" => {
             block(&all, &mut |row, column| [row, column].iter().all(|at| at.wrapping_sub((n - share) / 2) < share))
+        }
+        "corners" => block(&all, &mut |row, column| [row, column].iter().all(|&at| at.min(n - 1 - at) < share)),
+        "scatter" => {
+            let blocked = BTreeSet::from_iter(pick(n * n, k));
+            block(&all, &mut |row, column| blocked.contains(&(row * n + column)));
         }
         "band" => block(&all, &mut |row, column| row.abs_diff(column) <= share),
         "strip" => block(&all, &mut |row, column| row.abs_diff(column) > share),

@@ -205,17 +205,27 @@ fn journals_of_version_1_keep_their_meaning() {
         ("v1-colours-24", empty(24), "7/20000"),
         ("v1-colours-28", empty(28), "3/4882181"),
         ("v1-colours-29", empty(29), "2/52751668"),
+        ("v1-colours2-even", empty(18), "2/70"),
+        ("v1-colours2-level", empty(20), "5/500"),
+        ("v1-colours2-odd", empty(19), "3/100"),
+        ("v1-colours2-given", empty(14).with_queen(2, 5).unwrap().with_blocked(9, 9).unwrap(), "1/3"),
+        ("v1-colours2-25", empty(25), "7/50000"),
+        ("v1-colours2-29", empty(29), "4/14033363"),
+        ("v1-colours2-30", empty(30), "4/82598001"),
     ];
     for (name, board, shard) in fixtures {
         let folder = tempdir().unwrap();
         let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
-        let method = name.split('-').nth(1).unwrap().parse().unwrap_or(Method::Backtrack);
         let counter = Counter::new().fundamental(true);
         let shard = shard.parse().unwrap();
         fs::copy(fixture(name), &old).unwrap();
         let stored = subtotal(&counter.clone().checkpoint(&old).timeout(std::time::Duration::ZERO), &board, shard);
         assert!(stored > 0, "{name}");
-        assert_eq!(subtotal(&counter.method(method).checkpoint(&new), &board, shard), stored, "{name}");
+        assert_eq!(
+            subtotal(&counter.scheme(merge([&old]).unwrap().scheme).checkpoint(&new), &board, shard),
+            stored,
+            "{name}"
+        );
         assert!(merge([&old, &new]).is_ok(), "{name}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod brute;
+mod choice;
 mod constrained;
 mod count;
 mod drawn;
@@ -19,6 +20,7 @@ mod sample;
 #[cfg(feature = "serde")]
 mod serde;
 mod sharing;
+mod skip;
 mod solve;
 mod verify;
 

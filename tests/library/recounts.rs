@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use n_queens::{Auditor, Board, Counter, ErrorKind, Journals, Kernel, Scheme, ShardState, Stop, merge};
+use n_queens::{Auditor, Board, Counter, ErrorKind, Journals, Kernel, Method, Scheme, ShardState, Stop, merge};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
@@ -167,7 +167,8 @@ fn an_audit_takes_the_board_from_the_notes_and_another_kernel_where_there_is_one
     let folder = tempdir().unwrap();
     let mixed = empty(12).with_queen(1, 3).unwrap().with_blocked_diagonal(n_queens::Diagonal::Rising(9)).unwrap();
     for (at, board) in [mixed, tight(15), families::board("dark 24 1")].iter().enumerate() {
-        let journals = read(&journal(&Counter::new(), board, "1/1", folder.path().join(at.to_string())));
+        let counter = Counter::new().method(Method::Backtrack);
+        let journals = read(&journal(&counter, board, "1/1", folder.path().join(at.to_string())));
         let report = Auditor::new().sample(5).seed(1).audit(&journals).unwrap();
         assert_eq!((report.audited, report.wrong.len()), (5, 0));
         let kernels = Kernel::ALL.iter().filter(|kernel| kernel.is_available()).count() - 1;

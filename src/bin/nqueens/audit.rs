@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::count::CountFormat;
 use crate::exit::{Exit, Result};
-use crate::journals::JournalOptions;
+use crate::journals::{JournalOptions, damaged_lines};
 use crate::options::{Limits, Remarks, in_words, one_of, percent, plural};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
@@ -50,8 +50,14 @@ impl Audit {
         let fraction = confirmed as f64 / units as f64;
         let too = if report.is_same_kernel { ", which the count used too" } else { "" };
         remarks.say(format!("counted again in {} with {kernel}{too} (seed {seed})", in_words(seconds)));
+        let damaged = damaged_lines(&journals);
         let verdict = match report.wrong.len() {
             _ if audited == 0 => "nothing is confirmed".into(),
+            0 if damaged > 0 => format!(
+                "no fault in these, which confirms {} of the job, but {} passed over",
+                percent(fraction),
+                plural(damaged, "damaged line")
+            ),
             0 => format!("no fault, which confirms {} of the job", percent(fraction)),
             wrong => format!("{wrong} wrong"),
         };
@@ -60,6 +66,7 @@ impl Audit {
             "units": units.to_string(), "confirmed": confirmed.to_string(), "fraction": fraction,
             "wrong": report.wrong.iter().map(in_json).collect::<Value>(), "complete": report.stopped.is_none(),
             "kernel": kernel.name(), "same_kernel": report.is_same_kernel, "seed": seed.to_string(), "seconds": seconds,
+            "damaged_lines": damaged,
         });
         self.format.print(format!("audited {audited} of {}: {verdict}", plural(records as u64, "record")), &object)?;
         if !report.wrong.is_empty() {

@@ -1,19 +1,23 @@
 //! `nqueens count`.
 
-use std::num::NonZeroUsize;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use n_queens::format::{parse_size, parse_whole};
-use n_queens::{Board, CountOutcome, CountReport, Counter, Error, Estimate, Kernel, Method, Reason, Scheme, Shard};
+use n_queens::{
+    Board, CountOutcome, CountReport, Counter, Error, Journals, Kernel, Method, Scheme, SecondOpinion, Shard,
+};
 use serde_json::{Value, json};
 
 use crate::approximate::ApproximateOptions;
 use crate::board::{self, BoardOptions};
 use crate::each::{self, Line, Text};
+use crate::estimate::EstimateOptions;
 use crate::exit::{self, Exit, Result};
-use crate::options::{self, Limits, Remarks, core_hours, in_words, one_of, plural};
+use crate::journals;
+use crate::options::{Limits, Remarks, in_words, one_of, percent, plural};
 use crate::output::{Output, print};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
@@ -51,20 +55,16 @@ pub struct Count {
     #[arg(long)]
     double_check: bool,
     /// Keep a journal of finished work in this file; the same command resumes it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(journals::named_file))]
     checkpoint: Option<PathBuf>,
+    /// Leave out the units that this journal of the same job has finished; a folder stands for its *.journal files
+    #[arg(long, value_name = "JOURNAL", requires = "checkpoint", conflicts_with_all = ["limit", "estimate", "each", "approximate"])]
+    skip: Vec<PathBuf>,
     /// Count only share K of M, and print its subtotal
     #[arg(long, value_name = "K/M")]
     shard: Option<Shard>,
-    /// Predict the time, the memory and the result of the count from a sample
-    #[arg(long, conflicts_with = "double_check")]
-    estimate: bool,
-    /// With --estimate: suggest a number of shards that each end within this time, such as 4h or 4:00:00
-    #[arg(long, value_name = "DURATION", value_parser = options::time_limit, requires = "estimate", conflicts_with = "shard")]
-    time_limit: Option<Duration>,
-    /// The cores that each of those shards gets [default: the threads]
-    #[arg(long, value_name = "C", requires = "time_limit")]
-    cores: Option<NonZeroUsize>,
+    #[command(flatten)]
+    estimate: EstimateOptions,
     /// Count each of many boards in --input, or in standard input, and print a line for each
     #[arg(long, conflicts_with_all = ["checkpoint", "shard", "estimate"])]
     each: bool,
@@ -92,15 +92,18 @@ impl Count {
             return self.format.print(text, &object);
         }
         let stake = if self.checkpoint.is_some() { Stake::File } else { Stake::None };
-        let watch = Watch::start(signals, if self.estimate { "sampling" } else { "counting" }, stake, remarks)?;
+        let watch =
+            Watch::start(signals, if self.estimate.is_wanted { "sampling" } else { "counting" }, stake, remarks)?;
         let counter = self.counter(&watch);
-        if self.estimate {
+        if self.estimate.is_wanted {
             let estimate = counter
                 .estimate(&board)?
                 .map_err(|why| Exit::stopped(why, "The sample is too small for an estimate."))?;
             drop(watch);
-            return self.print_estimate(&board, &estimate);
+            let (text, object) = self.estimate.describe(&estimate, board.n());
+            return self.format.print(text, &object);
         }
+        self.warn_of_damage();
         // This advice is not in `remedy`, since released programs expect the broad kind of error here.
         let report = counter.count(&board).map_err(|error| match error {
             Error::Argument(why) if board.is_empty() && board.n() > LARGEST_EMPTY && self.limit.is_none() => {
@@ -113,6 +116,15 @@ impl Count {
         self.print_count(&board, &report, done, remarks)
     }
 
+    /// Names the damage in the journals that the count is about to read. It is the count that reports their faults.
+    fn warn_of_damage(&self) {
+        let second =
+            self.checkpoint.as_ref().filter(|_| self.double_check).map(|path| path.with_added_extension("check"));
+        let paths: BTreeSet<&PathBuf> = self.checkpoint.iter().chain(&second).chain(&self.skip).collect();
+        let read = paths.into_iter().filter(|path| path.is_file() || path.is_dir()).map(|path| Journals::read([path]));
+        read.flatten().for_each(|journals| journals::warn_of_damage(&journals));
+    }
+
     fn counter(&self, watch: &Watch) -> Counter {
         let counter = Counter::new()
             .method(self.method)
@@ -121,6 +133,7 @@ impl Count {
             .double_check(self.double_check);
         let counter = self.limit.into_iter().fold(counter, Counter::limit);
         let counter = self.scheme.into_iter().fold(counter, Counter::scheme);
+        let counter = self.skip.iter().fold(counter, Counter::skip);
         let counter =
             self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
         let counter = counter.threads(self.limits.threads()).timeout(self.limits.timeout());
@@ -171,10 +184,13 @@ impl Count {
                 if let Some(reason) = &report.reason {
                     remarks.say(self.board.no_solution(board, reason));
                 }
-                let second = match report.reason {
-                    _ if !self.double_check => "",
-                    Some(Reason::Weights(_)) => "; the checker of weights agrees",
-                    _ => "; a second method agrees",
+                let second = match report.second_opinion {
+                    None => "",
+                    Some(SecondOpinion::Weights) => "; the checker of weights agrees",
+                    Some(SecondOpinion::Transposed) => {
+                        "; the same search agrees on the transposed board, but no other method could finish"
+                    }
+                    Some(_) => "; a second method agrees",
                 };
                 remarks.say(format!("counted {how}{second}"));
                 describe(count, &mut object, remarks)
@@ -194,7 +210,7 @@ impl Count {
                 subtotal
             }
             (CountOutcome::GaveUp(why), _) => {
-                let done = done.map_or("The work so far".into(), |done| format!("{:.1}% of the work", 100.0 * done));
+                let done = done.map_or("The work so far".into(), |done| format!("{} of the work", percent(done)));
                 let advice = match &self.checkpoint {
                     Some(path) => {
                         format!("{done} is saved in {}: run the same command to resume.", path.display())
@@ -209,48 +225,6 @@ impl Count {
         describe_run(report, &mut object);
         self.format.print(digits, &object)
     }
-
-    fn print_estimate(&self, board: &Board, estimate: &Estimate) -> Result {
-        let Estimate { seconds, seconds_low, seconds_high, processor_seconds, bytes, threads, .. } = *estimate;
-        let Estimate { total_estimate, total_low, total_high, method, kernel, is_lower_bound, .. } = *estimate;
-        if is_lower_bound {
-            exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
-        }
-        let mut object = estimate.to_json(board.n());
-        let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
-        let count = if total_low == total_high {
-            format!("{total_estimate} (the sample was all of it)")
-        } else {
-            predicted_count(total_estimate, total_low, total_high)
-        };
-        let mut text = format!(
-            "predicted time:   {time} ({low} to {high}) on {}, by {method} with {kernel}\n\
-             predicted work:   {} core-hours\npredicted memory: up to {} MB\npredicted count:  {count}",
-            plural(threads as u64, "thread"),
-            core_hours(processor_seconds),
-            bytes.div_ceil(1_000_000),
-        );
-        if let Some(limit) = self.time_limit {
-            let cores = self.cores.map_or(threads, usize::from);
-            let shards = estimate.shards(limit, cores);
-            let each = in_words(processor_seconds / shards as f64 / cores as f64);
-            let cores = plural(cores as u64, "core");
-            text += &format!("\nsuggested shards: {shards}, each about {each} on {cores} like these");
-            object["shards"] = shards.into();
-        }
-        self.format.print(text, &object)
-    }
-}
-
-/// A predicted number of solutions and its range, for people to read.
-pub fn predicted_count(total: f64, low: f64, high: f64) -> String {
-    if high.is_finite() {
-        // Enough digits to tell the ends of the range apart.
-        let digits = (1.0 - ((high - low) / high).log10().floor()).clamp(2.0, 12.0) as usize;
-        format!("{total:.digits$e} ({low:.digits$e} to {high:.digits$e}, with 95% confidence)")
-    } else {
-        format!("at least {low}: the sample has too few solutions to tell more")
-    }
 }
 
 impl CountFormat {
@@ -264,6 +238,8 @@ pub fn describe(count: n_queens::Count, object: &mut Value, remarks: Remarks) ->
     object["total"] = count.total.to_string().into();
     if let Some(fundamental) = count.fundamental {
         object["fundamental"] = fundamental.to_string().into();
+        object["half_turn"] = count.half_turn.map(|solutions| solutions.to_string()).into();
+        object["quarter_turn"] = count.quarter_turn.map(|solutions| solutions.to_string()).into();
         let total = plural(count.total, "solution");
         let symmetries = "the rotations and reflections that leave this board unchanged";
         remarks.say(format!("{total}, of which {fundamental} differ by more than {symmetries}"));

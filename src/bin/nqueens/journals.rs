@@ -8,8 +8,8 @@ use n_queens::format::parse_size;
 use n_queens::{Board, Error, ErrorKind, Journals, Scheme};
 
 use crate::board::BoardOptions;
-use crate::exit::{Exit, Result};
-use crate::options::{Limits, Remarks, one_of};
+use crate::exit::{self, Exit, Result};
+use crate::options::{Limits, Remarks, one_of, plural};
 
 /// Up to this many consecutive shards are named one by one.
 const SPELLED_OUT: u64 = 16;
@@ -36,6 +36,7 @@ impl JournalOptions {
     /// The journals, and their board if the options give it.
     pub fn read(&self, limits: &mut Limits, remarks: Remarks) -> Result<(Journals, Option<Board>)> {
         let journals = Journals::read(&self.journals).map_err(|error| self.refusal(error))?;
+        warn_of_damage(&journals);
         let n = self.expect.or(self.board.input.is_none().then(|| journals.n()));
         let board = (self.expect.is_some() || self.board.has_any()).then(|| self.board.board(n, limits, remarks));
         let board = board.transpose()?;
@@ -65,6 +66,25 @@ impl JournalOptions {
             options.join(", or with ")
         ))
     }
+}
+
+/// Refuses `-`, which elsewhere means the standard output, as the name of a journal.
+pub fn named_file(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
+    if path.as_os_str() == "-" { Err("a journal is read back and rewritten, so it must be a file") } else { Ok(path) }
+}
+
+pub fn warn_of_damage(journals: &Journals) {
+    for (path, lines) in journals.damaged_lines() {
+        let lines = plural(lines, "damaged line");
+        exit::say(&format!(
+            "warning: {}: passed over {lines}; units recorded there count as unfinished",
+            path.display()
+        ));
+    }
+}
+
+pub fn damaged_lines(journals: &Journals) -> u64 {
+    journals.damaged_lines().map(|(_, lines)| lines).sum()
 }
 
 /// The names of the shards in these ranges, such as `2/8`. A long range gets one name, such as `2/80 to 70/80`.

@@ -8,6 +8,7 @@ mod board;
 mod count;
 mod destination;
 mod each;
+mod estimate;
 mod examples;
 mod exit;
 mod export;

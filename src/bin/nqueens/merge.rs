@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::count::{CountFormat, describe};
 use crate::exit::{self, Exit, Result};
-use crate::journals::{JournalOptions, shard_names};
+use crate::journals::{JournalOptions, damaged_lines, shard_names};
 use crate::options::{Limits, Remarks, percent};
 use crate::signals::Signals;
 use crate::status;
@@ -41,7 +41,7 @@ impl Merge {
         }
         let Some(count) = report.count else {
             if self.format == CountFormat::Json {
-                self.format.print("", &status::object(&journals.status()?))?;
+                self.format.print("", &status::object(&journals.status()?, &journals))?;
             }
             let unfinished = report.unfinished.iter().map(|index| format!("{index}/{shards}")).collect();
             let lacks = [("missing", shard_names(&report.missing, shards)), ("unfinished", unfinished)];
@@ -54,6 +54,7 @@ impl Merge {
         let digits = describe(count, &mut object, remarks);
         remarks.say(format!("merged the count of N = {n} by {scheme}"));
         add_provenance(&report, &mut object);
+        object["damaged_lines"] = damaged_lines(&journals).into();
         self.format.print(digits, &object)
     }
 }

@@ -77,7 +77,7 @@ where
 {
     let value = |&choice: &T| {
         let means_it = |spelling: &&str| spelling.parse().is_ok_and(|other| name(other) == name(choice));
-        PossibleValue::new(name(choice)).aliases(["colors", "colors-1", "cnf"].into_iter().filter(means_it))
+        PossibleValue::new(name(choice)).aliases(["colors", "colors-1", "colors-2", "cnf"].into_iter().filter(means_it))
     };
     PossibleValuesParser::new(all.iter().map(value)).try_map(|name| name.parse())
 }

@@ -23,6 +23,7 @@ pub fn for_error(kind: ErrorKind) -> &'static str {
         ErrorKind::JournalOfOtherScheme => ": give the journal's own with --scheme, or name another file",
         ErrorKind::JournalsConflict => ". `nqueens audit` with a large --sample finds the one that is wrong",
         ErrorKind::JournalWithoutBoard => ": give them as the count had them, with --input, --queen or --block",
+        ErrorKind::JournalsJoined => ": name a new file, and give this one to --skip",
         ErrorKind::JournalTooNew => ": upgrade to read it",
         ErrorKind::JournalUnwritable => ". It keeps what was saved, and the same command resumes it",
         _ => "",

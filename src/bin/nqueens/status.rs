@@ -1,12 +1,13 @@
 //! `nqueens status`.
 
 use clap::Args;
-use n_queens::{ShardState, ShardStatus};
+use n_queens::{Journals, ShardState, ShardStatus};
 use serde_json::{Value, json};
 
-use crate::count::{CountFormat, predicted_count};
+use crate::count::CountFormat;
+use crate::estimate::predicted_count;
 use crate::exit::Result;
-use crate::journals::{JournalOptions, shard_names};
+use crate::journals::{JournalOptions, damaged_lines, shard_names};
 use crate::options::{Limits, Remarks, core_hours, in_words, percent};
 use crate::signals::Signals;
 
@@ -22,15 +23,16 @@ pub struct Status {
 impl Status {
     pub fn run(self, remarks: Remarks) -> Result {
         Signals::install()?;
-        let status = self.journals.read(&mut Limits::default(), remarks)?.0.status()?;
+        let (journals, _) = self.journals.read(&mut Limits::default(), remarks)?;
+        let status = journals.status()?;
         match self.format {
             CountFormat::Text => self.format.print(text(&status), &Value::Null),
-            CountFormat::Json => self.format.print("", &object(&status)),
+            CountFormat::Json => self.format.print("", &object(&status, &journals)),
         }
     }
 }
 
-pub fn object(status: &n_queens::Status) -> Value {
+pub fn object(status: &n_queens::Status, journals: &Journals) -> Value {
     let shard = |shard: &ShardStatus| {
         json!({
             "shard": shard.shard.to_string(), "fraction": shard.fraction, "state": shard.state.name(),
@@ -43,7 +45,7 @@ pub fn object(status: &n_queens::Status) -> Value {
         "finished": status.finished.to_string(), "fraction": status.fraction(), "complete": status.is_complete,
         "rate": status.rate, "seconds_left": status.seconds_left, "processor_seconds": status.processor_seconds,
         "processor_seconds_left": status.processor_seconds_left, "total_estimate": status.total_estimate,
-        "total_low": status.total_low, "total_high": status.total_high,
+        "total_low": status.total_low, "total_high": status.total_high, "damaged_lines": damaged_lines(journals),
         "missing": shard_names(&status.missing, status.cut), "shards": status.shards.iter().map(shard).collect::<Value>(),
     })
 }

@@ -51,6 +51,8 @@ pub struct Estimate {
     pub total_high: f64,
     /// An upper estimate of the memory.
     pub bytes: u64,
+    /// How much of that each thread takes. The threads share the rest.
+    pub bytes_per_thread: u64,
     /// Whether a sampled unit was too long to finish, so that the count may take far longer than predicted.
     pub is_lower_bound: bool,
     /// The method that the count would use.
@@ -70,6 +72,12 @@ impl Estimate {
         let margin = Some(self.seconds_high / self.seconds).filter(|margin| margin.is_finite()).unwrap_or(DRIFT);
         let task = 0.9 * time_limit.as_secs_f64() * cores as f64;
         ((margin * self.processor_seconds / task).ceil() as u64).max(1)
+    }
+
+    /// An upper estimate of the memory on another number of threads.
+    pub fn bytes_on(&self, threads: usize) -> u64 {
+        let shared = self.bytes - self.bytes_per_thread * self.threads as u64;
+        shared.saturating_add(self.bytes_per_thread.saturating_mul(threads as u64))
     }
 
     /// The object that the command prints and that the Python module returns. It is no part of the stable API.
@@ -184,6 +192,7 @@ pub(crate) fn estimate(
         total_low,
         total_high,
         bytes: units.bytes(threads),
+        bytes_per_thread: units.bytes(1) - units.bytes(0),
         is_lower_bound: samples.was_cut_off,
         method: scheme.method(),
         scheme,

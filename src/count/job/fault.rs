@@ -15,6 +15,8 @@ pub(super) enum Fault {
     NotAJournal,
     TooNew,
     DamagedHeader,
+    /// The file holds this many journals, so it cannot be rewritten as one.
+    Joined(usize),
     /// An intact record repeats others, or lies outside its shard.
     StrayRecord(Range<u64>),
     /// The job is not the one that was asked for, or not that of another journal.
@@ -44,6 +46,7 @@ impl Fault {
             Fault::NotAJournal => (ErrorKind::NotAJournal, String::new()),
             Fault::TooNew => (ErrorKind::JournalTooNew, String::new()),
             Fault::DamagedHeader => (ErrorKind::JournalDamaged, "first line is damaged".into()),
+            Fault::Joined(journals) => (ErrorKind::JournalsJoined, journals.to_string()),
             Fault::WrongUnits => (ErrorKind::JournalDamaged, "first line does not fit its board".into()),
             Fault::StrayRecord(Range { start, end }) => {
                 let detail = format!("record of units {start} to {end} repeats others, or lies outside its shard");

@@ -29,6 +29,14 @@ pub(crate) struct Contents {
     pub(crate) header: Header,
     pub(crate) ledger: Ledger,
     pub(crate) notes: Notes,
+    /// The lines that failed their checksum, and were passed over.
+    pub(crate) damaged_lines: u64,
+}
+
+impl Contents {
+    pub(super) fn new(header: Header) -> Self {
+        Contents { header, ledger: Ledger::default(), notes: Notes::default(), damaged_lines: 0 }
+    }
 }
 
 /// The identity of a job, and of one share of it.
@@ -127,34 +135,53 @@ impl Header {
     }
 }
 
-/// `None` for an empty file.
-pub(super) fn read(file: impl Read) -> Result<Option<Contents>, Fault> {
+/// The journals in a file: none if it is empty, and several if they were joined into one file.
+pub(super) fn read(file: impl Read) -> Result<Vec<Contents>, Fault> {
     let mut reader = BufReader::new(file);
     let mut line = Vec::new();
-    let mut next_line = |line: &mut Vec<u8>| {
-        line.clear();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', line).map(|len| len > 0)
-    };
-    if !next_line(&mut line)? {
-        return Ok(None);
+    if reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+        return Ok(Vec::new());
     }
-    let header = Header::parse(&line)?;
-    let seed = header.seed();
-    let all = header.positions();
+    let mut journals = Vec::new();
+    let mut next = Some(Header::parse(&line)?);
+    while let Some(header) = next {
+        let mut contents = Contents::new(header);
+        next = read_lines(&mut reader, &mut contents)?;
+        journals.push(contents);
+    }
+    Ok(journals)
+}
+
+/// Reads the lines after a header, up to the end of the file or to the next header, which it returns.
+fn read_lines(reader: &mut impl BufRead, contents: &mut Contents) -> Result<Option<Header>, Fault> {
+    let seed = contents.header.seed();
+    let all = contents.header.positions();
     let mut records = Vec::new();
-    let mut notes = Notes::default();
-    while next_line(&mut line)? {
-        if line.starts_with(NOTE.as_bytes()) {
-            checked(!seed, &line).and_then(|text| notes.read(text.strip_prefix(NOTE)?));
+    let mut line = Vec::new();
+    let mut next = None;
+    while next.is_none() && reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
+        if let Some(note) = line.starts_with(NOTE.as_bytes()).then(|| checked(!seed, &line)).flatten() {
+            note.strip_prefix(NOTE).and_then(|note| contents.notes.read(note));
         } else if let Some(record) = checked(seed, &line).and_then(parse_record) {
             let Range { start, end } = record.positions;
             if !(all.start <= start && start < end && end <= all.end) {
                 return Err(Fault::StrayRecord(start..end));
             }
             records.push(record);
+        } else {
+            // If the journal before it ends in a torn line, a header starts in the middle of one.
+            let start = line.windows(MAGIC.len()).position(|word| word == MAGIC.as_bytes());
+            next = match start.map(|start| Header::parse(&line[start..])) {
+                Some(Err(Fault::TooNew)) => return Err(Fault::TooNew),
+                header => header.and_then(Result::ok),
+            };
+            let damage = start.filter(|_| next.is_some()).map_or(&line[..], |start| &line[..start]);
+            contents.damaged_lines += u64::from(!damage.trim_ascii().is_empty());
         }
+        line.clear();
     }
-    Ok(Some(Contents { header, ledger: Ledger::new(records).map_err(Fault::StrayRecord)?, notes }))
+    contents.ledger = Ledger::new(records).map_err(Fault::StrayRecord)?;
+    Ok(next)
 }
 
 fn parse_record(text: &str) -> Option<Record> {

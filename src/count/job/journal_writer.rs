@@ -4,6 +4,7 @@
 //! A crash at any moment leaves a file that is empty or can be resumed. A record is one line with its own checksum, so
 //! a torn write loses only that line. A rewrite goes to a new file, which is renamed over the old one once complete.
 
+use std::cmp::Reverse;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -17,8 +18,9 @@ use super::blocks::Blocks;
 use super::constraints;
 use super::fault::{Difference, Fault};
 use super::journal_format::{self, Contents, Header};
-use super::ledger::{Ledger, Record};
+use super::ledger::{Ledger, Record, Tally, gaps, union};
 use super::notes::{LONGEST_BOARD, LatestProcess, Notes, Work, seconds_per_unit};
+use super::snapshot::Journals;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::runtime::entropy;
@@ -39,6 +41,8 @@ pub(crate) struct Journal {
     path: PathBuf,
     file: File,
     contents: Contents,
+    /// The records of other journals, whose units this one leaves out.
+    skipped: Ledger,
     blocks: Blocks,
     /// This process's release, kernel and processor.
     worker: Work,
@@ -56,15 +60,24 @@ impl Locked {
             TryLockError::WouldBlock => Fault::InUse.at(path),
             TryLockError::Error(error) => Fault::Inaccessible(error).at(path),
         })?;
-        let contents = journal_format::read(&file).map_err(|fault| fault.at(path))?;
-        Ok(Locked { path: path.to_owned(), file, contents })
+        let mut journals = journal_format::read(&file).map_err(|fault| fault.at(path))?;
+        if journals.len() > 1 {
+            return Err(Fault::Joined(journals.len()).at(path));
+        }
+        Ok(Locked { path: path.to_owned(), file, contents: journals.pop() })
     }
 
-    /// Goes on with the job that the file holds, if that is `header`, or starts it in an empty file.
-    pub(crate) fn resume(self, header: Header, board: &Board, kernel: Kernel) -> Result<Journal> {
+    /// Goes on with the job that the file holds, if that is `header`, or starts it in an empty file. It leaves out the
+    /// units that the `others` have finished.
+    pub(crate) fn resume(
+        self,
+        header: Header,
+        board: &Board,
+        kernel: Kernel,
+        others: Option<&Journals>,
+    ) -> Result<Journal> {
         let Locked { path, file, contents } = self;
-        let new = || Contents { header: header.clone(), ledger: Ledger::default(), notes: Notes::default() };
-        let mut contents = contents.unwrap_or_else(new);
+        let mut contents = contents.unwrap_or_else(|| Contents::new(header.clone()));
         let found = &contents.header;
         if *found != header {
             let difference = found.difference(&header).unwrap_or(Difference::Shard(found.shard, header.shard));
@@ -75,10 +88,16 @@ impl Locked {
         }
         let text = Some(constraints::text(board)).filter(|text| text.len() <= LONGEST_BOARD);
         contents.notes.constraints = text.unwrap_or_default();
+        let mut ledgers: Vec<&Ledger> =
+            others.iter().flat_map(|others| others.originals()).map(|entry| &entry.ledger).collect();
+        ledgers.sort_by_cached_key(|ledger| Reverse(ledger.done()));
+        let skipped = contents.ledger.beside(ledgers, &header.positions());
+        contents.notes.skipped = skipped.done();
         let is_finished = contents.ledger.done() > 0 && contents.ledger.gaps(header.positions()).is_empty();
         let blocks = Blocks::new(header.shard, header.units);
         let worker = Work::here(kernel);
-        let mut journal = Journal { path, file, contents, blocks, worker, start: Instant::now(), saved: 0, room: 0 };
+        let mut journal =
+            Journal { path, file, contents, skipped, blocks, worker, start: Instant::now(), saved: 0, room: 0 };
         // The last line of an existing journal may be torn, and nothing can be appended to that.
         if !is_finished {
             journal.rewrite().map_err(|error| Fault::Unwritable(error).at(&journal.path))?;
@@ -106,14 +125,21 @@ fn is_current(file: &File, path: &Path) -> io::Result<bool> {
 }
 
 impl Journal {
-    pub(crate) fn ledger(&self) -> &Ledger {
-        &self.contents.ledger
+    fn records(&self) -> impl Iterator<Item = &Record> {
+        self.contents.ledger.records().iter().chain(self.skipped.records())
+    }
+
+    /// The shard's finished units, those that it skips included.
+    pub(super) fn finished(&self) -> Tally {
+        let mut tally = Tally::default();
+        self.records().for_each(|record| tally.add(record.units(), record.sums));
+        tally
     }
 
     /// The positions that are left to count, in ranges that cross no block's edge.
     pub(crate) fn gaps(&self) -> Vec<Range<u64>> {
-        let gaps = self.ledger().gaps(self.contents.header.positions());
-        gaps.into_iter().flat_map(|gap| self.blocks.cut(gap)).collect()
+        let finished = union(self.records().map(|record| record.positions.clone()));
+        gaps(finished.iter(), self.contents.header.positions()).flat_map(|gap| self.blocks.cut(gap)).collect()
     }
 
     /// Adds the records, which took this processor time, and returns when they are on disk.
@@ -121,7 +147,7 @@ impl Journal {
         if fresh.is_empty() && !(is_last && self.saved > 0) {
             return Ok(());
         }
-        let Contents { header, ledger, notes } = &mut self.contents;
+        let Contents { header, ledger, notes, .. } = &mut self.contents;
         let twice = |_| Error::Internal("a unit was counted twice".into());
         let fresh = Ledger::new(fresh).map_err(twice)?;
         let is_first = ledger.records().is_empty();
@@ -155,8 +181,8 @@ impl Journal {
     }
 
     fn rewrite(&mut self) -> io::Result<()> {
-        let Contents { header, ledger, notes } = &self.contents;
-        let notes = notes.texts().filter(|_| !ledger.records().is_empty());
+        let Contents { header, ledger, notes, .. } = &self.contents;
+        let notes = notes.texts().filter(|_| !ledger.records().is_empty() || notes.skipped > 0);
         let text = header.line() + &header.lines_of(ledger) + &header.note_lines(notes);
         // Through a symbolic link, it is the link's target that is replaced.
         let mut new = AtomicWriteFile::open(self.path.canonicalize()?)?;
@@ -184,7 +210,7 @@ mod tests {
         let board = Board::new(27).unwrap();
         let path = folder.path().join("journal");
         let header = Header::new(&board, Scheme::Join1, false, 800_000, Shard::WHOLE);
-        let mut journal = Locked::open(&path).unwrap().resume(header, &board, Kernel::Scalar).unwrap();
+        let mut journal = Locked::open(&path).unwrap().resume(header, &board, Kernel::Scalar, None).unwrap();
         // Each save fills every other position, and the next one the gaps: 400,000 lines in all.
         for save in 0..200 {
             let positions = (0..2000).map(|at| save / 2 * 4000 + 2 * at + save % 2);
@@ -196,7 +222,8 @@ mod tests {
         assert!(Locked::open(&path).err().unwrap().to_string().contains("another process"));
         drop(journal);
         let Contents { ledger, notes, .. } = Locked::open(&path).unwrap().contents.unwrap();
-        assert_eq!((ledger.done(), ledger.sums().total, ledger.records().len()), (400_000, 1_200_000, 1920));
+        let total: u128 = ledger.records().iter().map(|record| record.sums.total).sum();
+        assert_eq!((ledger.done(), total, ledger.records().len()), (400_000, 1_200_000, 1920));
         assert_eq!((notes.work[0].units, notes.work[0].processor_seconds), (400_000, 200_000.0));
     }
 }

@@ -1,5 +1,6 @@
 //! The finished units of a count, as ranges of positions with their sums.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::count::method::engine::Sums;
@@ -45,6 +46,23 @@ impl Ledger {
         }
     }
 
+    /// The records of `others` that lie within `all`, and overlap neither these nor each other. Of two that overlap, that
+    /// of the earlier ledger is taken.
+    pub(crate) fn beside<'a>(&self, others: impl IntoIterator<Item = &'a Ledger>, all: &Range<u64>) -> Self {
+        let mut ends: BTreeMap<u64, u64> = self.0.iter().map(|own| (own.positions.start, own.positions.end)).collect();
+        let mut taken = Vec::new();
+        for record in others.into_iter().flat_map(Ledger::records) {
+            let Range { start, end } = record.positions;
+            let overlaps = || ends.range(..end).next_back().is_some_and(|(_, &earlier_end)| earlier_end > start);
+            if all.start <= start && end <= all.end && !overlaps() {
+                ends.insert(start, end);
+                taken.push(record.clone());
+            }
+        }
+        taken.sort_by_key(|record| record.positions.start);
+        Ledger(taken)
+    }
+
     /// Joins records that touch, and whose starts lie in the same block.
     pub(crate) fn joined(&self, block_of: impl Fn(u64) -> usize) -> Self {
         let mut joined: Vec<Record> = Vec::new();
@@ -67,12 +85,6 @@ impl Ledger {
 
     pub(crate) fn done(&self) -> u64 {
         self.0.iter().map(Record::units).sum()
-    }
-
-    pub(crate) fn sums(&self) -> Sums {
-        let mut sums = Sums::default();
-        self.0.iter().for_each(|record| sums += record.sums);
-        sums
     }
 
     /// The parts of `all` that no record covers. Every record must lie within `all`.

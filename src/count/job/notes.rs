@@ -90,6 +90,8 @@ pub(crate) struct Notes {
     pub(super) work: Vec<Work>,
     pub(super) latest_process: Option<LatestProcess>,
     pub(super) constraints: String,
+    /// The units of the shard that its last process left to other journals.
+    pub(super) skipped: u64,
 }
 
 impl Notes {
@@ -99,6 +101,7 @@ impl Notes {
         [origin]
             .into_iter()
             .chain(parts)
+            .chain((self.skipped > 0).then(|| format!("skipped {}", self.skipped)))
             .chain(self.work.iter().map(Work::text))
             .chain(self.latest_process.iter().map(LatestProcess::text))
     }
@@ -108,6 +111,7 @@ impl Notes {
         let seconds = |text: &str| text.parse().ok().filter(|seconds| (0.0..1e18).contains(seconds));
         match text.splitn(6, ' ').collect::<Vec<_>>()[..] {
             ["origin", origin] => self.origin = u64::from_str_radix(origin, 16).ok()?,
+            ["skipped", units] => self.skipped = units.parse().ok()?,
             ["board", part] if self.constraints.len() < LONGEST_BOARD => self.constraints += part,
             ["work", units, time, version, kernel, processor] if !text.contains(char::is_control) => {
                 let [version, kernel, processor] = [version, kernel, processor].map(String::from);

@@ -41,7 +41,7 @@ pub(crate) fn run(
     control: &Control,
 ) -> Result<Sums, Halt> {
     let len = positions.end - positions.start;
-    control.progress.start(journal.as_ref().map_or(0, |journal| journal.ledger().done()), len);
+    control.progress.start(journal.as_ref().map_or(0, |journal| journal.finished().units), len);
     let wanted = if let Goal::AtLeast(wanted) = goal { Some(wanted) } else { None };
     let Tally { units: done, sums } = match (journal, goal) {
         (None, Goal::KnownEmpty) => Tally { units: len, ..Tally::default() },
@@ -51,7 +51,7 @@ pub(crate) fn run(
                 Goal::KnownEmpty => fill_with_zeros(&mut journal)?,
                 _ => into_journal(&mut journal, units, workers, control)?,
             }
-            Tally { units: journal.ledger().done(), sums: journal.ledger().sums() }
+            journal.finished()
         }
     };
     if done != len && wanted.is_none_or(|wanted| sums.total < wanted) {
@@ -77,7 +77,7 @@ fn in_memory(queue: &Queue<'_>, wanted: Option<u128>, workers: &Workers, control
 }
 
 fn fill_with_zeros(journal: &mut Journal) -> Result<(), Error> {
-    if journal.ledger().sums().total > 0 {
+    if journal.finished().sums.total > 0 {
         return Err(Error::Internal("the journal has solutions of a board that has none".into()));
     }
     let zeros = journal.gaps().into_iter().map(|positions| Record { positions, sums: Sums::default() });

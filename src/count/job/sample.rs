@@ -1,4 +1,4 @@
-//! Predicts a sum from a sample of its terms, with a 95% confidence interval.
+//! Predicts a sum from a sample of its terms, with a 95% prediction interval.
 //!
 //! The terms are never negative, and a few are far larger than the rest. A sample that misses those underestimates both
 //! the mean and the variance, so the usual Student's t interval would be too narrow. Two changes make up for that. The
@@ -41,17 +41,10 @@ impl Sample {
         (quantile * relative_error).exp()
     }
 
-    /// The sum of this many more amounts, and the ends of its range.
+    /// The sum of this many more amounts, and the ends of its prediction interval. Beside the error of the mean, that
+    /// allows for the scatter of the new amounts, which matters when they are few.
     pub(crate) fn predict(&self, more: f64) -> [f64; 3] {
-        self.sum_within(more, self.margin())
-    }
-
-    /// The same as a prediction interval. It also allows for the scatter of the new amounts, in case they are few.
-    pub(crate) fn predict_draws(&self, more: f64) -> [f64; 3] {
-        self.sum_within(more, self.margin().powf((1.0 + self.len / more.max(1.0)).sqrt()))
-    }
-
-    fn sum_within(&self, more: f64, margin: f64) -> [f64; 3] {
+        let margin = self.margin().powf((1.0 + self.len / more.max(1.0)).sqrt());
         let sum = more * self.sum / self.len.max(1.0);
         if more == 0.0 {
             [0.0; 3]
@@ -71,18 +64,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_range_holds_the_true_mean_19_times_in_20() {
+    fn the_range_holds_the_sum_of_the_rest_19_times_in_20() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        // An exponential amount, in one draw of `sparsity`, has the mean 1 / `sparsity`.
-        for (len, sparsity) in [(10, 1), (40, 1), (40, 4), (1000, 8)] {
+        // The amounts are exponential, and all but one in `sparsity` are 0. In the last two, most of the job is sampled.
+        for (len, more, sparsity) in
+            [(10, 300, 1), (40, 300, 1), (40, 1000, 4), (1000, 2000, 8), (100, 30, 1), (400, 60, 2)]
+        {
+            let mut draw = || -rng.random::<f64>().ln() * f64::from(rng.random_ratio(1, sparsity));
             let is_covered = |_: &u32| {
                 let mut sample = Sample::default();
-                (0..len).for_each(|_| sample.add(-rng.random::<f64>().ln() * f64::from(rng.random_ratio(1, sparsity))));
-                let [_, low, high] = sample.predict(sparsity.into());
-                (low..=high).contains(&1.0)
+                (0..len).for_each(|_| sample.add(draw()));
+                let [_, low, high] = sample.predict(more.into());
+                (low..=high).contains(&(0..more).map(|_| draw()).sum())
             };
             let covered = (0..2000).filter(is_covered).count();
-            assert!((1870..1990).contains(&covered), "{covered} of 2,000 samples of {len}, 1 in {sparsity}");
+            assert!((1850..1990).contains(&covered), "{covered} of 2,000 samples of {len}, 1 in {sparsity}");
         }
     }
 }

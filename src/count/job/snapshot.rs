@@ -40,7 +40,7 @@ const FILES_AT_A_TIME: usize = 64;
 #[must_use]
 pub struct Journals {
     /// The header of the first entry.
-    pub(super) job: Header,
+    pub(crate) job: Header,
     /// At least one, in the order given.
     pub(super) entries: Vec<Entry>,
     constraints: Option<String>,
@@ -53,12 +53,14 @@ pub(super) struct Entry {
     pub(super) ledger: Ledger,
     pub(super) notes: Notes,
     pub(super) modified: Option<SystemTime>,
+    damaged_lines: u64,
     /// Whether this is a copy: another journal has the same origin, and at least as many units.
     pub(super) is_copy: bool,
 }
 
 impl Journals {
-    /// Reads these files. A folder stands for its files that end in `.journal`.
+    /// Reads these files. A folder stands for its files that end in `.journal`. A file may hold several journals,
+    /// one after another.
     ///
     /// # Errors
     /// [`Error::Journal`] for a file that is not a journal, and for journals of different jobs; [`Error::Argument`] if
@@ -68,7 +70,7 @@ impl Journals {
         for path in paths {
             let path = path.as_ref();
             let found = files_at(path).map_err(|error| Fault::Inaccessible(error).at(path))?;
-            files.extend(found.into_iter().map(|file| (file, Ok(None))));
+            files.extend(found.into_iter().map(|file| (file, Ok(Vec::new()))));
         }
         let constraints = OnceLock::new();
         Halt::unlimited(Workers::new(None)?.share(
@@ -83,12 +85,14 @@ impl Journals {
         let mut job = None;
         let mut entries = Vec::<Entry>::new();
         for (path, read) in files {
-            // A shard that was killed before it wrote its header leaves an empty file.
-            let Some((header, entry)) = read.map_err(|fault| fault.at(&path))? else { continue };
-            if let Some(difference) = header.difference(job.get_or_insert_with(|| header.clone())) {
-                return Err(Fault::OtherJob(difference, entries.first().map(|first| first.path.clone())).at(&path));
+            // A shard that was killed before it wrote its header leaves an empty file, which holds no journal.
+            for (header, entry) in read.map_err(|fault| fault.at(&path))? {
+                if let Some(difference) = header.difference(job.get_or_insert_with(|| header.clone())) {
+                    let first = entries.first().map(|first| first.path.clone());
+                    return Err(Fault::OtherJob(difference, first).at(&path));
+                }
+                entries.push(entry);
             }
-            entries.push(entry);
         }
         let job =
             job.ok_or_else(|| Error::Argument("there is no journal: every file or folder given is empty".into()))?;
@@ -99,6 +103,14 @@ impl Journals {
     /// The size of the board.
     pub fn n(&self) -> u32 {
         self.job.n
+    }
+
+    /// The files that have lines with a wrong checksum, and how many each has. Those lines were passed over, so the units
+    /// of any record among them count as unfinished.
+    pub fn damaged_lines(&self) -> impl Iterator<Item = (&Path, u64)> {
+        let files = self.entries.chunk_by(|a, b| a.path == b.path);
+        let damage = files.map(|file| (file[0].path.as_path(), file.iter().map(|entry| entry.damaged_lines).sum()));
+        damage.filter(|&(_, lines)| lines > 0)
     }
 
     /// Checks that these are journals of `board`.
@@ -124,6 +136,11 @@ impl Journals {
     /// [`Error::Journal`] if they have another.
     pub fn expect_scheme(&self, scheme: Scheme) -> Result<()> {
         self.expect(self.job.scheme == scheme, Difference::Scheme(self.job.scheme, scheme))
+    }
+
+    /// Checks that these are journals of the same job as `header`, in any shards.
+    pub(crate) fn expect_job(&self, header: &Header) -> Result<()> {
+        self.job.difference(header).map_or(Ok(()), |difference| self.expect(false, difference))
     }
 
     fn expect(&self, holds: bool, difference: Difference) -> Result<()> {
@@ -178,17 +195,25 @@ fn mark_copies(entries: &mut [Entry]) {
 }
 
 impl Entry {
+    /// The units that its process need not count: those that it has, and those that it skips.
+    pub(super) fn done(&self) -> u64 {
+        self.ledger.done().saturating_add(self.notes.skipped)
+    }
+
     /// All journals have the same board, so its text is kept once, in `constraints`.
-    fn read(path: &Path, constraints: &OnceLock<String>) -> Result<Option<(Header, Self)>, Fault> {
+    fn read(path: &Path, constraints: &OnceLock<String>) -> Result<Vec<(Header, Self)>, Fault> {
         let file = File::open(path)?;
-        let Some(Contents { header, ledger, mut notes }) = journal_format::read(&file)? else { return Ok(None) };
-        let text = std::mem::take(&mut notes.constraints);
-        if constraints.get().is_none() && header.has_constraints(&text) {
-            constraints.get_or_init(|| text);
-        }
-        let shard = header.shard;
+        let journals = journal_format::read(&file)?;
         let modified = file.metadata()?.modified().ok();
-        Ok(Some((header, Entry { path: path.into(), shard, ledger, notes, modified, is_copy: false })))
+        let entry = |Contents { header, ledger, mut notes, damaged_lines }| {
+            let text = std::mem::take(&mut notes.constraints);
+            if constraints.get().is_none() && header.has_constraints(&text) {
+                constraints.get_or_init(|| text);
+            }
+            let shard = header.shard;
+            (header, Entry { path: path.into(), shard, ledger, notes, modified, damaged_lines, is_copy: false })
+        };
+        Ok(journals.into_iter().map(entry).collect())
     }
 }
 

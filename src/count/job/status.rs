@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::ledger::Record;
+use super::ledger::{Ledger, Record};
 use super::merge::MergeReport;
 use super::notes::seconds_per_unit;
 use super::sample::Sample;
@@ -64,7 +64,7 @@ pub struct ShardStatus {
     pub shard: Shard,
     /// Its journal; of several, the one that has come furthest.
     pub path: PathBuf,
-    /// The share of its units that is finished.
+    /// The share of its units that is finished, or that it was told to skip.
     pub fraction: f64,
     /// Whether it is finished, running, stopped or stalled.
     pub state: ShardState,
@@ -109,7 +109,7 @@ impl Journals {
         let MergeReport { n, scheme, count, shards: cut, missing, units, finished, work, .. } = self.merge()?;
         let mut entries: Vec<&Entry> = self.originals().collect();
         entries.sort_by_cached_key(|entry| {
-            (entry.shard.positions(units).start, entry.shard, std::cmp::Reverse(entry.ledger.done()))
+            (entry.shard.positions(units).start, entry.shard, std::cmp::Reverse(entry.done()))
         });
         let [total_estimate, total_low, total_high] = match count {
             Some(count) => [count.total as f64; 3],
@@ -144,8 +144,9 @@ impl Journals {
 impl ShardStatus {
     fn new(entry: &Entry, units: u64) -> Self {
         let positions = entry.shard.positions(units);
-        let done = entry.ledger.done();
-        let left = positions.end - positions.start - done;
+        let len = positions.end - positions.start;
+        let done = entry.done().min(len);
+        let left = len - done;
         let process = entry.notes.latest_process;
         // Copying a file, or resuming it without progress, renews its time but not its note. The older time counts.
         let noted = process.and_then(|process| UNIX_EPOCH.checked_add(Duration::from_secs(process.saved_at)));
@@ -163,7 +164,7 @@ impl ShardStatus {
         ShardStatus {
             shard: entry.shard,
             path: entry.path.clone(),
-            fraction: if left == 0 { 1.0 } else { done as f64 / (done + left) as f64 },
+            fraction: if left == 0 { 1.0 } else { done as f64 / len as f64 },
             state,
             idle,
             rate,
@@ -174,15 +175,8 @@ impl ShardStatus {
 
 /// Predicts the total, and the ends of its range, from the finished records. It skips those that overlap earlier ones.
 fn predict(entries: &[&Entry], units: u64) -> [f64; 3] {
-    let records = || {
-        let all = entries.iter().flat_map(|entry| entry.ledger.records());
-        let mut reached = 0;
-        all.filter(move |record: &&Record| {
-            let is_new = record.positions.start >= reached;
-            reached = if is_new { record.positions.end } else { reached };
-            is_new
-        })
-    };
+    let distinct = Ledger::default().beside(entries.iter().map(|entry| &entry.ledger), &(0..units));
+    let records = || distinct.records().iter();
     let add = |(len, done, sum), record: &Record| (len + 1.0, done + record.units(), sum + record.sums.total as f64);
     let (len, done, sum) = records().fold((0.0, 0, 0.0), add);
     if done == 0 {
@@ -194,5 +188,5 @@ fn predict(entries: &[&Entry], units: u64) -> [f64; 3] {
     records().for_each(|record| {
         sample.add(sum / len + record.sums.total as f64 - sum * record.units() as f64 / done as f64)
     });
-    sample.predict_draws((units - done) as f64 * len / done as f64).map(|rest| sum + rest)
+    sample.predict((units - done) as f64 * len / done as f64).map(|rest| sum + rest)
 }

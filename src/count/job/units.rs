@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use num_integer::gcd;
 
+use crate::count::method::colours::{Colours, Version};
 use crate::count::method::engine::{Engine, Sums, UnitCounter};
 use crate::count::method::turns::{TurnSearch, Turns};
-use crate::count::method::{border::Border, colours::Colours, join::Join, prefix::Prefix};
+use crate::count::method::{border::Border, join::Join, prefix::Prefix};
 use crate::count::scheme::Scheme;
 use crate::runtime::control::{Control, Halt};
 use crate::search::puzzle::Puzzle;
@@ -41,7 +42,8 @@ impl Units {
         let engine: Option<Box<dyn Engine>> = match scheme {
             _ if board.clash().is_some() => None,
             Scheme::Join1 => Some(Box::new(Join::new(board, backend))),
-            Scheme::Colours1 => Some(Box::new(Colours::new(board, backend))),
+            Scheme::Colours1 => Some(Box::new(Colours::new(board, Version::First, backend))),
+            Scheme::Colours2 => Some(Box::new(Colours::new(board, Version::Second, backend))),
             Scheme::Border1 => Some(Box::new(Border::new(board, backend))),
             Scheme::Prefix1 => Some(Box::new(Prefix::new(puzzle.clone(), turns.is_some(), control)?)),
         };

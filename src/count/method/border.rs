@@ -24,12 +24,29 @@ pub(crate) struct Border {
     symmetries: Vec<Symmetry>,
     /// How many rows a unit fixes beside the border. A unit's number has a digit in base `n` for each queen.
     digits: u32,
+    units: u64,
+}
+
+/// How many queens a unit fixes: those of the border, and on a large board some more.
+pub(crate) fn queens_in_a_unit(board: &Board) -> u32 {
+    4 + (board.n() - board.queens().len() as u32).saturating_sub(WHOLE_ROWS) / 2
+}
+
+/// The number of a board's units.
+pub(crate) fn units(board: &Board) -> u64 {
+    u64::from(board.n()).pow(queens_in_a_unit(board))
 }
 
 impl Border {
     pub(crate) fn new(board: &Board, backend: Backend) -> Self {
-        let digits = (board.n() - board.queens().len() as u32).saturating_sub(WHOLE_ROWS) / 2;
-        Border { n: board.n(), backend, open: board.open_rows(), symmetries: board.symmetries(), digits }
+        Border {
+            n: board.n(),
+            backend,
+            open: board.open_rows(),
+            symmetries: board.symmetries(),
+            digits: queens_in_a_unit(board) - 4,
+            units: units(board),
+        }
     }
 
     /// Narrows `open` to unit number `unit`, and returns its weight; `None` if it is impossible or not first in its
@@ -66,7 +83,7 @@ impl Border {
 
 impl Engine for Border {
     fn units(&self) -> u64 {
-        u64::from(self.n).pow(4 + self.digits)
+        self.units
     }
 
     fn batch(&self) -> u64 {

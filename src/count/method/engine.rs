@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use crate::board::square::Square;
+use crate::board::symmetry::Symmetry;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt};
 
@@ -22,6 +24,16 @@ impl Sums {
             (_, Some(0)) => Ok(fixed / u128::from(symmetries)),
             _ => Err(Error::Internal(format!("{} solutions do not divide into classes of {symmetries}", self.total))),
         }
+    }
+
+    /// The sums of one solution, on a board with these `symmetries`.
+    pub(crate) fn of_solution(columns: &[u32], symmetries: &[Symmetry]) -> Self {
+        let keeps = |turn: Symmetry| {
+            let mut images =
+                (0..).zip(columns).map(|(row, &column)| turn.apply(columns.len() as u32, Square::new(row, column)));
+            u128::from(symmetries.contains(&turn) && images.all(|image| columns[image.row as usize] == image.column))
+        };
+        Sums { total: 1, half_turn: keeps(Symmetry::HALF_TURN), quarter_turn: keeps(Symmetry::QUARTER_TURN) }
     }
 
     pub(crate) fn each(self) -> [u128; 3] {
@@ -52,15 +64,28 @@ pub struct Count {
     pub total: u128,
     /// If asked for: the classes of solutions under the rotations and reflections that leave the board unchanged.
     pub fundamental: Option<u128>,
+    /// With the classes: the solutions that a half turn leaves unchanged. It is 0 if that turn changes the board itself.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub half_turn: Option<u128>,
+    /// The same for a quarter turn.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub quarter_turn: Option<u128>,
 }
 
 impl Count {
     /// `symmetries` is 0 where classes are not asked for.
     pub(crate) fn new(sums: Sums, n: u32, symmetries: u32) -> Result<Self> {
-        Ok(Count {
-            total: sums.total,
-            fundamental: (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()?,
-        })
+        Ok(Self::with_classes(sums, (symmetries > 0).then(|| sums.fundamental(n, symmetries)).transpose()?))
+    }
+
+    pub(crate) fn sums(self) -> Sums {
+        Sums { total: self.total, half_turn: self.half_turn.unwrap_or(0), quarter_turn: self.quarter_turn.unwrap_or(0) }
+    }
+
+    pub(crate) fn with_classes(sums: Sums, fundamental: Option<u128>) -> Self {
+        let half_turn = fundamental.map(|_| sums.half_turn);
+        let quarter_turn = fundamental.map(|_| sums.quarter_turn);
+        Count { total: sums.total, fundamental, half_turn, quarter_turn }
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::engine::{Engine, Sums, UnitCounter};
-use crate::board::square::Square;
+use crate::board::Board;
 use crate::board::symmetry::Symmetry;
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::Axis;
@@ -24,7 +24,14 @@ pub(crate) struct Prefix {
     /// The open squares of each row that a unit fixes.
     digits: Vec<Vec<Choice>>,
     /// The turns under which unchanged solutions are counted as well.
-    turns: [Option<Symmetry>; 2],
+    symmetries: Vec<Symmetry>,
+}
+
+/// About the number of units, for a board of up to 64 rows, without setting up the search.
+pub(crate) fn units_roughly(board: &Board) -> u64 {
+    let mut sizes: Vec<u64> = board.open_rows().iter().map(|open| open.count_ones().into()).collect();
+    sizes.sort_unstable();
+    sizes.iter().fold(1, |units, size| if units < ENOUGH_UNITS { units * size } else { units })
 }
 
 impl Prefix {
@@ -46,10 +53,9 @@ impl Prefix {
             digits.push(tree.open_in(row).into_iter().map(|(_, choice)| choice).collect());
             units *= size as u64;
         }
-        let symmetries = if fundamental { puzzle.board.symmetries() } else { Vec::new() };
-        let turns =
-            [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].map(|turn| symmetries.contains(&turn).then_some(turn));
-        Ok(Prefix { puzzle, reduction, digits, turns })
+        let mut symmetries = if fundamental { puzzle.board.symmetries() } else { Vec::new() };
+        symmetries.retain(|symmetry| [Symmetry::HALF_TURN, Symmetry::QUARTER_TURN].contains(symmetry));
+        Ok(Prefix { puzzle, reduction, digits, symmetries })
     }
 
     fn path(&self, mut unit: u64) -> Option<Vec<Choice>> {
@@ -79,19 +85,16 @@ impl Engine for Prefix {
         let mut tree = self.reduction.tree(control)?;
         let mut walk = Walk::default();
         let mut columns = self.puzzle.given_columns()?;
-        let n = self.puzzle.n();
         Ok(Box::new(move |unit, control| {
             let mut sums = Sums::default();
             let Some(path) = self.path(unit) else { return Ok(sums) };
             walk.restart(&mut *tree, &path, control)?;
             walk.each_solution(&mut *tree, control, |tree, path| {
-                sums.total += 1;
-                for (turn, sum) in self.turns.iter().zip([&mut sums.half_turn, &mut sums.quarter_turn]) {
-                    if let Some(turn) = turn {
-                        tree.write(path, &mut columns);
-                        let mut images = (0..n).map(|row| turn.apply(n, Square::new(row, columns[row as usize])));
-                        *sum += u128::from(images.all(|image| columns[image.row as usize] == image.column));
-                    }
+                if self.symmetries.is_empty() {
+                    sums.total += 1;
+                } else {
+                    tree.write(path, &mut columns);
+                    sums += Sums::of_solution(&columns, &self.symmetries);
                 }
                 true
             })?;

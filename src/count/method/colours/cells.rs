@@ -4,10 +4,10 @@
 //! placements in a split, held in 16 bits with saturating addition. If a tally has its top bit set, it may have
 //! overflowed, so its cell is set aside to be counted again in 64 bits.
 
-use super::groups::sets;
+use super::groups::{Group, sets};
 use super::orbits::Orbits;
-use super::split::{Dark, EvenRows, Light, OddColumns, OddRows, Set, all};
-use super::units::Unit;
+use super::split::{Axis, Dark, EvenRows, Light, OddColumns, OddRows, Set};
+use super::units::ColumnSets;
 use crate::error::Result;
 use crate::runtime::control::Halt;
 use crate::runtime::memory::grow;
@@ -15,7 +15,6 @@ use crate::simd::Lanes;
 
 /// How many sets of odd columns are multiplied in one pass, so that their tallies stay in the first-level cache.
 const STRIPE: usize = 24;
-const TOP_BIT: u16 = 1 << 15;
 
 /// One colour's tallies in a cell. There is a vector for each set of odd columns, and they are in one lane of these.
 #[derive(Clone, Copy)]
@@ -63,17 +62,18 @@ impl Tallies {
     }
 }
 
-/// The light queens' odd rows and the dark queens' even rows, and the colours' tallies in either order.
+/// The light queens' odd rows and the dark queens' even rows, and the light and the dark tallies.
 pub(super) type Cell<'a> = ([Set; 2], [Tally<'a>; 2]);
 
-/// What the cells of one tile share.
+/// What those cells of a tile share that have one set of even columns.
 pub(super) struct Cells<'a> {
-    pub(super) n: u32,
-    pub(super) orbits: &'a Orbits,
-    pub(super) even_columns: Set,
-    /// The light queens' odd columns. Those that [tie](Orbits::ties) with the even columns come last.
-    pub(super) odd_columns: Vec<Set>,
-    /// How many of them do not tie.
+    axis: Axis,
+    orbits: &'a Orbits,
+    /// The light queens' columns. The odd ones that [tie](Orbits::ties) with the even ones come last.
+    pub(super) columns: ColumnSets,
+    /// For each set of odd columns, its place among the light tallies, which twins share.
+    pub(super) places: Vec<u16>,
+    /// How many of the sets do not tie.
     untied: usize,
     /// A factor for each colour and set of rows. The product of a cell's two is the weight of its splits without a tie,
     /// or 0 if its rows tie.
@@ -81,32 +81,36 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub(super) fn new(n: u32, orbits: &'a Orbits, unit: &Unit) -> Self {
-        let even_columns = unit.even_columns;
-        let mut odd_columns = unit.odd_columns.clone();
+    pub(super) fn new(axis: Axis, orbits: &'a Orbits, groups: [&[Group]; 2], mut columns: ColumnSets) -> Self {
+        let even_columns = columns.even;
         let ties = |set: &Set| orbits.ties(even_columns, OddColumns, *set);
-        odd_columns.sort_by_key(ties);
-        let untied = odd_columns.partition_point(|set| !ties(set));
-        let mut factors = [(); 2].map(|()| vec![0; usize::from(all(n, EvenRows)) + 1]);
+        columns.odd.sort_by_key(ties);
+        let untied = columns.odd.partition_point(|set| !ties(set));
+        let mut factors = [OddRows, EvenRows].map(|rows| vec![0; usize::from(axis.all(rows)) + 1]);
         let [light, dark] = &mut factors;
-        for set in sets(&unit.groups[Light]).filter(|&set| !orbits.ties(even_columns, OddRows, set)) {
+        for set in sets(groups[Light]).filter(|&set| !orbits.ties(even_columns, OddRows, set)) {
             light[usize::from(set)] = 1;
         }
-        for (set, rest) in sets(&unit.groups[Dark]).map(|set| (set, set ^ all(n, EvenRows))) {
+        for (set, rest) in sets(groups[Dark]).map(|set| (set, set ^ axis.all(EvenRows))) {
             let is_untied = !orbits.ties(even_columns, EvenRows, rest);
             dark[usize::from(set)] = u8::from(is_untied) * orbits.untied_weight(even_columns, rest) as u8;
         }
-        Cells { n, orbits, even_columns, odd_columns, untied, factors }
+        Cells { axis, orbits, columns, places: Vec::new(), untied, factors }
     }
 
-    /// The solutions of `cells`, times their weights. A cell that may have overflowed goes to `again` instead.
-    pub(super) fn multiply<'t>(&self, cells: impl Iterator<Item = Cell<'t>>, again: &mut Vec<[Set; 2]>) -> u128 {
+    /// The solutions of `cells`, times their weights. A cell with a tally from `suspect` on goes to `again` instead.
+    pub(super) fn multiply<'t>(
+        &self,
+        cells: impl Iterator<Item = Cell<'t>>,
+        suspect: u16,
+        again: &mut Vec<[Set; 2]>,
+    ) -> u128 {
         let mut total = 0;
         let mut untied = Vec::with_capacity(256);
         for (rows @ [light, dark], [a, b]) in cells.filter(|(_, [a, b])| a.bits > 0 && b.bits > 0) {
-            let product = |at: usize| u128::from(a.of(&a.counts[at]) * b.of(&b.counts[at]));
+            let product = |at: usize| u128::from(a.of(&a.counts[usize::from(self.places[at])]) * b.of(&b.counts[at]));
             let weight = self.factors[Light][usize::from(light)] * self.factors[Dark][usize::from(dark)];
-            if (a.bits | b.bits) & TOP_BIT != 0 {
+            if a.bits | b.bits >= suspect {
                 again.push(rows);
             } else if weight == 0 {
                 total += self.weigh(rows, 0, product);
@@ -117,7 +121,8 @@ impl<'a> Cells<'a> {
         }
         for stripe in (0..self.untied).step_by(STRIPE).map(|start| start..self.untied.min(start + STRIPE)) {
             for (a, b, weight) in &untied {
-                let both = a.counts[stripe.clone()].iter().zip(&b.counts[stripe.clone()]);
+                let light = self.places[stripe.clone()].iter().map(|&place| &a.counts[usize::from(place)]);
+                let both = light.zip(&b.counts[stripe.clone()]);
                 // A product has at most 32 bits, and a weight 4.
                 total += u128::from(weight * both.map(|(x, y)| a.of(x) * b.of(y)).sum::<u64>());
             }
@@ -127,12 +132,12 @@ impl<'a> Cells<'a> {
 
     /// The solutions of a cell's splits, each times its own weight. It skips the first `first` sets of odd columns.
     pub(super) fn weigh(&self, rows: [Set; 2], first: usize, product: impl Fn(usize) -> u128) -> u128 {
-        let products = (first..self.odd_columns.len()).map(|at| (at, product(at)));
+        let products = (first..self.columns.odd.len()).map(|at| (at, product(at)));
         products.filter(|&(_, product)| product > 0).map(|(at, product)| product * self.weight(rows, at)).sum()
     }
 
     fn weight(&self, [light, dark]: [Set; 2], at: usize) -> u128 {
-        self.orbits.weight([self.even_columns, dark ^ all(self.n, EvenRows), self.odd_columns[at], light]).into()
+        self.orbits.weight([self.columns.even, dark ^ self.axis.all(EvenRows), self.columns.odd[at], light]).into()
     }
 }
 

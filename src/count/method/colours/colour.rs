@@ -5,20 +5,20 @@
 //! of columns. A level of the search that grows too long is made and used in *pieces*. That bounds the memory, and the
 //! counts of the pieces simply add up.
 
-use super::columns::{self, Ending, Steps};
-use super::groups::{self, Branch, Group};
+use super::columns::{self, Steps};
+use super::endings::{Ending, endings};
+use super::groups::{Branch, Group};
 use super::last_rows::{Free, LastRows};
 use super::lists::{Bins, Level};
-use super::split::{EvenColumns, Kind, OddColumns, Set, Shade, all, members};
+use super::split::{Axis, EvenColumns, Kind, OddColumns, Set, Shade, members};
+use super::tree::tree;
 use super::word::{self, Row, Slices};
 use crate::count::method::index::index_by;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::grow;
 use crate::simd::{Backend, Lanes, with_simd};
 
-/// The blocks of a piece. Longer pieces keep lists whole, and so make fewer passes of the last rows.
-const PIECE: usize = 1 << 15;
-/// The same at a leaf of the tree, where a piece and its transposed copy should stay in the first-level cache.
+/// The blocks of a piece at a leaf of the tree, where it and its transposed copy should stay in the first-level cache.
 const LEAF_PIECE: usize = 128;
 /// The limits are polled after this many blocks: about a millisecond.
 const POLL_EVERY: usize = 1 << 13;
@@ -35,7 +35,9 @@ index_by!(Parity, 2);
 /// The squares of one colour.
 pub(super) struct Colour {
     backend: Backend,
-    n: u32,
+    axis: Axis,
+    /// The blocks of a piece, above the leaves.
+    piece: usize,
     /// The kind of its rows that meet the even columns, and of those that meet the odd columns.
     rows: [Kind; 2],
     /// The words of its squares on the even columns and on the odd, by row and column.
@@ -51,7 +53,7 @@ pub(super) struct Columns {
     /// How the last two odd columns are filled. Empty if the steps fill them all.
     endings: Vec<Ending>,
     /// The number of sets of odd columns.
-    wanted: usize,
+    pub(super) wanted: usize,
 }
 
 /// The sets of rows that a colour is to fill on the odd columns.
@@ -83,32 +85,33 @@ struct Stack {
 }
 
 impl Colour {
-    pub(super) fn both(open: &[u64], backend: Backend) -> [Self; 2] {
+    pub(super) fn both(axis: Axis, open: &[u64], piece: usize, backend: Backend) -> [Self; 2] {
         Shade::BOTH.map(|shade| {
             let rows = [shade.other().rows_on_odd_columns(), shade.rows_on_odd_columns()];
             let squares = [(rows[Parity::Even], EvenColumns), (rows[Parity::Odd], OddColumns)]
-                .map(|(these, columns)| word::squares(open, these, columns, rows[Parity::Odd]));
+                .map(|(these, columns)| word::squares(axis, open, these, columns, rows[Parity::Odd]));
             let lane =
                 |row: usize, column: usize| if squares[Parity::Odd][row][column] == word::EMPTY { 0 } else { u16::MAX };
             let by_column = std::array::from_fn(|column| Lanes(std::array::from_fn(|row| lane(row, column))));
-            Colour { backend, n: open.len() as u32, rows, squares, open: by_column }
+            Colour { backend, axis, piece, rows, squares, open: by_column }
         })
     }
 
     /// For [`tally`](Self::tally). Each of `odd` has two columns or more.
     pub(super) fn columns(&self, even: Set, odd: &[Set]) -> Columns {
-        let (but_two, endings) = columns::endings(odd, all(self.n, OddColumns));
+        let (but_two, endings) = endings(odd, self.axis.all(OddColumns));
         Columns { endings, wanted: odd.len(), ..self.whole_columns(even, &but_two) }
     }
 
     /// For [`count`](Self::count).
     pub(super) fn whole_columns(&self, even: Set, odd: &[Set]) -> Columns {
-        let steps = [columns::steps(&[even], all(self.n, EvenColumns)), columns::steps(odd, all(self.n, OddColumns))];
+        let steps =
+            [columns::steps(&[even], self.axis.all(EvenColumns)), columns::steps(odd, self.axis.all(OddColumns))];
         Columns { steps, endings: Vec::new(), wanted: odd.len() }
     }
 
     pub(super) fn rows(&self, groups: &[Group]) -> Rows {
-        let tree = groups::tree(groups, all(self.n, self.rows[Parity::Odd]));
+        let tree = tree(groups, self.axis.all(self.rows[Parity::Odd]));
         Rows { tree, groups: groups.iter().map(|group| (group.shared, LastRows::new(group))).collect() }
     }
 
@@ -153,7 +156,7 @@ impl Colour {
         scratch: &mut Scratch,
         control: &Control,
     ) -> Result<Vec<u64>, Halt> {
-        let tree = groups::tree(&[Group { shared: rows, sets: Vec::new() }], all(self.n, self.rows[Parity::Odd]));
+        let tree = tree(&[Group { shared: rows, sets: Vec::new() }], self.axis.all(self.rows[Parity::Odd]));
         let mut counts = vec![0; columns.wanted];
         self.walk(first_rows, &tree, columns, &mut scratch.stack, control, &mut |_, level| {
             level.lists().iter().for_each(|list| counts[list.number as usize] += u64::from(list.len));
@@ -172,7 +175,7 @@ impl Colour {
         visit: &mut Visit<'_>,
     ) -> Result<(), Halt> {
         let mut first_rows: Vec<u32> = members(first_rows).collect();
-        let middle = all(self.n, self.rows[Parity::Even]).count_ones();
+        let middle = self.axis.lines(self.rows[Parity::Even]);
         first_rows.sort_unstable_by_key(|row| (2 * row + 1).abs_diff(middle));
         levels.resize_with(levels.len().max(1 + first_rows.len() + columns.steps[Parity::Odd].len()), Level::root);
         Walk { colour: self, first_rows, columns, control, bins, unpolled, visit }.descend(levels, 0, tree)
@@ -234,7 +237,7 @@ impl Walk<'_, '_> {
             return self.descend(levels, depth + 1, branch);
         }
         before.index(steps);
-        let enough = if parity == Parity::Odd && branch.branches.is_empty() { LEAF_PIECE } else { PIECE };
+        let enough = if parity == Parity::Odd && branch.branches.is_empty() { LEAF_PIECE } else { self.colour.piece };
         let mut next = 0;
         while next < steps.lists() {
             next = with_simd!(backend, |simd| levels[0].pull(simd, (before, steps, row), next, enough))?;

@@ -1,10 +1,10 @@
 //! Plans in which order a colour's columns fill up, as in dynamic programming over subsets.
 //!
 //! The search keeps a list of placements for each subset of a wanted set of columns. A *step* adds one queen, and so
-//! leads from the list of one subset to that of a larger one. An *ending* adds the last two queens. Both are worked out
-//! once for a unit, so that the inner loops only follow tables.
+//! leads from the list of one subset to that of a larger one. The steps are worked out once for a unit, so that the
+//! inner loops only follow tables.
 
-use super::split::{Set, members, pairs};
+use super::split::{Set, members, one_of};
 
 /// A queen's column, and the list at the other end of the step that she makes.
 #[derive(Clone, Copy)]
@@ -48,24 +48,6 @@ impl Steps {
     }
 }
 
-/// Two more columns that make a list's set one that is wanted.
-#[derive(Clone, Copy)]
-pub(super) struct Pair {
-    /// The number of the wanted set.
-    pub(super) target: u16,
-    /// The columns, and how far apart they are. Each is times 16: the place of its first lane in a table.
-    pub(super) high: u8,
-    pub(super) low: u8,
-    pub(super) gap: u8,
-}
-
-/// All the pairs of one list.
-pub(super) struct Ending {
-    /// The columns that they use.
-    pub(super) columns: Set,
-    pub(super) pairs: Vec<Pair>,
-}
-
 /// For each number of queens from 1, the steps to its lists. The last lists are those of `wanted`, in order.
 /// They have one size, and there is at least one.
 pub(super) fn steps(wanted: &[Set], all: Set) -> Vec<Steps> {
@@ -73,7 +55,7 @@ pub(super) fn steps(wanted: &[Set], all: Set) -> Vec<Steps> {
     let mut sets = wanted.to_vec();
     let mut numbers = vec![0; usize::from(all) + 1];
     while sets[0] != 0 {
-        let smaller = subsets(&sets, &mut numbers, |set| members(set).map(|column| 1 << column));
+        let smaller = subsets(&sets, &mut numbers, one_of);
         let step = |set: Set, column: u32| Step { list: numbers[usize::from(set ^ 1 << column)], column: column as u8 };
         let inward = sets.iter().flat_map(|&set| members(set).map(move |column| step(set, column))).collect();
         levels.push(Steps::new(inward, sets[0].count_ones() as usize, smaller.len()));
@@ -83,27 +65,12 @@ pub(super) fn steps(wanted: &[Set], all: Set) -> Vec<Steps> {
     levels
 }
 
-/// The sets that lack two columns of a wanted set, and the ending of each.
-pub(super) fn endings(wanted: &[Set], all: Set) -> (Vec<Set>, Vec<Ending>) {
-    let mut numbers = vec![0; usize::from(all) + 1];
-    let sets = subsets(wanted, &mut numbers, |set| pairs(set).map(|[high, low]| 1 << high | 1 << low));
-    let most = pairs(all ^ sets[0]).count();
-    let mut endings: Vec<Ending> =
-        sets.iter().map(|_| Ending { columns: 0, pairs: Vec::with_capacity(most) }).collect();
-    for (target, &set) in (0..).zip(wanted) {
-        for [high, low] in pairs(set) {
-            let ending = &mut endings[usize::from(numbers[usize::from(set ^ 1 << high ^ 1 << low)])];
-            ending.columns |= 1 << high | 1 << low;
-            let [high, low] = [16 * high as u8, 16 * low as u8];
-            ending.pairs.push(Pair { target, high, low, gap: high - low });
-        }
-    }
-    (sets, endings)
-}
-
 /// The distinct sets that remain when one of its `parts` is taken from one of `sets`, in order. It writes the place of
 /// each into `numbers`, which must hold 0 there.
-fn subsets<P: Iterator<Item = Set>>(sets: &[Set], numbers: &mut [u16], parts: impl Fn(Set) -> P) -> Vec<Set> {
+pub(super) fn subsets<P>(sets: &[Set], numbers: &mut [u16], parts: impl Fn(Set) -> P) -> Vec<Set>
+where
+    P: Iterator<Item = Set>,
+{
     let all = sets.iter().flat_map(|&set| parts(set).map(move |part| set ^ part));
     let mut subsets: Vec<Set> = all.filter(|&set| std::mem::replace(&mut numbers[usize::from(set)], 1) == 0).collect();
     subsets.sort_unstable();

@@ -21,26 +21,32 @@
 //! | file | job |
 //! | --- | --- |
 //! | [`split`] | A split as four sets of up to 16 lines: even columns, even rows, odd columns and odd rows. |
-//! | [`orbits`] | Of the splits that the board's symmetries map to each other, picks the one to count. |
+//! | [`orbits`], [`ranks`] | Of the splits that the board's symmetries map to each other, pick the one to count. |
 //! | [`bound`] | Rules out splits that cannot have a solution. |
 //! | [`units`], [`groups`] | Cut the splits into units, so that those of a unit share most of their work. |
 //! | [`tile`] | Counts one unit: it has each colour counted, and [`cells`] multiplies the two. |
 //! | [`colour`] | Counts one colour, row by row, for many sets of columns at once. |
-//! | [`word`], [`lists`], [`columns`] | A placement as one word, lists of such words, and which list leads to which. |
-//! | [`last_rows`] | Counts the last two queens of a colour, for sixteen sets of rows at once. |
+//! | [`word`], [`lists`] | A placement as one word, and lists of such words. |
+//! | [`tree`], [`columns`] | Plan in which order the rows fill up, and which list leads to which. |
+//! | [`endings`], [`last_rows`] | Count the last two queens of a colour, for sixteen sets of rows at once. |
+//! | [`capacity`] | The limits that bound the memory. |
 
 mod bound;
+mod capacity;
 mod cells;
 mod colour;
 mod columns;
+mod endings;
 mod groups;
 mod last_rows;
 mod lists;
 mod orbits;
+mod ranks;
 mod split;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tree;
 mod units;
 mod word;
 
@@ -49,27 +55,29 @@ use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
 use crate::simd::Backend;
 
-use cells::Cells;
+use capacity::Capacity;
 use colour::Colour;
 use tile::{Tile, Workspace};
+pub(crate) use units::Version;
 use units::{Numbering, Unit};
 
 pub(crate) struct Colours {
-    n: u32,
     colours: [Colour; 2],
     units: Numbering,
+    capacity: Capacity,
 }
 
 impl Colours {
-    pub(crate) fn new(board: &Board, backend: Backend) -> Self {
-        Colours { n: board.n(), colours: Colour::both(&board.open_rows(), backend), units: Numbering::new(board) }
+    pub(crate) fn new(board: &Board, version: Version, backend: Backend) -> Self {
+        Self::with(board, Numbering::new(board, version), Capacity::RELEASED, backend)
     }
 
-    fn count(&self, mut unit: Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
-        let groups = unit.groups.each_ref().map(Vec::as_slice);
-        unit.odd_columns.retain(bound::has_room(self.n, unit.even_columns, groups));
-        Tile { colours: &self.colours, groups, cells: Cells::new(self.n, &self.units.orbits, &unit) }
-            .count(space, control)
+    fn with(board: &Board, units: Numbering, capacity: Capacity, backend: Backend) -> Self {
+        Colours { colours: Colour::both(units.axis(), &board.open_rows(), capacity.piece, backend), units, capacity }
+    }
+
+    fn count(&self, unit: &Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
+        Tile::new(self.units.axis(), self.capacity, &self.colours, &self.units.orbits, unit).count(space, control)
     }
 }
 
@@ -84,14 +92,15 @@ impl Engine for Colours {
 
     /// A worker's lists and tallies about double with each row, and grow more slowly once they are cut into pieces.
     fn bytes(&self, threads: usize) -> u64 {
-        let in_pieces = (24 * u64::from(self.n.max(21) - 19)).min(200) << 20;
-        threads as u64 * (32u64 << self.n.max(16)).min(in_pieces)
+        let n = self.units.axis().n;
+        let in_pieces = (24 * u64::from(n.max(21) - 19)).min(200) << 20;
+        threads as u64 * (32u64 << n.max(16)).min(in_pieces)
     }
 
     fn counter(&self, _: &Control) -> Result<UnitCounter<'_>, Halt> {
         let mut space = Workspace::default();
         Ok(Box::new(move |number, control| {
-            let total = self.units.unit(number).map_or(Ok(0), |unit| self.count(unit, &mut space, control))?;
+            let total = self.units.unit(number).map_or(Ok(0), |unit| self.count(&unit, &mut space, control))?;
             Ok(Sums { total, ..Sums::default() })
         }))
     }

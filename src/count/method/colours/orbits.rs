@@ -8,11 +8,12 @@
 //! On an odd board every line keeps its parity. There, only the even columns and even rows are compared, and every
 //! choice of odd lines is counted.
 //!
-//! Frozen: scheme `colours-1` depends on this file.
+//! Frozen: both schemes depend on this file.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
-use super::split::{EvenColumns, EvenRows, Kind, Set, Split, all, line, lines, members};
+use super::ranks::Ranking;
+use super::split::{EvenColumns, EvenRows, Kind, Set, Split};
 use crate::board::symmetry::Symmetry;
 
 /// Where one set of a split's image comes from.
@@ -37,8 +38,9 @@ pub(super) struct Orbits {
 
 impl Orbits {
     /// `symmetries` is a group, with the identity first.
-    pub(super) fn new(n: u32, symmetries: &[Symmetry]) -> Self {
-        let is_odd = n % 2 == 1;
+    pub(super) fn new(ranking: &Ranking, symmetries: &[Symmetry]) -> Self {
+        let axis = ranking.axis;
+        let is_odd = axis.n % 2 == 1;
         let source = |symmetry: &Symmetry, kind: Kind| {
             let is_reversed = if kind.is_rows() { symmetry.reverses_rows } else { symmetry.reverses_columns };
             let swaps_colours = !is_odd && symmetry.reverses_rows != symmetry.reverses_columns;
@@ -51,7 +53,12 @@ impl Orbits {
             }
         };
         let images = symmetries[1..].iter().map(|symmetry| Kind::ALL.map(|kind| source(symmetry, kind)));
-        Orbits { images: images.collect(), ranks: ranks(n), is_odd }
+        let all = axis.all(EvenColumns);
+        let ranks = (0..=all).map(|set| {
+            let reversed = axis.reversed(EvenColumns, set);
+            [set, reversed, set ^ all, reversed ^ all].map(|image| ranking.ranks[usize::from(image)])
+        });
+        Orbits { images: images.collect(), ranks: ranks.collect(), is_odd }
     }
 
     pub(super) fn rank(&self, set: Set) -> u32 {
@@ -60,7 +67,8 @@ impl Orbits {
 
     /// The size of the split's orbit if the split ranks highest in it, and otherwise 0.
     pub(super) fn weight(&self, split: Split) -> u32 {
-        let ranks = split.map(|set| &self.ranks[usize::from(set)]);
+        let compared = if self.is_odd { [split[EvenColumns], split[EvenRows], 0, 0] } else { split };
+        let ranks = compared.map(|set| &self.ranks[usize::from(set)]);
         let mut fixed_by = 1;
         for sources in &self.images {
             let ranked = sources.iter().zip(ranks).take(if self.is_odd { 2 } else { 4 });
@@ -88,10 +96,10 @@ impl Orbits {
         }
     }
 
-    /// Whether this set ties with the even columns. Splits that share their even lines, and have only allowed sets
-    /// without a tie, all have one weight.
+    /// Whether this set ties with the even columns, or even outranks them. Splits that share their even lines, and have
+    /// no such set, all have one weight.
     pub(super) fn ties(&self, even_columns: Set, kind: Kind, set: Set) -> bool {
-        !self.is_odd && self.rival(kind, set) == Some(self.rank(even_columns))
+        !self.is_odd && self.rival(kind, set) >= Some(self.rank(even_columns))
     }
 
     /// The weight of an allowed split that has these even lines, and no tie.
@@ -104,20 +112,4 @@ impl Orbits {
         let keeps = |source: Source| source.kind == EvenColumns && source.change == 0;
         1 + self.images.iter().filter(|sources| keeps(sources[EvenColumns])).count()
     }
-}
-
-/// The rank of each set, after each change. Larger sets rank higher, so where a mirror swaps the colours, the light one
-/// has more queens. Among sets of one size, those nearer the middle rank higher, since they have fewer placements.
-fn ranks(n: u32) -> Vec<[u32; 4]> {
-    let all = all(n, EvenColumns);
-    let mut inwards: Vec<u32> = members(all).collect();
-    inwards.sort_by_key(|&member| (Reverse((2 * line(EvenColumns, member) + 1).abs_diff(n)), member));
-    let rank =
-        |set: Set| inwards.iter().rfold(set.count_ones(), |rank, member| rank << 1 | u32::from(set >> member & 1));
-    let unchanged: Vec<u32> = (0..=all).map(rank).collect();
-    let changes = |set: Set| {
-        let reversed = set.reverse_bits() >> (16 - lines(n, EvenColumns));
-        [set, reversed, set ^ all, reversed ^ all].map(|image| unchanged[usize::from(image)])
-    };
-    (0..=all).map(changes).collect()
 }

@@ -15,7 +15,7 @@ use crate::simd::ones;
 pub(super) use Kind::{EvenColumns, EvenRows, OddColumns, OddRows};
 pub(super) use Shade::{Dark, Light};
 
-/// Rows or columns of one parity. Bit `i` is line `2i`, or line `2i + 1`.
+/// Rows or columns of one parity. Bit `i` is the line that has `i` such lines before it.
 pub(super) type Set = u16;
 
 /// The light queens' lines: a set for each [`Kind`].
@@ -71,23 +71,61 @@ impl Shade {
     }
 }
 
-/// How many lines of this kind a board of `n` rows has.
-pub(super) fn lines(n: u32, kind: Kind) -> u32 {
-    if kind.is_odd() { n / 2 } else { n.div_ceil(2) }
+/// The rows of a board, or its columns, and the number that the first of them has.
+///
+/// That number decides which lines are called even, and so which grid of each colour is filled last. The grid with more
+/// outer squares should be, since its squares are more often free. On an odd board that means numbering from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub(super) n: u32,
+    pub(super) first_number: u32,
 }
 
-/// The set of all lines of this kind.
-pub(super) fn all(n: u32, kind: Kind) -> Set {
-    ((1u32 << lines(n, kind)) - 1) as Set
-}
+impl Axis {
+    /// The row or column that is number `member` of its kind, counted from 0.
+    pub(super) fn line(self, kind: Kind, member: u32) -> u32 {
+        2 * member + (u32::from(kind.is_odd()) ^ self.first_number)
+    }
 
-/// The row or column that is number `member` of its kind.
-pub(super) fn line(kind: Kind, member: u32) -> u32 {
-    2 * member + u32::from(kind.is_odd())
+    /// How many lines of this kind there are.
+    pub(super) fn lines(self, kind: Kind) -> u32 {
+        (self.n - self.line(kind, 0)).div_ceil(2)
+    }
+
+    /// The set of all lines of this kind.
+    pub(super) fn all(self, kind: Kind) -> Set {
+        ((1u32 << self.lines(kind)) - 1) as Set
+    }
+
+    /// The set with its first member last, and its last first.
+    pub(super) fn reversed(self, kind: Kind, set: Set) -> Set {
+        set.reverse_bits().unbounded_shr(Set::BITS - self.lines(kind))
+    }
+
+    /// The sum of the lines' squared distances from the middle of the board, which are measured in half squares.
+    pub(super) fn moment(self, kind: Kind, set: Set) -> u32 {
+        members(set).map(|member| (2 * self.line(kind, member) + 1).abs_diff(self.n).pow(2)).sum()
+    }
+
+    /// How many light queens there are, if this many stand on the even columns. The dark queens take the other even
+    /// lines, and as many odd ones, so the light queens on the odd lines are the rest of those.
+    pub(super) fn light_queens(self, on_even_columns: u32) -> u32 {
+        (2 * on_even_columns + self.lines(OddColumns)).saturating_sub(self.lines(EvenColumns))
+    }
 }
 
 pub(super) fn members(set: Set) -> impl Iterator<Item = u32> + Clone {
     ones(set.into())
+}
+
+/// Every subset of one member.
+pub(super) fn one_of(set: Set) -> impl Iterator<Item = Set> {
+    members(set).map(|member| 1 << member)
+}
+
+/// Every subset of two members.
+pub(super) fn two_of(set: Set) -> impl Iterator<Item = Set> {
+    pairs(set).map(|[high, low]| 1 << high | 1 << low)
 }
 
 /// Every two members of `set`, the higher first.

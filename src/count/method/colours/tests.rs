@@ -8,9 +8,13 @@ use rand::{RngExt, SeedableRng};
 
 use super::groups::Group;
 use super::orbits::Orbits;
-use super::split::{Kind, Set, Split};
+use super::ranks::Ranking;
+use super::split::{Axis, Kind, Set, Split};
+use super::units::ColumnSets;
 use super::*;
 use crate::{Square, count_plainly};
+
+const VERSIONS: [Version; 2] = [Version::First, Version::Second];
 
 fn total(engine: &Colours) -> u128 {
     let control = Control::default();
@@ -68,14 +72,11 @@ fn check_cell(
     };
     let groups = [odd_rows, even_rows ^ ((1u32 << n.div_ceil(2)) - 1) as Set].map(alone);
     let board = Board::new(n).unwrap();
-    let mut engine = Colours::new(&board, backend);
-    engine.units.orbits = Orbits::new(n, &board.symmetries()[..1]);
-    let unit = Unit {
-        even_columns,
-        groups,
-        odd_columns: only.map_or_else(|| sets(n / 2, odd_rows.count_ones()), |set| vec![set]),
-    };
-    let counted = engine.count(unit, &mut Workspace::default(), &Control::default()).unwrap();
+    let mut engine = Colours::new(&board, Version::First, backend);
+    engine.units.orbits = Orbits::new(&Ranking::first(engine.units.axis()), &board.symmetries()[..1]);
+    let odd = only.map_or_else(|| sets(n / 2, odd_rows.count_ones()), |set| vec![set]);
+    let unit = Unit { groups, columns: vec![ColumnSets { even: even_columns, odd }] };
+    let counted = engine.count(&unit, &mut Workspace::default(), &Control::default()).unwrap();
     let (expected, largest) = plain_cell(n, cell, only);
     assert_eq!(counted, expected, "N = {n}, {cell:?}, {backend:?}");
     (counted, largest > u16::MAX.into())
@@ -141,10 +142,12 @@ fn split_of(rooks: impl Iterator<Item = Square>) -> Split {
 
 #[test]
 fn the_weights_of_each_orbit_add_up_to_its_size() {
-    for (n, board) in (4..=10).flat_map(|n| boards_of_each_symmetry(n).into_iter().map(move |board| (n, board))) {
+    let boards = (4..=10).flat_map(boards_of_each_symmetry);
+    for (board, version) in boards.flat_map(|board| VERSIONS.map(|version| (board.clone(), version))) {
+        let n = board.n();
         let symmetries = board.symmetries();
         let [evens, odds] = [n.div_ceil(2), n / 2];
-        let orbits = Orbits::new(n, &symmetries);
+        let orbits = Numbering::new(&board, version).orbits;
         for queens in n % 2..=evens {
             let even = sets(evens, queens);
             let odd = sets(odds, queens - n % 2);
@@ -180,8 +183,66 @@ fn the_weights_of_each_orbit_add_up_to_its_size() {
 #[test]
 fn boards_of_every_symmetry_agree_with_the_plain_counter() {
     for board in (8..=11).flat_map(boards_of_each_symmetry) {
-        assert_eq!(total(&Colours::new(&board, Backend::best())), count_plainly(&board), "{board:?}");
+        let expected = count_plainly(&board);
+        for version in VERSIONS {
+            assert_eq!(total(&Colours::new(&board, version, Backend::best())), expected, "{board:?}");
+        }
+        assert_eq!(total(&as_if_large(&board, 29, TINY, Backend::best())), expected, "{board:?}");
     }
+}
+
+/// So small that a board of 13 rows reaches each limit.
+const TINY: Capacity = Capacity { piece: 2, tallies: 300, suspect_tally: 4 };
+
+/// An engine that counts `board` in the way of one with `n` rows.
+fn as_if_large(board: &Board, n: u32, capacity: Capacity, backend: Backend) -> Colours {
+    Colours::with(board, Numbering::cut_as_for(n, board, Version::Second), capacity, backend)
+}
+
+#[test]
+fn the_ways_of_the_largest_boards_give_the_published_counts() {
+    let published = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596, 2_279_184];
+    for (n, expected) in (1..).zip(published) {
+        for (large, backend) in (27..=32).zip(Backend::all().into_iter().cycle()) {
+            let engine = as_if_large(&Board::new(n).unwrap(), large, TINY, backend);
+            assert_eq!(total(&engine), expected, "N = {n} as {large}, {backend:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes half an hour of one core"]
+fn the_ways_of_30_and_29_give_the_published_counts_of_22_and_23() {
+    use rayon::prelude::*;
+    for (n, large, suspect_tally, expected) in
+        [(22, 30, 1 << 7, 2_691_008_701_644), (23, 29, 1 << 8, 24_233_937_684_440)]
+    {
+        // About one cell in a thousand is counted again, and most tiles are counted in parts.
+        let capacity = Capacity { piece: 1 << 9, tallies: 1 << 15, suspect_tally };
+        let engine = as_if_large(&Board::new(n).unwrap(), large, capacity, Backend::best());
+        let control = Control::default();
+        let units = (0..engine.units()).into_par_iter();
+        let sums =
+            units.map_init(|| engine.counter(&control).unwrap(), |count, unit| count(unit, &control).unwrap().total);
+        assert_eq!(sums.sum::<u128>(), expected, "N = {n}");
+    }
+}
+
+#[test]
+fn a_unit_of_a_large_board_has_the_same_sum_with_its_twins_apart() {
+    let engine = Colours::new(&Board::new(30).unwrap(), Version::Second, Backend::best());
+    let count = |unit: &Unit| engine.count(unit, &mut Workspace::default(), &Control::default()).unwrap();
+    let units = (1..).map(|tenth| engine.units.unit(engine.units() / 10 * tenth).unwrap());
+    let mut unit = units.into_iter().find(|unit| unit.columns.len() == 2 && !unit.groups[1].is_empty()).unwrap();
+    for groups in &mut unit.groups {
+        groups.truncate(1);
+        groups[0].sets.truncate(3);
+    }
+    let apart =
+        unit.columns.iter().map(|twin| count(&Unit { groups: unit.groups.clone(), columns: vec![twin.clone()] }));
+    let apart: Vec<u128> = apart.collect();
+    assert!(apart[0] > 0 && apart[1] > 0 && apart[0] != apart[1], "{apart:?}");
+    assert_eq!(count(&unit), apart[0] + apart[1]);
 }
 
 #[test]
@@ -200,7 +261,7 @@ fn the_bound_rules_out_splits_and_none_that_has_a_solution() {
         for cell in each.iter().flat_map(|&a| each.iter().map(move |&b| [a, b])) {
             for &odd_rows in &each {
                 let [light, dark] = [odd_rows, cell[1] ^ 0b11_1111].map(|set| [Group { shared: 0, sets: vec![set] }]);
-                if !each.iter().any(bound::has_room(n, cell[0], [&light, &dark])) {
+                if !each.iter().any(bound::has_room(Axis { n, first_number: 0 }, cell[0], [&light, &dark])) {
                     assert_eq!(plain_cell(n, [cell[0], cell[1], odd_rows], None).0, 0, "{queens} queens");
                     ruled_out += 1;
                 }

@@ -1,25 +1,33 @@
-//! Counts the splits of one unit. They have the same even columns, and every combination of some sets of even rows, odd
-//! rows and odd columns. So they form a *tile* of the table of all splits, as in a tiled matrix product.
+//! Counts the splits of one unit. They have one set of even columns or its [twin](super::ranks), and every combination
+//! of some sets of even rows, odd rows and odd columns. So they form a *tile* of the table of all splits, as in a tiled
+//! matrix product.
 //!
 //! The light queens on the even columns stand on the even rows. For one set of even rows, those queens are therefore
 //! listed once, and that list serves all the tile's odd rows. For the dark colour, even and odd rows change places.
 
+use super::bound;
+use super::capacity::Capacity;
 use super::cells::{Cells, Tallies};
 use super::colour::{Colour, Columns, Rows, Scratch};
 use super::groups::{Group, sets};
-use super::split::{Dark, EvenColumns, Light, OddColumns, Set, Shade, all};
+use super::orbits::Orbits;
+use super::split::{Axis, Dark, EvenColumns, Light, OddColumns, Set, Shade};
+use super::units::{ColumnSets, Unit};
 use crate::runtime::control::{Control, Halt};
 
-/// The most tallies that are kept at once, in vectors. A tile that has more is counted in parts, which share less work.
-const MOST_TALLIES: usize = 3 << 19;
-/// The most groups of even rows in such a part.
+/// The most groups of even rows in one part of a tile.
 const MOST_DARK_GROUPS: usize = 6;
 
 pub(super) struct Tile<'a> {
-    pub(super) colours: &'a [Colour; 2],
+    axis: Axis,
+    capacity: Capacity,
+    colours: &'a [Colour; 2],
     /// The light queens' odd rows, and the dark queens' even rows.
-    pub(super) groups: [&'a [Group]; 2],
-    pub(super) cells: Cells<'a>,
+    groups: [&'a [Group]; 2],
+    /// The cells of each twin.
+    twins: Vec<Cells<'a>>,
+    /// The columns on which the light queens are counted: those of the first twin, and the mirror images of the second's.
+    light_columns: ColumnSets,
 }
 
 /// One worker's memory.
@@ -27,51 +35,88 @@ pub(super) struct Tile<'a> {
 pub(super) struct Workspace {
     scratch: Scratch,
     tallies: [Tallies; 2],
-    /// The cells to count in 64 bits.
-    again: Vec<[Set; 2]>,
+    /// For each twin, the cells to count in 64 bits.
+    again: [Vec<[Set; 2]>; 2],
 }
 
-impl Tile<'_> {
+impl<'a> Tile<'a> {
+    pub(super) fn new(
+        axis: Axis,
+        capacity: Capacity,
+        colours: &'a [Colour; 2],
+        orbits: &'a Orbits,
+        unit: &'a Unit,
+    ) -> Self {
+        let groups = unit.groups.each_ref().map(Vec::as_slice);
+        let mut light_columns = ColumnSets { even: unit.columns[0].even, odd: Vec::new() };
+        let mut places = vec![None; usize::from(axis.all(OddColumns)) + 1];
+        let mut twins = Vec::new();
+        for mut columns in unit.columns.iter().cloned() {
+            columns.odd.retain(bound::has_room(axis, columns.even, groups));
+            let is_mirrored = columns.even != light_columns.even;
+            let mut cells = Cells::new(axis, orbits, groups, columns);
+            for &set in &cells.columns.odd {
+                let set = if is_mirrored { axis.reversed(OddColumns, set) } else { set };
+                let place = places[usize::from(set)].get_or_insert_with(|| {
+                    light_columns.odd.push(set);
+                    (light_columns.odd.len() - 1) as u16
+                });
+                cells.places.push(*place);
+            }
+            twins.extend((!cells.places.is_empty()).then_some(cells));
+        }
+        Tile { axis, capacity, colours, groups, twins, light_columns }
+    }
+
     /// The solutions of the tile's splits, times their weights.
     pub(super) fn count(&self, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
-        if self.cells.odd_columns.is_empty() || self.groups.iter().any(|groups| groups.is_empty()) {
+        if self.twins.is_empty() || self.groups.iter().any(|groups| groups.is_empty()) {
             return Ok(0);
         }
-        space.again.clear();
+        space.again.iter_mut().for_each(Vec::clear);
+        let mut total = 0;
         // The fast way counts two last rows, so it needs at least two.
         if self.groups.iter().any(|groups| groups[0].sets[0].count_ones() < 2) {
             let cells =
-                sets(self.groups[Light]).flat_map(|light| sets(self.groups[Dark]).map(move |dark| [light, dark]));
-            space.again.extend(cells);
-            return self.count_again(space, control);
+                || sets(self.groups[Light]).flat_map(|light| sets(self.groups[Dark]).map(move |dark| [light, dark]));
+            space.again.iter_mut().for_each(|again| again.extend(cells()));
+        } else {
+            total += self.tally(space, control)?;
         }
-        Ok(self.tally(space, control)? + self.count_again(space, control)?)
+        for (cells, again) in self.twins.iter().zip(&space.again).filter(|(_, again)| !again.is_empty()) {
+            total += self.count_again(cells, again, &mut space.scratch, control)?;
+        }
+        Ok(total)
     }
 
     /// The solutions of the cells whose tallies fit 16 bits. The light tallies are kept, and multiplied by the dark
     /// ones as those come.
     fn tally(&self, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
         let Workspace { scratch, tallies: [light, dark], again } = space;
-        let columns = Shade::BOTH.map(|shade| self.columns(shade, Colour::columns));
+        let light_columns = self.columns(Light, &self.light_columns, Colour::columns);
+        let dark_columns: Vec<Columns> =
+            self.twins.iter().map(|cells| self.columns(Dark, &cells.columns, Colour::columns)).collect();
         let mut total = 0;
         for dark_groups in self.groups[Dark].chunks(MOST_DARK_GROUPS) {
             let dark_rows = self.colours[Dark].rows(dark_groups);
             let dark_sets = Vec::from_iter(sets(dark_groups));
-            let fit = MOST_TALLIES / (dark_sets.len() * self.cells.odd_columns.len());
+            let fit = self.capacity.tallies / (dark_sets.len() * light_columns.wanted);
             for light_groups in self.groups[Light].chunks(fit.max(1)) {
                 let light_rows = self.colours[Light].rows(light_groups);
-                self.list(Light, (&dark_sets, &light_rows), &columns[Light], light, scratch, control)?;
-                for (light_at, group) in light_groups.iter().enumerate() {
-                    self.list(Dark, (&group.sets, &dark_rows), &columns[Dark], dark, scratch, control)?;
-                    let (light, dark) = (&*light, &*dark);
-                    let cells = lanes(dark_groups).enumerate().flat_map(|(nth, (dark_at, dark_lane, dark_set))| {
-                        group.sets.iter().enumerate().map(move |(light_lane, &light_set)| {
-                            let light = light.get(nth * light_groups.len() + light_at, light_lane);
-                            let dark = dark.get(light_lane * dark_groups.len() + dark_at, dark_lane);
-                            ([light_set, dark_set], [light, dark])
-                        })
-                    });
-                    total += self.cells.multiply(cells, again);
+                self.list(Light, (&dark_sets, &light_rows), &light_columns, light, scratch, control)?;
+                for ((twin, columns), again) in self.twins.iter().zip(&dark_columns).zip(again.iter_mut()) {
+                    for (light_at, group) in light_groups.iter().enumerate() {
+                        self.list(Dark, (&group.sets, &dark_rows), columns, dark, scratch, control)?;
+                        let (light, dark) = (&*light, &*dark);
+                        let cells = lanes(dark_groups).enumerate().flat_map(|(nth, (dark_at, dark_lane, dark_set))| {
+                            group.sets.iter().enumerate().map(move |(light_lane, &light_set)| {
+                                let light = light.get(nth * light_groups.len() + light_at, light_lane);
+                                let dark = dark.get(light_lane * dark_groups.len() + dark_at, dark_lane);
+                                ([light_set, dark_set], [light, dark])
+                            })
+                        });
+                        total += twin.multiply(cells, self.capacity.suspect_tally, again);
+                    }
                 }
             }
         }
@@ -88,7 +133,7 @@ impl Tile<'_> {
         scratch: &mut Scratch,
         control: &Control,
     ) -> Result<(), Halt> {
-        tallies.reset(others.len() * rows.groups(), self.cells.odd_columns.len())?;
+        tallies.reset(others.len() * rows.groups(), columns.wanted)?;
         others.iter().try_for_each(|&other| {
             control.check()?;
             let first_rows = self.rest(shade.other(), other);
@@ -98,30 +143,34 @@ impl Tile<'_> {
         })
     }
 
-    fn count_again(&self, Workspace { scratch, again, .. }: &mut Workspace, control: &Control) -> Result<u128, Halt> {
-        if again.is_empty() {
-            return Ok(0);
-        }
-        let columns = Shade::BOTH.map(|shade| self.columns(shade, Colour::whole_columns));
+    /// The solutions of these cells of one twin, counted in 64 bits.
+    fn count_again(
+        &self,
+        twin: &Cells<'_>,
+        cells: &[[Set; 2]],
+        scratch: &mut Scratch,
+        control: &Control,
+    ) -> Result<u128, Halt> {
+        let columns = Shade::BOTH.map(|shade| self.columns(shade, &twin.columns, Colour::whole_columns));
         let mut count = |shade: Shade, rows: [Set; 2]| {
             let first_rows = self.rest(shade.other(), rows[shade.other()]);
             self.colours[shade].count(first_rows, rows[shade], &columns[shade], scratch, control)
         };
-        again.iter().try_fold(0, |total, &rows| {
+        cells.iter().try_fold(0, |total, &rows| {
             let (light, dark) = (count(Light, rows)?, count(Dark, rows)?);
-            Ok(total + self.cells.weigh(rows, 0, |at| u128::from(light[at]) * u128::from(dark[at])))
+            Ok(total + twin.weigh(rows, 0, |at| u128::from(light[at]) * u128::from(dark[at])))
         })
     }
 
     /// The rows that a colour's queens on the odd columns leave to the other's on the even columns.
     fn rest(&self, shade: Shade, rows: Set) -> Set {
-        rows ^ all(self.cells.n, shade.rows_on_odd_columns())
+        rows ^ self.axis.all(shade.rows_on_odd_columns())
     }
 
-    fn columns(&self, shade: Shade, prepare: impl Fn(&Colour, Set, &[Set]) -> Columns) -> Columns {
-        let Cells { n, even_columns, odd_columns, .. } = &self.cells;
-        let even = shade.share(*even_columns, all(*n, EvenColumns));
-        let odd: Vec<Set> = odd_columns.iter().map(|&set| shade.share(set, all(*n, OddColumns))).collect();
+    /// A colour's columns, if the light queens take these.
+    fn columns(&self, shade: Shade, light: &ColumnSets, prepare: impl Fn(&Colour, Set, &[Set]) -> Columns) -> Columns {
+        let even = shade.share(light.even, self.axis.all(EvenColumns));
+        let odd: Vec<Set> = light.odd.iter().map(|&set| shade.share(set, self.axis.all(OddColumns))).collect();
         prepare(&self.colours[shade], even, &odd)
     }
 }

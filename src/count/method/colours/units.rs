@@ -1,17 +1,28 @@
-//! How the splits are cut into units. Frozen: this is scheme `colours-1`.
+//! How the splits are cut into units. Frozen: these are the schemes `colours-1` and `colours-2`.
 //!
 //! Take one set of even columns. The sets of odd rows that may go with it are sorted into groups, and the list of those
 //! groups is cut into stretches, called *runs*. The same is done with the sets of even rows. A unit is that set of even
-//! columns, one run of odd rows, one run of even rows, and all sets of odd columns.
+//! columns and its [twin](super::ranks), one run of odd rows, one run of even rows, and all sets of odd columns.
+
+use std::cmp::Reverse;
 
 use super::groups::{Group, LANES, groups};
 use super::orbits::Orbits;
-use super::split::{Dark, EvenColumns, Kind, Light, OddColumns, Set, Shade, all, line, lines, members};
+use super::ranks::Ranking;
+use super::split::{Axis, Dark, EvenColumns, Kind, Light, OddColumns, Set, Shade, members};
 use crate::board::Board;
+
+/// Which scheme it is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Version {
+    First,
+    Second,
+}
 
 /// All the units of a board, by number.
 pub(super) struct Numbering {
-    n: u32,
+    version: Version,
+    ranking: Ranking,
     pub(super) orbits: Orbits,
     /// By kind, then by the light queens on the even columns: the sets that the open squares allow, in rising order.
     sets: [Vec<Vec<Set>>; 4],
@@ -29,21 +40,42 @@ struct Cut {
 }
 
 pub(super) struct Unit {
-    pub(super) even_columns: Set,
     /// The light queens' odd rows, and the dark queens' even rows.
     pub(super) groups: [Vec<Group>; 2],
-    pub(super) odd_columns: Vec<Set>,
+    /// The light queens' columns: those of one set of even columns, and then those of its twin, if it has one.
+    pub(super) columns: Vec<ColumnSets>,
+}
+
+/// A set of even columns, and the sets of odd columns that go with it.
+#[derive(Clone)]
+pub(super) struct ColumnSets {
+    pub(super) even: Set,
+    pub(super) odd: Vec<Set>,
 }
 
 impl Numbering {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(super) fn new(board: &Board, version: Version) -> Self {
+        Self::cut_as_for(board.n() - board.queens().len() as u32, board, version)
+    }
+
+    /// Cuts the board in the manner of one that has this many free rows.
+    pub(super) fn cut_as_for(free_rows: u32, board: &Board, version: Version) -> Self {
         let n = board.n();
+        let is_odd = n % 2 == 1;
+        // Numbering from 1 makes more lists, and shorter ones. That pays only where lists are long.
+        let axis = Axis { n, first_number: u32::from(version == Version::Second && is_odd && free_rows >= 27) };
+        let ranking = match version {
+            Version::First => Ranking::first(axis),
+            Version::Second if is_odd => Ranking::for_full_groups(axis),
+            Version::Second => Ranking::for_twins(axis, board.is_empty()),
+        };
         let open = board.open_rows();
         let mut units = Numbering {
-            n,
-            orbits: Orbits::new(n, &board.symmetries()),
-            sets: Kind::ALL.map(|kind| possible_sets(&open, kind)),
-            free_rows: n - board.queens().len() as u32,
+            version,
+            orbits: Orbits::new(&ranking, &board.symmetries()),
+            sets: Kind::ALL.map(|kind| possible_sets(axis, &open, kind)),
+            ranking,
+            free_rows,
             by_columns: Vec::new(),
             len: 0,
         };
@@ -56,7 +88,7 @@ impl Numbering {
             });
             let sizes = units.run_sizes(queens as u32);
             let mut even_columns = even_columns.clone();
-            even_columns.retain(|&set| units.orbits.allows(set, EvenColumns, set));
+            even_columns.retain(|&set| units.with_twin(set).next() == Some(set));
             // The cost of a unit follows its rank. Where neighbours cost the same, shards come out even.
             even_columns.sort_unstable_by_key(|&set| units.orbits.rank(set));
             for even_columns in even_columns {
@@ -75,20 +107,30 @@ impl Numbering {
         units
     }
 
+    pub(super) fn axis(&self) -> Axis {
+        self.ranking.axis
+    }
+
+    /// A set of even columns and its twin, the higher first, but without one that a symmetry rules out.
+    fn with_twin(&self, set: Set) -> impl Iterator<Item = Set> {
+        let mut both: Vec<Set> = [set].into_iter().chain(self.ranking.twin(set)).collect();
+        both.sort_by_key(|&set| Reverse(self.orbits.rank(set)));
+        both.into_iter().filter(|&set| self.orbits.allows(set, EvenColumns, set))
+    }
+
     /// `None` on a board without units.
     pub(super) fn unit(&self, number: u64) -> Option<Unit> {
         let cut = &self.by_columns[self.by_columns.partition_point(|cut| cut.first_unit <= number).checked_sub(1)?];
-        let even_columns = cut.even_columns;
         let queens = cut.even_columns.count_ones();
-        let allowed = |kind: Kind| {
+        let allowed = |even_columns: Set, kind: Kind| {
             let sets = self.sets[kind][queens as usize].iter().copied();
             sets.filter(move |&set| self.orbits.allows(even_columns, kind, set))
         };
         let runs = [(number - cut.first_unit) % cut.runs[Light], (number - cut.first_unit) / cut.runs[Light]];
         let groups = Shade::BOTH.map(|shade| {
             let rows = shade.rows_on_odd_columns();
-            let all = all(self.n, rows);
-            let sets: Vec<Set> = allowed(rows).map(|set| shade.share(set, all)).collect();
+            let all = self.axis().all(rows);
+            let sets: Vec<Set> = allowed(cut.even_columns, rows).map(|set| shade.share(set, all)).collect();
             let mut groups = groups(&sets, all, self.run_sizes(queens)[shade].min(LANES));
             // A group belongs to the run in which its middle falls.
             let mut before = 0;
@@ -98,46 +140,53 @@ impl Numbering {
             });
             groups
         });
-        Some(Unit { even_columns, groups, odd_columns: allowed(OddColumns).collect() })
+        let columns = |even: Set| ColumnSets { even, odd: allowed(even, OddColumns).collect() };
+        Some(Unit { groups, columns: self.with_twin(cut.even_columns).map(columns).collect() })
     }
 
     /// About how many sets a run of each colour has, with this many light queens on the even columns. Longer runs
-    /// share more work, above all for the colour with more queens. But a small board needs units for many threads, and
+    /// share the setting up of a unit, and a little of its listing. But a small board needs units for many threads, and
     /// a unit of a large one should end in a few seconds.
     fn run_sizes(&self, queens: u32) -> [usize; 2] {
-        let light = (2 * queens).saturating_sub(self.n % 2);
-        let is_level = (2 * light).abs_diff(self.n) < 4;
-        let [more, fewer] = match self.free_rows {
-            ..=18 => [512, 12],
-            19..=22 => [512, 24],
-            23..=28 if is_level => [128, 32],
-            23..=28 => [256, 16],
-            29 => [64, 16],
-            30 => [32, 12],
-            31 => [16, 8],
-            _ if is_level => [4, 4],
-            _ => [8, 2],
+        let n = self.axis().n;
+        let light = self.axis().light_queens(queens);
+        let is_level = (2 * light).abs_diff(n) < 4;
+        let [more, fewer] = match (self.free_rows, self.version) {
+            (..=18, _) => [512, 12],
+            (19..=22, _) => [512, 24],
+            (23..=28, _) if is_level => [128, 32],
+            (23..=28, _) => [256, 16],
+            (29, Version::First) => [64, 16],
+            (30, Version::First) => [32, 12],
+            (31, Version::First) => [16, 8],
+            (_, Version::First) if is_level => [4, 4],
+            (_, Version::First) => [8, 2],
+            (29, Version::Second) => [128, 16],
+            (30, Version::Second) => [64, 16],
+            (_, Version::Second) => [16, 16],
         };
-        if 2 * light >= self.n { [more, fewer] } else { [fewer, more] }
+        if 2 * light >= n { [more, fewer] } else { [fewer, more] }
     }
 }
 
 /// The sets of one kind in which each line has an open square of its colour, by the light queens on the even columns.
-/// On an odd board the light queens take one odd line fewer than even lines.
-fn possible_sets(open: &[u64], kind: Kind) -> Vec<Vec<Set>> {
-    let n = open.len() as u32;
+fn possible_sets(axis: Axis, open: &[u64], kind: Kind) -> Vec<Vec<Set>> {
+    let all = axis.all(kind);
     let has = |shade: Shade, line: u32| {
         let is_open = |other: u32| {
             let (row, column) = if kind.is_rows() { (line, other) } else { (other, line) };
             open[row as usize] >> column & 1 == 1
         };
-        ((line + shade as u32) % 2..n).step_by(2).any(is_open)
+        ((line + shade as u32) % 2..axis.n).step_by(2).any(is_open)
     };
     let [light, dark]: [Set; 2] =
-        Shade::BOTH.map(|shade| members(all(n, kind)).filter(|&at| has(shade, line(kind, at))).map(|at| 1 << at).sum());
-    let mut sets = vec![Vec::new(); lines(n, EvenColumns) as usize + 1];
-    for set in (0..=all(n, kind)).filter(|set| set & !light == 0 && set | dark == all(n, kind)) {
-        sets[(set.count_ones() + lines(n, EvenColumns) - lines(n, kind)) as usize].push(set);
+        Shade::BOTH.map(|shade| members(all).filter(|&at| has(shade, axis.line(kind, at))).map(|at| 1 << at).sum());
+    let mut sets = vec![Vec::new(); axis.lines(EvenColumns) as usize + 1];
+    for set in (0..=all).filter(|set| set & !light == 0 && set | dark == all) {
+        // The dark queens take equally many lines of each kind.
+        if let Some(queens) = axis.lines(EvenColumns).checked_sub((set ^ all).count_ones()) {
+            sets[queens as usize].push(set);
+        }
     }
     sets
 }

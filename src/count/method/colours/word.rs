@@ -4,7 +4,7 @@
 //! row `r` and column `c` of that grid lies on diagonals `r + c` and `47 + r - c`, so those of one column are two runs
 //! of 16 numbers. A diagonal that misses the grid is a single corner square, and needs no bit.
 
-use super::split::{Kind, OddColumns, line, lines};
+use super::split::{Axis, Kind, OddColumns};
 use crate::simd::{Lanes, Sixteen, transposed_bit as bit};
 
 /// The placement of no queens. Its bit is no diagonal's, and every placement has it. So it also serves as the word of a
@@ -23,13 +23,13 @@ pub(super) struct Slices([u16; 64]);
 
 /// The words of the squares where one kind of rows meets one kind of columns, by row and column. `grid_rows` is the
 /// kind of the rows where their colour meets the odd columns.
-pub(super) fn squares(open: &[u64], rows: Kind, columns: Kind, grid_rows: Kind) -> [Row; 16] {
-    let n = open.len() as u32;
+pub(super) fn squares(axis: Axis, open: &[u64], rows: Kind, columns: Kind, grid_rows: Kind) -> [Row; 16] {
     let mut words = [[EMPTY; 256]; 16];
-    for (row, column) in (0..lines(n, rows)).flat_map(|row| (0..lines(n, columns)).map(move |column| (row, column))) {
-        if open[line(rows, row) as usize] >> line(columns, column) & 1 == 1 {
-            let down = line(rows, row) as i32 - line(grid_rows, 0) as i32;
-            let across = line(columns, column) as i32 - line(OddColumns, 0) as i32;
+    for (row, column) in (0..axis.lines(rows)).flat_map(|row| (0..axis.lines(columns)).map(move |column| (row, column)))
+    {
+        if open[axis.line(rows, row) as usize] >> axis.line(columns, column) & 1 == 1 {
+            let down = axis.line(rows, row) as i32 - axis.line(grid_rows, 0) as i32;
+            let across = axis.line(columns, column) as i32 - axis.line(OddColumns, 0) as i32;
             let in_run = |first: u32, place: i32| if (0..31).contains(&place) { bit(first + place as u32) } else { 0 };
             words[row as usize][column as usize] =
                 in_run(0, (down + across) / 2) | in_run(32, 15 + (down - across) / 2);

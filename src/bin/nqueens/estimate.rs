@@ -1,0 +1,72 @@
+//! `nqueens count --estimate`.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::Args;
+use n_queens::Estimate;
+use serde_json::Value;
+
+use crate::exit;
+use crate::options::{self, core_hours, in_words, plural};
+
+#[derive(Args)]
+pub struct EstimateOptions {
+    /// Predict the time, the memory and the result of the count from a sample
+    #[arg(id = "estimate", long, conflicts_with = "double_check")]
+    pub is_wanted: bool,
+    /// With --estimate: suggest a number of shards that each end within this time, such as 4h or 4:00:00
+    #[arg(long, value_name = "DURATION", value_parser = options::time_limit, requires = "estimate", conflicts_with = "shard")]
+    time_limit: Option<Duration>,
+    /// With --estimate: the cores that the count, or each of those shards, will get [default: the threads]
+    #[arg(long, value_name = "C", requires = "estimate")]
+    cores: Option<NonZeroUsize>,
+}
+
+impl EstimateOptions {
+    /// The estimate as text, and as a JSON object.
+    pub fn describe(&self, estimate: &Estimate, n: u32) -> (String, Value) {
+        let Estimate { seconds, seconds_low, seconds_high, processor_seconds, threads, .. } = *estimate;
+        let Estimate { total_estimate, total_low, total_high, method, kernel, is_lower_bound, .. } = *estimate;
+        if is_lower_bound {
+            exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
+        }
+        let cores = self.cores.map_or(threads, usize::from);
+        let on_cores = format!(" on {}", plural(cores as u64, "core"));
+        let bytes = estimate.bytes_on(cores);
+        let mut object = estimate.to_json(n);
+        object["bytes"] = bytes.into();
+        let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
+        let count = if total_low == total_high {
+            format!("{total_estimate} (the sample was all of it)")
+        } else {
+            predicted_count(total_estimate, total_low, total_high)
+        };
+        let mut text = format!(
+            "predicted time:   {time} ({low} to {high}) on {}, by {method} with {kernel}\n\
+             predicted work:   {} core-hours\npredicted memory: up to {} MB{}\npredicted count:  {count}",
+            plural(threads as u64, "thread"),
+            core_hours(processor_seconds),
+            bytes.div_ceil(1_000_000),
+            if self.cores.is_some() { on_cores.as_str() } else { "" },
+        );
+        if let Some(limit) = self.time_limit {
+            let shards = estimate.shards(limit, cores);
+            let each = in_words(processor_seconds / shards as f64 / cores as f64);
+            text += &format!("\nsuggested shards: {shards}, each about {each}{on_cores} like these");
+            object["shards"] = shards.into();
+        }
+        (text, object)
+    }
+}
+
+/// A predicted number of solutions and its range, for people to read.
+pub fn predicted_count(total: f64, low: f64, high: f64) -> String {
+    if high.is_finite() {
+        // Enough digits to tell the ends of the range apart.
+        let digits = (1.0 - ((high - low) / high).log10().floor()).clamp(2.0, 12.0) as usize;
+        format!("{total:.digits$e} ({low:.digits$e} to {high:.digits$e}, with 95% confidence)")
+    } else {
+        format!("at least {low}: the sample has too few solutions to tell more")
+    }
+}

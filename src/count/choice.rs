@@ -1,0 +1,72 @@
+//! Chooses how to count a board: one solution at a time, or by the units of which scheme.
+
+use super::forecast::Forecast;
+use super::scheme::{Method, Scheme};
+use super::settings::Settings;
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::search::reach::is_loose;
+use crate::search::tiny::Tiny;
+
+/// The race finds this many solutions in less time than a forecast and the start of a method take.
+const FEW_SOLUTIONS: u128 = 64;
+/// The look for tightness can take a tenth of a second, so it is left out before a count of fewer nanoseconds than this.
+const WORTH_A_LOOK: f64 = 1e9;
+
+#[derive(Clone, Copy)]
+pub(super) enum Way {
+    /// The largest limit stands for none.
+    OneByOne {
+        limit: u128,
+    },
+    Units(Scheme),
+}
+
+/// The solutions are taken one at a time where that is quicker. It is on a tiny board, up to a low limit, and on a tight
+/// board, whose few solutions only the race's bounded search can find.
+pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() -> Result<bool>) -> Result<Way> {
+    let needs_units =
+        settings.checkpoint.is_some() || settings.shard.is_some() || board.is_empty() && settings.limit.is_none();
+    if settings.method != Method::Auto || settings.scheme.is_some() || needs_units {
+        return scheme(settings, board).map(Way::Units);
+    }
+    let one_by_one = Way::OneByOne { limit: settings.limit.unwrap_or(u128::MAX) };
+    if Tiny::suits(board) || settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS) {
+        return Ok(one_by_one);
+    }
+    let enough = settings.enough(board);
+    let forecast = Forecast::new(board);
+    let (fastest, time) =
+        forecast.as_ref().map_or((Scheme::Prefix1, f64::INFINITY), |forecast| forecast.by_speed(enough)[0]);
+    let is_race_faster = enough.is_some_and(|enough| forecast.is_none_or(|forecast| forecast.race(enough) < time));
+    if is_race_faster || time > WORTH_A_LOOK && !is_loose(board) && board.clash().is_none() && is_tight()? {
+        return Ok(one_by_one);
+    }
+    fastest.check(board).map(|()| Way::Units(fastest))
+}
+
+/// The scheme of a new count by units.
+pub(super) fn scheme(settings: &Settings, board: &Board) -> Result<Scheme> {
+    let scheme = match (settings.scheme, settings.method) {
+        (Some(scheme), _) => scheme,
+        (None, Method::Colours) => Scheme::Colours2,
+        (None, Method::Join) => Scheme::Join1,
+        // These are too common and too quick for a forecast. The join is several times slower for odd N.
+        (None, method) if board.is_empty() => match board.n() {
+            _ if method == Method::Backtrack => Scheme::Border1,
+            ..=10 | 12 | 14 | 16 => Scheme::Join1,
+            _ => Scheme::Colours2,
+        },
+        (None, _) => {
+            let by_speed = Forecast::new(board).map(|forecast| forecast.by_speed(settings.enough(board)));
+            let mut schemes = by_speed.into_iter().flatten().map(|(scheme, _)| scheme);
+            schemes.find(|&scheme| settings.allows(scheme)).unwrap_or(Scheme::Prefix1)
+        }
+    };
+    if !settings.allows(scheme) {
+        let own = scheme.method();
+        let named = settings.method;
+        return Err(Error::Argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
+    }
+    scheme.check(board).map(|()| scheme)
+}
