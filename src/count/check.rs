@@ -36,8 +36,8 @@ pub(super) fn check(call: &Call<'_>, sums: Sums, first: First) -> Result<SecondO
         First::Race => ("the race", Some(PATIENCE * call.start.elapsed() + Duration::from_secs(1))),
     };
     let deadline = patience.map(|patience| Instant::now() + patience).into_iter().chain(call.control.deadline).min();
-    let (opinion, (name, second)) = match by_another_method(call, first, &Control { deadline, ..call.control.clone() })
-    {
+    let control = Control { deadline, ..call.control.clone() };
+    let (opinion, (name, second)) = match by_another_method(call, first, &control) {
         Err(Halt::Stop(Stop::TimedOut)) if deadline != call.control.deadline => {
             (SecondOpinion::Transposed, ("the race on the transposed board", transposed(call)?))
         }

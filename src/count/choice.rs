@@ -10,7 +10,8 @@ use crate::search::tiny::Tiny;
 
 /// The race finds this many solutions in less time than a forecast and the start of a method take.
 const FEW_SOLUTIONS: u128 = 64;
-/// The look for tightness can take a tenth of a second, so it is left out before a count of fewer nanoseconds than this.
+/// The look for tightness can take a tenth of a second, so it is left out before a count of fewer nanoseconds than
+/// this.
 const WORTH_A_LOOK: f64 = 1e9;
 
 #[derive(Clone, Copy)]
@@ -22,8 +23,8 @@ pub(super) enum Way {
     Units(Scheme),
 }
 
-/// The solutions are taken one at a time where that is quicker. It is on a tiny board, up to a low limit, and on a tight
-/// board, whose few solutions only the race's bounded search can find.
+/// The solutions are taken one at a time where that is quicker. It is on a tiny board, up to a low limit, and on a
+/// tight board, whose few solutions only the race's bounded search can find.
 pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() -> Result<bool>) -> Result<Way> {
     let needs_units =
         settings.checkpoint.is_some() || settings.shard.is_some() || board.is_empty() && settings.limit.is_none();

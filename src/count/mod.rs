@@ -129,7 +129,8 @@ impl Counter {
     /// called many times, and needs a checkpoint, which gets only the other units. The outcome includes the skipped
     /// sums, and [`merge`] needs those journals too.
     ///
-    /// Sums cannot be divided. So a record that crosses the edge of the shard, or partly overlaps another, is not skipped.
+    /// Sums cannot be divided. So a record that crosses the edge of the shard, or partly overlaps another, is not
+    /// skipped.
     pub fn skip(mut self, journal: impl Into<PathBuf>) -> Self {
         self.settings.skip.push(journal.into());
         self

@@ -38,7 +38,7 @@ struct Cost {
     start: f64,
     work: f64,
     /// The work, as a multiple of that of a long unit. Most units are shorter, and many hold no solution.
-    units: f64,
+    long_units: f64,
 }
 
 /// What the formulas know of a board.
@@ -65,21 +65,22 @@ impl Forecast {
         let reduction = trees.fewest_first();
         let facts = Facts { board, trees, symmetries: board.symmetries(), solutions: reduction.leaves };
         let splits = Splits::new(board);
-        let units = prefix::units_roughly(board) as f64;
+        let reducing = 2300.0 * prefix::units_roughly(board) as f64 + REDUCING * reduction.nodes;
         let costs = [
             (Scheme::Colours2, facts.colours(&splits)),
             (Scheme::Join1, facts.join()),
             (Scheme::Border1, facts.border()),
-            (Scheme::Prefix1, Cost { start: 1.6e5, work: 2300.0 * units + REDUCING * reduction.nodes, units: 100.0 }),
+            (Scheme::Prefix1, Cost { start: 1.6e5, work: reducing, long_units: 100.0 }),
         ];
         Some(Forecast { costs, reduction, splits: splits.all })
     }
 
-    /// The schemes and their nanoseconds, the fastest first. With a limit, these are the times to find so many solutions.
+    /// The schemes and their nanoseconds, the fastest first. With a limit, these are the times to find so many
+    /// solutions.
     pub(super) fn by_speed(&self, limit: Option<u128>) -> [(Scheme, f64); 4] {
         let share = self.share(limit);
         // A count stops only between units.
-        let time = |Cost { start, work, units }| start + work * (share + 1.0 / units.max(1.0)).min(1.0);
+        let time = |Cost { start, work, long_units }| start + work * (share + 1.0 / long_units.max(1.0)).min(1.0);
         let mut times = self.costs.map(|(scheme, cost)| (scheme, time(cost)));
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
         times
@@ -112,7 +113,7 @@ impl Facts<'_> {
         f64::from(1u32 << (self.board.n() / 2))
     }
 
-    /// Its time lies between the number of splits and that of the placements in them.
+    /// The time of colours lies between the number of splits and that of the placements in them.
     fn colours(&self, splits: &Splits) -> Cost {
         let placements: f64 = self.trees.colours().iter().sum();
         let between = (splits.all * placements).sqrt();
@@ -121,10 +122,11 @@ impl Facts<'_> {
         let cells = (67.0 + 35.0 * self.board.queens().len() as f64) * splits.cells;
         let work = listing + cells + 19.0 * splits.even_columns * self.sets_of_rows() + 0.2 * self.solutions;
         let symmetries = self.symmetries.len() as f64;
-        let units = (splits.cells / 10_000.0).max(splits.even_columns / 4.0) / symmetries;
-        Cost { start: 1.1e6, work: work / symmetries, units }
+        let long_units = (splits.cells / 10_000.0).max(splits.even_columns / 4.0) / symmetries;
+        Cost { start: 1.1e6, work: work / symmetries, long_units }
     }
 
+    /// The join lists the halves for each set of columns and each way to split their rows, and then pairs them.
     fn join(&self) -> Cost {
         let n = self.board.n();
         let half = f64::from(n.max(2) / 2);
@@ -144,15 +146,17 @@ impl Facts<'_> {
         // The first units also fill the tables of placements, where those are kept.
         let long_units = (units / symmetries).min(if n > 21 { f64::INFINITY } else { 500.0 });
         // Its formula is the least sure, so it must win by a tenth.
-        Cost { start, work: 1.1 * (825.0 * units + (listing + joining) / symmetries), units: long_units }
+        Cost { start, work: 1.1 * (825.0 * units + (listing + joining) / symmetries), long_units }
     }
 
+    /// Most units of the border are impossible, but each takes its time.
     fn border(&self) -> Cost {
         let units = border::units(self.board) as f64;
         let symmetries = self.symmetries.len() as f64;
         let nodes = self.trees.border_first(None).nodes / symmetries;
         let possible = self.trees.border_first(Some(border::queens_in_a_unit(self.board))).leaves / symmetries;
-        Cost { start: 0.0, work: 214.0 * units + 0.84 * nodes + 6.0 * (units * nodes).sqrt(), units: possible / 4.0 }
+        let work = 214.0 * units + 0.84 * nodes + 6.0 * (units * nodes).sqrt();
+        Cost { start: 0.0, work, long_units: possible / 4.0 }
     }
 }
 

@@ -53,14 +53,16 @@ impl Trees {
         })
     }
 
-    /// The placements on the top half of the board, and those on the bottom half, each with the middle row if there is one.
+    /// The placements on the top half of the board, and those on the bottom half, each with the middle row if there is
+    /// one.
     pub(super) fn halves(&self) -> [f64; 2] {
         let depth = self.n.div_ceil(2);
         [0, self.n - depth]
             .map(|first| probe(self.root, depth, self.population, |node, level| node.in_row(first + level)).leaves)
     }
 
-    /// The placements of each colour's queens, on any rows and columns that leave the other colour a square in each row.
+    /// The placements of each colour's queens, on any rows and columns that leave the other colour a square in each
+    /// row.
     pub(super) fn colours(&self) -> [f64; 2] {
         [0, 1].map(|shade| {
             let branch = |node: &Node, row: u32| {

@@ -46,8 +46,8 @@ impl Ledger {
         }
     }
 
-    /// The records of `others` that lie within `all`, and overlap neither these nor each other. Of two that overlap, that
-    /// of the earlier ledger is taken.
+    /// The records of `others` that lie within `all`, and overlap neither these nor each other. Of two that overlap,
+    /// that of the earlier ledger is taken.
     pub(crate) fn beside<'a>(&self, others: impl IntoIterator<Item = &'a Ledger>, all: &Range<u64>) -> Self {
         let mut ends: BTreeMap<u64, u64> = self.0.iter().map(|own| (own.positions.start, own.positions.end)).collect();
         let mut taken = Vec::new();

@@ -66,7 +66,8 @@ mod tests {
     #[test]
     fn the_range_holds_the_sum_of_the_rest_19_times_in_20() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        // The amounts are exponential, and all but one in `sparsity` are 0. In the last two, most of the job is sampled.
+        // The amounts are exponential, and all but one in `sparsity` are 0. In the last two, most of the job is
+        // sampled.
         for (len, more, sparsity) in
             [(10, 300, 1), (40, 300, 1), (40, 1000, 4), (1000, 2000, 8), (100, 30, 1), (400, 60, 2)]
         {

@@ -105,8 +105,8 @@ impl Journals {
         self.job.n
     }
 
-    /// The files that have lines with a wrong checksum, and how many each has. Those lines were passed over, so the units
-    /// of any record among them count as unfinished.
+    /// The files that have lines with a wrong checksum, and how many each has. Those lines were passed over, so the
+    /// units of any record among them count as unfinished.
     pub fn damaged_lines(&self) -> impl Iterator<Item = (&Path, u64)> {
         let files = self.entries.chunk_by(|a, b| a.path == b.path);
         let damage = files.map(|file| (file[0].path.as_path(), file.iter().map(|entry| entry.damaged_lines).sum()));

@@ -64,7 +64,8 @@ pub struct Count {
     pub total: u128,
     /// If asked for: the classes of solutions under the rotations and reflections that leave the board unchanged.
     pub fundamental: Option<u128>,
-    /// With the classes: the solutions that a half turn leaves unchanged. It is 0 if that turn changes the board itself.
+    /// With the classes: the solutions that a half turn leaves unchanged. It is 0 if that turn changes the board
+    /// itself.
     #[cfg_attr(feature = "serde", serde(default))]
     pub half_turn: Option<u128>,
     /// The same for a quarter turn.

@@ -1,5 +1,5 @@
-//! Plans the columns of a colour's last two queens. A list's *ending* is all the pairs of columns that turn its set into
-//! one that is wanted.
+//! Plans the columns of a colour's last two queens. A list's *ending* is all the pairs of columns that turn its set
+//! into one that is wanted.
 //!
 //! The pairs are gathered into *fans*, which have one column in common. The inner loop is bound by its loads, and reads
 //! that column once for the whole fan.

@@ -11,7 +11,8 @@
 //! ```
 //!
 //! The dark queens' columns are not mirrored, so those are counted twice. But the light queens are the more, and take
-//! most of the time. Sets that have a twin rank highest, so a split has one unless the light queens take all four edges.
+//! most of the time. Sets that have a twin rank highest, so a split has one unless the light queens take all four
+//! edges.
 //!
 //! Frozen: both schemes depend on this file.
 

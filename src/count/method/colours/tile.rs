@@ -26,7 +26,8 @@ pub(super) struct Tile<'a> {
     groups: [&'a [Group]; 2],
     /// The cells of each twin.
     twins: Vec<Cells<'a>>,
-    /// The columns on which the light queens are counted: those of the first twin, and the mirror images of the second's.
+    /// The columns on which the light queens are counted: those of the first twin, and the mirror images of the
+    /// second's.
     light_columns: ColumnSets,
 }
 
