@@ -10,6 +10,8 @@ use crate::search::tiny::Tiny;
 
 /// The race finds this many solutions in less time than a forecast and the start of a method take.
 const FEW_SOLUTIONS: u128 = 64;
+/// Comparing the methods and starting one takes about this many nanoseconds, so a race that is quicker goes ahead.
+const WORTH_A_CHOICE: f64 = 2e6;
 /// The look for tightness can take a tenth of a second, so it is left out before a count of fewer nanoseconds than
 /// this.
 const WORTH_A_LOOK: f64 = 1e9;
@@ -37,9 +39,13 @@ pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() ->
     }
     let enough = settings.enough(board);
     let forecast = Forecast::new(board);
+    let race = forecast.as_ref().map(|forecast| forecast.race(enough.unwrap_or(u128::MAX)));
+    if race.is_some_and(|race| race < WORTH_A_CHOICE) {
+        return Ok(one_by_one);
+    }
     let (fastest, time) =
         forecast.as_ref().map_or((Scheme::Prefix1, f64::INFINITY), |forecast| forecast.by_speed(enough)[0]);
-    let is_race_faster = enough.is_some_and(|enough| forecast.is_none_or(|forecast| forecast.race(enough) < time));
+    let is_race_faster = enough.is_some() && race.is_none_or(|race| race < time);
     if is_race_faster || time > WORTH_A_LOOK && !is_loose(board) && board.clash().is_none() && is_tight()? {
         return Ok(one_by_one);
     }

@@ -103,7 +103,7 @@ impl<'a> OneByOne<'a> {
                 let solution = self.add(columns)?;
                 // The largest limit stands for none, and a bound is no help to a whole count.
                 let is_far = self.limit < u128::MAX && self.limit > 2 * self.sums.total;
-                if is_far && products.is_due(self.sums.total, every.work()) {
+                if is_far && products.is_due(self.sums.total, every.work(), self.limit) {
                     products.add(puzzle, solution.columns(), enough, self.workers, &self.control)?;
                 }
                 if self.classes >= self.limit || products.sum >= enough {

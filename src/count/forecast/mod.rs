@@ -24,12 +24,13 @@ use trees::Trees;
 const REDUCING: f64 = 44.0;
 const CHECKING: f64 = 150.0;
 
-pub(super) struct Forecast {
-    /// For the newest scheme of each kind.
-    costs: [(Scheme, Cost); 4],
+pub(super) struct Forecast<'a> {
+    board: &'a Board,
+    trees: Trees,
     /// The tree of domain reduction, whose leaves are the solutions.
     reduction: Size,
-    splits: f64,
+    splits: Splits,
+    symmetries: Vec<Symmetry>,
 }
 
 /// The nanoseconds of a count on one thread.
@@ -41,17 +42,9 @@ struct Cost {
     long_units: f64,
 }
 
-/// What the formulas know of a board.
-struct Facts<'a> {
-    board: &'a Board,
-    trees: Trees,
-    symmetries: Vec<Symmetry>,
-    solutions: f64,
-}
-
-impl Forecast {
+impl<'a> Forecast<'a> {
     /// `None` if only domain reduction can take the board, or if its given queens clash.
-    pub(super) fn new(board: &Board) -> Option<Self> {
+    pub(super) fn new(board: &'a Board) -> Option<Self> {
         if board.n() > WIDEST || board.clash().is_some() {
             return None;
         }
@@ -63,25 +56,22 @@ impl Forecast {
         };
         let trees = Trees::new(board, population);
         let reduction = trees.fewest_first();
-        let facts = Facts { board, trees, symmetries: board.symmetries(), solutions: reduction.leaves };
-        let splits = Splits::new(board);
-        let reducing = 2300.0 * prefix::units_roughly(board) as f64 + REDUCING * reduction.nodes;
-        let costs = [
-            (Scheme::Colours2, facts.colours(&splits)),
-            (Scheme::Join1, facts.join()),
-            (Scheme::Border1, facts.border()),
-            (Scheme::Prefix1, Cost { start: 1.6e5, work: reducing, long_units: 100.0 }),
-        ];
-        Some(Forecast { costs, reduction, splits: splits.all })
+        Some(Forecast { board, trees, reduction, splits: Splits::new(board), symmetries: board.symmetries() })
     }
 
     /// The schemes and their nanoseconds, the fastest first. With a limit, these are the times to find so many
     /// solutions.
     pub(super) fn by_speed(&self, limit: Option<u128>) -> [(Scheme, f64); 4] {
+        let costs = [
+            (Scheme::Colours2, self.colours()),
+            (Scheme::Join1, self.join()),
+            (Scheme::Border1, self.border()),
+            (Scheme::Prefix1, self.prefix()),
+        ];
         let share = self.share(limit);
         // A count stops only between units.
         let time = |Cost { start, work, long_units }| start + work * (share + 1.0 / long_units.max(1.0)).min(1.0);
-        let mut times = self.costs.map(|(scheme, cost)| (scheme, time(cost)));
+        let mut times = costs.map(|(scheme, cost)| (scheme, time(cost)));
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
         times
     }
@@ -91,9 +81,10 @@ impl Forecast {
         let Size { nodes, leaves } = self.reduction;
         let one_by_one = self.share(Some(limit)) * (2.0 * REDUCING * nodes + 3000.0 * leaves);
         // A split with many solutions gives them all for about the price of their square root.
-        let in_a_split = 10.0 * leaves / self.splits.max(1.0);
+        let in_a_split = 10.0 * leaves / self.splits.all.max(1.0);
         let by_products = (1.0 + limit as f64 / in_a_split) * (2e5 + 8000.0 * in_a_split.sqrt());
-        5e6 + one_by_one.min(by_products)
+        // The first thousand solutions are the dearest.
+        4e5 + 5000.0 * leaves.min(limit.min(1000) as f64) + one_by_one.min(by_products)
     }
 
     /// The nanoseconds of the plain search that takes the line with the fewest open squares.
@@ -105,22 +96,21 @@ impl Forecast {
     fn share(&self, limit: Option<u128>) -> f64 {
         limit.map_or(1.0, |limit| (limit as f64 / self.reduction.leaves).min(1.0))
     }
-}
 
-impl Facts<'_> {
     /// The half boards have `2^(N/2)` sets of rows, and so have the colours' grids.
     fn sets_of_rows(&self) -> f64 {
         f64::from(1u32 << (self.board.n() / 2))
     }
 
     /// The time of colours lies between the number of splits and that of the placements in them.
-    fn colours(&self, splits: &Splits) -> Cost {
+    fn colours(&self) -> Cost {
+        let splits = &self.splits;
         let placements: f64 = self.trees.colours().iter().sum();
         let between = (splits.all * placements).sqrt();
         let listing = 0.96 * between + 2.06 * (splits.all * between).sqrt() + 9.1 * (splits.cells * placements).sqrt();
         // Given queens leave gaps in the groups of rows.
         let cells = (67.0 + 35.0 * self.board.queens().len() as f64) * splits.cells;
-        let work = listing + cells + 19.0 * splits.even_columns * self.sets_of_rows() + 0.2 * self.solutions;
+        let work = listing + cells + 19.0 * splits.even_columns * self.sets_of_rows() + 0.2 * self.reduction.leaves;
         let symmetries = self.symmetries.len() as f64;
         let long_units = (splits.cells / 10_000.0).max(splits.even_columns / 4.0) / symmetries;
         Cost { start: 1.1e6, work: work / symmetries, long_units }
@@ -139,7 +129,7 @@ impl Facts<'_> {
         // Past N = 21 the quadrants' placements are not kept.
         let listing = if n > 21 { 420.0 } else { 21.0 } * ((tops + bottoms) * units * row_splits).sqrt();
         let pairs = (tops * bottoms).sqrt() / units;
-        let joining = 0.21 * units * pairs * pairs.sqrt() + 2.1 * self.solutions;
+        let joining = 0.21 * units * pairs * pairs.sqrt() + 2.1 * self.reduction.leaves;
         let flips = self.symmetries.iter().filter(|symmetry| !symmetry.transposes).count();
         let symmetries = if self.symmetries.len() == 8 { 8.0 } else { flips as f64 };
         let start = 3.5e5 + 6.0 * self.sets_of_rows() * self.sets_of_rows();
@@ -147,6 +137,12 @@ impl Facts<'_> {
         let long_units = (units / symmetries).min(if n > 21 { f64::INFINITY } else { 500.0 });
         // Its formula is the least sure, so it must win by a tenth.
         Cost { start, work: 1.1 * (825.0 * units + (listing + joining) / symmetries), long_units }
+    }
+
+    /// Its units are very uneven.
+    fn prefix(&self) -> Cost {
+        let work = 2300.0 * prefix::units_roughly(self.board) as f64 + REDUCING * self.reduction.nodes;
+        Cost { start: 1.6e5, work, long_units: 100.0 }
     }
 
     /// Most units of the border are impossible, but each takes its time.
