@@ -17,6 +17,9 @@
 //! | list them | [`solutions`] | [`Lister`] |
 //! | estimate their number, on a large board | | [`Approximator`] |
 //! | draw them uniformly at random | | [`Sampler`] |
+//! | map each square's share of them | | [`HeatMapper`] |
+//! | find the forced squares, or why there is no solution | | [`Explainer`] |
+//! | watch a search, step by step | | [`Solver::animate`] |
 //! | take many boards at once | | [`Solver::solve_each`], [`Counter::count_each`] |
 //! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
 //!
@@ -35,12 +38,18 @@
 //! | `cli` (default) | the `nqueens` command, and both of the above |
 //! | `serde` | `Serialize` and `Deserialize` for boards, solutions, reports and their parts |
 
+/// The steps of a search, as [`Solver::animate`] records them.
+pub mod animation {
+    pub use crate::search::recorder::{Action, Frame};
+    pub use crate::solve::{Animation, Shortcut};
+}
 #[cfg(feature = "bench")]
 pub mod bench;
 mod board;
 mod count;
 mod each;
 mod error;
+pub mod explain;
 pub mod format;
 mod list;
 mod names;
@@ -65,10 +74,11 @@ pub use count::{
 pub use count::{count, count_plainly, merge};
 pub use each::{Each, IntoBoard};
 pub use error::{Error, ErrorKind, Result};
+pub use explain::Explainer;
 pub use list::{Lister, Order, Position, Solutions, solutions};
 pub use runtime::control::{CancelToken, Progress, Stop};
 pub use runtime::workers::MAX_THREADS;
-pub use sample::{Approximator, Sampler};
+pub use sample::{Approximator, HeatMapper, Sampler};
 pub use search::effort::Effort;
 pub use simd::Kernel;
 pub use solve::{Outcome, Reason, SolveReport, Solver, Stats, Strategy, solve};

@@ -31,6 +31,7 @@ use crate::simd::Kernel;
 use settings::Settings;
 use setup::Call;
 
+pub(crate) use forecast::predict;
 pub use job::audit::{AuditReport, Auditor, WrongRecord};
 pub use job::estimate::Estimate;
 pub use job::merge::{MergeReport, merge};

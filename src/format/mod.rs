@@ -1,4 +1,4 @@
-//! Boards and solutions, to and from text.
+//! Boards and solutions, to and from text; and heat maps, explanations and animations, as text and pictures.
 
 #[cfg(feature = "read")]
 mod read;
@@ -6,4 +6,4 @@ mod write;
 
 #[cfg(feature = "read")]
 pub use read::{BoardText, Boards, Placement, Placements, Reader, Reading, parse_size, parse_square, parse_whole};
-pub use write::{Export, Exporter, Format, Style, Writer};
+pub use write::{ExplanationFormat, Export, Exporter, Format, HeatmapFormat, Illustrator, Style, Writer};

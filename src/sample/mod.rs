@@ -2,7 +2,7 @@
 //!
 //! An [`Approximator`] estimates the count, with a range, where a [`Counter`](crate::Counter) would take for ever. A
 //! [`Sampler`] draws solutions at random, each as likely as any other, which those of a [`Solver`](crate::Solver) are
-//! not.
+//! not. A [`HeatMapper`] finds the share of the solutions that use each square.
 //!
 //! ```
 //! use n_queens::sample::Approximate;
@@ -21,6 +21,8 @@
 
 mod approximator;
 mod halves;
+mod heat_mapper;
+mod heatmap;
 mod moments;
 mod pilot;
 mod report;
@@ -32,6 +34,8 @@ mod tests;
 mod tours;
 
 pub use approximator::Approximator;
+pub use heat_mapper::HeatMapper;
+pub use heatmap::{Heatmap, HeatmapReport, Mapped, Sampling};
 pub use report::{Approximate, ApproximateReport, Approximation};
 pub use sampler::{Sampler, Samples};
 pub use source::Uniformity;

@@ -8,7 +8,7 @@ use std::iter::FusedIterator;
 
 use super::pilot::BATCH;
 use super::source::accepting::Lengths;
-use super::source::{Source, Uniformity};
+use super::source::{Source, Uniformity, Wish};
 use super::streams::{Purpose, stream};
 use super::tours::tour::Tourist;
 use crate::board::Board;
@@ -70,18 +70,8 @@ impl Sampler {
             return Err(Error::Argument(format!("sampling takes up to {MOST_ROWS} rows, not {}", board.n())));
         }
         memory::require(Puzzle::bytes(board))?;
-        Ok(Samples {
-            board: board.clone(),
-            seed: self.seed.map_or_else(entropy::draw, Ok)?,
-            count,
-            workers: Workers::new(self.limits.threads)?,
-            control: self.limits.start(),
-            source: None,
-            drawn: 0,
-            lengths: Lengths::default(),
-            ready: VecDeque::new(),
-            end: None,
-        })
+        let seed = self.seed.map_or_else(entropy::draw, Ok)?;
+        Ok(Samples::new(board, seed, count, Workers::new(self.limits.threads)?, self.limits.start()))
     }
 }
 
@@ -115,6 +105,21 @@ struct Batch {
 }
 
 impl Samples {
+    pub(super) fn new(board: &Board, seed: u64, count: u64, workers: Workers, control: Control) -> Self {
+        Samples {
+            board: board.clone(),
+            seed,
+            count,
+            workers,
+            control,
+            source: None,
+            drawn: 0,
+            lengths: Lengths::default(),
+            ready: VecDeque::new(),
+            end: None,
+        }
+    }
+
     /// Whether the samples are exactly or nearly uniform. It is known from the first sample on.
     pub fn uniformity(&self) -> Option<Uniformity> {
         self.source.as_ref().map(Source::uniformity)
@@ -151,10 +156,12 @@ impl Samples {
         let source = match &mut self.source {
             _ if self.drawn == *count => return Ok(Some(End::Finished)),
             Some(source) => &*source,
-            none => match Source::choose(&Puzzle::new(board, Backend::best()), *seed, workers, control)? {
-                Ok(source) => none.insert(source),
-                Err(reason) => return Ok(Some(End::NoSolution(reason))),
-            },
+            none => {
+                match Source::choose(&Puzzle::new(board, Backend::best()), Wish::Exactness, *seed, workers, control)? {
+                    Ok(source) => none.insert(source),
+                    Err(reason) => return Ok(Some(End::NoSolution(reason))),
+                }
+            }
         };
         let n = u64::from(board.n());
         let size = ((BATCH / (source.work_a_sample() + CHECK * n as f64)) as u64).max(1);

@@ -11,6 +11,7 @@ pub(crate) mod effort;
 pub(crate) mod open;
 pub(crate) mod puzzle;
 pub(crate) mod reach;
+pub(crate) mod recorder;
 pub(crate) mod remainder;
 pub(crate) mod shared;
 pub(crate) mod sweep;

@@ -12,6 +12,7 @@ use crossbeam::utils::CachePadded;
 
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::monitor::{Monitor, Role};
+use crate::search::recorder::{self, Recorder};
 use crate::search::tree::{Choice, Cursor, Step, Tree, Walk};
 
 /// The node at the end of `path`: the squares that `cursor` has left, or all of them.
@@ -78,7 +79,12 @@ impl Walker {
     }
 
     /// Spends `work` on the tree. It pauses with work to spare when there is no branch to take.
-    pub(crate) fn advance(&mut self, work: &mut u64, control: &Control) -> Result<Step, Halt> {
+    pub(crate) fn advance(
+        &mut self,
+        work: &mut u64,
+        mut recorder: Option<&mut Recorder>,
+        control: &Control,
+    ) -> Result<Step, Halt> {
         loop {
             if !self.has_branch {
                 let (branch, unfinished) = self.shared.change(|stock| (stock.waiting.pop_front(), stock.unfinished));
@@ -91,7 +97,7 @@ impl Walker {
                     self.walk.started = true;
                 }
             }
-            match self.tree.advance(&mut self.walk, work) {
+            match recorder::advance(&mut *self.tree, &mut self.walk, work, recorder.as_deref_mut()) {
                 step @ (Step::Found | Step::Paused) => {
                     self.give_away();
                     return Ok(step);
@@ -153,7 +159,7 @@ mod tests {
         for turn in 0.. {
             let (walker, found) = &mut walkers[turn % 5];
             let mut columns = vec![0; 10];
-            match walker.advance(&mut 300, &control).unwrap() {
+            match walker.advance(&mut 300, None, &control).unwrap() {
                 Step::Found => {
                     walker.write(&mut columns);
                     found.push(Vec::from(Solution::new(&board, columns).unwrap()));

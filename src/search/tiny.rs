@@ -5,7 +5,11 @@
 use std::ops::ControlFlow;
 
 use super::effort::Effort;
+use super::recorder::Action;
+use super::tree::View;
 use crate::board::Board;
+use crate::board::square::Square;
+use crate::simd::ones;
 
 /// The whole tree of so many rows takes under a millisecond, so the search never pauses.
 const MOST_ROWS: usize = 10;
@@ -41,10 +45,27 @@ impl Tiny {
     /// Shows each solution once to `found`, until that breaks. Of so many untried squares, `pick` names the next.
     pub(crate) fn search<T>(
         &mut self,
+        pick: impl FnMut(u32) -> u32,
+        found: impl FnMut(&[u32]) -> ControlFlow<T>,
+    ) -> Option<T> {
+        self.search_showing(pick, found, |_, _| {})
+    }
+
+    /// The same, and it tells `show` each step, with a way to see the board after it.
+    pub(crate) fn search_showing<T>(
+        &mut self,
         mut pick: impl FnMut(u32) -> u32,
         mut found: impl FnMut(&[u32]) -> ControlFlow<T>,
+        mut show: impl FnMut(Action, &dyn Fn() -> View),
     ) -> Option<T> {
-        self.descend(self.rows, self.free, &mut pick, &mut found).break_value()
+        self.descend(self.rows, self.free, &mut pick, &mut found, &mut show).break_value()
+    }
+
+    /// The board on which these rows are `waiting` for a queen.
+    fn view(&self, waiting: &[(u32, u64)]) -> View {
+        let queens = (0..).zip(self.columns.iter().copied()).filter(|&(row, _)| waiting.iter().all(|at| at.0 != row));
+        let open = waiting.iter().flat_map(|&(row, open)| ones(open).map(move |column| Square::new(row, column)));
+        View { queens: queens.map(Square::from).collect(), open: Some(open.collect()) }
     }
 
     fn descend<T>(
@@ -53,6 +74,7 @@ impl Tiny {
         free: usize,
         pick: &mut impl FnMut(u32) -> u32,
         found: &mut impl FnMut(&[u32]) -> ControlFlow<T>,
+        show: &mut impl FnMut(Action, &dyn Fn() -> View),
     ) -> ControlFlow<T> {
         let Some(shortest) = (0..free).min_by_key(|&at| rows[at].1.count_ones()) else { return found(&self.columns) };
         rows.swap(shortest, free - 1);
@@ -71,10 +93,13 @@ impl Tiny {
                 stands &= *open != 0;
             }
             self.effort.nodes += 1;
+            let square = Square::new(row, column);
             if stands {
                 self.columns[row as usize] = column;
-                self.descend(below, free - 1, pick, found)?;
+                show(Action::Place(square), &|| self.view(&below[..free - 1]));
+                self.descend(below, free - 1, pick, found, show)?;
             }
+            show(if stands { Action::TakeBack(square) } else { Action::Fail(square) }, &|| self.view(&rows[..free]));
             self.effort.backtracks += 1;
         }
         ControlFlow::Continue(())

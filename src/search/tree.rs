@@ -32,10 +32,35 @@ pub(crate) trait Tree: Send {
     /// The work of one node, in steps of very roughly a nanosecond.
     fn node_cost(&self) -> u64;
 
+    /// For an animation: the board at this node, which `path` leads to. `None` if the tree has no picture.
+    fn view(&self, _path: &[Choice]) -> Option<View> {
+        None
+    }
+
+    /// In a tree that has a picture: the square of a choice at this node.
+    fn square_of(&self, _choice: Choice) -> Option<Square> {
+        None
+    }
+
     /// Walks on until the next solution, the end, or until `work` is spent. It is a method of the tree so that behind
     /// `dyn` there is one indirect call a slice, not three a node.
     fn advance(&mut self, walk: &mut Walk, work: &mut u64) -> Step {
         walk.advance(self, work)
+    }
+}
+
+/// A board as a search has it.
+#[derive(Default)]
+pub(crate) struct View {
+    /// The queens that the search has placed.
+    pub(crate) queens: Vec<Square>,
+    /// The open squares, if it keeps track of them.
+    pub(crate) open: Option<Vec<Square>>,
+}
+
+impl View {
+    pub(crate) fn of_queens(queens: impl IntoIterator<Item = Square>) -> Self {
+        View { queens: queens.into_iter().collect(), open: None }
     }
 }
 

@@ -7,12 +7,13 @@
 use std::sync::Arc;
 
 use crate::board::Board;
+use crate::board::square::Square;
 use crate::error::Result;
 use crate::runtime::memory::Buffer;
 use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
 use crate::search::taken::TakenDiagonals;
-use crate::search::tree::{Choice, Cursor, Tree};
+use crate::search::tree::{Choice, Cursor, Tree, View};
 
 pub(super) fn tree(puzzle: &Arc<Puzzle>) -> Result<Box<dyn Tree>> {
     Ok(if puzzle.n() <= 64 { Box::new(NarrowDfs::new(&puzzle.board)) } else { Box::new(Dfs::new(puzzle.clone())?) })
@@ -150,5 +151,13 @@ impl Tree for NarrowDfs {
 
     fn node_cost(&self) -> u64 {
         6
+    }
+
+    fn view(&self, path: &[Choice]) -> Option<View> {
+        Some(View::of_queens((0..).zip(path).map(|(row, queen)| Square::new(row, queen.trailing_zeros()))))
+    }
+
+    fn square_of(&self, queen: Choice) -> Option<Square> {
+        Some(Square::new(self.row as u32, queen.trailing_zeros()))
     }
 }

@@ -15,6 +15,8 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::Action;
+use crate::search::tree::View;
 
 /// More members explore more widely, and each improvement takes longer to spread.
 pub(super) const POPULATION: usize = 32;
@@ -100,27 +102,30 @@ impl Racer for Genetic {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         let len = self.free_columns.len();
         spent.work += 8 * len as u64 + 100;
-        spent.effort.nodes += 1;
         let is_founding = self.members.len() < POPULATION;
         let genes = if is_founding { self.founder(control)? } else { self.cross(control)? };
         let (child, columns) = self.develop(genes, control)?;
+        let mut count = |loads: &Loads, is_kept| spent.count(Action::Breed { is_kept }, || loads.view(&columns));
         if child.conflicts == 0 {
+            count(&self.loads, true);
             return Ok(Turn::Solved(self.loads.with_given(&columns, control)?));
         }
         (self.best, self.barren) =
             if child.conflicts < self.best { (child.conflicts, 0) } else { (self.best, self.barren + 1) };
         if is_founding {
+            count(&self.loads, true);
             self.members.push(child);
         } else if self.barren > 20 * POPULATION * len {
+            count(&self.loads, true);
             self.members.clear();
             self.best = u64::MAX;
-            spent.effort.restarts += 1;
+            spent.count(Action::Restart, View::default);
         } else {
             let loser = self.tournament().1;
-            if child.conflicts <= self.members[loser].conflicts {
+            let is_kept = child.conflicts <= self.members[loser].conflicts;
+            count(&self.loads, is_kept);
+            if is_kept {
                 self.members[loser] = child;
-            } else {
-                spent.effort.backtracks += 1;
             }
         }
         Ok(Turn::Undecided)

@@ -11,6 +11,7 @@ use crate::board::construction::{Construction, construct};
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::recorder::Recorder;
 use crate::simd::Backend;
 use crate::verify::Solution;
 
@@ -29,11 +30,21 @@ pub(super) struct Job<'a> {
     pub(super) workers: &'a Workers,
     pub(super) needs_proof: bool,
     pub(super) stats: Mutex<Stats>,
+    /// During an animation, whose one team borrows it.
+    pub(super) recorder: Mutex<Option<Box<Recorder>>>,
 }
 
 impl<'a> Job<'a> {
     pub(super) fn new(board: &'a Board, seed: u64, workers: &'a Workers) -> Self {
-        Job { board, backend: Backend::best(), seed, workers, needs_proof: false, stats: Mutex::default() }
+        Job {
+            board,
+            backend: Backend::best(),
+            seed,
+            workers,
+            needs_proof: false,
+            stats: Mutex::default(),
+            recorder: Mutex::default(),
+        }
     }
 
     pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {

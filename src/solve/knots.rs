@@ -15,8 +15,9 @@ use crate::runtime::workers::Workers;
 use crate::search::domain::MOST_LISTED;
 use crate::search::domain::sparse::{Incidence, Sparse};
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::Action;
 use crate::search::remainder::Remainder;
-use crate::search::tree::{Step, Tree, Walk};
+use crate::search::tree::{Step, Tree, View, Walk};
 
 pub(super) struct Knots {
     tree: Sparse,
@@ -48,7 +49,9 @@ impl Racer<Queens> for Knots {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn<Queens>, Halt> {
         if self.budget == 0 {
             self.walk.restart(&mut self.tree, &[], control)?;
-            spent.effort.restarts += u64::from(self.runs > 0);
+            if self.runs > 0 {
+                spent.count(Action::Restart, View::default);
+            }
             self.runs += 1;
             self.budget = self.shortest.saturating_mul(1 << self.runs.trailing_zeros());
         }

@@ -7,11 +7,12 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
+use crate::search::tree::View;
 
 /// Queens are named by the rank of their row among the free rows. A blocked diagonal counts as holding a queen.
 pub(super) struct Loads {
     puzzle: Arc<Puzzle>,
-    rows: Vec<u32>,
+    pub(super) rows: Vec<u32>,
     /// The rising diagonals, then the falling ones.
     loads: Buffer<u32>,
 }
@@ -80,6 +81,11 @@ impl Loads {
             self.remove(queen, column);
         }
         Ok(())
+    }
+
+    /// The first queens, in these columns.
+    pub(super) fn view(&self, columns: &[u32]) -> View {
+        View::of_queens(self.rows.iter().zip(columns).map(|(&row, &column)| (row, column).into()))
     }
 
     /// The columns of the whole board.

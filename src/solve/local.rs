@@ -10,11 +10,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::loads::Loads;
 use super::racer::{Racer, Spent, Turn};
+use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::axes::Axis;
 use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::{Action, Recorder};
+use crate::search::tree::View;
 
 /// Columns that a row draws in the greedy start before it settles for a conflict.
 const DRAWS: usize = 64;
@@ -62,7 +65,10 @@ impl Local {
         Ok(())
     }
 
-    fn repair(&mut self, effort: &mut Effort) {
+    /// Tries one swap, if the suspect that it draws is attacked. `tried` sees the two queens while they are swapped, and
+    /// whether they stay so.
+    #[inline(always)]
+    fn repair(&mut self, effort: &mut Effort, tried: impl FnOnce(&Self, [usize; 2], bool)) {
         let at = self.rng.random_range(0..self.suspects.len());
         let (queen, other) = (self.suspects[at] as usize, self.rng.random_range(0..self.columns.len()));
         if !self.loads.is_attacked(queen, self.columns[queen]) {
@@ -74,6 +80,7 @@ impl Local {
             return;
         }
         let change = self.loads.swap(&mut self.columns, queen, other);
+        tried(self, [queen, other], change <= 0);
         effort.nodes += 1;
         if change > 0 {
             effort.backtracks += 1;
@@ -85,26 +92,52 @@ impl Local {
             self.patience = self.full_patience();
         }
     }
+
+    /// The start has placed the queens row by row, and moved none of them since.
+    fn record_start(&self, recorder: &mut Recorder) {
+        for (queen, (&row, &column)) in self.loads.rows.iter().zip(&self.columns).enumerate() {
+            recorder.add(Action::Place(Square::new(row, column)), || self.loads.view(&self.columns[..=queen]));
+        }
+    }
+
+    fn record_swap(&self, recorder: &mut Recorder, queens: [usize; 2], is_kept: bool) {
+        let rows = queens.map(|queen| self.loads.rows[queen]);
+        recorder.add(Action::Swap { rows, is_kept }, || self.loads.view(&self.columns));
+    }
+
+    /// The swaps of one turn.
+    #[inline(always)]
+    fn swap(&mut self, spent: &mut Spent, mut tried: impl FnMut(&Self, [usize; 2], bool)) {
+        for _ in 0..SWAPS {
+            if self.suspects.is_empty() || self.patience == 0 {
+                break;
+            }
+            self.repair(&mut spent.effort, &mut tried);
+            spent.work += COST;
+        }
+    }
 }
 
 impl Racer for Local {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         if self.patience == 0 {
             self.start(control)?;
+            spent.recorder().into_iter().for_each(|recorder| self.record_start(recorder));
             spent.effort.nodes += self.columns.len() as u64;
             spent.work += 3 * COST * self.columns.len() as u64;
         }
-        for _ in 0..SWAPS {
-            if self.suspects.is_empty() {
-                return Ok(Turn::Solved(self.loads.with_given(&self.columns, control)?));
+        match spent.recorder.take() {
+            Some(mut recorder) => {
+                self.swap(spent, |local, queens, is_kept| local.record_swap(&mut recorder, queens, is_kept));
+                spent.recorder = Some(recorder);
             }
-            self.repair(&mut spent.effort);
-            spent.work += COST;
-            if self.patience == 0 {
-                self.loads.clear(&self.columns, control)?;
-                spent.effort.restarts += 1;
-                break;
-            }
+            None => self.swap(spent, |_, _, _| {}),
+        }
+        if self.patience == 0 {
+            self.loads.clear(&self.columns, control)?;
+            spent.count(Action::Restart, View::default);
+        } else if self.suspects.is_empty() {
+            return Ok(Turn::Solved(self.loads.with_given(&self.columns, control)?));
         }
         Ok(Turn::Undecided)
     }

@@ -4,6 +4,7 @@
 //! racers. Each worker gives turns to a `team` of them, and the first answer ends the `race`. A strategy such as `dfs`
 //! is a race with a single racer. Most other files hold one racer each.
 
+mod animation;
 mod belief;
 mod bounded;
 mod dfs;
@@ -13,6 +14,7 @@ mod fallback;
 mod genetic;
 mod job;
 mod knots;
+mod lines;
 mod loads;
 mod local;
 mod naive;
@@ -20,6 +22,7 @@ mod proving;
 mod race;
 mod racer;
 mod reason;
+mod report;
 mod restarts;
 mod screen;
 mod setup;
@@ -35,24 +38,29 @@ mod tight_first;
 mod weights;
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::board::Board;
 use crate::board::construction::construct;
 use crate::each::{Each, IntoBoard};
 use crate::error::{Error, Result};
-use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
+use crate::runtime::control::{Control, Halt, Limits, limit_setters};
 use crate::runtime::workers::{Workers, lock};
 use crate::runtime::{entropy, memory};
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::Recorder;
 use crate::verify::Solution;
 
+pub use animation::Animation;
 pub(crate) use every::Every;
 use job::{Answer, Job};
+pub(crate) use lines::{cover, pigeonhole};
 use race::Finish;
+pub(crate) use race::attempt;
 pub use reason::Reason;
+pub use report::{Outcome, SolveReport};
 pub(crate) use screen::{is_tight, refute};
-pub use stats::Stats;
+pub use stats::{Shortcut, Stats};
 pub use strategy::Strategy;
 
 /// Finds a solution of `n` rows by search, on all cores if the board repays it. `None` for 2 and 3, which have none.
@@ -72,45 +80,6 @@ pub fn solve(n: u32) -> Result<Option<Solution>> {
         Outcome::NoSolution => Ok(None),
         Outcome::GaveUp(why) => Err(Error::Internal(format!("a call without limits gave up: {why}"))),
     }
-}
-
-/// How a search ended.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
-pub enum Outcome {
-    /// A checked solution.
-    Solved(Solution),
-    /// It is proven that the board has no solution.
-    NoSolution,
-    /// The search stopped, and the board may or may not have a solution.
-    GaveUp(Stop),
-}
-
-/// The outcome of [`Solver::solve`], and how it came about.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-#[must_use]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct SolveReport {
-    /// How the search ended.
-    pub outcome: Outcome,
-    /// Why there is no solution, where that is the outcome. It is not deserialized, since weights need their board.
-    #[cfg_attr(feature = "serde", serde(skip_deserializing))]
-    pub reason: Option<Reason>,
-    /// The strategy that produced the answer: for a race its winner, or the race itself for a search that only it runs.
-    pub strategy: Strategy,
-    /// Whether the construction stood in for a search that lacked the time or the memory.
-    pub fallback: bool,
-    /// The seed. Within one release, the same seed on one thread gives the same answer.
-    pub seed: u64,
-    /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
-    pub threads: usize,
-    /// The time of the search, and of the check or the proof.
-    pub elapsed: Duration,
-    /// What the search did, also where it gave up. The walk that writes a proof is not part of it.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub stats: Stats,
 }
 
 /// Finds one solution of a [`Board`], with a choice of strategy, seed, threads and limits.
@@ -168,7 +137,7 @@ impl Solver {
     /// [`Error::Argument`] for a bad number of threads, or [`Strategy::Construct`] on a board with constraints;
     /// [`Error::Memory`], before the work starts.
     pub fn solve(&self, board: &Board) -> Result<SolveReport> {
-        self.run(board, self.seed, None)
+        self.run(board, self.seed, None, &mut None)
     }
 
     /// Solves `board`, and where it has no solution, writes a proof of that to `proof`.
@@ -191,7 +160,28 @@ impl Solver {
     /// `Bounded`, `Domain` and `Dfs`; [`Error::Io`].
     pub fn solve_with_proof(&self, board: &Board, mut proof: impl Write) -> Result<SolveReport> {
         proving::check(self.strategy, board)?;
-        self.run(board, self.seed, Some(&mut proof))
+        self.run(board, self.seed, Some(&mut proof), &mut None)
+    }
+
+    /// Solves `board` on one thread, and records the first `steps` of the search. The search itself goes on to its end,
+    /// or to its time limit.
+    ///
+    /// ```
+    /// use n_queens::{Board, Solver, Strategy};
+    ///
+    /// let animation = Solver::new().strategy(Strategy::Dfs).animate(&Board::new(6)?, 500)?;
+    /// assert_eq!(animation.frames.last().unwrap().effort, animation.report.stats.total);
+    /// # Ok::<(), n_queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`solve`](Self::solve); [`Error::Argument`] for more than 64 rows, 20,000 steps or one thread, and for the
+    /// strategies `Construct` and `Bounded`.
+    pub fn animate(&self, board: &Board, steps: usize) -> Result<Animation> {
+        let mut recorder = Some(animation::recorder(board, self.strategy, self.limits.threads, steps)?.into());
+        let report = self.clone().threads(1).run(board, self.seed, None, &mut recorder)?;
+        let (frames, is_whole) = recorder.map(|recorder| (recorder.frames, !recorder.is_full)).unwrap_or_default();
+        Ok(Animation { board: board.clone(), strategy: self.strategy, frames, is_whole, report })
     }
 
     /// Solves each of `boards`, and gives the reports in their order. See [`Each`].
@@ -234,18 +224,26 @@ impl Solver {
         let model = self.clone();
         Each::new(boards.into_iter(), &self.limits, finish, move |limits| {
             let solver = Solver { limits, ..model.clone() };
-            move |board, place| solver.run(board, solver.seed.or(Some(first_seed.wrapping_add(place))), None)
+            move |board, place| solver.run(board, solver.seed.or(Some(first_seed.wrapping_add(place))), None, &mut None)
         })
     }
 
-    fn run(&self, board: &Board, seed: Option<u64>, proof: Option<&mut dyn Write>) -> Result<SolveReport> {
+    fn run(
+        &self,
+        board: &Board,
+        seed: Option<u64>,
+        proof: Option<&mut dyn Write>,
+        recorder: &mut Option<Box<Recorder>>,
+    ) -> Result<SolveReport> {
         let start = Instant::now();
         let control = self.limits.start();
         let workers = Workers::new(self.limits.threads)?;
         let seed = seed.map_or_else(entropy::draw, Ok)?;
-        let job = Job { needs_proof: proof.is_some(), ..Job::new(board, seed, &workers) };
+        let job =
+            Job { needs_proof: proof.is_some(), recorder: recorder.take().into(), ..Job::new(board, seed, &workers) };
         let proven = |answer: Answer| proof.map_or(Ok(()), |out| job.prove(&answer, out, &control)).map(|()| answer);
         let answer = Halt::split(job.answer(self, &control).and_then(proven))?;
+        *recorder = lock(&job.recorder).take();
         let (outcome, reason, strategy) = match answer {
             Ok(Answer { solution: Ok(solution), strategy, .. }) => (Outcome::Solved(solution), None, strategy),
             Ok(Answer { solution: Err(reason), strategy, .. }) => (Outcome::NoSolution, Some(reason), strategy),
@@ -269,8 +267,10 @@ impl Job<'_> {
     fn answer(&self, solver: &Solver, control: &Control) -> Result<Answer, Halt> {
         let strategy = solver.strategy;
         memory::require(Puzzle::bytes(self.board))?;
-        let is_too_small = || construct(self.board.n()).is_none().then_some(Reason::Exhausted);
-        if let Some(reason) = self.board.clash().map(Reason::Clash).or_else(is_too_small) {
+        let by_clash = self.board.clash().map(|clash| (Reason::Clash(clash), Shortcut::Clash));
+        let by_size = || construct(self.board.n()).is_none().then_some((Reason::Exhausted, Shortcut::Size));
+        if let Some((reason, shortcut)) = by_clash.or_else(by_size) {
+            lock(&self.stats).shortcut = Some(shortcut);
             return Ok(Answer { solution: Err(reason), strategy, retrace: None });
         }
         control.check()?;
@@ -284,7 +284,8 @@ impl Job<'_> {
     }
 
     fn search(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
-        let Finish { columns, strategy, retrace } = race::run(self, strategy, control)?;
+        let Finish { columns, strategy, retrace, shortcut } = race::run(self, strategy, control)?;
+        lock(&self.stats).shortcut = shortcut;
         if columns.is_err() && self.board.is_empty() {
             let message = format!("{strategy} claims that there is no solution, but the construction gives one");
             return Err(Error::Internal(message).into());

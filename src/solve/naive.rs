@@ -8,7 +8,7 @@ use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::puzzle::Puzzle;
-use crate::search::tree::{Choice, Cursor, Tree};
+use crate::search::tree::{Choice, Cursor, Tree, View};
 
 pub(super) struct Naive {
     puzzle: Arc<Puzzle>,
@@ -20,6 +20,10 @@ pub(super) struct Naive {
 impl Naive {
     pub(super) fn new(puzzle: Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
         Ok(Naive { lines: puzzle.free_rows_and_columns(control)?, puzzle, queens: Vec::new() })
+    }
+
+    fn square(&self, choice: Choice) -> Square {
+        Square::new(self.lines[Axis::Rows][self.queens.len()], self.lines[Axis::Columns][choice as usize])
     }
 
     fn is_solution(&self) -> bool {
@@ -41,8 +45,7 @@ impl Tree for Naive {
     }
 
     fn place(&mut self, choice: Choice) -> bool {
-        self.queens
-            .push(Square::new(self.lines[Axis::Rows][self.queens.len()], self.lines[Axis::Columns][choice as usize]));
+        self.queens.push(self.square(choice));
         let stands = self.queens.len() < self.lines[Axis::Rows].len() || self.is_solution();
         if !stands {
             self.queens.pop();
@@ -60,5 +63,13 @@ impl Tree for Naive {
 
     fn node_cost(&self) -> u64 {
         8
+    }
+
+    fn view(&self, _: &[Choice]) -> Option<View> {
+        Some(View::of_queens(self.queens.iter().copied()))
+    }
+
+    fn square_of(&self, choice: Choice) -> Option<Square> {
+        Some(self.square(choice))
     }
 }

@@ -4,12 +4,13 @@
 //! random numbers of its own and a place in one shared complete search. The first answer stops all the other workers.
 //! Such a mix of searches is known as an algorithm portfolio.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::job::Job;
 use super::racer::{Retrace, Turn};
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
+use super::stats::Shortcut;
 use super::strategy::Strategy;
 use super::table::Kind;
 use super::team::Team;
@@ -28,6 +29,7 @@ pub(super) struct Finish {
     pub(super) strategy: Strategy,
     /// For the proof of an exhausted search.
     pub(super) retrace: Option<Retrace>,
+    pub(super) shortcut: Option<Shortcut>,
 }
 
 pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Result<Finish, Halt> {
@@ -53,6 +55,20 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     Ok(finish.ok_or(Stop::OutOfBudget)?)
 }
 
+/// A race on the calling thread, which ends after so much `work`. It gives unchecked columns, or the reason why there
+/// are none, or `None` if the work ran out first. The given queens do not clash.
+pub(crate) fn attempt(
+    puzzle: Arc<Puzzle>,
+    seed: u64,
+    work: u64,
+    control: &Control,
+) -> Result<Option<Result<Buffer<u32>, Reason>>, Halt> {
+    let setup = Setup::new(puzzle, Goal::Solution, seed);
+    let mut team = Team::new(&setup, Strategy::Race, 0);
+    let finish = take_turns(&setup, &mut team, work, &Workers::new(Some(1))?, &control.without_progress())?;
+    Ok(finish.map(|finish| finish.columns))
+}
+
 /// Small boards give up soon: their few placements have all been tried many times by then.
 fn budget(free: usize) -> u64 {
     let free = free as u64;
@@ -67,7 +83,9 @@ fn run_until(
     work: u64,
     control: &Control,
 ) -> Result<Option<Finish>, Halt> {
+    team.recorder = lock(&job.recorder).take();
     let finish = take_turns(setup, team, work, job.workers, control);
+    *lock(&job.recorder) = team.recorder.take();
     let mut stats = lock(&job.stats);
     team.efforts.drain(..).for_each(|(racer, effort)| stats.add(racer, effort));
     finish
@@ -92,7 +110,8 @@ fn take_turns(
                 continue;
             }
         };
-        return Ok(Some(Finish { columns, strategy: entry.credit, retrace: team.retrace.take() }));
+        let shortcut = team.took_shortcut.then_some(Shortcut::Domain);
+        return Ok(Some(Finish { columns, strategy: entry.credit, retrace: team.retrace.take(), shortcut }));
     }
     Ok(None)
 }

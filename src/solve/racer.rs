@@ -12,7 +12,8 @@ use crate::search::bounded::root::Root;
 use crate::search::diagonal_sums::equations::Equations;
 use crate::search::domain::sparse::Sparse;
 use crate::search::effort::Effort;
-use crate::search::tree::{SLICE, Step, Tree, Walk};
+use crate::search::recorder::{self, Action, Recorder};
+use crate::search::tree::{SLICE, Step, Tree, View, Walk};
 
 /// What turns have taken.
 #[derive(Default)]
@@ -22,9 +23,27 @@ pub(super) struct Spent {
     pub(super) effort: Effort,
     /// Whether the racer has found that the board suits it far better than the others. It then gets a larger share.
     pub(super) is_promising: bool,
+    /// Whether the board was so small that plain domain reduction took the place of the racer's own method.
+    pub(super) is_shortcut: bool,
+    /// During an animation.
+    pub(super) recorder: Option<Box<Recorder>>,
 }
 
 impl Spent {
+    /// The recorder, while it has room for steps.
+    pub(super) fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_deref_mut().filter(|recorder| !recorder.is_full)
+    }
+
+    /// Counts one step of a search, and shows it in the animation, if there is one.
+    #[inline(always)]
+    pub(super) fn count(&mut self, action: Action, view: impl FnOnce() -> View) {
+        self.effort += action.effort();
+        if let Some(recorder) = self.recorder() {
+            recorder.add(action, view);
+        }
+    }
+
     /// Walks on for a slice of work, and returns how much of that it took.
     pub(super) fn walk(&mut self, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
         self.walk_for(SLICE, tree, walk)
@@ -32,7 +51,7 @@ impl Spent {
 
     pub(super) fn walk_for(&mut self, slice: u64, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
         let mut left = slice;
-        let step = tree.advance(walk, &mut left);
+        let step = recorder::advance(tree, walk, &mut left, self.recorder());
         self.work += slice - left;
         self.effort += std::mem::take(&mut walk.effort);
         (step, slice - left)

@@ -32,7 +32,7 @@ impl SharedSearch {
 impl Racer for SharedSearch {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         let mut work = SLICE;
-        let step = self.walker.advance(&mut work, control)?;
+        let step = self.walker.advance(&mut work, spent.recorder(), control)?;
         spent.work += SLICE - work;
         spent.effort += std::mem::take(&mut self.walker.walk.effort);
         Ok(match step {

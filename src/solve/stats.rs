@@ -1,6 +1,7 @@
 //! What the searches of one call did.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::AddAssign;
 
 use crate::search::effort::Effort;
@@ -16,6 +17,44 @@ pub struct Stats {
     /// Each racer that had a turn, with its copies on all threads. It is named after its
     /// [`Strategy`](crate::Strategy), or is `knots`, `weights` or `diagonals`.
     pub racers: BTreeMap<String, Effort>,
+    /// What decided the board, if that was not the strategy's own method. A sum of statistics does not keep it.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub shortcut: Option<Shortcut>,
+}
+
+/// What can decide a board before the method of a strategy has started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+pub enum Shortcut {
+    /// The given queens break the rules by themselves.
+    Clash,
+    /// The board has 2 or 3 rows, and such boards are known to have no solution.
+    Size,
+    /// So little of the board is open that plain domain reduction searched it. That work is counted under the name of
+    /// the racer that took this shortcut.
+    Domain,
+}
+
+impl Shortcut {
+    /// The name in reports: `clash`, `size` or `domain`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Shortcut::Clash => "clash",
+            Shortcut::Size => "size",
+            Shortcut::Domain => "domain",
+        }
+    }
+}
+
+impl fmt::Display for Shortcut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Shortcut::Clash => "the given queens break the rules by themselves",
+            Shortcut::Size => "boards of 2 and 3 rows are known to have no solution",
+            Shortcut::Domain => "plain domain reduction decides so small a board",
+        })
+    }
 }
 
 impl Stats {

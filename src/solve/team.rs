@@ -18,6 +18,7 @@ use crate::search::axes::Axis;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::Recorder;
 use crate::search::tiny::Tiny;
 use crate::search::tree::SLICE;
 
@@ -36,6 +37,9 @@ pub(super) struct Team {
     pub(super) efforts: Vec<(&'static str, Effort)>,
     /// After an exhausted search, where a proof is needed: how to walk that search again.
     pub(super) retrace: Option<Retrace>,
+    /// Whether the latest turn was a shortcut.
+    pub(super) took_shortcut: bool,
+    pub(super) recorder: Option<Box<Recorder>>,
 }
 
 struct Member {
@@ -87,7 +91,16 @@ impl Team {
             },
         };
         let members = entries.map(member).collect();
-        Team { setup: setup.clone(), worker, members, spent: 0, efforts: Vec::new(), retrace: None }
+        Team {
+            setup: setup.clone(),
+            worker,
+            members,
+            spent: 0,
+            efforts: Vec::new(),
+            retrace: None,
+            took_shortcut: false,
+            recorder: None,
+        }
     }
 
     /// Whether a racer of this kind still runs.
@@ -108,8 +121,12 @@ impl Team {
         let Some(at) = (0..self.members.len()).min_by_key(|&at| self.members[at].due) else { return Ok(None) };
         let member = &mut self.members[at];
         let entry = member.entry;
-        let mut spent = Spent::default();
+        let mut spent = Spent { recorder: self.recorder.take(), ..Spent::default() };
+        spent.recorder().into_iter().for_each(|recorder| recorder.begin_turn(entry.name));
         let turn = member.turn(&self.setup, self.worker, &mut spent, workers, control);
+        self.recorder = spent.recorder.take();
+        self.recorder.iter_mut().for_each(|recorder| recorder.end_turn(spent.effort));
+        self.took_shortcut = spent.is_shortcut;
         match self.efforts.iter_mut().find(|(name, _)| *name == entry.name) {
             Some((_, sum)) => *sum += spent.effort,
             None if member.racer.is_some() => self.efforts.push((entry.name, spent.effort)),

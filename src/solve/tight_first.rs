@@ -33,7 +33,10 @@ impl<R: Racer<Queens>> Racer for TightFirst<R> {
     fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
         if let Some((mut rest, budget)) = self.rest.take() {
             let before = spent.work;
-            match rest.turn(spent, workers, control)? {
+            let turn = rest.turn(spent, workers, control)?;
+            // However small the rest is, the first search has done its part.
+            spent.is_shortcut = false;
+            match turn {
                 Turn::Solved(columns) => return Ok(Turn::Solved(columns)),
                 Turn::Undecided => self.rest = budget.checked_sub(spent.work - before).map(|left| (rest, left)),
                 // That refutes only these queens.

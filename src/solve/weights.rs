@@ -33,8 +33,8 @@ impl Weights {
     }
 }
 
-impl Racer for Weights {
-    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
+impl<Found> Racer<Found> for Weights {
+    fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn<Found>, Halt> {
         spent.work += self.scaling.round_cost();
         Ok(match self.scaling.round(control)? {
             Finding::Nothing => Turn::Undecided,

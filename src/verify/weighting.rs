@@ -66,6 +66,11 @@ impl Weighting {
         })
     }
 
+    /// Whether the weights only say that some lines have their open squares in fewer others.
+    pub(crate) fn is_pigeonhole(&self) -> bool {
+        self.unit_lines(-1).and(self.unit_lines(1)).is_some()
+    }
+
     /// The kind and the numbers of the lines whose weight has this sign, if they are of one kind and all weigh 1 or -1.
     /// Such weights are the pigeonhole principle, which is easy to put in words.
     fn unit_lines(&self, sign: i32) -> Option<(Kind, Vec<u64>)> {

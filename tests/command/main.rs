@@ -15,6 +15,7 @@ mod each;
 mod forge;
 #[cfg(target_os = "linux")]
 mod memory;
+mod pictures;
 #[cfg(target_os = "linux")]
 mod processes;
 mod proofs;

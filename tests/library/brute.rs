@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use n_queens::Board;
+use n_queens::{Board, Square};
 
 pub fn solves(board: &Board, columns: &[u32]) -> bool {
     let queens = || (0..).zip(columns.iter().copied());
@@ -48,4 +48,31 @@ pub fn fundamental(board: &Board, solutions: &[Vec<u32>]) -> Vec<Vec<u32>> {
         queens.into_iter().map(|(_, column)| column).collect::<Vec<_>>()
     };
     solutions.iter().filter(|&columns| group.iter().all(|&which| *columns <= image(columns, which))).cloned().collect()
+}
+
+pub fn attacks(a: Square, b: Square) -> bool {
+    a.row == b.row || a.column == b.column || a.row.abs_diff(b.row) == a.column.abs_diff(b.column)
+}
+
+/// The squares that are not blocked, and that none of these queens takes or attacks.
+pub fn open_squares(board: &Board, queens: &[Square]) -> Vec<Square> {
+    let squares = (0..board.n()).flat_map(|row| (0..board.n()).map(move |column| Square::new(row, column)));
+    squares
+        .filter(|&at| !board.is_blocked(at.row, at.column) && !queens.iter().any(|&queen| attacks(queen, at)))
+        .collect()
+}
+
+/// Whether these rows and columns can all get a queen, beside these queens in place of the board's own.
+pub fn can_fill(board: &Board, queens: &[Square], rows: &[u32], columns: &[u32]) -> bool {
+    fn fill(open: &[Square], rows: &[u32], columns: &[u32]) -> bool {
+        let is_on_first = |at: &&Square| rows.first().map_or(Some(&at.column) == columns.first(), |&row| at.row == row);
+        let goes_on = |&queen: &Square| {
+            let open = Vec::from_iter(open.iter().copied().filter(|&at| !attacks(queen, at)));
+            let without = |lines: &[u32], own| Vec::from_iter(lines.iter().copied().filter(|&line| line != own));
+            fill(&open, &without(rows, queen.row), &without(columns, queen.column))
+        };
+        rows.len() + columns.len() == 0 || open.iter().filter(is_on_first).any(goes_on)
+    }
+    let is_legal = |at: usize| open_squares(board, &queens[..at]).contains(&queens[at]);
+    (0..queens.len()).all(is_legal) && fill(&open_squares(board, queens), rows, columns)
 }

@@ -1,5 +1,6 @@
 //! The library through its public API.
 
+mod animation;
 mod board;
 mod brute;
 mod choice;
@@ -8,10 +9,12 @@ mod count;
 mod drawn;
 mod each;
 mod errors;
+mod explain;
 mod export;
 mod families;
 mod first;
 mod forge;
+mod heatmap;
 mod journal;
 mod limits;
 mod proof;

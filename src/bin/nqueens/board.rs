@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use n_queens::format::{Reader, Reading, parse_square, parse_whole};
-use n_queens::{Base, Board, Reason, Violation};
+use n_queens::format::{Illustrator, Reader, Reading, parse_square, parse_whole};
+use n_queens::{Base, Board, Reason, Violation, explain};
 
 use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, plural};
@@ -53,6 +53,12 @@ impl BoardOptions {
 
     pub fn has_squares(&self) -> bool {
         !self.queen.is_empty() || !self.block.is_empty()
+    }
+
+    /// It names squares as in chess if the user has typed them all so, and has not asked for a base.
+    pub fn illustrator(&self) -> Illustrator {
+        let is_chess = self.queen.iter().chain(&self.block).all(|text| !text.contains(','));
+        Illustrator::new().base(self.base()).chess(is_chess && self.has_squares() && self.base.is_none())
     }
 
     pub fn board_reader(&self, n: Option<u32>) -> Reader {
@@ -116,7 +122,10 @@ impl BoardOptions {
             Reason::Clash(clash) => self.clash(board, *clash),
             Reason::Weights(weighting) => weighting.display(self.base()).to_string(),
             _ if board.is_empty() => format!("{0} queens cannot stand on a {0} x {0} board", board.n()),
-            _ => reason.to_string(),
+            _ => match explain::pigeonhole(board) {
+                Ok(Some(weighting)) => weighting.display(self.base()).to_string(),
+                _ => reason.to_string(),
+            },
         };
         format!("no solution: {why}")
     }

@@ -8,7 +8,8 @@ pub const ALL: &str = "Examples:
 pub const SOLVE: &str = "Examples:
   nqueens solve 8 --queen b4 --block 0,3        complete a board
   nqueens solve 1e6 --seed 7 -o board.txt       a large one, into a file
-  seq 4 12 | nqueens solve --each --stats       many boards, and the work that they took";
+  seq 4 12 | nqueens solve --each --stats       many boards, and the work that they took
+  nqueens solve 8 --strategy dfs --animate dfs.svg    watch the search in a browser";
 
 pub const COUNT: &str = "Examples:
   nqueens count 8 --queen a1 --queen b5 --limit 2           1 if this puzzle has just one solution
@@ -23,6 +24,14 @@ pub const LIST: &str = "Examples:
 pub const SAMPLE: &str = "Examples:
   nqueens sample 8 --format board                   draw one of the 92
   nqueens sample 100 --count 50 --seed 7 -o a.txt   many, which the seed repeats";
+
+pub const HEATMAP: &str = "Examples:
+  nqueens heatmap 8                                            exact, as a table
+  nqueens heatmap 100 --samples 500 --format svg -o map.svg    from samples, as a picture";
+
+pub const EXPLAIN: &str = "Examples:
+  nqueens explain 8 --queen a1 --queen b5               the squares that are forced, or impossible
+  nqueens explain 8 --queen a1 --queen b3 --queen c5    the queens and the rows that are to blame";
 
 pub const VERIFY: &str = "Examples:
   nqueens verify board.txt                      every solution in a file

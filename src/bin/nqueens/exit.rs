@@ -10,7 +10,7 @@ use n_queens::{Error, Stop};
 use crate::{remedy, signals};
 
 pub const STATUSES: &str = "Exit status:
-  0         found, valid, counted, listed or sampled
+  0         found, valid, counted, listed, sampled, mapped or explained
   1         proven to have no solution, or not a valid solution
   2         bad arguments, unreadable input, too little memory, or a failed write
   3         unfinished: gave up at a limit, or merge lacks units

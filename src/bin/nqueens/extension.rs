@@ -5,17 +5,18 @@ use std::path::Path;
 use crate::exit;
 
 /// Extensions, and the `--format` that each promises.
-const PROMISES: [(&str, &str); 7] = [
+const PROMISES: [(&str, &str); 8] = [
     ("svg", "svg"),
     ("json", "json"),
     ("jsonl", "json"),
     ("ndjson", "json"),
+    ("csv", "csv"),
     ("cnf", "dimacs"),
     ("dimacs", "dimacs"),
     ("opb", "opb"),
 ];
 const PICTURES: [&str; 10] = ["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "pdf", "eps"];
-const OTHERS: [&str; 11] = ["csv", "tsv", "xlsx", "html", "md", "npy", "gz", "xz", "zst", "bz2", "zip"];
+const OTHERS: [&str; 10] = ["tsv", "xlsx", "html", "md", "npy", "gz", "xz", "zst", "bz2", "zip"];
 
 fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_str()?.to_lowercase())
@@ -47,7 +48,8 @@ pub fn check_output(path: Option<&Path>, format: &str, formats: &[&str]) {
     ));
 }
 
-pub fn check_plot(path: &Path) {
+/// Checks the file of a picture that is always SVG, such as a `plot`.
+pub fn check_svg(path: &Path, picture: &str) {
     let is_other = |extension: &String| {
         PICTURES.iter().chain(&OTHERS).any(|other| other == extension)
             || promise(extension).is_some_and(|format| format != "svg")
@@ -55,6 +57,6 @@ pub fn check_plot(path: &Path) {
     if let Some(extension) = extension(path).filter(is_other) {
         let path = path.display();
         let promised = extension.to_uppercase();
-        exit::say(&format!("warning: {path} gets an SVG plot, not {promised}: name it .svg, and convert that"));
+        exit::say(&format!("warning: {path} gets an SVG {picture}, not {promised}: name it .svg, and convert that"));
     }
 }

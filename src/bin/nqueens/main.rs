@@ -11,8 +11,10 @@ mod each;
 mod estimate;
 mod examples;
 mod exit;
+mod explain;
 mod export;
 mod extension;
+mod heatmap;
 mod journals;
 mod list;
 mod manual;
@@ -58,6 +60,12 @@ enum Command {
     /// Draw solutions uniformly at random
     #[command(after_help = examples::SAMPLE)]
     Sample(sample::Sample),
+    /// Show each square's share of the solutions
+    #[command(after_help = examples::HEATMAP)]
+    Heatmap(heatmap::Heatmap),
+    /// Show which squares are forced or impossible, or why there is no solution
+    #[command(after_help = examples::EXPLAIN)]
+    Explain(explain::Explain),
     /// Check the solutions in a file
     #[command(after_help = examples::VERIFY)]
     Verify(verify::Verify),
@@ -92,6 +100,8 @@ fn main() -> ExitCode {
         Command::Count(count) => count.run(remarks),
         Command::List(list) => list.run(remarks),
         Command::Sample(sample) => sample.run(remarks),
+        Command::Heatmap(heatmap) => heatmap.run(remarks),
+        Command::Explain(explain) => explain.run(remarks),
         Command::Verify(verify) => verify.run(remarks),
         Command::Export(export) => export.run(remarks),
         Command::Merge(merge) => merge.run(remarks),

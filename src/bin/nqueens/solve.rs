@@ -1,7 +1,7 @@
 //! `nqueens solve`.
 
 use std::io;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -21,6 +21,9 @@ use crate::watch::{Stake, Watch};
 const LARGEST_DRAWN: u32 = 40;
 /// On a terminal, a larger solution than this shows only its first columns.
 const LARGEST_LISTED: u32 = 1000;
+
+const STEPS: usize = 500;
+const HINT: &str = "hint: the animation is written when the search ends; Ctrl-C or --timeout ends it early";
 
 const FORMATS: [&str; 6] = ["list", "board", "matrix", "json", "svg", "none"];
 
@@ -47,6 +50,12 @@ pub struct Solve {
     /// Report the nodes, backtracks and restarts of each racer
     #[arg(long)]
     stats: bool,
+    /// Search on one thread, and write the first steps as an SVG that plays in a browser; N up to 64
+    #[arg(long, value_name = "FILE.svg", conflicts_with_all = ["proof", "each"])]
+    animate: Option<PathBuf>,
+    /// With --animate: the most steps to show [default: 500]
+    #[arg(long, value_name = "K", value_parser = parse_whole::<usize>, requires = "animate", allow_negative_numbers = true)]
+    steps: Option<usize>,
     /// Solve each of many boards in --input, or in standard input, and print a line for each
     #[arg(long, conflicts_with = "proof")]
     each: bool,
@@ -69,8 +78,15 @@ impl Solve {
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         let threads = self.limits.threads();
         let mut output = Output::open(self.output.as_deref(), &signals)?;
-        let mut proof = self.open_proof(&output, &signals)?;
-        let stake = proof.iter().map(Output::stake).find(|&stake| stake == Stake::File).unwrap_or(output.stake());
+        let mut proof = self.open_beside("--proof", self.proof.as_deref(), &output, &signals)?;
+        let animation = self.open_beside("--animate", self.animate.as_deref(), &output, &signals)?;
+        self.animate.iter().for_each(|path| extension::check_svg(path, "animation"));
+        let stake = proof
+            .iter()
+            .chain(&animation)
+            .map(Output::stake)
+            .find(|&stake| stake == Stake::File)
+            .unwrap_or(output.stake());
         let watch = Watch::start(signals, "solving", stake, remarks)?;
         let format = match self.named_format(&output)? {
             Some(Choice(format)) => format,
@@ -82,16 +98,17 @@ impl Solve {
         format.inspect(|format| extension::check_output(self.output.as_deref(), format.name(), &FORMATS));
 
         let solver = self.solver(&watch);
-        let report = match &mut proof {
+        let report = match (&mut proof, animation) {
             // The solver stops at a signal by itself. A closed pipe usually ends the command with status 0, which here
             // would claim a solution, so the error is wrapped to hide its kind.
-            Some(proof) => proof.despite_signals().write(|out| {
+            (Some(proof), _) => proof.despite_signals().write(|out| {
                 solver.solve_with_proof(&board, out).map_err(|error| match error {
                     Error::Io(error) => Error::Io(io::Error::other(error)),
                     other => other,
                 })
             })?,
-            None => solver.solve(&board)?,
+            (_, Some(file)) => self.animate(solver, &board, file, &watch, remarks)?,
+            (None, None) => solver.solve(&board)?,
         };
         let is_refuted = report.outcome == Outcome::NoSolution;
         proof.filter(|_| is_refuted).map_or(Ok(()), Output::finish)?;
@@ -110,6 +127,8 @@ impl Solve {
         drop(watch);
         if self.stats && format != Some(Format::Json) {
             say_stats(&report.stats);
+            let strategy = report.strategy;
+            report.stats.shortcut.inspect(|why| exit::say(&format!("a shortcut took the place of {strategy}: {why}")));
         }
         if let Some(path) = self.proof.as_ref().filter(|_| is_refuted) {
             remarks.say(format!("wrote a proof to {}", path.display()));
@@ -187,17 +206,50 @@ impl Solve {
         summary.verdict()
     }
 
-    fn open_proof(&self, output: &Output, signals: &Signals) -> Result<Option<Output>> {
-        let Some(path) = &self.proof else { return Ok(None) };
+    /// Opens the file of another `option` than `-o`.
+    fn open_beside(
+        &self,
+        option: &str,
+        path: Option<&Path>,
+        output: &Output,
+        signals: &Signals,
+    ) -> Result<Option<Output>> {
+        let Some(path) = path else { return Ok(None) };
         let is_same = |other: &PathBuf| path::absolute(other).ok() == path::absolute(path).ok();
-        let proof = Output::open(Some(path), signals)?;
-        if proof.stake() == Stake::File && self.output.iter().chain(&self.board.input).any(is_same) {
-            return Err(Exit::refused("--proof would replace the file of -o or --input: give it its own"));
+        let file = Output::open(Some(path), signals)?;
+        if file.stake() == Stake::File && self.output.iter().chain(&self.board.input).any(is_same) {
+            return Err(Exit::refused(format!("{option} would replace the file of -o or --input: give it its own")));
         }
-        if proof.is_standard() && output.is_standard() && matches!(self.format, Some(Choice(Some(Format::Json)))) {
-            return Err(Exit::refused("the proof and the JSON cannot both go to standard output: name a file for one"));
-        }
-        Ok(Some(proof))
+        let clash = match self.format {
+            _ if !file.is_standard() || !output.is_standard() => return Ok(Some(file)),
+            Some(Choice(Some(Format::Json))) if self.proof.is_some() => "the proof and the JSON",
+            Some(Choice(Some(_))) | None if self.animate.is_some() => "the animation and the solution",
+            _ => return Ok(Some(file)),
+        };
+        Err(Exit::refused(format!("{clash} cannot both go to standard output: name a file for one")))
+    }
+
+    /// The animation is written however the search ends, since some strategies would never end by themselves.
+    fn animate(
+        &self,
+        solver: Solver,
+        board: &Board,
+        mut file: Output,
+        watch: &Watch,
+        remarks: Remarks,
+    ) -> Result<SolveReport> {
+        let waiting = watch.hinting(Some(HINT), io::sink());
+        let animation = solver.threads(self.limits.threads.unwrap_or(1)).animate(board, self.steps.unwrap_or(STEPS))?;
+        drop(waiting);
+        watch.clear();
+        file.despite_signals().write(|out| self.board.illustrator().animation(out, &animation))?;
+        file.finish()?;
+        let steps = plural(animation.frames.len() as u64, "step");
+        remarks.say(match animation.is_whole {
+            true => format!("animated the whole search, which has {steps}"),
+            false => format!("animated the first {steps}: see --steps"),
+        });
+        Ok(animation.report)
     }
 
     fn remark(&self, solution: &Solution, report: &SolveReport, shows_first_columns: bool, remarks: Remarks) -> Result {

@@ -42,6 +42,18 @@ struct Cost {
     long_units: f64,
 }
 
+/// What a whole count is likely to take on one thread, and to give.
+pub(crate) struct Prediction {
+    pub(crate) nanoseconds: f64,
+    pub(crate) solutions: f64,
+}
+
+/// `None` where there is no [`Forecast`].
+pub(crate) fn predict(board: &Board) -> Option<Prediction> {
+    let forecast = Forecast::new(board)?;
+    Some(Prediction { nanoseconds: forecast.by_speed(None)[0].1, solutions: forecast.reduction.leaves })
+}
+
 impl<'a> Forecast<'a> {
     /// `None` if only domain reduction can take the board, or if its given queens clash.
     pub(super) fn new(board: &'a Board) -> Option<Self> {

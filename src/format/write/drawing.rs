@@ -20,7 +20,7 @@ pub(super) type Marks = [&'static str; 4];
 pub(super) const MATRIX: Marks = ["0", "0", "1", "1"];
 
 /// From a terminal's palette of 256: the backgrounds of light and dark squares, and a colour for each [`Content`].
-const SQUARE_COLOURS: [u8; 2] = [223, 180];
+pub(super) const SQUARE_COLOURS: [u8; 2] = [223, 180];
 const MARK_COLOURS: [u8; 4] = [137, 124, 16, 20];
 
 /// How [`Format::Board`](crate::format::Format::Board) marks its squares.

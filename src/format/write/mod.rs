@@ -1,9 +1,15 @@
-//! Writes solutions as text. The `export` module writes unsolved boards.
+//! Writes solutions as text. `export` writes unsolved boards, and `illustrator` heat maps, explanations and animations.
 
+mod animation;
+mod canvas;
 mod digits;
 mod dimacs;
 mod drawing;
+mod explanation;
 mod export;
+mod heatmap;
+mod illustrator;
+mod labels;
 mod opb;
 mod svg;
 
@@ -22,6 +28,7 @@ use crate::verify::Solution;
 
 pub use drawing::Style;
 pub use export::{Export, Exporter};
+pub use illustrator::{ExplanationFormat, HeatmapFormat, Illustrator};
 
 /// The most rows that are drawn square by square.
 const LARGEST_DRAWN: u32 = 5000;
@@ -239,7 +246,9 @@ impl Writer {
             let racers = report.stats.racers.iter();
             let racers = racers.map(|(name, effort)| format!(r#""{}":{{{}}}"#, name.escape_default(), fields(effort)));
             let racers = racers.collect::<Vec<_>>().join(",");
-            write!(out, r#","stats":{{{},"racers":{{{racers}}}}}"#, fields(&report.stats.total))?;
+            write!(out, r#","stats":{{{},"racers":{{{racers}}}"#, fields(&report.stats.total))?;
+            report.stats.shortcut.iter().try_for_each(|why| write!(out, r#","shortcut":"{}""#, why.name()))?;
+            out.write_all(b"}")?;
         }
         Ok(out.write_all(b"}\n")?)
     }

@@ -52,6 +52,13 @@ pub enum Uniformity {
     Near,
 }
 
+/// What matters more where tickets and tours can both draw samples. Tours are up to a thousand times as quick.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wish {
+    Exactness,
+    Speed,
+}
+
 pub(super) enum Source {
     Table(Table),
     /// With the work of a sample.
@@ -64,6 +71,7 @@ impl Source {
     /// The inner error says why the board has no solution. [`Stop::OutOfBudget`] means that no source suits it.
     pub(super) fn choose(
         puzzle: &Arc<Puzzle>,
+        wish: Wish,
         seed: u64,
         workers: &Workers,
         control: &Control,
@@ -82,7 +90,7 @@ impl Source {
             let end = filling.advance(10 * LISTING, table::MOST_SOLUTIONS, control)?;
             return Ok(from_table(filling.table, end.ok_or(Stop::OutOfBudget)?));
         }
-        Self::by_survey(puzzle, filling, seed, workers, control)
+        Self::by_survey(puzzle, filling, wish, seed, workers, control)
     }
 
     /// `None` if the board does not suit them.
@@ -108,6 +116,7 @@ impl Source {
     fn by_survey(
         puzzle: &Arc<Puzzle>,
         mut filling: Filling,
+        wish: Wish,
         seed: u64,
         workers: &Workers,
         control: &Control,
@@ -127,7 +136,8 @@ impl Source {
                 return Ok(from_table(filling.table, end));
             }
             let is_past_listing = count > table::MOST_SOLUTIONS as f64 && all.hits >= HITS_TO_JUDGE || best.is_some();
-            if is_past_listing && count <= MOST_FOR_TICKETS && !has_tried_tickets {
+            let are_tickets_due = wish == Wish::Exactness || best.is_none() && is_spent(&all, control);
+            if is_past_listing && are_tickets_due && count <= MOST_FOR_TICKETS && !has_tried_tickets {
                 has_tried_tickets = true;
                 if let Some(tickets) = Tickets::new(puzzle, tickets::MOST_LISTED, control)?
                     && tickets.len() as f64 <= MOST_LOSERS * count

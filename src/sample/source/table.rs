@@ -23,7 +23,7 @@ pub(crate) struct Table {
     free_rows: Vec<u32>,
     /// For each solution, the columns of the free rows.
     columns: Vec<u32>,
-    pub(super) len: usize,
+    pub(crate) len: usize,
 }
 
 impl Table {
@@ -51,7 +51,11 @@ impl Table {
 
     /// The table has a solution.
     pub(super) fn draw(&self, rng: &mut Xoshiro256PlusPlus) -> Result<Buffer<u32>> {
-        let own = &self.columns[rng.random_range(0..self.len) * self.free_rows.len()..];
+        self.solution(rng.random_range(0..self.len))
+    }
+
+    pub(crate) fn solution(&self, at: usize) -> Result<Buffer<u32>> {
+        let own = &self.columns[at * self.free_rows.len()..];
         self.puzzle.columns_with(self.free_rows.iter().zip(own).map(|(&row, &column)| (row, column).into()))
     }
 }

@@ -52,7 +52,7 @@ fn search(board: &Board, backend: Backend, last_squares: usize, walkers: usize) 
     let mut walkers: Vec<Walker> = (0..walkers).map(walker).collect();
     let mut found = BTreeSet::new();
     for turn in (0..walkers.len()).cycle() {
-        match walkers[turn].advance(&mut 20_000, &control).unwrap() {
+        match walkers[turn].advance(&mut 20_000, None, &control).unwrap() {
             Step::Found => {
                 let mut columns = puzzle.given_columns().unwrap();
                 walkers[turn].write(&mut columns);

@@ -15,7 +15,7 @@ use crate::runtime::control::{Control, Halt};
 use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::puzzle::Puzzle;
 use crate::search::taken::TakenDiagonals;
-use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
+use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree, View};
 
 /// The rows or the columns of the search. Everything else refers to them by their index here.
 #[derive(Default)]
@@ -196,6 +196,15 @@ impl Tree for Counted {
 
     fn node_cost(&self) -> u64 {
         40 * self.axes[Axis::Rows].lines.len() as u64 + 16
+    }
+
+    fn view(&self, path: &[Choice]) -> Option<View> {
+        let open = self.axes[Axis::Rows].lines.iter().flat_map(|&row| self.open_in(row)).map(|(square, _)| square);
+        Some(View { queens: path.iter().map(|&choice| self.square(choice)).collect(), open: Some(open.collect()) })
+    }
+
+    fn square_of(&self, choice: Choice) -> Option<Square> {
+        Some(self.square(choice))
     }
 }
 

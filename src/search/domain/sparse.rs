@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::runtime::control::{Control, Halt, STRETCH};
 use crate::runtime::memory;
 use crate::search::open::{COLUMN, Lines, OpenSquares};
-use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree};
+use crate::search::tree::{Choice, Cursor, DomainTree, Subject, Traceable, Tree, View};
 
 /// The squares of each line.
 pub(crate) struct Incidence {
@@ -261,6 +261,15 @@ impl Tree for Sparse {
     fn node_cost(&self) -> u64 {
         let lines = self.incidence.required.len() as u64;
         600 + 2 * lines + 80 * self.is_open.len() as u64 / lines.max(1)
+    }
+
+    fn view(&self, _: &[Choice]) -> Option<View> {
+        let open = (0..).zip(&self.is_open).filter(|(_, is_open)| **is_open).map(|(at, _)| self.incidence.square(at));
+        Some(View { queens: self.queens().collect(), open: Some(open.collect()) })
+    }
+
+    fn square_of(&self, choice: Choice) -> Option<Square> {
+        Some(self.incidence.square(choice as u32))
     }
 }
 

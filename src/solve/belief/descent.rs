@@ -18,7 +18,8 @@ use crate::search::domain::packed::packing::Packing;
 use crate::search::domain::packed::tree::Packed;
 use crate::search::domain::sparse::{Incidence, Mark, Sparse};
 use crate::search::open::OpenSquares;
-use crate::search::tree::{SLICE, Step, Walk};
+use crate::search::recorder::Action;
+use crate::search::tree::{SLICE, Step, Tree, View, Walk};
 use crate::simd::Backend;
 use crate::solve::racer::{Queens, Spent};
 
@@ -108,6 +109,7 @@ impl Descent {
     }
 
     pub(super) fn advance(&mut self, spent: &mut Spent, control: &Control) -> Result<Progress, Halt> {
+        spent.is_shortcut = self.is_certain;
         if !self.is_alive {
             return Ok(if self.is_certain { Progress::Exhausted } else { self.detour(spent) });
         }
@@ -155,12 +157,16 @@ impl Descent {
         self.decisions.push(Decision { mark: self.state.mark(), open, square: Some(best[0] as u32) });
         for (step, square) in best[..batch].iter().map(|&scored| scored as u32).enumerate() {
             control.check_at(step)?;
+            if !self.is_alive || !self.state.is_open[square as usize] {
+                continue;
+            }
             let mark = self.state.mark();
-            let is_tried = self.is_alive && self.state.is_open[square as usize];
-            spent.effort.nodes += u64::from(is_tried);
-            if is_tried && !self.state.put(square) {
-                spent.effort.backtracks += 1;
+            let queen = self.state.incidence.square(square);
+            if self.state.put(square) {
+                spent.count(Action::Place(queen), || self.view());
+            } else {
                 self.state.undo(mark);
+                spent.count(Action::Fail(queen), || self.view());
                 self.is_alive = self.state.forbid(square);
             }
         }
@@ -178,9 +184,16 @@ impl Descent {
         self.state.undo(decision.mark);
         self.beliefs.len = decision.open;
         self.rounds = ROUNDS_AFTER_DETOUR;
-        spent.effort.backtracks += u64::from(decision.square.is_some());
-        self.is_alive = decision.square.take().is_none_or(|square| self.state.forbid(square));
+        let chosen = decision.square.take();
+        if let Some(square) = chosen {
+            spent.count(Action::TakeBack(self.state.incidence.square(square)), || self.view());
+        }
+        self.is_alive = chosen.is_none_or(|square| self.state.forbid(square));
         Progress::Going
+    }
+
+    fn view(&self) -> View {
+        self.state.view(&[]).unwrap_or_default()
     }
 
     fn pack(&mut self) -> Option<LastRows> {
@@ -202,6 +215,7 @@ impl Descent {
     }
 
     fn search(&mut self, mut last_rows: LastRows, spent: &mut Spent) -> Progress {
+        spent.recorder().into_iter().for_each(|recorder| recorder.standing.extend(self.state.queens()));
         let (step, used) = spent.walk(&mut last_rows.tree, &mut last_rows.walk);
         last_rows.budget = last_rows.budget.saturating_sub(used);
         let found = (step == Step::Found)

@@ -17,7 +17,9 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::Action;
 use crate::search::remainder::Remainder;
+use crate::search::tree::View;
 
 use descent::{Descent, Progress};
 
@@ -101,7 +103,7 @@ impl Racer<Queens> for Belief {
             Progress::Exhausted if self.placed.is_empty() => Turn::Refuted(Reason::Exhausted),
             Progress::Exhausted | Progress::Stuck => {
                 self.restarts += 1;
-                spent.effort.restarts += 1;
+                spent.count(Action::Restart, View::default);
                 self.placed.clear();
                 self.remainder = Remainder::new(&self.puzzle, self.required.as_ref(), control)?;
                 return Ok(Turn::Undecided);

@@ -35,9 +35,10 @@ use crate::runtime::workers::Workers;
 use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::domain::counted::Counted;
 use crate::search::puzzle::Puzzle;
+use crate::search::recorder::{Action, Recorder};
 use crate::search::taken::TakenDiagonals;
 use crate::search::tiny::Tiny;
-use crate::search::tree::{SLICE, Step, Tree, Walk};
+use crate::search::tree::{SLICE, Step, Tree, View, Walk};
 
 use strokes::VACANT;
 
@@ -181,6 +182,18 @@ impl Restarts {
         Ok(drawn)
     }
 
+    /// Step 2 has tried these `rows`, in this order.
+    fn record_scatter(&self, recorder: &mut Recorder, rows: &[u32]) {
+        for (at, &row) in rows.iter().enumerate().filter(|&(_, &row)| self.columns[row as usize] != VACANT) {
+            let so_far = self.queens().into_iter().filter(|queen| !rows[at + 1..].contains(&queen.row));
+            recorder.add(Action::Place(Square::new(row, self.columns[row as usize])), || View::of_queens(so_far));
+        }
+    }
+
+    fn queens(&self) -> Vec<Square> {
+        (0..).zip(self.columns.iter().copied()).filter(|&(_, column)| column != VACANT).map(Square::from).collect()
+    }
+
     fn lift_at_random(&mut self, count: usize) {
         let free = self.puzzle.free() as u32;
         if self.open[Axis::Rows].len() + count >= free as usize {
@@ -207,6 +220,7 @@ impl Restarts {
     /// A slice of step 3.
     fn search(&mut self, mut last: LastRows, spent: &mut Spent, control: &Control) -> Result<Turn, Halt> {
         let slice = SLICE.max(last.tree.node_cost()).min(last.budget);
+        spent.recorder().into_iter().for_each(|recorder| recorder.standing = self.queens());
         let (step, _) = spent.walk_for(slice, &mut last.tree, &mut last.walk);
         last.budget -= slice;
         match step {
@@ -237,7 +251,13 @@ impl Restarts {
 
     fn search_whole(&mut self, spent: &mut Spent) -> Turn {
         let mut tiny = Tiny::new(&self.puzzle.board);
-        let columns = tiny.search(|choices| self.rng.random_range(0..choices), |columns| Break(columns.to_vec()));
+        let pick = |choices| self.rng.random_range(0..choices);
+        let found = |columns: &[u32]| Break(columns.to_vec());
+        let columns = match spent.recorder() {
+            Some(recorder) => tiny.search_showing(pick, found, |action, view| recorder.add(action, view)),
+            None => tiny.search(pick, found),
+        };
+        spent.is_shortcut = true;
         spent.effort += tiny.effort;
         spent.work += 200 + 20 * tiny.effort.nodes;
         columns.map_or(Turn::Refuted(Reason::Exhausted), |columns| Turn::Solved(Buffer::Heap(columns)))
@@ -309,14 +329,21 @@ impl Racer for Restarts {
             self.start(workers, control)?;
             spent.work += 10 * u64::from(self.puzzle.n());
         }
-        spent.effort.restarts += u64::from(self.attempts > 0);
+        if self.attempts > 0 {
+            spent.count(Action::Restart, || View::of_queens(self.queens()));
+        }
         self.attempts += 1;
+        let rows_in_turn = spent.recorder().map(|_| self.open[Axis::Rows].clone());
         spent.work += 4 * self.scatter(control)?;
+        if let Some((recorder, rows)) = spent.recorder().zip(rows_in_turn) {
+            self.record_scatter(recorder, &rows);
+        }
         spent.effort.nodes += (waiting - self.open[Axis::Rows].len()) as u64;
         if self.open[Axis::Rows].is_empty() {
             return Ok(self.solved());
         }
         self.lift_at_random(LIFT + 2 * self.attempts);
+        spent.count(Action::Lift, || View::of_queens(self.queens()));
         self.last_rows = Some(self.start_last_rows(spent, control)?);
         Ok(Turn::Undecided)
     }

@@ -7,7 +7,7 @@ use super::layout::{ATTACKS, FIRST, GUARDS, words};
 use super::packing::Packing;
 use crate::board::square::Square;
 use crate::search::diagonal_sums::bound::Narrowing;
-use crate::search::tree::{Choice, Cursor, DomainTree, Notes, Subject, Sum, Traceable, Tree};
+use crate::search::tree::{Choice, Cursor, DomainTree, Notes, Subject, Sum, Traceable, Tree, View};
 use crate::simd::{Backend, CacheLine, ones, with_simd};
 
 pub(crate) struct Packed {
@@ -82,6 +82,17 @@ impl Tree for Packed {
 
     fn node_cost(&self) -> u64 {
         self.packing.layout.words as u64 * if self.packing.bound.is_some() { 48 } else { 16 }
+    }
+
+    fn view(&self, _: &[Choice]) -> Option<View> {
+        // A queen, chosen or forced, is the one open square of her row.
+        let open: Vec<Square> = self.open().map(|(square, _)| square).collect();
+        let alone = open.chunk_by(|a, b| a.row == b.row).filter(|row| row.len() == 1);
+        Some(View { queens: alone.map(|row| row[0]).collect(), open: Some(open) })
+    }
+
+    fn square_of(&self, choice: Choice) -> Option<Square> {
+        Some(self.packing.layout.squares[choice as usize])
     }
 }
 

@@ -1,0 +1,51 @@
+//! How people are told of rows, columns and squares.
+
+use std::cmp::Reverse;
+
+use crate::board::square::{Base, Square};
+
+/// The names on a board of some size.
+#[derive(Clone, Copy)]
+pub(super) enum Labels {
+    Numbers(Base),
+    /// On a board of so many rows, up to 26: ranks from 1 at the bottom, and files from `a`.
+    Chess(u32),
+}
+
+impl Labels {
+    pub(super) fn row(self, row: u32) -> String {
+        match self {
+            Labels::Numbers(base) => base.number(row).to_string(),
+            Labels::Chess(n) => (n - row).to_string(),
+        }
+    }
+
+    pub(super) fn column(self, column: u32) -> String {
+        match self {
+            Labels::Numbers(base) => base.number(column).to_string(),
+            Labels::Chess(_) => char::from(b'a' + column as u8).into(),
+        }
+    }
+
+    /// The names of squares that are in row order, in the order in which their readers expect them.
+    pub(super) fn squares(self, squares: &[Square]) -> impl ExactSizeIterator<Item = String> {
+        let mut squares = squares.to_vec();
+        if matches!(self, Labels::Chess(_)) {
+            squares.sort_by_key(|square| (square.column, Reverse(square.row)));
+        }
+        squares.into_iter().map(move |square| self.square(square))
+    }
+
+    pub(super) fn square(self, square: Square) -> String {
+        match self {
+            Labels::Numbers(base) => format!("({})", square.display(base)),
+            Labels::Chess(_) => self.column(square.column) + &self.row(square.row),
+        }
+    }
+}
+
+/// A count and its noun.
+pub(super) fn plural(count: impl Into<u128>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
