@@ -11,6 +11,7 @@ mod families;
 mod lab;
 mod long;
 mod measure;
+mod pictures;
 mod proofs;
 mod read;
 mod sample;
@@ -25,7 +26,7 @@ use clap::Parser;
 #[derive(Parser)]
 struct Options {
     /// Groups to run: solve, billion, count, twenty, colours, large, choice, boards, proofs, drawn, diagonals,
-    /// tight, approximate, samples, long, shards, threads, each, lab, read [default: all]
+    /// tight, approximate, samples, pictures, long, shards, threads, each, lab, read [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c, shuffle.c, to_cnf.py, milp.py and speedup.py
     #[arg(long)]
@@ -55,7 +56,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 20] = [
+const GROUPS: [Group; 21] = [
     ("solve", solve::run),
     ("billion", solve::billion),
     ("count", count::run),
@@ -70,6 +71,7 @@ const GROUPS: [Group; 20] = [
     ("tight", tight::run),
     ("approximate", sample::approximate),
     ("samples", sample::samples),
+    ("pictures", pictures::run),
     ("long", long::run),
     ("shards", long::shards),
     ("threads", threads::run),

@@ -271,7 +271,7 @@ impl LimitReport {
         .render(format)
     }
 
-    /// An SVG of each strategy's time against N, on logarithmic axes.
+    /// An SVG of each strategy's time against N: one chart up to 100, and one for the larger sizes.
     ///
     /// # Errors
     /// [`Error::Internal`] if drawing fails.

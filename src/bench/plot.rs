@@ -1,5 +1,7 @@
 //! Draws the plots as SVG. Each has its own white background, so it reads the same on light and dark pages.
 
+use std::ops::RangeInclusive;
+
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
@@ -32,8 +34,13 @@ const WIDTH: i32 = 860;
 /// The height without the legend, and that of one of its lines.
 const HEIGHT: i32 = 540;
 const LINE: i32 = 24;
+/// The height of a second chart.
+const SEQUEL: i32 = 440;
+/// The largest N of a ladder's first chart, and the neighbours on each side that a point of its lines is the median of.
+const SMALL: f64 = 100.0;
+const NEIGHBOURS: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Curve {
     pub(super) name: String,
     pub(super) colour: usize,
@@ -86,14 +93,22 @@ pub(super) struct Plot {
     curves: Vec<Curve>,
     /// The radius of the dot on each point, or 0 for no dots.
     dot: u32,
+    /// Whether a line follows the trend of its dots, and not each of them.
+    is_smoothed: bool,
+    /// A second chart, below this one, with the same curves.
+    sequel: Option<Box<Plot>>,
 }
 
 impl Plot {
+    fn new(axes: [Axis; 2], reference: Option<(&'static str, [Point; 2])>, curves: Vec<Curve>, dot: u32) -> Self {
+        Plot { axes, reference, curves, dot, is_smoothed: false, sequel: None }
+    }
+
     pub(super) fn speedup(curves: Vec<Curve>) -> Self {
         let most = Curve::xs(&curves).fold(1.0, f64::max);
         let axes =
             [Axis::linear("threads", [most]).whole(), Axis::linear("speed-up", Curve::ys(&curves).chain([most]))];
-        Plot { axes, reference: Some(("ideal", [(0.0, 0.0), (most, most)])), curves, dot: 4 }
+        Plot::new(axes, Some(("ideal", [(0.0, 0.0), (most, most)])), curves, 4)
     }
 
     pub(super) fn times(curves: Vec<Curve>) -> Self {
@@ -101,13 +116,25 @@ impl Plot {
             Axis::logarithmic("threads", Curve::xs(&curves)).whole(),
             Axis::logarithmic("seconds", Curve::ys(&curves)),
         ];
-        Plot { axes, reference: None, curves, dot: 4 }
+        Plot::new(axes, None, curves, 4)
     }
 
+    /// The small sizes get a chart of their own. They are many, and their times jump from one N to the next.
     pub(super) fn ladder(curves: Vec<Curve>, budget: Option<f64>) -> Self {
-        let x = Axis::logarithmic("N", Curve::xs(&curves).chain([4.0, 10.0]));
-        let reference = budget.map(|budget| ("budget", [(x.ends.start, budget), (x.ends.end, budget)]));
-        Plot { axes: [x, Axis::logarithmic("seconds", Curve::ys(&curves).chain(budget))], reference, curves, dot: 2 }
+        let part = |sizes: RangeInclusive<f64>| -> Vec<Curve> {
+            let within = |curve: &Curve| curve.points.iter().copied().filter(|at| sizes.contains(&at.0)).collect();
+            curves.iter().map(|curve| Curve { points: within(curve), ..curve.clone() }).collect()
+        };
+        let chart = |x: Axis, curves: Vec<Curve>| {
+            let reference = budget.map(|budget| ("budget", [(x.ends.start, budget), (x.ends.end, budget)]));
+            Plot::new([x, Axis::logarithmic("seconds", Curve::ys(&curves).chain(budget))], reference, curves, 2)
+        };
+        let small = part(0.0..=SMALL);
+        let large = part(SMALL..=f64::MAX);
+        let has_large = Curve::xs(&large).any(|n| n > SMALL);
+        let sequel = has_large.then(|| chart(Axis::logarithmic("N, from 100", Curve::xs(&large)), large).into());
+        let x = Axis::linear("N, up to 100: a dot for each size, and their running median", Curve::xs(&small)).whole();
+        Plot { is_smoothed: true, sequel, ..chart(x, small) }
     }
 
     pub(super) fn unsolved(curves: Vec<Curve>) -> Self {
@@ -115,13 +142,14 @@ impl Plot {
         let least = Curve::ys(&curves).filter(|&share| share > 0.0).fold(0.1, f64::min);
         let y = Axis::logarithmic("share still unsolved", [least / 1.5, 1.0]);
         let reference = cut.reduce(f64::min).map(|cut| ("timeout", [(cut, y.ends.start), (cut, y.ends.end)]));
-        Plot { axes: [Axis::logarithmic("seconds", Curve::xs(&curves)), y], reference, curves, dot: 0 }
+        Plot::new([Axis::logarithmic("seconds", Curve::xs(&curves)), y], reference, curves, 0)
     }
 
     pub(super) fn svg(&self, title: &str, subtitle: &str) -> Result<String> {
         let mut svg = String::new();
         let places = self.legend_places();
-        let height = HEIGHT + places.last().map_or(0, |place| place.1) + LINE;
+        let sequel_height = if self.sequel.is_some() { SEQUEL } else { 0 };
+        let height = HEIGHT + sequel_height + places.last().map_or(0, |place| place.1) + LINE;
         let paint = |svg| {
             let root = SVGBackend::with_string(svg, (WIDTH as u32, height as u32)).into_drawing_area();
             root.fill(&WHITE)?;
@@ -131,6 +159,8 @@ impl Plot {
                 |text: &str, size: usize| (FONT, size.min(1750 / text.chars().count().max(1)) as u32).into_font();
             let above = above.margin(12, 0, 0, 0).titled(title, font(title, 26))?;
             self.chart(&above.titled(subtitle, font(subtitle, 17).color(&GREY))?)?;
+            let (between, below) = below.split_vertically(sequel_height);
+            self.sequel.iter().try_for_each(|sequel| sequel.chart(&between))?;
             self.legend(&below, &places)?;
             root.present()
         };
@@ -164,13 +194,14 @@ impl Plot {
                 let bar = [(x - 7, low), (x + 7, low), (x, low), (x, high), (x - 7, high), (x + 7, high)];
                 area.draw(&PathElement::new(bar, style.stroke_width(1)))?;
             }
+            let paint = style.color.mix(if self.is_smoothed { 0.3 } else { 1.0 }).filled();
             for &point in points.iter().filter(|_| self.dot > 0) {
-                area.draw(&Circle::new(point, self.dot, style.filled()))?;
+                area.draw(&Circle::new(point, self.dot, paint))?;
             }
             if let Some(&end) = points.last().filter(|_| curve.is_cut) {
                 area.draw(&Cross::new(end, 6, style))?;
             }
-            line(area, curve, points)?;
+            line(area, curve, if self.is_smoothed { running_median(&points) } else { points })?;
         }
         Ok(())
     }
@@ -202,6 +233,16 @@ impl Plot {
         }
         Ok(())
     }
+}
+
+/// Near the ends, the window shrinks on both sides, so that a steady rise keeps its shape.
+fn running_median(points: &[(i32, i32)]) -> Vec<(i32, i32)> {
+    let median = |at: usize| {
+        let reach = NEIGHBOURS.min(at).min(points.len() - 1 - at);
+        let mut heights: Vec<i32> = points[at - reach..=at + reach].iter().map(|point| point.1).collect();
+        (points[at].0, *heights.select_nth_unstable(reach).1)
+    };
+    (0..points.len()).map(median).collect()
 }
 
 fn style(curve: &Curve) -> ShapeStyle {

@@ -17,9 +17,10 @@ use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
 use crate::verify::Weighting;
 
-/// The look for a pigeonhole gets so many rounds, on no more than so many squares. That takes under a second.
+/// The look for a pigeonhole gets so many rounds. With more free rows than this, it takes only the tight lines. So it
+/// costs some milliseconds.
 const ROUNDS: usize = 64;
-const MOST_SQUARES: usize = 1 << 20;
+const MOST_ROWS: usize = 128;
 
 /// Queens for each of these lines, or the reason why they cannot all get one. `None` if the `work` ran out first.
 ///
@@ -58,7 +59,7 @@ pub(crate) fn cover(
 /// Some rows or columns whose open squares lie in fewer other lines, if a short look finds such. The given queens do
 /// not clash.
 pub(crate) fn pigeonhole(puzzle: &Arc<Puzzle>, control: &Control) -> Result<Option<Weighting>, Halt> {
-    let is_small = puzzle.free().saturating_mul(puzzle.free()) <= MOST_SQUARES;
+    let is_small = puzzle.free() <= MOST_ROWS;
     let lines: Required = if is_small { None } else { Remainder::new(puzzle, None, control)?.tight_lines(control)? };
     if !is_small && lines.is_none() {
         return Ok(None);

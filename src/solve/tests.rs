@@ -85,7 +85,7 @@ fn decide<T>(racer: &mut impl Racer<T>, turns: u32) -> Option<Turn<T>> {
 
 fn refutation(board: &Board, required: &Required) -> Option<Weighting> {
     let mut weights = Weights::new(&puzzle_of(board), required, &Control::default()).unwrap().unwrap();
-    match decide(&mut weights, 2000) {
+    match decide::<()>(&mut weights, 2000) {
         Some(Turn::Refuted(Reason::Weights(weighting))) => Some(weighting),
         _ => None,
     }

@@ -11,6 +11,7 @@ use pyo3::types::{PyInt, PyString};
 
 use crate::arguments::{self, Whole};
 use crate::calls::raise;
+use crate::files::written;
 use crate::text::Source;
 
 /// The most rows that a notebook draws, and the most numbers that `repr` shows.
@@ -71,9 +72,7 @@ pub(crate) struct Board(pub(crate) Arc<n_queens::Board>);
 
 impl Board {
     fn text(&self, format: Export) -> PyResult<String> {
-        let mut text = Vec::new();
-        Exporter::new(format).write(&mut text, &self.0).map_err(raise)?;
-        Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
+        written(|text| Exporter::new(format).write(text, &self.0))
     }
 }
 

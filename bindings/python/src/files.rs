@@ -1,4 +1,4 @@
-//! Writes a file atomically: it gets its name only once it is complete.
+//! Where the library's writers write: to a string, or to a file that gets its name only once it is complete.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -6,6 +6,16 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use n_queens::{CancelToken, Result};
+use pyo3::PyResult;
+
+use crate::calls::raise;
+
+/// What `write` writes, without its last line end.
+pub(crate) fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> PyResult<String> {
+    let mut text = Vec::new();
+    write(&mut text).map_err(raise)?;
+    Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
+}
 
 /// A file whose writes fail once the token is cancelled.
 pub(crate) struct NewFile<'a>(&'a File, &'a CancelToken);

@@ -1,12 +1,15 @@
 //! The Python module `n_queens`. The comments on its items are their docstrings.
 #![expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 
+mod animate;
 mod arguments;
 mod board;
 mod calls;
 mod count;
 mod each;
+mod explain;
 mod files;
+mod heatmap;
 mod origin;
 mod outcomes;
 mod sample;
@@ -88,11 +91,17 @@ fn define(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(count::estimate, module)?)?;
     module.add_function(wrap_pyfunction!(sample::approximate, module)?)?;
     module.add_function(wrap_pyfunction!(sample::sample, module)?)?;
+    module.add_function(wrap_pyfunction!(heatmap::heatmap, module)?)?;
+    module.add_function(wrap_pyfunction!(explain::explain, module)?)?;
+    module.add_function(wrap_pyfunction!(animate::animate, module)?)?;
     module.add_function(wrap_pyfunction!(list, module)?)?;
     module.add_function(wrap_pyfunction!(verify::verify, module)?)?;
     module.add_function(wrap_pyfunction!(export, module)?)?;
     module.add_class::<Board>()?;
     module.add_class::<Solution>()?;
+    module.add_class::<heatmap::Heatmap>()?;
+    module.add_class::<explain::Explanation>()?;
+    module.add_class::<animate::Animation>()?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     PySequence::register::<Solution>(module.py())
 }

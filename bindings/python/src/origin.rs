@@ -23,7 +23,7 @@ impl Origin {
         Origin(report.strategy.name().into(), report.seed, report.stats.racers.iter().map(racer).collect())
     }
 
-    /// A dict with the same fields as `stats` in the command's JSON.
+    /// A dict with the same counts as `stats` in the command's JSON.
     pub(crate) fn stats<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let fields = |counts: [u64; 3]| {
             let fields = PyDict::new(py);

@@ -16,7 +16,7 @@ use crate::solution::Solution;
 /// An empty board up to this size is solved before anybody could press Ctrl-C.
 const INSTANT: u32 = 1 << 21;
 
-fn solver(strategy: Strategy, seed: Option<Whole<u64>>) -> Solver {
+pub(crate) fn solver(strategy: Strategy, seed: Option<Whole<u64>>) -> Solver {
     seed.into_iter().fold(Solver::new().strategy(strategy), |solver, seed| solver.seed(seed.0))
 }
 

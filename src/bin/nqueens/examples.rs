@@ -6,10 +6,9 @@ pub const ALL: &str = "Examples:
   nqueens help solve                    more on one subcommand";
 
 pub const SOLVE: &str = "Examples:
-  nqueens solve 8 --queen b4 --block 0,3        complete a board
-  nqueens solve 1e6 --seed 7 -o board.txt       a large one, into a file
-  seq 4 12 | nqueens solve --each --stats       many boards, and the work that they took
-  nqueens solve 8 --strategy dfs --animate dfs.svg    watch the search in a browser";
+  nqueens solve 8 --queen b4 --block 0,3 --animate a.svg    complete a board, and show how
+  nqueens solve 1e6 --seed 7 -o board.txt                   a large one, into a file
+  seq 4 12 | nqueens solve --each --stats                   many boards, and the work that they took";
 
 pub const COUNT: &str = "Examples:
   nqueens count 8 --queen a1 --queen b5 --limit 2           1 if this puzzle has just one solution

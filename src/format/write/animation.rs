@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::canvas::{self, Canvas, RED, outline, shape};
+use super::canvas::{self, Canvas, RED, SHADE, outline, shape};
 use super::labels::{Labels, plural};
 use crate::board::Board;
 use crate::board::square::Square;
@@ -24,7 +24,7 @@ const LAST_SCENE: usize = 5000;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Thing {
     Closed(Square),
-    /// A frame round a square that the step has changed.
+    /// A square that the step has changed.
     Latest(Square),
     Queen(Square),
     /// A queen who is taken back at once, or stands on a blocked square.
@@ -77,7 +77,7 @@ pub(super) fn svg(out: &mut impl Write, animation: &Animation, labels: Labels) -
         }
         io::Result::Ok(())
     };
-    writeln!(out, r##"<g fill="#222" fill-opacity=".45">"##)?;
+    writeln!(out, "<g {SHADE}>")?;
     in_layer(out, true)?;
     writeln!(out, "</g>")?;
     canvas::constraints(out, board, board.queens())?;

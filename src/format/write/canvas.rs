@@ -18,6 +18,8 @@ pub(super) const SHAPES: &str = r##"<defs>
 <path id="cross" d="M.28.28l.44.44m0-.44l-.44.44" stroke-width=".07"/>
 <g id="blocked"><path d="M0 0h1v1H0z" fill="#555"/><use href="#cross" stroke="#ddd"/></g>
 </defs>"##;
+/// The paint of closed squares. It is grey, so that no shaded light square looks like an open dark one.
+pub(super) const SHADE: &str = r##"fill="#6b7785" fill-opacity=".85""##;
 /// The colour of whatever has gone wrong.
 pub(super) const RED: &str = "#d01c1c";
 

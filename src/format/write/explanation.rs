@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::canvas::{self, Canvas, RED, outline, shape};
+use super::canvas::{self, Canvas, RED, SHADE, outline, shape};
 use super::drawing::{SQUARE_COLOURS, Style};
 use super::labels::{Labels, plural};
 use crate::board::Board;
@@ -232,8 +232,8 @@ pub(super) fn svg(out: &mut impl Write, explanation: &Explanation, labels: Label
     let canvas = Canvas::new(n, labels);
     let mut sentences = sentences(explanation, labels);
     sentences.push(match explanation.finding {
-        Finding::Solved(_) => "Green is forced, a red cross impossible, violet undecided, and a shaded square attacked.".into(),
-        _ => "Red marks those lines and their open squares. A shaded square is attacked, and a pale queen is not to blame.".into(),
+        Finding::Solved(_) => "Green is forced, a red cross impossible, violet undecided, and grey attacked.".into(),
+        _ => "Red marks those lines and their open squares. Grey is attacked, and a pale queen is not to blame.".into(),
     });
     let caption = canvas.wrap(&sentences);
     canvas.begin(out, &sentences[0], caption.len())?;
@@ -245,7 +245,7 @@ pub(super) fn svg(out: &mut impl Write, explanation: &Explanation, labels: Label
             (0..).zip(&marks).filter(|&(_, &mark)| mark == wanted).map(|(column, _)| Square::new(row, column)).collect()
         };
         let fills = [
-            (Mark::Attacked, r##"fill="#222" opacity=".35""##),
+            (Mark::Attacked, SHADE),
             (Mark::Forced, r##"fill="#1a7f37""##),
             (Mark::Undecided, r##"fill="#a371f7""##),
             (Mark::Impossible, r##"fill="#ffd7d5""##),
@@ -258,13 +258,15 @@ pub(super) fn svg(out: &mut impl Write, explanation: &Explanation, labels: Label
         }
         let shapes = [
             (Mark::Forced, "crown", r##" fill="#fff""##.into()),
-            (Mark::Spared, "crown", r##" fill="#1f5fbf" opacity=".35""##.into()),
             (Mark::Impossible, "cross", format!(r#" stroke="{RED}""#)),
         ];
         for (mark, name, attributes) in shapes {
             with(mark).into_iter().try_for_each(|square| writeln!(out, "{}", shape(name, square, &attributes)))?;
         }
         given.extend(with(Mark::Given));
+    }
+    for queen in board.queens().filter(|queen| given.binary_search(queen).is_err()) {
+        writeln!(out, "{}", shape("crown", queen, r##" fill="#fff" opacity=".55""##))?;
     }
     canvas::constraints(out, board, given.into_iter())?;
     if let Finding::NoSolution(core) = &explanation.finding {

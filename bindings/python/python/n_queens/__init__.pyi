@@ -5,17 +5,23 @@ from typing import IO, Any, Literal, Self, SupportsIndex, TypeAlias, TypedDict, 
 from ._report import Approximation, Report, Samples
 
 __all__ = [
+    "Animation",
     "Approximation",
     "Board",
+    "Explanation",
+    "Heatmap",
     "Report",
     "Samples",
     "Solution",
     "__version__",
+    "animate",
     "approximate",
     "count",
     "count_each",
     "estimate",
+    "explain",
     "export",
+    "heatmap",
     "sample",
     "solutions",
     "solve",
@@ -44,6 +50,11 @@ class _Effort(TypedDict):
 
 class _Stats(_Effort):
     racers: dict[str, _Effort]
+
+class _Core(TypedDict):
+    queens: list[tuple[int, int]]
+    rows: list[int]
+    columns: list[int]
 
 class _Estimate(TypedDict):
     n: int
@@ -121,6 +132,59 @@ class Solution(Sequence[int]):
     def to_matrix(self) -> list[list[int]]: ...
     def to_json(self) -> str: ...
     def _repr_svg_(self) -> str | None: ...
+
+@final
+class Heatmap:
+    @property
+    def n(self) -> int: ...
+    @property
+    def exact(self) -> bool: ...
+    @property
+    def shares(self) -> list[list[float]]: ...
+    @property
+    def counts(self) -> list[list[int]] | None: ...
+    @property
+    def samples(self) -> int: ...
+    @property
+    def seed(self) -> int | None: ...
+    @property
+    def standard_error(self) -> float: ...
+    def render(self, format: Literal["table", "csv", "json", "svg"] = "table", *, base: Literal[0, 1] = 0) -> str: ...
+    def _repr_svg_(self) -> str: ...
+
+@final
+class Explanation:
+    @property
+    def status(self) -> Literal["solved", "none"]: ...
+    @property
+    def forced(self) -> list[tuple[int, int]] | None: ...
+    @property
+    def impossible(self) -> list[tuple[int, int]] | None: ...
+    @property
+    def undecided(self) -> list[tuple[int, int]] | None: ...
+    @property
+    def core(self) -> _Core | None: ...
+    @property
+    def minimal(self) -> bool | None: ...
+    def render(
+        self, format: Literal["text", "json", "svg"] = "text", *, base: Literal[0, 1] = 0, chess: bool = False
+    ) -> str: ...
+    def _repr_svg_(self) -> str | None: ...
+
+@final
+class Animation:
+    @property
+    def status(self) -> Literal["solved", "none", "gave-up"]: ...
+    @property
+    def solution(self) -> Solution | None: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def stats(self) -> _Stats: ...
+    @property
+    def shortcut(self) -> Literal["clash", "size", "domain"] | None: ...
+    def render(self, *, base: Literal[0, 1] = 0, chess: bool = False) -> str: ...
+    def _repr_svg_(self) -> str: ...
 
 def solve(
     n: _Board,
@@ -201,6 +265,37 @@ def sample(
     threads: int | None = None,
     timeout: float | None = None,
 ) -> Samples: ...
+def heatmap(
+    n: _Board,
+    *,
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
+    samples: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Heatmap | None: ...
+def explain(
+    n: _Board,
+    *,
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Explanation: ...
+def animate(
+    n: _Board,
+    *,
+    queens: _Squares = None,
+    blocked: _Squares = None,
+    diagonals: _Diagonals = None,
+    strategy: _Strategy = "race",
+    steps: int = 500,
+    seed: int | None = None,
+    timeout: float | None = None,
+) -> Animation: ...
 def solutions(
     n: _Board,
     *,

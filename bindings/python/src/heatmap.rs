@@ -1,0 +1,112 @@
+//! `heatmap`, and its result.
+
+use n_queens::format::{HeatmapFormat, Illustrator};
+use n_queens::sample::Mapped;
+use n_queens::{CancelToken, HeatMapper};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::board::{Given, Marks};
+use crate::calls::{gave_up, interruptibly, raise};
+use crate::files::written;
+
+/// Each square's share of the solutions of a board of up to 5,000 rows, as a `Heatmap`, or None where there are none.
+///
+/// It is exact where that is quick. Elsewhere, or if `samples` is given, it rests on uniform samples. At its `timeout`
+/// it maps the samples that it has, and raises TimeoutError if it has none.
+#[pyfunction]
+#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, samples=None, seed=None, threads=None, timeout=None))]
+pub(crate) fn heatmap<'py>(
+    n: &Bound<'py, PyAny>,
+    queens: Given<'py>,
+    blocked: Given<'py>,
+    diagonals: Given<'py>,
+    samples: Option<Whole<u64>>,
+    seed: Option<Whole<u64>>,
+    threads: Option<Whole<usize>>,
+    timeout: Option<Timeout>,
+) -> PyResult<Option<Heatmap>> {
+    let board = Marks(queens, blocked, diagonals).on(n)?;
+    let token = CancelToken::new();
+    let mapper = samples.into_iter().fold(HeatMapper::new(), |mapper, samples| mapper.samples(samples.0));
+    let mapper = seed.into_iter().fold(mapper, |mapper, seed| mapper.seed(seed.0));
+    let mapper = with_limits!(mapper, threads, timeout, token);
+    match interruptibly(n.py(), &token, || mapper.map(&board))?.map_err(raise)?.outcome {
+        Mapped::Heatmap(map) => Ok(Some(Heatmap(map))),
+        Mapped::NoSolution(_) => Ok(None),
+        Mapped::GaveUp(why) => Err(gave_up(why)),
+        other => Err(PyRuntimeError::new_err(format!("an unknown outcome: {other:?}"))),
+    }
+}
+
+/// What `heatmap` found. It prints as a table, and a notebook draws it.
+#[pyclass(frozen, module = "n_queens")]
+pub(crate) struct Heatmap(n_queens::sample::Heatmap);
+
+impl Heatmap {
+    fn rows<T>(&self, value: impl Fn(u32, u32) -> T) -> Vec<Vec<T>> {
+        (0..self.n()).map(|row| (0..self.n()).map(|column| value(row, column)).collect()).collect()
+    }
+}
+
+#[pymethods]
+impl Heatmap {
+    /// The number of rows, and of columns.
+    #[getter]
+    fn n(&self) -> u32 {
+        self.0.board().n()
+    }
+
+    /// Whether it rests on all solutions, and not on samples.
+    #[getter]
+    fn exact(&self) -> bool {
+        self.0.sampling().is_none()
+    }
+
+    /// A list for each row, of shares from 0 to 1.
+    #[getter]
+    fn shares(&self) -> Vec<Vec<f64>> {
+        self.rows(|row, column| self.0.share(row, column))
+    }
+
+    /// A list for each row, of the solutions that use each square. None unless it is exact.
+    #[getter]
+    fn counts(&self) -> Option<Vec<Vec<Option<u128>>>> {
+        self.exact().then(|| self.rows(|row, column| self.0.count(row, column)))
+    }
+
+    /// How many solutions were drawn. It is 0 for an exact map.
+    #[getter]
+    fn samples(&self) -> u64 {
+        self.0.sampling().map_or(0, |sampling| sampling.samples)
+    }
+
+    /// The seed of the samples, if there are any.
+    #[getter]
+    fn seed(&self) -> Option<u64> {
+        self.0.sampling().map(|sampling| sampling.seed)
+    }
+
+    /// The largest standard error of a share.
+    #[getter]
+    fn standard_error(&self) -> f64 {
+        self.0.standard_error()
+    }
+
+    /// The map as the command writes it: as "table", "csv", "json" or "svg".
+    #[pyo3(signature = (format="table", *, base=Whole(0)), text_signature = "($self, format='table', *, base=0)")]
+    fn render(&self, format: &str, base: Whole<usize>) -> PyResult<String> {
+        let format: HeatmapFormat = format.parse().map_err(raise)?;
+        let illustrator = Illustrator::new().base(arguments::base(base)?);
+        written(|text| illustrator.heatmap(text, &self.0, format))
+    }
+
+    fn __repr__(&self) -> PyResult<String> {
+        self.render("table", Whole(0))
+    }
+
+    fn _repr_svg_(&self) -> PyResult<String> {
+        self.render("svg", Whole(0))
+    }
+}
