@@ -5,5 +5,8 @@ mod read;
 mod write;
 
 #[cfg(feature = "read")]
-pub use read::{BoardText, Boards, Placement, Placements, Reader, Reading, parse_size, parse_square, parse_whole};
+pub use read::{
+    BoardText, Boards, InputFormat, Placement, Placements, Reader, Reading, parse_size, parse_square, parse_squares,
+    parse_whole,
+};
 pub use write::{ExplanationFormat, Export, Exporter, Format, HeatmapFormat, Illustrator, Style, Writer};

@@ -40,7 +40,9 @@ fn an_answer_comes_before_the_next_board_is_sent() {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut input = child.stdin.take().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        for (board, count) in [(r#"{"n":8}"#, "92"), (r#"{"n":6}"#, "4"), ("\n.Q..\n....\n....\n....\n", "1")] {
+        for (board, count) in
+            [("8", "92"), ("5", "10"), (r#"{"n":8}"#, "92"), (r#"{"n":6}"#, "4"), ("\n.Q..\n....\n....\n....\n", "1")]
+        {
             writeln!(input, "{board}").unwrap();
             assert_eq!(lines.next().unwrap().unwrap(), count);
         }

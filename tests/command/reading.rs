@@ -43,3 +43,18 @@ fn the_command_adds_its_own_option_to_a_refusal() {
         run_in(Path::new("."), arguments, input).ends(2, option);
     }
 }
+
+#[test]
+fn the_command_names_a_format_warns_of_a_base_and_shows_a_wrong_placement() {
+    let run_on = |arguments, input| run_in(Path::new("."), arguments, input);
+    run_on("verify --input-format columns", "1 2 4 1 3").ends(1, "line 1 was read as the columns 1 2 4 1 3");
+    run_on("verify", "QQ..\n....\n....\n....").ends(1, "line 1 was read as queens on 0,0 0,1");
+    run_on("count --input - --input-format json", "n = 8").ends(2, "not in the format `json`");
+    run_on("count --input - --base 0 --quiet", "n = 6\nblocks: 3,4")
+        .ends(0, "warning: standard input has squares that");
+    for squares in ["a1,b5", "7,0;3,1", "(7,0),(3,1)"] {
+        assert_eq!(run(&format!("count 8 --queen {squares}")).out, "1\n");
+    }
+    run("count 8 --queen a1,i9").ends(2, "`i9` is off");
+    run("solve 8 --queen a1,h8").ends(1, "0,7 and 7,0 attack each other along a diagonal (given as h8 and a1)");
+}

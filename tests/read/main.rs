@@ -3,6 +3,7 @@
 
 mod arguments;
 mod boards;
+mod exact;
 mod generated;
 mod many;
 mod printouts;

@@ -111,6 +111,8 @@ fn several_solutions_read_with_their_numbers_and_their_count() {
         "1 3 0 2\n2 0 3 1\nTotal:\n2",
         ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n\n2",
         "0100000110000010\n0010100000010100",
+        "1\n#@##\n###@\n@###\n##@#\n2\n##@#\n@###\n###@\n#@##",
+        "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n*********\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0",
         "List(List(1, 3, 0, 2), List(2, 0, 3, 1))",
         "q1 = 2\nq2 = 4\nq3 = 1\nq4 = 3\nq1 = 3\nq2 = 1\nq3 = 4\nq4 = 2",
         "Answer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)",
@@ -248,6 +250,45 @@ fn two_readings_with_different_verdicts_are_refused() {
     assert_refused(board("15863724"), 1, "give N");
     assert_refused(placements("x = [1, 2, 3, 4];\ny = [2, 4, 1, 3];"), 1, "`row` and `col`");
     assert_refused(Reader::new().size(6).board("Invalid placements\nb6".as_bytes()), 2, "not a known name");
+}
+
+#[test]
+fn a_decorated_grid_is_the_places_of_its_queens() {
+    let drawn = |open: [&str; 3], queen: [&str; 3], border: &str, rule: &str| {
+        let cell = |line: usize, is_queen| if is_queen { queen[line] } else { open[line] };
+        let line = |at, own| (0..4).map(|column| format!("{border}{}", cell(at, column == own))).collect::<String>();
+        let row = |own| (0..3).filter(|&at| !open[at].is_empty()).map(move |at| format!("{}{border}\n", line(at, own)));
+        [1, 3, 0, 2].map(|own| String::from(rule) + &row(own).collect::<String>()).concat() + rule
+    };
+    let forms = [
+        drawn([":::::"; 3], [":::::", ": ♛ :", ":::::"], "│", "┼─────┼─────┼─────┼─────┼\n"),
+        drawn(["___", "", ""], ["_Q_", "", ""], "|", ""),
+        drawn([" - ", "", ""], [" X ", "", ""], "", ""),
+        format!(" _ _ _ _\n{}", drawn([" ", "", ""], ["q", "", ""], "|", "")),
+    ];
+    for form in &forms {
+        assert_all_read(&[form, &format!("Solution 1:\n{form}\n1 solution")], &[&[1, 3, 0, 2]]);
+        assert_all_read(&[&form.repeat(2)], &[&[1, 3, 0, 2], &[1, 3, 0, 2]]);
+    }
+    // The queens of these fill only four of five rows and columns.
+    for text in [
+        "| |Q| | | |\n| | | |Q| |\n|Q| | | | |\n| | |Q| | |\n| | | | | |",
+        "x Q x x x\nx x x Q x\nQ x x x x\nx x Q x x\nx x x x x",
+    ] {
+        assert!(!placements(text).is_ok_and(|read| read[0].is_ok()), "{text}");
+    }
+}
+
+#[test]
+fn a_placement_that_is_a_solution_only_in_another_reading_is_refused() {
+    assert_refused(placements("1 2 2 4 3 1 4 3"), 1, "as 8 columns this is no solution, but it is one as pairs");
+    assert_refused(placements("8 0 4 7 5 2 6 1 3"), 1, "leave the first number out");
+    assert_refused(placements("4 4\n0 1\n1 3\n2 0\n3 2"), 1, "if that is the size");
+    assert_refused(placements("Start:\n0 1 2 3\nResult:\n1 3 0 2"), 2, "keep only the answer");
+    assert_refused(placements("3\n1 3 0 2\n2 0 3 1"), 1, "neither the size nor the number");
+    assert_refused(placements("one is at a1 here\nand one at b2 too\n1 3 0 2"), 2, "looks like data");
+    assert_all_read(&["n = 8\n1 2 2 4 3 1 4 3"], &[&[1, 2, 2, 4, 3, 1, 4, 3]]);
+    assert_all_read(&["2\n1 3 0 2\n2 0 3 1", "4 4\nb4 d3 a2 c1\n4 4\nc4a3d2b1"], &[&[1, 3, 0, 2], &[2, 0, 3, 1]]);
 }
 
 #[test]

@@ -190,3 +190,46 @@ fn another_square_of_a_board_is_never_lost() {
         }
     }
 }
+
+/// How many squares a board constrains. A queen on a blocked square counts twice.
+fn constraints(board: &Board) -> usize {
+    board.queens().len() + board.blocked().len()
+}
+
+#[test]
+fn one_damaged_character_never_loses_a_constraint_in_silence() {
+    let mut random = Random::seed_from_u64(9);
+    // An `e` is left out, since it makes `3,4` the number `3e4`.
+    let characters: Vec<char> = "abcdnqxzQ0123456789 ,;:.=-_/*?!()[]{}\"'\n".chars().collect();
+    let mut lost = Vec::new();
+    for _ in 0..4000 {
+        let board = board(&mut random);
+        for clean in board_shapes(&board) {
+            let at = random.random_range(0..clean.len());
+            let new = characters.choose(&mut random).filter(|_| random.random_ratio(4, 5)).map(char::to_string);
+            let end = at + usize::from(new.is_none() || random.random());
+            let text = [&clean[..at], new.as_deref().unwrap_or_default(), &clean[end..]].concat();
+            let Some(read) = read_board(&text) else { continue };
+            // The damage may move one square, perhaps onto another, or overwrite a mark of a grid.
+            let is_mark = !clean.contains(char::is_numeric) && ["Q", "#"].contains(&&clean[at..end]);
+            let may_move = new.is_some_and(|it| it.contains(char::is_alphanumeric));
+            let has_merged = may_move
+                && read
+                    .queens()
+                    .chain(read.blocked())
+                    .all(|at| board.is_given(at.row, at.column) || board.is_blocked(at.row, at.column))
+                && (is_square_at(&clean, at) || is_square_at(&clean, at.saturating_sub(1)));
+            let is_whole = read.queens().len() == board.queens().len() && constraints(&read) == constraints(&board);
+            let is_grid = !clean.contains(char::is_numeric) && constraints(&read) >= constraints(&board);
+            if !(is_whole || is_grid || (is_mark || has_merged) && constraints(&read) + 1 >= constraints(&board)) {
+                lost.push(format!("{text:?} is read as {read:?}\n"));
+            }
+        }
+    }
+    assert!(lost.is_empty(), "{}", lost.concat());
+}
+
+/// Whether this byte is a digit, or the letter of a chess square.
+fn is_square_at(text: &str, at: usize) -> bool {
+    text.bytes().skip(at).take(2).any(|byte| byte.is_ascii_digit())
+}

@@ -91,9 +91,10 @@ impl Board {
 
     /// Reads a board from text, a path or an open file, with what the command's options would say of it.
     #[staticmethod]
-    #[pyo3(signature = (source, *, n=None, base=None, first_diagonals=None, queen_mark=None, blocked_mark=None, open_mark=None))]
+    #[pyo3(signature = (source, *, format="auto", n=None, base=None, first_diagonals=None, queen_mark=None, blocked_mark=None, open_mark=None))]
     fn read(
         source: &Bound<'_, PyAny>,
+        format: &str,
         n: Option<Whole<u32>>,
         base: Option<Whole<usize>>,
         first_diagonals: Option<Whole<usize>>,
@@ -102,7 +103,8 @@ impl Board {
         open_mark: Option<char>,
     ) -> PyResult<Self> {
         let opened = Source::open(source, n.map(|n| n.0), base.map(arguments::base).transpose()?)?;
-        let reader = first_diagonals.into_iter().fold(opened.reader, |reader, count| reader.first_diagonals(count.0));
+        let reader = opened.reader.format(format.parse().map_err(raise)?);
+        let reader = first_diagonals.into_iter().fold(reader, |reader, count| reader.first_diagonals(count.0));
         let reader = queen_mark.into_iter().fold(reader, Reader::queen_mark);
         let reader = blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
         let reader = open_mark.into_iter().fold(reader, Reader::open_mark);

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use n_queens::format::{Illustrator, Reader, Reading, parse_square, parse_whole};
+use n_queens::format::{Illustrator, InputFormat, Reader, Reading, parse_square, parse_squares, parse_whole};
 use n_queens::{Base, Board, Reason, Violation, explain};
 
-use crate::exit::{Exit, Result};
-use crate::options::{Limits, Remarks, plural};
+use crate::exit::{self, Exit, Result};
+use crate::options::{Limits, Remarks, one_of, plural};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Board")]
@@ -18,7 +18,10 @@ pub struct BoardOptions {
     /// Read given queens and blocked squares from a file, or from standard input with -
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Give a queen: row,column with row 0 on top, or a chess square such as b4. Repeatable
+    /// Read the input with this exact parser alone
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(InputFormat::ALL, InputFormat::name), ignore_case = true)]
+    pub input_format: InputFormat,
+    /// Give a queen: row,column with row 0 on top, or a chess square such as b4. Repeatable, or several as in a1,b5
     #[arg(long, value_name = "SQUARE")]
     queen: Vec<String>,
     /// Block a square. Repeatable
@@ -57,7 +60,7 @@ impl BoardOptions {
 
     /// It names squares as in chess if the user has typed them all so, and has not asked for a base.
     pub fn illustrator(&self) -> Illustrator {
-        let is_chess = self.queen.iter().chain(&self.block).all(|text| !text.contains(','));
+        let is_chess = self.queen.iter().chain(&self.block).all(|text| text.contains(char::is_alphabetic));
         Illustrator::new().base(self.base()).chess(is_chess && self.has_squares() && self.base.is_none())
     }
 
@@ -66,7 +69,7 @@ impl BoardOptions {
     }
 
     pub fn reader(&self) -> Reader {
-        let reader = Reader::new();
+        let reader = Reader::new().format(self.input_format);
         let reader = self.base.into_iter().fold(reader, Reader::base);
         let reader = self.queen_mark.into_iter().fold(reader, Reader::queen_mark);
         let reader = self.blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
@@ -82,7 +85,14 @@ impl BoardOptions {
                 let reader = self.board_reader(n);
                 let file = path.clone();
                 let read = move || reader.reading(open(&file)?).map_err(|error| Exit::in_file(name(&file), error));
-                let Reading { board, base, passed_over, .. } = limits.while_reading(read)?;
+                let Reading { board, base, passed_over, overruling, .. } = limits.while_reading(read)?;
+                if let Some(base) = overruling {
+                    let name = name(path).display();
+                    exit::say(&format!(
+                        "warning: {name} has squares that count from {}, by their name or its own `base`: --base does not change those",
+                        base as u32
+                    ));
+                }
                 let diagonals = Some(board.blocked_diagonals().len() as u64).filter(|&count| count > 0);
                 remarks.say(format!(
                     "read {}: size {}, {}, {}{}, {}, {} passed over",
@@ -106,12 +116,10 @@ impl BoardOptions {
     pub fn with_squares(&self, mut board: Board) -> n_queens::Result<Board> {
         let n = board.n();
         for text in &self.queen {
-            let square = parse_square(text, n, self.base())?;
-            board.add_queen(square.row, square.column)?;
+            board.add_queens(parse_squares(text, n, self.base())?)?;
         }
         for text in &self.block {
-            let square = parse_square(text, n, self.base())?;
-            board.block(square.row, square.column)?;
+            board.block_squares(parse_squares(text, n, self.base())?)?;
         }
         Ok(board)
     }
@@ -132,17 +140,14 @@ impl BoardOptions {
 
     /// Describes a clash of given queens. It also names those that were typed as chess squares in that form.
     fn clash(&self, board: &Board, clash: Violation) -> String {
-        use Violation::{Attack, Blocked};
-        let is_named = |text: &&String| {
-            let square = parse_square(text, board.n(), self.base()).ok();
-            !text.contains(',')
-                && match clash {
-                    Attack(a, b) => [Some(a), Some(b)].contains(&square),
-                    Blocked(queen) => Some(queen) == square,
-                    _ => false,
-                }
+        let involved = match clash {
+            Violation::Attack(first, second) => vec![first, second],
+            Violation::Blocked(queen) => vec![queen],
+            _ => Vec::new(),
         };
-        let typed: Vec<&str> = self.queen.iter().filter(is_named).map(String::as_str).collect();
+        let names = || self.queen.iter().flat_map(|text| text.split([',', ' ', ';']));
+        let name_of = |queen| names().find(|name| parse_square(name, board.n(), self.base()).ok() == Some(queen));
+        let typed: Vec<&str> = involved.into_iter().filter_map(name_of).collect();
         let typed = if typed.is_empty() { String::new() } else { format!(" (given as {})", typed.join(" and ")) };
         format!("{}{typed}", clash.display(self.base()))
     }

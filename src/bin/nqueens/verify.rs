@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::format::Placement;
+use n_queens::format::{InputFormat, Placement};
 use n_queens::{Base, Board, Error, Verifier, Violation, attacking_pairs};
 
 use crate::board::{self, BoardOptions};
@@ -45,7 +45,10 @@ impl Verify {
         let name = board::name(&self.file);
         let mut limits = self.limits;
         // Without --input, a solution brings its own size.
-        let mut board = self.board.input.as_ref().map(|_| self.board.board(None, &mut limits, remarks)).transpose()?;
+        // --input-format is for the solutions, so the format of their board is recognised.
+        let mut options = self.board.clone();
+        options.input_format = InputFormat::Auto;
+        let mut board = options.input.as_ref().map(|_| options.board(None, &mut limits, remarks)).transpose()?;
         let reader = board.iter().fold(self.board.reader(), |reader, board| reader.model_size(board.n()));
         let mut placements = reader.placements_in(board::open(&self.file)?, self.limits.threads)?;
         let mut seen = Seen::default();
@@ -56,6 +59,9 @@ impl Verify {
             let placement = placement.map_err(|error| Exit::in_file(name, error))?;
             seen.add(&placement);
             verdict = self.check(&placement, &mut board);
+            if verdict.is_err() {
+                remarks.say(format!("line {} was read as {}", placement.line, as_read(&placement)));
+            }
         }
         remarks.say(format!(
             "read {}: {seen}, {} passed over",
@@ -91,6 +97,24 @@ impl Verify {
             Err(Error::Invalid(why)) => Err(invalid(why, String::new())),
             checked => checked?.map_err(|why| Exit::stopped(why, "")),
         }
+    }
+}
+
+/// The start of a placement, so that its writer can see whether it was understood.
+fn as_read(placement: &Placement) -> String {
+    const MOST: usize = 30;
+    let base = placement.base;
+    let (what, mut shown): (_, Vec<String>) = match &placement.columns {
+        Ok(columns) => {
+            ("the columns", columns.iter().take(MOST).map(|&it| (u64::from(it) + base as u64).to_string()).collect())
+        }
+        Err(_) => ("queens on", placement.squares.iter().take(MOST).map(|it| it.display(base).to_string()).collect()),
+    };
+    shown.extend((placement.queens > MOST as u64).then(|| "...".into()));
+    if shown.is_empty() {
+        format!("{} on {}", plural(placement.queens, "queen"), plural(placement.n, "row"))
+    } else {
+        format!("{what} {}", shown.join(" "))
     }
 }
 

@@ -51,6 +51,22 @@ pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
     }
 }
 
+/// Reads one square as [`parse_square`] does, or several, as in `a1,b5` or `0,1 2,3`.
+///
+/// # Errors
+/// As [`parse_square`].
+pub fn parse_squares(text: &str, n: u32, base: Base) -> Result<Vec<Square>> {
+    let is_chess = text.contains(|c: char| c.is_ascii_alphabetic());
+    let joined = text.replace(", ", ",").replace(" ,", ",").replace("),", ") ").replace("],", "] ");
+    let parts = joined.split(|c| c == ' ' || c == ';' || c == ',' && is_chess).filter(|part| !part.is_empty());
+    let squares: Result<Vec<Square>> = parts.map(|part| parse_square(part, n, base)).collect();
+    match (parse_square(text, n, base), squares) {
+        (Err(_), Ok(squares)) if !squares.is_empty() => Ok(squares),
+        (Err(_), Err(error)) if error.to_string().contains("is off the") => Err(error),
+        (one, _) => one.map(|square| vec![square]),
+    }
+}
+
 /// The file, from 0, and the rank, as written, of a chess square.
 pub fn chess_square(text: &str) -> Option<(u32, u32)> {
     let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);

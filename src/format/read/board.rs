@@ -4,28 +4,17 @@
 use std::io::Read;
 
 use super::fault::fault;
-use super::item::{GAP, Grid};
-use super::locate;
+use super::item::{Aside, Entry, GAP, Grid, Item};
+use super::locate::{self, Reading, Squares};
 use super::names::Role;
 use super::options::Options;
-use super::section::{Section, Sections, Squares};
+use super::printouts::sections;
+use super::printouts::stream::Stream;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
-
-/// A board, and how its text was read.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reading {
-    /// The board.
-    pub board: Board,
-    /// The base from which its rows and columns were counted, if it has any as numbers.
-    pub base: Option<Base>,
-    /// The lines of words and comments.
-    pub passed_over: u64,
-}
 
 #[derive(Default)]
 struct Draft {
@@ -35,7 +24,7 @@ struct Draft {
     base: Option<Base>,
     diagonal_count: Option<(u64, u32)>,
     /// A grid or a list of columns.
-    whole: Option<(u64, Section)>,
+    whole: Option<(u64, Item)>,
     sets: Vec<Squares>,
     /// Whether the text has stated the size, and whether what comes now would be another board.
     has_size: bool,
@@ -44,28 +33,58 @@ struct Draft {
 
 /// Reads one board. If a second one follows, the error ends with `advice_for_second_board`.
 pub fn read(options: Options, input: impl Read, advice_for_second_board: &'static str) -> Result<Reading> {
-    let mut sections = Sections::new(Options { is_board: true, ..options }, input);
+    let mut stream = Stream::new(Options { is_board: true, ..options }, input);
     let mut draft = Draft { advice_for_second_board, size: options.size, ..Draft::default() };
     let mut first = None;
-    while let Some((line, section)) = sections.next()? {
-        first.get_or_insert(line);
-        draft.add(line, section)?;
+    while let Some(entry) = sections::next(&mut stream)? {
+        first.get_or_insert(entry.line);
+        draft.add(entry)?;
     }
-    let Some(first) = first else { return sections.stream.headings.nothing("board") };
-    let (board, base) = draft.finish(&options, first)?;
-    Ok(Reading { board, base, passed_over: sections.stream.headings.passed_over })
+    let asides = &stream.headings.asides;
+    let rows = asides.iter().filter_map(|it| if let Aside::Index(row) = it.2 { Some(row) } else { None }).max();
+    let Some(first) = first.or(rows.map(|_| 1)) else { return stream.headings.nothing("board") };
+    draft.size = draft.size.or(rows);
+    let squares = draft.sets.iter().flat_map(|set| &set.squares);
+    let base = options.base.or(rows.and_then(|rows| locate::infer_base(squares, rows).or(Some(Base::One))));
+    let has_grid = draft.whole.is_some();
+    let reading = draft.finish(&Options { base, ..options }, first)?;
+    if let Some((line, words, _)) = asides.iter().find(|it| !bears_out(&reading.board, has_grid, it.2)) {
+        let hint = "list the squares, as `b4` or `3,1`, or start a remark with `#`";
+        return fault(
+            *line,
+            format!("{} may speak of a square, or of a count that this board does not have: {hint}", words.quoted),
+        );
+    }
+    let overruling = options.base.and(reading.overruling);
+    Ok(Reading { passed_over: stream.headings.passed_over, overruling, ..reading })
+}
+
+fn bears_out(board: &Board, has_grid: bool, aside: Aside) -> bool {
+    match aside {
+        Aside::Count(count, Role::Blocked) | Aside::Total(count, Role::Blocked) => {
+            count as usize == board.blocked().len()
+        }
+        Aside::Total(count, _) if !has_grid && board.queens().len() == 0 => count == 0,
+        Aside::Count(count, _) | Aside::Total(count, _) => {
+            [board.n() as usize, board.queens().len(), board.blocked().len()].contains(&(count as usize))
+        }
+        Aside::Square(raw) => raw.numbers().0 > board.n() || raw.numbers().1 >= board.n(),
+        Aside::Index(_) => true,
+    }
 }
 
 impl Draft {
-    fn add(&mut self, line: u64, section: Section) -> Result<()> {
-        if self.is_second_board(&section) {
+    fn add(&mut self, mut entry: Entry) -> Result<()> {
+        let line = entry.line;
+        if self.is_second_board(&entry) {
             return fault(line, format!("a second board starts here: {}", self.advice_for_second_board));
         }
+        let section = entry.take();
         let n = match &section {
-            Section::Lone(0) if self.size == Some(1) => None,
-            Section::Lone(0 | GAP) => return fault(line, "N is a whole number from 1 to 4,294,967,295"),
-            Section::Size(n) | Section::Lone(n) | Section::Grid(Grid { n, .. }) => Some(*n),
-            Section::Columns(columns) => u32::try_from(columns.len()).ok(),
+            Item::Lone(0) if self.size == Some(1) => None,
+            Item::Lone(0 | GAP) => return fault(line, "N is a whole number from 1 to 4,294,967,295"),
+            Item::Size(n) | Item::Lone(n) | Item::Grid(Grid { n, .. }) => Some(*n),
+            Item::Columns(columns) => u32::try_from(columns.len()).ok(),
             _ => None,
         };
         if let Some((n, known)) = n.zip(self.size).filter(|(n, known)| n != known) {
@@ -73,16 +92,16 @@ impl Draft {
         }
         self.size = self.size.or(n);
         match section {
-            Section::Base(base) if self.base.replace(base).is_some_and(|stated| stated != base) => {
+            Item::Base(base) if self.base.replace(base).is_some_and(|stated| stated != base) => {
                 return fault(line, "the input states both bases: keep one");
             }
-            Section::DiagonalCount(count) => self.diagonal_count = Some((line, count)),
-            Section::Squares(set) => push(&mut self.sets, set)?,
-            Section::Grid(_) | Section::Columns(_) => self.whole = Some((line, section)),
-            Section::Lone(0) => self.whole = Some((line, Section::Columns(vec![0]))),
-            Section::Size(_) | Section::Lone(_) => self.has_size = true,
-            Section::End => self.has_ended = self.has_size || self.has_data(),
-            Section::Base(_) => {}
+            Item::DiagonalCount(count) => self.diagonal_count = Some((line, count)),
+            Item::Squares(squares) => push(&mut self.sets, Squares::new(&entry, squares))?,
+            Item::Grid(_) | Item::Columns(_) => self.whole = Some((line, section)),
+            Item::Lone(0) => self.whole = Some((line, Item::Columns(vec![0]))),
+            Item::Size(_) | Item::Lone(_) => self.has_size = true,
+            Item::End => self.has_ended = self.has_size || self.has_data(),
+            _ => {}
         }
         Ok(())
     }
@@ -91,20 +110,21 @@ impl Draft {
         self.whole.is_some() || !self.sets.is_empty()
     }
 
-    fn is_second_board(&self, section: &Section) -> bool {
-        match section {
-            Section::End => false,
+    fn is_second_board(&self, entry: &Entry) -> bool {
+        let role = entry.role.unwrap_or(Role::Queen);
+        match entry.item {
+            Item::End => false,
             _ if self.has_ended => true,
-            Section::Size(_) | Section::Lone(_) => self.has_size && self.has_data(),
-            Section::Grid(_) | Section::Columns(_) => self.whole.is_some(),
-            Section::Squares(set) if set.opens && set.role != Role::Blocked => {
-                self.sets.iter().any(|earlier| earlier.role == set.role)
+            Item::Size(_) | Item::Lone(_) => self.has_size && self.has_data(),
+            Item::Grid(_) | Item::Columns(_) => self.whole.is_some(),
+            Item::Squares(_) if entry.opens && role != Role::Blocked => {
+                self.sets.iter().any(|earlier| earlier.role == role)
             }
             _ => false,
         }
     }
 
-    fn finish(self, options: &Options, first: u64) -> Result<(Board, Option<Base>)> {
+    fn finish(self, options: &Options, first: u64) -> Result<Reading> {
         let Some(n) = self.size else {
             return fault(
                 first,
@@ -124,22 +144,20 @@ impl Draft {
         let mut grid = Grid { n, ..Grid::default() };
         let mut base = None;
         match self.whole {
-            Some((_, Section::Grid(whole))) => grid = whole,
-            Some((line, Section::Columns(columns))) => {
+            Some((_, Item::Grid(whole))) => grid = whole,
+            Some((line, Item::Columns(columns))) => {
                 base = Some(add_columns(&mut grid, line, &columns, self.base.or(options.base))?)
             }
             _ => {}
         }
-        let (board, base) =
-            locate::board(grid, self.sets, self.base, &Options { base: options.base.or(base), ..*options })
-                .map(|(board, used)| (board, used.or(base)))?;
+        let reading = locate::board(grid, self.sets, self.base, &Options { base: options.base.or(base), ..*options })?;
         // Two paragraphs of queens that attack each other may as well be two boards, and each may have a solution.
         match second {
-            Some(line) if matches!(board.clash(), Some(Violation::Attack(..))) => fault(
+            Some(line) if matches!(reading.board.clash(), Some(Violation::Attack(..))) => fault(
                 line,
                 "a second board may start here, since the queens clash: write those of one board as one list",
             ),
-            _ => Ok((board, base)),
+            _ => Ok(Reading { base: reading.base.or(base), ..reading }),
         }
     }
 }
@@ -155,7 +173,7 @@ fn add_columns(grid: &mut Grid, line: u64, columns: &[u32], base: Option<Base>) 
         (None, 0, true) => Base::One,
         _ if columns.iter().all(|&column| column == GAP) => Base::Zero,
         _ => {
-            let detail = "a 0 may be a row without a queen, so these columns";
+            let detail = if zeros > 0 { "a 0 may be a row without a queen, so these columns" } else { "these columns" };
             return Err(Fault::new(ErrorKind::UnclearBase, detail).at_line(line));
         }
     };

@@ -75,17 +75,21 @@ pub struct Grid {
     pub is_matrix: bool,
 }
 
-/// The header of a table of squares.
+/// What a line says of a board in passing. The line is refused unless the board bears it out.
 #[derive(Clone, Copy)]
-pub struct Table {
-    pub is_column_first: bool,
-    /// Whether it names a third column.
-    pub has_third: bool,
-    /// Where a row of three has its index, unless the third column is something else.
-    pub index: Option<usize>,
+pub enum Aside {
+    /// As in `8 queens`: the number of the queens, or of the blocked squares, or N.
+    Count(u32, Role),
+    /// As in `Queens: 2`. Without a grid or a list of queens, this could also be a square that has lost its letter.
+    Total(u32, Role),
+    /// A word such as `z3`, which must not be a square of the board.
+    Square(RawSquare),
+    /// A fact such as `num(3)`: one of the numbers that the rows have.
+    Index(u32),
 }
 
 /// A line without data, which may say what the data below it is.
+#[derive(Default)]
 pub struct Heading {
     pub name: Name,
     pub quoted: String,
@@ -95,7 +99,12 @@ pub struct Heading {
     pub is_title: bool,
     /// Whether it is one of a series, as in `Board 2`.
     pub is_numbered: bool,
-    pub table: Option<Table>,
+    /// Whether it names a square, which only the title of a solution may.
+    pub has_data: bool,
+    /// Whether it is the header of a table, and for other words such as `(column, row)`, what comes first in a pair.
+    pub is_header: bool,
+    pub first_axis: Option<Axis>,
+    pub asides: Vec<Aside>,
 }
 
 pub enum Item {
@@ -104,6 +113,8 @@ pub enum Item {
     /// A comment, with the role that it speaks of.
     Comment(Option<Role>),
     Words(Rc<Heading>),
+    /// Data that is only an [`Aside`].
+    Asides(Rc<Heading>),
     /// Labels over this many columns.
     Ruler {
         width: usize,
@@ -116,7 +127,11 @@ pub enum Item {
     DiagonalCount(u32),
     /// A word for "none", alone on its line, in quotes.
     Gap(String),
+    /// Numbers that may be anything, until their neighbours are known.
     Numbers(Vec<u32>),
+    /// A number alone on its line, with no other below it.
+    Lone(u32),
+    Columns(Vec<u32>),
     /// Numbers after the index of the first, as R prints them.
     Printed(u32, Vec<u32>),
     Axis(Axis, Vec<u32>),
@@ -139,8 +154,9 @@ pub struct Entry {
     pub item: Item,
     /// What its name or heading calls it.
     pub role: Option<Role>,
-    /// The base that its name fixes.
+    /// The base of its name, and whether that holds even against a 0.
     pub base: Option<Base>,
+    pub is_base_fixed: bool,
     /// Whether a new list starts with it, as after a bracket or a heading.
     pub opens: bool,
     pub pause: Pause,
@@ -150,7 +166,21 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(line: u64, item: Item) -> Self {
-        Entry { line, item, role: None, base: None, opens: false, pause: Pause::None, doubt: None }
+        Entry {
+            line,
+            item,
+            role: None,
+            base: None,
+            is_base_fixed: false,
+            opens: false,
+            pause: Pause::None,
+            doubt: None,
+        }
+    }
+
+    /// An item with the role and the base of its name.
+    pub fn named(line: u64, name: Name, item: Item) -> Self {
+        Entry { role: name.role(), base: name.base(), ..Entry::new(line, item) }
     }
 
     /// The item, leaving what is known of its place.

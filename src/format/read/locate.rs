@@ -2,10 +2,9 @@
 //! from 0 or from 1.
 
 use super::fault::{fault, probe_items};
-use super::item::{GAP, Grid, RawSquare};
+use super::item::{Entry, GAP, Grid, RawSquare, RawSquares};
 use super::names::Role;
 use super::options::Options;
-use super::section::Squares;
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
 use crate::error::{ErrorKind, Fault, Result};
@@ -14,23 +13,57 @@ use crate::runtime::memory::push;
 /// The most that a diagonal takes in a board.
 const BYTES_A_DIAGONAL: u64 = 48;
 
-/// The board of `grid` and `sets`, and the base of their pairs, if they have any. A `stated` base holds for all.
-pub fn board(
-    mut grid: Grid,
-    sets: Vec<Squares>,
-    stated: Option<Base>,
-    options: &Options,
-) -> Result<(Board, Option<Base>)> {
+/// A set of squares with its role, and the base of its name.
+pub struct Squares {
+    pub role: Role,
+    pub base: Option<Base>,
+    is_base_fixed: bool,
+    pub squares: RawSquares,
+}
+
+impl Squares {
+    pub fn new(entry: &Entry, squares: RawSquares) -> Self {
+        Squares {
+            role: entry.role.unwrap_or(Role::Queen),
+            base: entry.base,
+            is_base_fixed: entry.is_base_fixed,
+            squares,
+        }
+    }
+}
+
+/// A board, and how its text was read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The board.
+    pub board: Board,
+    /// The base from which its rows and columns were counted, if it has any as numbers.
+    pub base: Option<Base>,
+    /// The lines of words and comments.
+    pub passed_over: u64,
+    /// The base of some squares, if the text or their name has overruled the reader's own for them.
+    pub overruling: Option<Base>,
+}
+
+/// The board of `grid` and `sets`. A `stated` base holds for all.
+pub fn board(mut grid: Grid, sets: Vec<Squares>, stated: Option<Base>, options: &Options) -> Result<Reading> {
     let n = grid.n;
     let unsettled = || sets.iter().filter(|set| set.base.is_none()).flat_map(|set| &set.squares);
     let base = stated.or(options.base).or_else(|| infer_base(unsettled(), n));
     if let Some(&(line, _)) = unsettled().find(|(_, raw)| base.is_none() && !matches!(raw, RawSquare::Chess { .. })) {
         return Err(Fault::new(ErrorKind::UnclearBase, "these squares").at_line(line));
     }
+    // Outside CSPLib's own format, a 0 overrules the base of a name. PyCSP3's `blocks` count from 0, for example.
+    let may_yield = |set: &Squares| set.base == Some(Base::One) && !set.is_base_fixed;
+    let has_zero =
+        infer_base(sets.iter().filter(|set| may_yield(set)).flat_map(|set| &set.squares), n) == Some(Base::Zero);
+    let mut overruling = None;
     let mut diagonals = Vec::new();
     let mut used = None;
     for set in sets {
-        let base = stated.or(set.base).or(base).unwrap_or_default();
+        let own = if has_zero && may_yield(&set) { Some(Base::Zero) } else { set.base };
+        let base = stated.or(own).or(base).unwrap_or_default();
         for (line, raw) in set.squares {
             let list = match set.role {
                 Role::Diagonal => {
@@ -42,7 +75,10 @@ pub fn board(
             };
             let at = square(raw, n, base).filter(|at| at.row.max(at.column) < n);
             push(list, at.map_or_else(|| off_board(line, raw, n, base), Ok)?)?;
-            used = used.or((!matches!(raw, RawSquare::Chess { .. })).then_some(base));
+            if !matches!(raw, RawSquare::Chess { .. }) {
+                used = used.or(Some(base));
+                overruling = overruling.or(options.base.filter(|&callers| callers != base).and(Some(base)));
+            }
         }
     }
     let mut board = Board::with_squares(n, grid.queens, grid.blocked)?;
@@ -50,7 +86,7 @@ pub fn board(
     for (line, diagonal) in diagonals.into_iter().take(options.first_diagonals.unwrap_or(usize::MAX)) {
         board.block_diagonal(diagonal).or_else(|error| fault(line, error.to_string()))?;
     }
-    Ok((board, used))
+    Ok(Reading { board, base: used, overruling, passed_over: 0 })
 }
 
 fn diagonal(line: u64, raw: RawSquare) -> Result<Diagonal> {

@@ -1,28 +1,26 @@
-//! Reads boards and solutions in the forms in which people and programs write them. Every line must be data, a comment
-//! or plain words. Anything else is refused, so that data is never skipped by mistake.
-//!
-//! The text is streamed through these stages, in order:
+//! Reads boards and solutions. Every line must be data, a comment or plain words, so that data is never skipped.
 //!
 //! | stage | what it makes |
 //! | --- | --- |
 //! | `source`, `scan`, `bulk` | decoded text, and long lists of plain numbers |
 //! | `token`, `value` | the tokens of a line, or the tree of a value in brackets |
-//! | `shape`, `fields`, `answer`, `lines` | *items*: what one line or value holds, such as a size or a row of a grid |
-//! | `headings`, `stream` | the same items, each with the meaning that the heading above gives it |
-//! | `section` | *sections*: neighbouring items joined into a whole list, grid or set of squares |
+//! | `lines` | *entries*, such as a size or a row of a grid. The exact parsers have the first try: `json`, `csplib`, `grid`, `columns`, `squares` with `csv`, `fen` and `sat` |
+//! | `printouts` | the entries of any other text, and *sections*: neighbouring entries, joined into a whole |
 //! | `board`, `placements` | one board from all sections, or a placement of queens from each |
 //!
-//! An *entry* is an item with its line number and its heading. For a text with many boards, `many` comes first, and
-//! cuts it into the text of each.
+//! `names` alone decides what a name means. For a text with many boards, `many` first cuts it into the text of each.
 
-mod answer;
 mod arguments;
 mod board;
 mod bulk;
+mod columns;
+mod csplib;
+mod csv;
 mod fault;
-mod fields;
-mod headings;
+mod fen;
+mod grid;
 mod item;
+mod json;
 mod lines;
 mod locate;
 mod many;
@@ -30,11 +28,12 @@ mod names;
 mod numbers;
 mod options;
 mod placements;
+mod printouts;
+mod sat;
 mod scan;
-mod section;
-mod shape;
+mod setting;
 mod source;
-mod stream;
+mod squares;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -43,10 +42,11 @@ mod value;
 use std::fs::File;
 use std::io::Read;
 
-pub use arguments::{parse_size, parse_square, parse_whole};
-pub use board::Reading;
+pub use arguments::{parse_size, parse_square, parse_squares, parse_whole};
 use bulk::{Bulk, Sizes};
+pub use locate::Reading;
 pub use many::{BoardText, Boards};
+pub use options::InputFormat;
 use options::{Mark, Options};
 pub use placements::{Placement, Placements};
 
@@ -71,6 +71,12 @@ impl Reader {
     /// A reader that takes everything from the text.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Reads the text with this exact parser alone.
+    #[must_use]
+    pub fn format(self, format: InputFormat) -> Self {
+        Reader(Options { format, ..self.0 })
     }
 
     /// Sets N, for text that does not state it. A board of another size is an error.

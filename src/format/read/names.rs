@@ -1,4 +1,4 @@
-//! The names and headings that are known. A name that is not known never means queens.
+//! The names and headings that are known: their role, their base and their axis. A name that is not known never means queens.
 //!
 //! A name is taken word by word, so `blockedSquares`, `blocked_cells` and `The blocked squares are` are one name.
 
@@ -21,7 +21,7 @@ pub enum Axis {
     Column,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Name {
     Size,
     Base,
@@ -37,12 +37,13 @@ pub enum Name {
     /// A variable, as a program prints its answer.
     Letter,
     /// Words that say nothing of the data, such as a type's name.
+    #[default]
     Neutral,
     Unknown,
 }
 
 const BLOCKED: &str = "block blocks blocked wall walls obstacle obstacles forbidden hole holes excluded";
-const GIVEN: &str = "given givens fixed preplaced initial";
+const GIVEN: &str = "given givens fixed preplaced initial start starting";
 const QUEEN: &str = "queen queens nqueens reina reinas reine reines dame damen regine rainhas";
 const ANSWER: &str = "q qs solution solutions sol sols soln answer answers ans result results res output position \
     positions pos placement placements arrangement configuration assignment permutation perm board boards chessboard \
@@ -81,6 +82,22 @@ pub fn axis(word: &str) -> Option<Axis> {
         "col" | "cols" | "column" | "columns" => Some(Axis::Column),
         _ => None,
     }
+}
+
+/// The axis of one number. As on a screen, `x` is the column.
+pub fn coordinate(word: &str) -> Option<Axis> {
+    match word.to_lowercase().as_str() {
+        "row" | "r" | "y" | "rank" => Some(Axis::Row),
+        "col" | "column" | "c" | "x" | "file" => Some(Axis::Column),
+        _ => None,
+    }
+}
+
+/// Whether a text speaks of blocked squares or of queens in so many words.
+pub fn subject(text: &str) -> Option<Role> {
+    let words = words(text);
+    let has = |list| words.iter().any(|word| is_among(word, list));
+    (has(QUEEN) || has("given givens preplaced init")).then_some(Role::Queen).or(has(BLOCKED).then_some(Role::Blocked))
 }
 
 /// The role that some word of a text speaks of, whatever the others say.
@@ -156,6 +173,20 @@ impl Name {
             Name::Axis(_, role) => role,
             Name::Answer | Name::Phrase | Name::Letter => Some(Role::Queen),
             _ => None,
+        }
+    }
+
+    /// The base that CSPLib gives this name.
+    pub fn base(self) -> Option<Base> {
+        if let Name::Squares(_, base) = self { base } else { None }
+    }
+
+    /// The place of a field in an object: the board comes before the solution that is checked against it.
+    pub fn rank(self) -> u8 {
+        match self {
+            Name::Size | Name::Base | Name::DiagonalCount => 0,
+            _ if self.role().is_some_and(|role| role != Role::Queen) => 1,
+            _ => 2,
         }
     }
 

@@ -1,6 +1,34 @@
 //! The caller's settings for the reader, and the usual meanings of the marks in a grid.
 
 use crate::board::square::Base;
+use crate::error::Error;
+use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
+
+/// The parser for a text. Each exact one takes its own format and comments, and guesses nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// All of the others, and then a fallback for what programs print and people type.
+    #[default]
+    Auto,
+    /// An object with `n`, `base`, `columns`, `queens` and `blocked`.
+    Json,
+    /// The statements of the benchmark library CSPLib.
+    Csplib,
+    /// N lines of N marks.
+    Grid,
+    /// For each row, the column of its queen.
+    Columns,
+    /// Chess squares, pairs of a row and a column, or a table of those.
+    Squares,
+    /// Forsyth-Edwards notation.
+    Fen,
+    /// A SAT solver's answer to an exported model.
+    Sat,
+}
+
+name_methods!(InputFormat, "input format");
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
@@ -23,6 +51,7 @@ impl Mark {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
+    pub format: InputFormat,
     pub size: Option<u32>,
     /// The size for a solver's variables, and for nothing else.
     pub model_size: Option<u32>,

@@ -9,12 +9,13 @@ use std::sync::Mutex;
 
 use super::bulk::{self, Bulk};
 use super::fault::fault;
-use super::item::{GAP, Grid, RawSquare};
-use super::locate::{self, infer_base, off_board};
+use super::item::{GAP, Grid, Item, RawSquare, RawSquares};
+use super::locate::{self, Squares, infer_base, off_board};
 use super::names::Role;
 use super::numbers::is_digit_list;
 use super::options::Options;
-use super::section::{Section, Sections, Squares};
+use super::printouts::stream::Stream;
+use super::printouts::{readings, sections};
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Fault, Result};
@@ -37,31 +38,37 @@ pub struct Placement {
     pub blocked: u64,
     /// The column of each row's queen, from 0, or the reason why the placement is no such list.
     pub columns: Result<Vec<u32>, Violation>,
+    /// Where it is no such list: its queens, from 0.
+    pub squares: Vec<Square>,
 }
 
 impl Placement {
     fn new(line: u64, base: Base, columns: Vec<u32>) -> Self {
         let n = columns.len() as u32;
-        Placement { line, base, n, queens: n.into(), blocked: 0, columns: Ok(columns) }
+        Placement { line, base, n, queens: n.into(), blocked: 0, columns: Ok(columns), squares: Vec::new() }
     }
 
-    fn of_grid(line: u64, base: Base, grid: Grid) -> Result<Self> {
+    fn of_grid(line: u64, base: Base, mut grid: Grid) -> Result<Self> {
         let n = grid.n;
         let queens = grid.queens.len() as u64;
         let blocked = grid.blocked.len() as u64;
-        Ok(Placement { line, base, n, queens, blocked, columns: by_row(grid.queens, n)? })
+        let columns = by_row(&mut grid.queens, n)?;
+        let squares = if columns.is_ok() { Vec::new() } else { grid.queens };
+        Ok(Placement { line, base, n, queens, blocked, columns, squares })
     }
 }
 
 /// The placements in a text, from [`Reader::placements`](crate::format::Reader::placements).
 pub struct Placements<R> {
-    sections: Sections<R>,
+    stream: Stream<R>,
     /// The size and the base that the text has stated.
     size: Option<u32>,
     base: Option<Base>,
     /// The placements so far, and the rows of the last.
     count: u64,
     rows: usize,
+    /// A number above the first placement that is not its size, and so counts or numbers them.
+    promised: Option<(u64, u32)>,
     finished: bool,
 }
 
@@ -85,53 +92,55 @@ impl<R: Read> Iterator for Placements<R> {
 impl<R: Read> Placements<R> {
     pub(super) fn new(options: Options, input: R) -> Self {
         Placements {
-            sections: Sections::new(options, input),
+            stream: Stream::new(options, input),
             size: None,
             base: None,
             count: 0,
             rows: 0,
+            promised: None,
             finished: false,
         }
     }
 
     pub(super) fn with(mut self, bulk: Option<Bulk>) -> Self {
-        self.sections.stream.lines.source.bulk = bulk;
+        self.stream.lines.source.bulk = bulk;
         self
     }
 
     /// The lines of words and comments that have been passed over so far.
     pub fn passed_over(&self) -> u64 {
-        self.sections.stream.headings.passed_over
+        self.stream.headings.passed_over
     }
 
     fn read(&mut self) -> Result<Option<Placement>> {
         let mut constraints = Vec::new();
         let mut lone = None;
-        while let Some((line, section)) = self.sections.next()? {
-            let options = self.sections.stream.options;
+        while let Some(mut entry) = sections::next(&mut self.stream)? {
+            let line = entry.line;
+            let options = self.stream.options;
             let base = self.base.or(options.base);
-            let mut placement = match section {
-                Section::Lone(column @ (0 | 1)) if self.is_one_square()? => {
+            let mut placement = match entry.take() {
+                Item::Lone(column @ (0 | 1)) if self.is_one_square()? => {
                     Placement::new(line, if column == 0 { Base::Zero } else { Base::One }, vec![0])
                 }
-                Section::Columns(columns) => {
-                    from_columns(line, columns, base, self.sections.stream.lines.source.bulk.as_ref())?
-                }
-                Section::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
-                Section::Squares(set) if set.role == Role::Queen => {
-                    from_squares(line, set, self.size.or(lone.map(|(_, n)| n)).or(options.size), base)?
+                Item::Columns(columns) => from_columns(line, columns, base, self.stream.lines.source.bulk.as_ref())?,
+                Item::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
+                Item::Squares(squares) if entry.role.is_none_or(|role| role == Role::Queen) => {
+                    let is_whole = || readings::squares_are_solution(squares.iter().map(|it| it.1.numbers()));
+                    let size = self.size.or(lone.map(|(_, n)| n).filter(|_| !is_whole())).or(options.size);
+                    from_squares(line, squares, size, base)?
                 }
                 section => {
                     match section {
-                        Section::Size(n) => self.size = Some(n),
-                        Section::Lone(n) if lone.is_none() => lone = Some((line, n)),
-                        Section::Lone(n) => return not_a_size(line, n),
-                        Section::Base(base) => self.base = Some(base),
-                        Section::End if self.count > 0 => {
+                        Item::Size(n) => self.size = Some(n),
+                        Item::Lone(n) if lone.is_none() => lone = Some((line, n)),
+                        Item::Lone(n) => return not_a_size(line, n),
+                        Item::Base(base) => self.base = Some(base),
+                        Item::End if self.count > 0 => {
                             self.size = None;
                             self.base = None;
                         }
-                        Section::Squares(set) => push(&mut constraints, set)?,
+                        Item::Squares(squares) => push(&mut constraints, Squares::new(&entry, squares))?,
                         _ => {}
                     }
                     continue;
@@ -142,9 +151,26 @@ impl<R: Read> Placements<R> {
                 .filter(|set| set.role == Role::Blocked)
                 .map(|set| set.squares.len() as u64)
                 .sum::<u64>();
+            if entry.role == Some(Role::Given)
+                && !placement.columns.as_deref().is_ok_and(readings::is_solution)
+                && self.stream.peek()?.is_some()
+            {
+                return fault(
+                    line,
+                    "this is no solution, but its heading calls it the start, and more follows: keep only the answer",
+                );
+            }
             if let Ok(columns) = &placement.columns {
-                if let Some((line, n)) = lone.filter(|&(_, n)| n as usize != columns.len()) {
-                    return not_a_size(line, n);
+                match lone.filter(|&(_, n)| n as usize != columns.len()) {
+                    Some((_, ordinal)) if self.count > 0 && u64::from(ordinal) == self.count + 1 => {
+                        self.promised = None
+                    }
+                    Some(count) if self.count == 0 && readings::is_solution(columns) => {
+                        self.promised = Some(count);
+                        self.stream.size = options.size;
+                    }
+                    Some((line, n)) => return not_a_size(line, n),
+                    None => {}
                 }
                 self.rows = columns.len();
                 if let Some(violation) = self.contradiction(columns, constraints)? {
@@ -153,21 +179,27 @@ impl<R: Read> Placements<R> {
             }
             return Ok(Some(placement));
         }
+        if let Some((line, count)) = self.promised.filter(|&(_, count)| u64::from(count) != self.count) {
+            return fault(
+                line,
+                format!("{count} stands alone, but is neither the size nor the number of the {} solutions", self.count),
+            );
+        }
         match (lone, constraints.iter().find_map(|set| set.squares.first())) {
             (_, Some(&(line, _))) => Err(Fault::plain(ErrorKind::BoardForSolution).at_line(line)),
             (Some((_, count)), _) if self.is_closing_count(count) => {
-                self.sections.stream.headings.passed_over += 1;
+                self.stream.headings.passed_over += 1;
                 Ok(None)
             }
             (Some((line, n)), _) => not_a_size(line, n),
             _ if self.count > 0 => Ok(None),
-            _ => self.sections.stream.headings.nothing("placement of queens"),
+            _ => self.stream.headings.nothing("placement of queens"),
         }
     }
 
     /// Whether a lone 0 or 1 is the solution of one square. Beside other solutions, or after `none`, it is a count.
     fn is_one_square(&mut self) -> Result<bool> {
-        let stream = &mut self.sections.stream;
+        let stream = &mut self.stream;
         let is_last = stream.peek()?.is_none();
         let is_report = stream
             .headings
@@ -191,7 +223,7 @@ impl<R: Read> Placements<R> {
             return Ok(None);
         }
         let empty = Grid { n: columns.len() as u32, ..Grid::default() };
-        let (board, _) = locate::board(empty, constraints, self.base, &self.sections.stream.options)?;
+        let board = locate::board(empty, constraints, self.base, &self.stream.options)?.board;
         let blocked = (0..).zip(columns).find(|&(row, &column)| board.is_blocked(row, column));
         let missing = board.queens().find(|queen| columns[queen.row as usize] != queen.column);
         let blocked = blocked.map(|(row, &column)| Violation::Blocked(Square::new(row, column)));
@@ -203,13 +235,14 @@ fn not_a_size<T>(line: u64, n: u32) -> Result<T> {
     fault(line, format!("{n} stands alone, but no placement of that size follows: separate columns with spaces"))
 }
 
-/// Refuses a column beyond the edge that may be a whole solution.
-fn check_not_digits(line: u64, column: u32) -> Result<()> {
-    if is_digit_list(column) {
-        fault(line, format!("{column} may have a digit for each row: put it on a line of its own"))
-    } else {
-        Ok(())
-    }
+/// The error for a number so far beyond the edge that it is probably something else.
+fn not_a_column<T>(line: u64, number: u32) -> Result<T> {
+    fault(
+        line,
+        format!(
+            "{number} is far off the board, so it may be no column: put a solution in digits on a line of its own, and start a remark with `#`"
+        ),
+    )
 }
 
 fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Option<&Bulk>) -> Result<Placement> {
@@ -223,12 +256,16 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Opti
     })?;
     let (least, most) = *lock(&span);
     let base = base.unwrap_or(if least > 0 && most >= n { Base::One } else { Base::Zero });
-    if let Some(row) = (most == GAP).then(|| columns.iter().position(|&column| column == GAP)).flatten() {
-        let queens = columns.iter().filter(|&&column| column != GAP).count() as u64;
-        return Ok(Placement { line, base, n, queens, blocked: 0, columns: Err(Violation::EmptyRow(row as u32)) });
+    if most == GAP {
+        let queens = (0..).zip(columns).filter(|&(_, column)| column != GAP);
+        let queens = collect(queens.map(|(row, column)| Square::new(row, column.saturating_sub(base as u32))))?;
+        if let Some(far) = queens.iter().find(|queen| queen.column / 100 > n) {
+            return not_a_column(line, far.column);
+        }
+        return Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() });
     }
-    if most > n && n < 1000 {
-        check_not_digits(line, most)?;
+    if most > n && n < 1000 && is_digit_list(most) {
+        return not_a_column(line, most);
     }
     if base == Base::One {
         if least == 0 {
@@ -239,30 +276,28 @@ fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Opti
     Ok(Placement::new(line, base, columns))
 }
 
-fn from_squares(line: u64, mut set: Squares, size: Option<u32>, base: Option<Base>) -> Result<Placement> {
-    let ranks = set
-        .squares
-        .iter()
-        .filter_map(|&(_, raw)| if let RawSquare::Chess { rank, .. } = raw { Some(rank) } else { None });
-    let n = size.unwrap_or_else(|| ranks.fold(set.squares.len() as u32, u32::max)).max(1);
+fn from_squares(line: u64, mut squares: RawSquares, size: Option<u32>, base: Option<Base>) -> Result<Placement> {
+    let ranks =
+        squares.iter().filter_map(|&(_, raw)| if let RawSquare::Chess { rank, .. } = raw { Some(rank) } else { None });
+    let n = size.unwrap_or_else(|| ranks.fold(squares.len() as u32, u32::max)).max(1);
     let mut base = base;
-    if set.squares.iter().all(|(_, raw)| matches!(raw, RawSquare::Indexed(..))) {
+    if squares.iter().all(|(_, raw)| matches!(raw, RawSquare::Indexed(..))) {
         // An array's indices need not count as its values do.
-        let numbers = || set.squares.iter().map(|(_, raw)| raw.numbers());
+        let numbers = || squares.iter().map(|(_, raw)| raw.numbers());
         let first = u32::from(numbers().all(|(index, _)| index > 0));
         let is_from_one =
             numbers().all(|(_, value)| value > 0) && (first == 1 || numbers().any(|(_, value)| value >= n));
         let values = *base.get_or_insert(if is_from_one { Base::One } else { Base::Zero });
-        for (_, raw) in &mut set.squares {
+        for (_, raw) in &mut squares {
             let (index, value) = raw.numbers();
             *raw = RawSquare::Pair((index - first).saturating_add(values as u32), value);
         }
     }
-    let base = base.or_else(|| infer_base(set.squares.iter(), n)).unwrap_or_default();
+    let base = base.or_else(|| infer_base(squares.iter(), n)).unwrap_or_default();
     let mut queens = Vec::new();
-    for (line, raw) in set.squares {
-        if raw.numbers().1 > n && n < 1000 {
-            check_not_digits(line, raw.numbers().1)?;
+    for (line, raw) in squares {
+        if raw.numbers().1 / 100 > n && raw.numbers().1 != GAP {
+            return not_a_column(line, raw.numbers().1);
         }
         push(&mut queens, locate::square(raw, n, base).map_or_else(|| off_board(line, raw, n, base), Ok)?)?;
     }
@@ -270,7 +305,7 @@ fn from_squares(line: u64, mut set: Squares, size: Option<u32>, base: Option<Bas
 }
 
 /// The columns of `queens`, if each of the `n` rows has exactly one.
-fn by_row(mut queens: Vec<Square>, n: u32) -> Result<Result<Vec<u32>, Violation>> {
+fn by_row(queens: &mut [Square], n: u32) -> Result<Result<Vec<u32>, Violation>> {
     queens.sort_unstable();
     let shared =
         queens.windows(2).find(|pair| pair[0].row == pair[1].row).map(|pair| Violation::Attack(pair[0], pair[1]));

@@ -62,6 +62,12 @@ impl<R: Read> Source<R> {
         Ok(&self.buffer[self.start..self.end.min(self.start + WINDOW)])
     }
 
+    /// The part of the next line that is in the window, and whether that is all of it.
+    pub fn head(&mut self) -> Result<(&[u8], bool)> {
+        let window = self.window()?;
+        Ok(memchr::memchr(b'\n', window).map_or((window, false), |end| (&window[..end], true)))
+    }
+
     /// All that has been read and not passed. It reads only if there is none, and is empty only at the end.
     pub fn available(&mut self) -> Result<&[u8]> {
         if self.start == self.end {

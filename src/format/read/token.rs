@@ -52,14 +52,15 @@ impl<'a> Line<'a> {
     }
 }
 
-fn tokens<'a>(options: &Options, mut rest: &'a str) -> impl Iterator<Item = Token<'a>> {
+pub fn tokens<'a>(options: &Options, mut rest: &'a str) -> impl Iterator<Item = Token<'a>> {
     std::iter::from_fn(move || {
         rest = rest.trim_start();
         let is_digit = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
         let is_point = |at: usize, c| c == '.' && at > 0 && is_digit(at - 1) && is_digit(at + 1);
         let end = rest.char_indices().find(|&(at, c)| !c.is_alphanumeric() && c != '_' && !is_point(at, c));
         let first = rest.chars().next()?;
-        let (run, after) = rest.split_at(end.map_or(rest.len(), |(at, _)| at).max(first.len_utf8()));
+        let run = &rest[..end.map_or(rest.len(), |(at, _)| at).max(first.len_utf8())];
+        let (run, after) = rest.split_at(first_of_joined(run).unwrap_or(run.len()));
         rest = after;
         let letters = || run.chars().filter(|c| c.is_alphabetic());
         Some(match number(run) {
@@ -72,6 +73,14 @@ fn tokens<'a>(options: &Options, mut rest: &'a str) -> impl Iterator<Item = Toke
             _ => Token::Other(run),
         })
     })
+}
+
+/// The length of the first square, if `run` is squares without spaces between them, as in `a2b4c6`.
+fn first_of_joined(run: &str) -> Option<usize> {
+    let is_square = |part: &[u8]| matches!(part, [b'a'..=b'z' | b'A'..=b'Z', b'1'..=b'9', more @ ..] if more.len() < 2);
+    let mut parts = run.as_bytes().chunk_by(|_, next| next.is_ascii_digit());
+    let first = parts.next().filter(|first| is_square(first))?;
+    parts.take(26).all(is_square).then_some(first.len())
 }
 
 /// The number that `text` stands for in a list or a matrix, or [`GAP`] for the usual ways to write "none".

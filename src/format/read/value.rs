@@ -7,7 +7,7 @@ use std::io::Read;
 
 use super::fault::{fault, probe_items};
 use super::item::{GAP, RawSquare, RawSquares};
-use super::names::{self, Axis, Name, Role, axis};
+use super::names::{self, Axis, Name, Role, coordinate};
 use super::scan::{Layout, scan};
 use super::source::Source;
 use super::token::{element, is_bit_row, number, square};
@@ -45,13 +45,8 @@ impl Value {
                 Some(RawSquare::Pair(row.trim().parse().ok()?, column.trim().parse().ok()?))
             }),
             Value::Object(fields) if fields.len() == 2 => {
-                let field = |wanted, letters: [&str; 2]| {
-                    let is_it = |name: &str| {
-                        letters.contains(&name) || axis(&name.to_lowercase()) == Some(wanted) && !name.ends_with('s')
-                    };
-                    fields.iter().find(|(_, name, _)| is_it(name))?.2.number()
-                };
-                Some(RawSquare::Pair(field(Axis::Row, ["r", "y"])?, field(Axis::Column, ["c", "x"])?))
+                let field = |axis| fields.iter().find(|(_, name, _)| coordinate(name) == Some(axis))?.2.number();
+                Some(RawSquare::Pair(field(Axis::Row)?, field(Axis::Column)?))
             }
             Value::List(list) => match &list[..] {
                 [(_, Value::Text(name)), (_, value)] => assigned(name, value),

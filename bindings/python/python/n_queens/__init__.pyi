@@ -81,6 +81,7 @@ class Board:
     def read(
         source: _Source,
         *,
+        format: Literal["auto", "json", "csplib", "grid", "columns", "squares", "fen"] = "auto",
         n: int | None = None,
         base: Literal[0, 1] | None = None,
         first_diagonals: int | None = None,

@@ -55,7 +55,7 @@ impl Kind {
             (Item::Size(_) | Item::Base(_), Some(second)) if matches!(second.item, Item::Words(_)) => Kind::Setting,
             (_, Some(_)) => Kind::Part,
             (Item::Blank | Item::Comment(_) | Item::Ruler { .. }, _) => Kind::Comment,
-            (Item::Words(words), _) if words.table.is_some() => Kind::Part,
+            (Item::Words(words), _) if words.is_header || words.first_axis.is_some() => Kind::Part,
             (Item::Words(words), _) if matches!(words.name, Name::Squares(role, _) if role != Role::Queen) => {
                 Kind::Part
             }
@@ -63,7 +63,8 @@ impl Kind {
             (Item::Words(words), _) => Kind::Words { is_numbered: words.is_numbered },
             (Item::Grid(_), _) => Kind::Whole,
             (Item::Squares(_), _) if is_queens && !line.iter().any(|byte| b":=".contains(byte)) => Kind::Squares,
-            (Item::Numbers(numbers), _) if numbers.len() == 1 => Kind::Lone,
+            (Item::Columns(columns), _) if columns.len() > 1 => Kind::Whole,
+            (Item::Numbers(numbers) | Item::Columns(numbers), _) if numbers.len() == 1 => Kind::Lone,
             (Item::Numbers(numbers) | Item::Axis(_, numbers), _) if is_queens => {
                 Kind::of_cells(&numbers.into_iter().map(Cell::Number).collect::<Vec<_>>())
             }

@@ -49,6 +49,8 @@ struct Cutter {
     /// The last that was a heading.
     heading: Vec<u8>,
     has_board: bool,
+    /// A number that was given as a board before its paragraph had ended.
+    released: Option<Piece>,
     paragraph: Vec<(Kind, Piece)>,
     bytes: usize,
     state: State,
@@ -74,6 +76,22 @@ enum State {
 impl<R: Read> Boards<R> {
     pub(super) fn new(options: Options, input: R) -> Self {
         Boards { pieces: Pieces::new(input), cutter: Cutter { options, ..Cutter::default() }, has_ended: false }
+    }
+
+    /// Tells it that the input has been silent for a while. If all that waits is one number, that becomes a board, since
+    /// its writer may be waiting for the answer. Should it turn out to be the size of what follows, that is an error.
+    pub fn after_silence(&mut self) {
+        let cutter = &mut self.cutter;
+        let waiting = match (&cutter.paragraph[..], &cutter.undecided) {
+            ([(Kind::Lone, piece)], None) => piece,
+            ([], Some(piece)) if piece.text.trim_ascii().iter().all(u8::is_ascii_digit) => piece,
+            _ => return,
+        };
+        let piece = waiting.clone();
+        if cutter.released.is_none() {
+            cutter.give(piece.clone());
+            cutter.released = Some(piece);
+        }
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -236,6 +254,14 @@ impl Cutter {
     }
 
     fn give(&mut self, Piece { line, text, .. }: Piece) {
+        match self.released.take() {
+            Some(early) if (early.line, &early.text) == (line, &text) => return,
+            Some(early) => {
+                let message = "this size was answered as a board of its own, since the input paused after it: write `n = ` before it";
+                self.ready.push_back(fault(early.line, message));
+            }
+            None => {}
+        }
         let lead = match &self.state {
             State::ByLine { lead, .. } => lead.clone(),
             _ => Some(self.above()).filter(|above| !above.is_empty()).map(Arc::from),

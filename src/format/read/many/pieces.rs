@@ -13,6 +13,7 @@ use crate::runtime::memory::reserve;
 /// The text of one board among many.
 pub const LONGEST: usize = 1 << 30;
 
+#[derive(Clone)]
 pub struct Piece {
     pub line: u64,
     pub text: Vec<u8>,

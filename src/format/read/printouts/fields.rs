@@ -3,15 +3,16 @@
 //! Data under a name that is not known is refused. The one exception is a list of numbers beside a solution in JSON,
 //! such as its timings: that is never taken for the answer, and is passed over.
 
-use super::fault::{SCRATCH_BYTES, fault, quoted};
-use super::item::{Cell, Entry, GAP, Item, RawSquare};
-use super::names::{self, Name, Role};
-use super::numbers::{digits, is_permutation};
-use super::options::Options;
-use super::shape::{self, cells, setting};
-use super::token::{element, number};
-use super::value::Value;
+use super::{cells, shapes};
 use crate::error::Result;
+use crate::format::read::fault::{SCRATCH_BYTES, fault, quoted};
+use crate::format::read::item::{Aside, Cell, Entry, GAP, Heading, Item, RawSquare};
+use crate::format::read::json;
+use crate::format::read::names::{self, Axis, Name, Role};
+use crate::format::read::numbers::{digits, is_permutation};
+use crate::format::read::options::Options;
+use crate::format::read::token::{element, number};
+use crate::format::read::value::Value;
 use crate::runtime::memory::{collect, probe, push};
 
 /// Appends the entries that `value` holds under `label`, which is empty where it has no name.
@@ -31,7 +32,9 @@ impl Fields<'_> {
         let is_list = matches!(value, Value::Squares(_));
         let value = Self::as_squares(at, value, is_constraint)?;
         let item = match (name, value) {
-            (Name::Size | Name::Base | Name::DiagonalCount, Value::Text(text)) => setting::item(at, name, &text)?,
+            (Name::Size | Name::Base | Name::DiagonalCount, value @ Value::Text(_)) => {
+                return self.add(json::field(at, label, name, value)?);
+            }
             (Name::Size, Value::Numbers(sides)) if matches!(sides[..], [a, b] if a == b && a != 0 && a != GAP) => {
                 Item::Size(sides[0])
             }
@@ -44,18 +47,14 @@ impl Fields<'_> {
                 return self.pass_over(at, label, &value, true);
             }
             (_, Value::Text(text)) => return self.text(at, label, name, &text),
-            (_, Value::Squares(mut squares)) => {
-                // A message names the line of the list, where its name is.
-                squares.iter_mut().for_each(|(line, _)| *line = at);
-                Item::Squares(squares)
+            (_, Value::Numbers(numbers)) if numbers.is_empty() && !matches!(name, Name::Squares(..)) => return Ok(()),
+            (_, value @ Value::Squares(_)) => {
+                return self.add(Entry { opens: is_list, ..json::field(at, label, name, value)? });
             }
-            (_, Value::Numbers(numbers)) if numbers.is_empty() => match name {
-                Name::Squares(..) => Item::Squares(Vec::new()),
-                _ => return Ok(()),
-            },
-            (Name::Squares(Role::Blocked | Role::Diagonal, _) | Name::Squares(_, Some(_)), _) => {
-                return fault(at, format!("{} must be a list of pairs, such as [[1, 2], [3, 4]]", quoted(label)));
+            (Name::Squares(Role::Blocked | Role::Diagonal, _) | Name::Squares(_, Some(_)), value) => {
+                return self.add(json::field(at, label, name, value)?);
             }
+            (_, Value::Numbers(numbers)) if numbers.is_empty() => Item::Squares(Vec::new()),
             (Name::Axis(axis, _), Value::Numbers(numbers)) => Item::Axis(axis, numbers),
             (_, Value::Numbers(numbers)) => Item::Numbers(numbers),
             (_, Value::List(list)) if list.len() > 1 && list.iter().all(|(_, value)| cell(value).is_some()) => {
@@ -67,9 +66,7 @@ impl Fields<'_> {
                 return if is_record { self.add(Entry::new(at, Item::End)) } else { Ok(()) };
             }
         };
-        let base = if let Name::Squares(_, base) = name { base } else { None };
-        let opens = is_list || !matches!(item, Item::Squares(_));
-        self.add(Entry { role: name.role(), base, opens, ..Entry::new(at, item) })
+        self.add(Entry { opens: true, ..Entry::named(at, name, item) })
     }
 
     fn add(&mut self, entry: Entry) -> Result<()> {
@@ -107,9 +104,15 @@ impl Fields<'_> {
         // A count, such as `"solutions": 2`.
         if name != Name::Neutral
             && number(text).is_some()
+            && !names::is_among(label, "queen block wall hole obstacle")
             && (label.ends_with('s') || !digits(text).is_some_and(|list| is_permutation(&list)))
         {
-            return Ok(());
+            let (Name::Squares(role, _), Some(count)) = (name, number(text).filter(|&count| count != GAP)) else {
+                return Ok(());
+            };
+            let heading =
+                Heading { quoted: quoted(label), asides: vec![Aside::Count(count, role)], ..Heading::default() };
+            return self.add(Entry::new(at, Item::Asides(heading.into())));
         }
         for row in text.lines() {
             let row = row
@@ -117,11 +120,17 @@ impl Fields<'_> {
                 .and_then(|row| row.strip_suffix(']'))
                 .filter(|row| !row.contains('['))
                 .unwrap_or(row);
-            for entry in shape::claim(self.options, at, row)?.map_or_else(|| shape::refuse(at, row), Ok)? {
+            for entry in shapes::require(self.options, at, row)? {
                 match entry.item {
-                    Item::Words(_) if name.role() == Some(Role::Blocked) => return shape::refuse(at, row),
+                    Item::Words(_)
+                        if name.role() == Some(Role::Blocked)
+                            || self.options.is_board && matches!(name, Name::Squares(..)) =>
+                    {
+                        return shapes::refuse(at, row);
+                    }
                     Item::Words(_) if name != Name::Neutral => {}
-                    _ => self.add(Entry { role: entry.role.or(name.role()), ..entry })?,
+                    _ if entry.role.is_some() => self.add(entry)?,
+                    _ => self.add(Entry { opens: entry.opens, ..Entry::named(at, name, entry.item) })?,
                 }
             }
         }
@@ -146,36 +155,31 @@ impl Fields<'_> {
             // In a list, `1000` is a row of a matrix and not a count.
             let start = self.out.len();
             self.named(at, label, if matches!(value, Value::Text(_)) { Name::Neutral } else { name }, value, true)?;
-            self.out[start..].iter_mut().for_each(|entry| entry.role = entry.role.or(name.role()));
+            for entry in &mut self.out[start..] {
+                if let (Item::Words(words), Name::Squares(..)) = (&entry.item, name) {
+                    return fault(at, format!("{} is not a column number or a square", words.quoted));
+                }
+                entry.role = entry.role.or(name.role());
+            }
         }
         Ok(())
     }
 
     fn object(&mut self, fields: Vec<(u64, String, Value)>, role: Option<Role>) -> Result<()> {
         // A field's name must be known in full, and say something.
-        let name_of = |key: &str| {
-            Some(Name::of(key)).filter(|&name| {
-                !matches!(name, Name::Letter | Name::Phrase)
-                    && (name != Name::Neutral || !key.contains(char::is_alphabetic))
-            })
+        let name_of = |key: &str| match Name::of(key) {
+            Name::Letter | Name::Phrase => Name::Unknown,
+            Name::Neutral if key.contains(char::is_alphabetic) => Name::Unknown,
+            name => name,
         };
         let mut fields = collect(
-            fields
-                .into_iter()
-                .enumerate()
-                .map(|(place, (at, key, value))| (name_of(&key).unwrap_or(Name::Unknown), place, at, key, value)),
+            fields.into_iter().enumerate().map(|(place, (at, key, value))| (name_of(&key), place, at, key, value)),
         )?;
-        // The board comes before the solution that is checked against it.
-        fields.sort_unstable_by_key(|&(name, place, ..)| match name {
-            Name::Size | Name::Base | Name::DiagonalCount => (0, place),
-            _ if name.role().is_some_and(|role| role != Role::Queen) => (1, place),
-            _ => (2, place),
-        });
-        let is_number = |names: &[&str]| {
-            let is_named = |key: &str| names.iter().any(|name| key.eq_ignore_ascii_case(name));
-            fields.iter().find(|(.., key, value)| is_named(key) && value.number().is_some())
+        fields.sort_unstable_by_key(|&(name, place, ..)| (name.rank(), place));
+        let is_number = |axis| {
+            fields.iter().find(|(.., key, value)| value.number().is_some() && names::coordinate(key) == Some(axis))
         };
-        if let Some((_, _, at, ..)) = is_number(&["row", "r", "y"]).and(is_number(&["col", "column", "c", "x"])) {
+        if let Some((_, _, at, ..)) = is_number(Axis::Row).and_then(|_| is_number(Axis::Column)) {
             return fault(
                 *at,
                 "a square has a row and a column, and no other field: list it under `queens` or `blocked`",
@@ -210,7 +214,7 @@ impl Fields<'_> {
             Value::Numbers(numbers) => numbers_count && !numbers.is_empty(),
             Value::Squares(_) => true,
             Value::Text(text) => {
-                text.lines().filter(|row| number(row).is_none()).any(|row| match shape::claim(self.options, 0, row) {
+                text.lines().filter(|row| number(row).is_none()).any(|row| match shapes::claim(self.options, 0, row) {
                     Ok(Some(entries)) => entries.iter().any(|entry| match &entry.item {
                         Item::Row(cells) => cells.len() > 3 && !row.contains(|c: char| c.is_ascii_digit()),
                         Item::Numbers(numbers) => {

@@ -1,30 +1,20 @@
 //! The *shapes* of a line: one small parser for each form that a line can have. A shape either takes the whole line or
 //! declines it. A line that every shape declines is refused, never skipped.
 
-mod assignments;
-pub mod cells;
-mod facts;
-mod fen;
-mod printed;
-mod ruler;
-mod sentence;
-pub mod setting;
-mod squares;
-pub mod traces;
-mod words;
-
-use super::fault::{fault, quoted};
-use super::item::{Entry, Item, RawSquare};
-use super::names::{self, Name, mentioned};
-use super::numbers::{digits, is_permutation};
-use super::options::Options;
-use super::token::{Claim, Line, Token, comment_start, plain};
+use super::{assignments, cells, facts, printed, ruler, sentence, traces, words};
 use crate::error::Result;
+use crate::format::read::fault::{fault, quoted};
+use crate::format::read::item::{Entry, Item, RawSquare};
+use crate::format::read::names::{self, Name, mentioned};
+use crate::format::read::numbers::{digits, is_permutation};
+use crate::format::read::options::Options;
+use crate::format::read::token::{Claim, Line, Token, comment_start, plain};
+use crate::format::read::{fen, setting, squares};
 
 type Shape = fn(&Line) -> Claim;
 
 /// The shapes that say by themselves what they are.
-const NAMED: [Shape; 6] = [setting::claim, ruler::claim, facts::claim, assignments::claim, statements, sentence::claim];
+const NAMED: [Shape; 6] = [setting::claim, ruler::claim, facts::claim, assignments::claim, sentence::claim, statements];
 /// The shapes that may follow a name.
 const BARE: [Shape; 4] = [fen::claim, printed::claim, squares::claim, cells::claim];
 
@@ -44,6 +34,11 @@ pub fn claim(options: &Options, at: u64, text: &str) -> Claim {
     uncommented(&line)
 }
 
+/// The same, where a line without a shape is an error.
+pub fn require(options: &Options, at: u64, text: &str) -> Result<Vec<Entry>> {
+    claim(options, at, text)?.map_or_else(|| refuse(at, text), Ok)
+}
+
 /// The error for a line that no shape claims.
 pub fn refuse<T>(at: u64, text: &str) -> Result<T> {
     let hint = "put the data on a line of its own, without other columns, or start a remark with `#`";
@@ -51,7 +46,7 @@ pub fn refuse<T>(at: u64, text: &str) -> Result<T> {
 }
 
 fn uncommented(line: &Line) -> Claim {
-    if traces::is_stamp(line) {
+    if words::is_only_stamps(line) {
         return words::claim(line);
     }
     if let Some(rest) = after_ordinal(line.text) {
@@ -90,14 +85,28 @@ fn after_ordinal(text: &str) -> Option<&str> {
     (number.len() < ordinal.len() && number.parse::<u64>().is_ok() && is_closed && !is_alike).then_some(rest)
 }
 
-/// Several statements on one line: `n = 8; queens: b4`.
+/// Several statements on one line: `n = 8; queens: b4`, or `size: 5, tries: 3, best: 0,3,1,4,2`.
 fn statements(line: &Line) -> Claim {
-    let parts = || line.text.split(';').filter(|part| !part.trim().is_empty());
-    if !(2..16).contains(&parts().count()) || !parts().all(|part| part.contains(['=', ':'])) {
+    let starts_statement = |rest: &str| {
+        rest.split_once(['=', ':']).is_some_and(|(name, _)| {
+            name.contains(char::is_alphabetic) && name.chars().all(|c| c.is_alphabetic() || " _\t".contains(c))
+        })
+    };
+    let is_cut = |&(at, sign): &(usize, &str)| sign == ";" || starts_statement(&line.text[at + 1..]);
+    let cuts: Vec<usize> =
+        line.text.match_indices([';', ',']).take(1000).filter(is_cut).map(|(at, _)| at + 1).collect();
+    let ends = cuts.iter().map(|cut| cut - 1).chain([line.text.len()]);
+    let parts = [0].iter().chain(&cuts).zip(ends).map(|(&start, end)| &line.text[start..end]);
+    let parts: Vec<&str> = parts.filter(|part| !part.trim().is_empty()).collect();
+    if !(2..16).contains(&parts.len()) || line.text.contains('{') || !parts.iter().all(|part| part.contains(['=', ':']))
+    {
         return Ok(None);
     }
-    let claims: Option<Vec<_>> = parts().map(|part| uncommented(&line.part(part)?)).collect::<Result<_>>()?;
-    Ok(claims.map(|claims| claims.into_iter().flatten().collect()))
+    let claims: Option<Vec<_>> = parts.iter().map(|part| uncommented(&line.part(part)?)).collect::<Result<_>>()?;
+    let entries: Vec<Entry> = claims.into_iter().flatten().flatten().collect();
+    // Words and numbers alone are one line of words, whose parts may belong together, as `row: 1, col: 2` do.
+    let is_data = |entry: &Entry| !matches!(entry.item, Item::Words(_) | Item::Size(_));
+    Ok((entries.iter().any(is_data) || !entries.is_empty() && line.text.contains(';')).then_some(entries))
 }
 
 /// A name, and bare data after it: `Solution 1: 1 3 0 2`, `blocked = a1 b2`.
@@ -119,7 +128,7 @@ fn labelled(line: &Line) -> Claim {
         .filter(|list| name.role().is_some() && (is_permutation(list) || !is_plural && has_number));
     let item = match (columns, first(&rest, BARE)) {
         (Some(columns), _) => Item::Numbers(columns),
-        (_, Ok(Some(mut entries))) if !traces::is_stamp(&rest) => entries.remove(0).item,
+        (_, Ok(Some(mut entries))) if !words::is_only_stamps(&rest) => entries.remove(0).item,
         (_, Err(error)) if traces::holds_data(&rest) => return Err(error),
         _ => return Ok(None),
     };
@@ -143,8 +152,7 @@ fn labelled(line: &Line) -> Claim {
         return fault(line.at, names::unknown(&quoted(label)));
     }
     Ok(Some(vec![Entry {
-        role: name.role(),
         opens: is_plural || !are_squares || name == Name::Answer,
-        ..Entry::new(line.at, item)
+        ..Entry::named(line.at, name, item)
     }]))
 }

@@ -3,12 +3,12 @@
 
 use std::io::Read;
 
+use super::stream::Stream;
 use crate::error::Result;
 use crate::format::read::fault::fault;
 use crate::format::read::item::{Cell, Entry, Item, Pause, RawSquare};
 use crate::format::read::names::{Axis, Role};
 use crate::format::read::numbers::{are_labels, digits, is_digit_list, is_matrix_row, is_permutation};
-use crate::format::read::stream::Stream;
 use crate::runtime::memory::{collect, reserve};
 
 /// The entry without what belongs to its table, or `None` if nothing is left of it.
@@ -37,7 +37,7 @@ pub fn plain<R: Read>(stream: &mut Stream<R>, mut entry: Entry) -> Result<Option
         Item::Printed(1, numbers) => Item::Numbers(continued(stream, numbers)?),
         Item::Printed(_, numbers) => Item::Numbers(numbers),
         Item::Axis(axis, numbers) => parallel(stream, &mut entry, axis, numbers)?,
-        Item::Numbers(row) if stream.numbered.is_none() && is_numbered(stream, entry.line, &row)? => {
+        Item::Numbers(row) if stream.numbered.is_none() && is_numbered(stream, &row)? => {
             entry.item = Item::Numbers(row);
             return renumber(stream, entry).map(Some);
         }
@@ -97,7 +97,7 @@ fn renumber<R: Read>(stream: &mut Stream<R>, mut entry: Entry) -> Result<Entry> 
 }
 
 /// Whether `row` is the first of a table that no ruler announces.
-fn is_numbered<R: Read>(stream: &mut Stream<R>, line: u64, row: &[u32]) -> Result<bool> {
+fn is_numbered<R: Read>(stream: &mut Stream<R>, row: &[u32]) -> Result<bool> {
     if row[0] > 1 || row.len() != 2 && !is_permutation(&row[1..]) {
         return Ok(false);
     }
@@ -110,35 +110,12 @@ fn is_numbered<R: Read>(stream: &mut Stream<R>, line: u64, row: &[u32]) -> Resul
     }
     let is_list = is_permutation(row);
     let size = stream.size;
-    let is_board = stream.options.is_board;
     match stream.below()? {
         Some(Item::Numbers(next)) if next.len() == row.len() && next[0] == row[0] + 1 => {
             Ok(!is_list || !is_permutation(next) && is_permutation(&next[1..]))
         }
-        _ if !is_list && size == Some(row.len() as u32 - 1) => Ok(true),
-        _ if !is_list && size.is_none() && !is_board && is_solution(&row[1..]) => {
-            let first = row[0];
-            let n = row.len();
-            fault(
-                line,
-                format!(
-                    "{first} could number this line or be its first column: write `{first}:`, or put `n = {n}` above it"
-                ),
-            )
-        }
-        _ => Ok(false),
+        _ => Ok(!is_list && size == Some(row.len() as u32 - 1)),
     }
-}
-
-/// Whether a permutation has no two queens on a diagonal, so that the two readings would get different verdicts.
-fn is_solution(columns: &[u32]) -> bool {
-    let is_spread = |slope: i64| {
-        let mut diagonals: Vec<i64> =
-            (0..).zip(columns).map(|(row, &column)| slope * row + i64::from(column)).collect();
-        diagonals.sort_unstable();
-        diagonals.windows(2).all(|pair| pair[0] != pair[1])
-    };
-    is_spread(1) && is_spread(-1)
 }
 
 fn continued<R: Read>(stream: &mut Stream<R>, mut numbers: Vec<u32>) -> Result<Vec<u32>> {

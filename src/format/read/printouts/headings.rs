@@ -3,19 +3,22 @@
 
 use std::rc::Rc;
 
-use super::fault::fault;
-use super::item::{Entry, Heading, Item, Pause, RawSquare, Table};
-use super::names::{Name, Role};
+use super::shapes;
 use crate::error::Result;
+use crate::format::read::fault::fault;
+use crate::format::read::item::{Aside, Entry, Heading, Item, Pause};
+use crate::format::read::names::{Name, Role};
+use crate::runtime::memory::push;
 
 #[derive(Default)]
 pub struct Headings {
-    role: Option<Role>,
+    /// The name of the heading, if it gives a role.
+    name: Name,
     doubt: Option<Rc<Heading>>,
     /// Whether no data has come since the heading.
     is_fresh: bool,
-    /// The header of the table that is being read.
-    pub table: Option<Table>,
+    /// What words have said of the board, each with its line and its text.
+    pub asides: Vec<(u64, Rc<Heading>, Aside)>,
     /// Whether a size, and whether a square, a list or a row, has come.
     has_size: bool,
     has_data: bool,
@@ -28,21 +31,35 @@ pub struct Headings {
 
 impl Headings {
     /// Takes in an entry without data, and returns the pause that it makes. Any other it marks with its heading.
-    pub fn pass(&mut self, entry: &mut Entry, is_board: bool) -> Option<Pause> {
+    pub fn pass(&mut self, entry: &mut Entry, is_board: bool) -> Result<Option<Pause>> {
+        if let (true, Item::Words(heading) | Item::Asides(heading)) = (is_board, &entry.item) {
+            heading
+                .asides
+                .iter()
+                .try_for_each(|&aside| push(&mut self.asides, (entry.line, heading.clone(), aside)))?;
+        }
         match &entry.item {
-            Item::Blank => return Some(Pause::Blank),
+            Item::Asides(_) => return Ok(Some(Pause::None)),
+            Item::Words(heading)
+                if heading.has_data && (self.has_data || self.first_words.as_ref().is_some_and(|it| it.1.has_data)) =>
+            {
+                return shapes::refuse(entry.line, heading.quoted.trim_matches('`'));
+            }
+            Item::Blank => return Ok(Some(Pause::Blank)),
             Item::Comment(role) => {
                 self.passed_over += 1;
                 // `# walls` may be meant as a heading.
-                if is_board && role.is_some_and(|role| (role == Role::Blocked) != (self.role == Some(Role::Blocked))) {
-                    self.doubt = Some(Heading::unknown(format!("the comment on line {}", entry.line)));
+                if is_board
+                    && role.is_some_and(|role| (role == Role::Blocked) != (self.name.role() == Some(Role::Blocked)))
+                {
+                    self.doubt = Some(unknown(format!("the comment on line {}", entry.line)));
                 }
-                return Some(Pause::Blank);
+                return Ok(Some(Pause::Blank));
             }
             Item::Words(heading) => {
                 self.first_words.get_or_insert_with(|| (entry.line, heading.clone()));
                 self.read(heading, is_board);
-                return Some(Pause::Words);
+                return Ok(Some(Pause::Words));
             }
             Item::Size(_) => {
                 self.has_size = true;
@@ -51,11 +68,7 @@ impl Headings {
             Item::End | Item::Base(_) | Item::DiagonalCount(_) => {}
             _ => self.mark(entry, is_board),
         }
-        None
-    }
-
-    pub fn is_column_first(&self) -> bool {
-        self.table.is_some_and(|table| table.is_column_first)
+        Ok(None)
     }
 
     /// The error for a text that lacks `what`.
@@ -69,8 +82,8 @@ impl Headings {
     }
 
     fn read(&mut self, heading: &Rc<Heading>, is_board: bool) {
-        let is_on_top = !self.has_size && !self.has_data && self.role.is_none();
-        self.table = heading.table.or(self.table);
+        let is_on_top = !self.has_size && !self.has_data && self.name.role().is_none();
+        let has_axes = heading.is_header || heading.first_axis.is_some();
         self.is_next_board |= self.has_data
             && heading.is_numbered
             && matches!(heading.name, Name::Answer | Name::Phrase)
@@ -83,15 +96,15 @@ impl Headings {
             }
             // Only a plain heading for queens ends the blocked squares of a board.
             name if is_board
-                && self.role == Some(Role::Blocked)
-                && heading.table.is_none()
+                && self.name.role() == Some(Role::Blocked)
+                && !has_axes
                 && (heading.is_title || !matches!(name, Name::Squares(..))) =>
             {
                 self.doubt = Some(heading.clone())
             }
-            Name::Neutral | Name::Axis(_, None) if heading.table.is_some() || !is_board => {}
+            Name::Neutral | Name::Axis(_, None) if has_axes || !is_board => {}
             name if name.admits(is_board, true) && name.role().is_some() => {
-                self.role = name.role();
+                self.name = name;
                 self.doubt = None;
                 self.is_fresh = true;
             }
@@ -105,21 +118,16 @@ impl Headings {
         match entry.role {
             // What follows `blocked: a1` without a name could be more of the same.
             Some(role) => {
-                let is_unclear = is_board && role == Role::Blocked && self.role != Some(role);
-                self.doubt = is_unclear
-                    .then(|| Heading::unknown(format!("what follows the blocked squares of line {}", entry.line)));
-                self.role = self.role.filter(|&above| above == role);
+                let is_unclear = is_board && role == Role::Blocked && self.name.role() != Some(role);
+                self.doubt =
+                    is_unclear.then(|| unknown(format!("what follows the blocked squares of line {}", entry.line)));
+                self.name = if self.name.role() == Some(role) { self.name } else { Name::Neutral };
             }
             None => {
-                entry.role = self.role;
-                entry.doubt = self.doubt.clone();
-                entry.opens |= self.is_fresh;
-                if let (true, Item::Squares(squares)) = (self.is_column_first(), &mut entry.item) {
-                    squares.iter_mut().for_each(|(_, raw)| {
-                        if let RawSquare::Pair(a, b) = *raw {
-                            *raw = RawSquare::Pair(b, a)
-                        }
-                    });
+                *entry = Entry {
+                    doubt: self.doubt.clone(),
+                    opens: entry.opens || self.is_fresh,
+                    ..Entry::named(entry.line, self.name, entry.take())
                 }
             }
         }
@@ -133,15 +141,6 @@ impl Headings {
     }
 }
 
-impl Heading {
-    fn unknown(quoted: String) -> Rc<Heading> {
-        Rc::new(Heading {
-            name: Name::Unknown,
-            quoted,
-            is_firm: false,
-            is_title: false,
-            is_numbered: false,
-            table: None,
-        })
-    }
+fn unknown(quoted: String) -> Rc<Heading> {
+    Rc::new(Heading { name: Name::Unknown, quoted, ..Heading::default() })
 }

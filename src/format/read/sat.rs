@@ -1,10 +1,11 @@
-//! What a SAT or pseudo-Boolean solver prints for an exported model: remarks after `c`, a verdict after `s`, and the
-//! values of the variables after `v`. MiniSat's file of `SAT` and bare values is read too.
+//! The format `sat`: what a SAT or pseudo-Boolean solver prints for an exported model. That is remarks after `c`, a
+//! verdict after `s`, and the values of the variables after `v`. MiniSat's file of `SAT` and bare values is read too.
 
 use std::io::Read;
 
 use super::fault::{fault, quoted};
 use super::item::{Entry, Grid, Item};
+use super::options::{InputFormat, Options};
 use super::source::{Source, WINDOW};
 use crate::board::square::Square;
 use crate::error::{ErrorKind, Fault, Result};
@@ -52,8 +53,31 @@ fn literal(word: &str) -> Option<(u64, bool)> {
 
 impl Answers {
     /// `None` unless the text that starts with `window` is a solver's.
-    pub fn recognise(window: &[u8], n: Option<u32>) -> Option<Self> {
+    pub fn recognise(options: &Options, window: &[u8]) -> Result<Option<Self>> {
+        let is_named = options.format == InputFormat::Sat;
+        // A board has no values, so only a model has to be looked for, which starts with a remark or its header.
+        if !is_named
+            && (options.format != InputFormat::Auto || options.is_board && !matches!(window, [b'c' | b'p' | b'*', ..]))
+        {
+            return Ok(None);
+        }
         let text = String::from_utf8_lossy(window);
+        let n = options.model_size.or(options.size);
+        for (at, line) in (1..).zip(text.lines()) {
+            let why = match line {
+                _ if line.starts_with("p cnf ") => {
+                    "this is a DIMACS model: give the board that it was made from, or the solver's answer"
+                }
+                _ if line.starts_with("* #variable=") => {
+                    "this is an OPB model: give the board that it was made from, or the solver's answer"
+                }
+                _ if line.starts_with('=') && line.contains("[ Problem Statistics ]") => {
+                    "this is MiniSat's log, which has no values: give its result file, as `minisat MODEL RESULT` writes it"
+                }
+                _ => continue,
+            };
+            return fault(at, why);
+        }
         let mut remarks = 0;
         let mut is_promised = false;
         let mut has_other_text = false;
@@ -72,8 +96,14 @@ impl Answers {
                 "s" if second == "satisfiable" || second == "optimum" => is_promised = true,
                 "sat" if second.is_empty() => is_promised = true,
                 "" => {}
-                // Bare values have false ones among them, where a list of columns has none.
-                _ if is_promised && literal(&first).is_some() && are_values && has_false() => return true,
+                // Bare values have false ones among them, where a list of columns has none, unless N is 1.
+                _ if is_promised
+                    && literal(&first).is_some()
+                    && are_values
+                    && (has_false() || line.trim() == "1 0") =>
+                {
+                    return true;
+                }
                 _ => has_other_text = true,
             }
             false
@@ -81,15 +111,15 @@ impl Answers {
         let is_shown = text.lines().any(shows_it);
         // A long log can fill the window before its verdict comes.
         let is_log = remarks > WINDOW * 3 / 4 || is_promised && !has_other_text;
-        (is_shown || is_log).then_some(Answers { n, promise: None, values: None, has_values: false })
+        let is_answer = is_named || !options.is_board && (is_shown || is_log);
+        Ok(is_answer.then_some(Answers { n, promise: None, values: None, has_values: false }))
     }
 
     /// Reads the next line if it is a solver's, and tells whether it was.
     pub fn read_line<R: Read>(&mut self, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
         let at = source.line;
-        let window = source.window()?;
-        let head = window.split(|&byte| byte == b'\n').next().map(|line| &line[..line.len().min(200)]);
-        let head = String::from_utf8_lossy(head.unwrap_or_default()).into_owned();
+        let (head, _) = source.head()?;
+        let head = String::from_utf8_lossy(&head[..head.len().min(200)]).into_owned();
         let (first, mut rest) = words(&head);
         match (first.as_str(), rest.next().map(str::to_lowercase)) {
             ("c" | "o" | "d" | "", _) => {

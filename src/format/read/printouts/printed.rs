@@ -1,7 +1,7 @@
 //! What R prints: a vector after the index of its first element, `[1] 2 4 1 3`, and a matrix, `[1,] 0 1 0 0`.
 
+use super::cells;
 use crate::format::read::item::Item;
-use crate::format::read::shape::cells;
 use crate::format::read::token::Token::{Number, Symbol};
 use crate::format::read::token::{Claim, Line};
 

@@ -2,13 +2,15 @@
 
 use std::io::Read;
 
-use super::fault::fault;
 use super::headings::Headings;
-use super::item::{Cell, Entry, Item, Pause};
-use super::lines::Lines;
-use super::options::Options;
 use crate::error::Result;
+use crate::format::read::item::{Entry, Item, Pause};
+use crate::format::read::lines::Lines;
+use crate::format::read::options::Options;
 use crate::runtime::memory::push;
+
+/// The message for a list that words have cut in two, or that is wrong. Only its writer knows which.
+pub const INTERRUPTED: &str = "words or brackets cut this list short: keep it in one piece, or start a remark with `#`";
 
 pub struct Stream<R> {
     pub options: Options,
@@ -17,6 +19,10 @@ pub struct Stream<R> {
     pub headings: Headings,
     /// While the rows of a table are numbered: their width with the number, and the last number.
     pub numbered: Option<(usize, Option<u32>)>,
+    /// Whether the text has held a list, a grid or a square.
+    pub has_started: bool,
+    /// Whether words stand between the last section and more of its kind.
+    pub was_cut: bool,
     pub lines: Lines<R>,
     /// Entries that were put back, with the next at the end.
     ahead: Vec<Entry>,
@@ -25,7 +31,16 @@ pub struct Stream<R> {
 impl<R: Read> Stream<R> {
     pub fn new(options: Options, input: R) -> Self {
         let lines = Lines::new(options, input);
-        Stream { options, size: options.size, headings: Headings::default(), numbered: None, lines, ahead: Vec::new() }
+        Stream {
+            options,
+            size: options.size,
+            headings: Headings::default(),
+            numbered: None,
+            has_started: false,
+            was_cut: false,
+            lines,
+            ahead: Vec::new(),
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Entry>> {
@@ -34,12 +49,10 @@ impl<R: Read> Stream<R> {
         }
         let mut pause = Pause::None;
         while let Some(mut entry) = self.lines.next()? {
-            match self.headings.pass(&mut entry, self.options.is_board) {
+            match self.headings.pass(&mut entry, self.options.is_board)? {
                 Some(longer) => pause = pause.max(longer),
-                None if self.headings.table.is_some() && is_spacer(&entry.item) => pause = pause.max(Pause::Blank),
                 None => {
                     entry.pause = pause;
-                    self.unindex(&mut entry)?;
                     self.unnumber(&mut entry);
                     if self.options.is_board && std::mem::take(&mut self.headings.is_next_board) {
                         let end = Entry::new(entry.line, Item::End);
@@ -51,22 +64,6 @@ impl<R: Read> Stream<R> {
             }
         }
         Ok(None)
-    }
-
-    /// Takes the index off a row below a header of rows and columns.
-    fn unindex(&self, entry: &mut Entry) -> Result<()> {
-        let Some(table) = self.headings.table else { return Ok(()) };
-        match (&mut entry.item, table.index) {
-            (Item::Numbers(row), Some(index)) if row.len() == 3 => _ = row.remove(index),
-            (Item::Numbers(row), None) if row.len() == 3 => {
-                return fault(entry.line, "this table has a third column that is not known: leave it out");
-            }
-            (Item::Numbers(_) | Item::Row(_), _) if table.has_third => {
-                return fault(entry.line, "this row does not have the three numbers that its header names");
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     /// Takes the number off a row of a numbered table. Any other data ends the table.
@@ -97,9 +94,4 @@ impl<R: Read> Stream<R> {
     pub fn column(&mut self, numbers: &mut Vec<u32>) -> Result<()> {
         if self.ahead.is_empty() { self.lines.column(numbers) } else { Ok(()) }
     }
-}
-
-/// Whether `item` is an empty row of a table of squares.
-fn is_spacer(item: &Item) -> bool {
-    matches!(item, Item::Row(cells) if cells.len() < 4 && cells.iter().all(|cell| matches!(cell, Cell::Empty | Cell::Mark('-'))))
 }

@@ -1,12 +1,12 @@
 //! A size or a base: `n = 8`, `letting n be 8`, `8 x 8`, `base: 1`.
 
+use super::arguments::parse_size;
+use super::fault::{fault, quoted};
+use super::item::Item;
+use super::names::Name;
+use super::token::{Claim, Line, number};
 use crate::board::square::Base;
 use crate::error::Result;
-use crate::format::read::arguments::parse_size;
-use crate::format::read::fault::{fault, quoted};
-use crate::format::read::item::Item;
-use crate::format::read::names::Name;
-use crate::format::read::token::{Claim, Line, number};
 
 pub fn claim(line: &Line) -> Claim {
     let text = line.text.trim_matches([' ', '\t', ',', ';', '.', ':']);

@@ -5,15 +5,14 @@
 
 use std::io::Read;
 
-use super::kinds::Section;
-use super::marks;
+use super::cells::too_wide;
+use super::stream::Stream;
 use crate::error::Result;
 use crate::format::read::fault::{WIDEST_ROW, fault};
+use crate::format::read::grid;
 use crate::format::read::item::{Cell, Entry, GAP, Item, Pause};
-use crate::format::read::numbers::{are_labels, counts_along, is_matrix_row};
+use crate::format::read::numbers::{counts_along, is_matrix_row};
 use crate::format::read::options::Mark;
-use crate::format::read::shape::cells::too_wide;
-use crate::format::read::stream::Stream;
 use crate::runtime::memory::{collect, push};
 
 type Row = (u64, Vec<Cell>);
@@ -22,8 +21,11 @@ fn is_spacer(cells: &[Cell]) -> bool {
     cells.iter().all(|&cell| cell == Cell::Empty) || cells.iter().all(|&cell| cell == Cell::Mark('-'))
 }
 
-/// Reads the rows that come next. Spacers alone make an empty board only if `may_be_blank`.
-pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Option<Section>> {
+/// Reads the rows that come next. Spacers alone make an empty board only at the start of the text.
+pub fn read<R: Read>(stream: &mut Stream<R>) -> Result<Option<Item>> {
+    if matches!(stream.below()?, Some(Item::Grid(_))) {
+        return Ok(stream.next()?.map(|entry| entry.item));
+    }
     let mut rows = Vec::<Row>::new();
     let mut filled = 0;
     let mut width = 0;
@@ -42,7 +44,7 @@ pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Optio
             let has_column =
                 cells[1..].iter().any(|cell| cell.number().is_some_and(|number| (2..GAP).contains(&number)));
             if let Some(columns) = columns(&cells).filter(|_| has_column && !is_labelled) {
-                return collect(columns).map(Section::Columns).map(Some);
+                return collect(columns).map(Item::Columns).map(Some);
             }
             width = cells.len();
         }
@@ -60,7 +62,8 @@ pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Optio
     }
     if filled == 0 {
         width = rows.first().map_or(1, |(_, cells)| cells.len());
-        if !may_be_blank || rows.len() != width {
+        // A lone frame such as `|  |` is not the solution of one square.
+        if stream.has_started || rows.len() != width || width == 1 && !stream.options.is_board {
             return Ok(None);
         }
     }
@@ -70,24 +73,18 @@ pub fn read<R: Read>(stream: &mut Stream<R>, may_be_blank: bool) -> Result<Optio
     let lines = || rows.iter().filter(|(_, cells)| !is_spacer(cells));
     if filled > 0 && lines().all(|(_, cells)| is_flat(stream, cells, rows.len())) {
         for (line, cells) in lines().rev() {
-            let grid = marks::read(&stream.options, cells.chunks(width.isqrt()).map(|row| (*line, row)))?;
+            let grid = grid::of_rows(&stream.options, cells.chunks(width.isqrt()).map(|row| (*line, row)))?;
             stream.put_back(Entry::new(*line, Item::Grid(grid)))?;
         }
-        let Some(Entry { item: Item::Grid(grid), .. }) = stream.next()? else { return Ok(None) };
-        return Ok(Some(Section::Grid(grid)));
+        return Ok(stream.next()?.map(|entry| entry.item));
     }
     match columns(cells) {
         _ if rows.len() == width => {
-            // The columns may be numbered below the grid too, if not after a gap: that could be a wrong answer.
-            if matches!(stream.peek()?, Some(Entry { item: Item::Numbers(labels), pause: Pause::None, .. }) if labels.len() == width && are_labels(labels))
-            {
-                stream.next()?;
-            }
-            marks::read(&stream.options, rows.iter().map(|(line, cells)| (*line, &cells[..])))
-                .map(Section::Grid)
+            grid::of_rows(&stream.options, rows.iter().map(|(line, cells)| (*line, &cells[..])))
+                .map(Item::Grid)
                 .map(Some)
         }
-        Some(columns) if filled == 1 => collect(columns).map(Section::Columns).map(Some),
+        Some(columns) if filled == 1 => collect(columns).map(Item::Columns).map(Some),
         // A rule of stars.
         _ if filled == 1 && cells.iter().all(|&cell| cell == Cell::Mark('*')) && !stream.options.is_own_mark('*') => {
             Ok(None)
@@ -138,7 +135,7 @@ fn square_up(rows: &mut Vec<Row>, filled: usize, width: &mut usize) {
 /// Whether `cells`, one of `count` such lines, are a whole matrix on one line.
 fn is_flat<R>(stream: &Stream<R>, cells: &[Cell], count: usize) -> bool {
     let side = cells.len().isqrt();
-    let queens = || cells.iter().filter(|&&cell| marks::is_queen(&stream.options, cell)).count();
+    let queens = || cells.iter().filter(|&&cell| grid::is_queen(&stream.options, cell)).count();
     side > 2
         && side * side == cells.len()
         && match stream.size {

@@ -23,7 +23,8 @@ pub fn claim(line: &Line) -> Claim {
         return Ok(None);
     }
     let is_rule = text.chars().all(|c| " \t-|".contains(c) || "=+:~".contains(c) && !options.is_own_mark(c));
-    if is_rule && (has("=+:~") || text.contains("--") && text.contains('|')) {
+    let is_stars = !options.is_board && has("*") && text.len() > 3 && text.chars().all(|c| c == '*');
+    if is_stars || is_rule && (has("=+:~") || text.contains("--") && text.contains('|')) {
         return line.holds(Item::Blank);
     }
     let is_border = |part: &str| part.len() > 1 && part.chars().all(|c| "-=*".contains(c) && !options.is_own_mark(c));

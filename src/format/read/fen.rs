@@ -1,9 +1,10 @@
-//! Forsyth-Edwards notation: the rows from the top, with a number for each run of open squares. `1Q2/3Q/Q3/2Q1 w - -`
+//! The format `fen`, Forsyth-Edwards notation: the rows from the top, with a number for each run of open squares.
+//! For example, `1Q2/3Q/Q3/2Q1 w - -`.
 
+use super::fault::{fault, quoted};
+use super::item::{Grid, Item};
+use super::token::{Claim, Line};
 use crate::board::square::Square;
-use crate::format::read::fault::{fault, quoted};
-use crate::format::read::item::{Grid, Item};
-use crate::format::read::token::{Claim, Line};
 use crate::runtime::memory::push;
 
 /// Whether `text` is the rows of a position. Without a piece, only its size tells it from a date or a list.

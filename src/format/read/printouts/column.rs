@@ -3,12 +3,11 @@
 
 use std::io::Read;
 
-use super::kinds::{INTERRUPTED, Section};
+use super::stream::{INTERRUPTED, Stream};
 use crate::error::Result;
 use crate::format::read::fault::{fault, probe_items};
 use crate::format::read::item::{Entry, GAP, Item, Pause};
 use crate::format::read::numbers::{digits, is_permutation};
-use crate::format::read::stream::Stream;
 use crate::runtime::memory::push;
 
 fn lone(item: &Item) -> Option<u32> {
@@ -19,8 +18,8 @@ fn lone(item: &Item) -> Option<u32> {
     }
 }
 
-/// Reads the column that starts with `first`. `was_cut` says whether words have just ended another.
-pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mut bool) -> Result<Option<Section>> {
+/// Reads the column that starts with `first`.
+pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32) -> Result<Option<Item>> {
     let mut columns = vec![first];
     let mut seen = 0;
     let mut largest = 0;
@@ -65,11 +64,11 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
         return Ok(None);
     }
     let is_whole = seen > 3 && u64::from(largest) + u64::from(from_zero) <= seen as u64;
-    if (std::mem::replace(was_cut, is_cut) || is_cut) && seen > 1 && !is_whole {
+    if (std::mem::replace(&mut stream.was_cut, is_cut) || is_cut) && seen > 1 && !is_whole {
         return fault(line, INTERRUPTED);
     }
     if seen == 1 {
-        return Ok(Some(Section::Lone(first)));
+        return Ok(Some(Item::Lone(first)));
     }
     if first as usize == seen - 1 && seen > 4 && largest == first && stream.size.is_none_or(|n| n == first) {
         // N above N columns from 0 is also a list of N + 1. The verdicts differ only if its first queen attacks.
@@ -77,13 +76,13 @@ pub fn read<R: Read>(stream: &mut Stream<R>, line: u64, first: u32, was_cut: &mu
         if stream.size.is_some() || !from_zero && columns[1..].contains(&first) {
             columns.remove(0);
             stream.put_back(Entry::new(line + 1, Item::Numbers(columns)))?;
-            return Ok(Some(Section::Size(first)));
+            return Ok(Some(Item::Size(first)));
         } else if attacks() {
             let hint = format!("write `n = {first}` for the size, or put the columns on one line");
             return fault(line, format!("{first} could be the size or the first column: {hint}"));
         }
     }
-    Ok(Some(Section::Columns(columns)))
+    Ok(Some(Item::Columns(columns)))
 }
 
 /// Whether these numbers, too few to be a list of columns, are solutions in digits. One alone may be a size.

@@ -6,29 +6,18 @@
 use std::collections::HashSet;
 use std::io::Read;
 
-use super::kinds::{INTERRUPTED, Squares};
+use super::stream::{INTERRUPTED, Stream};
 use crate::error::{Error, Result};
 use crate::format::read::fault::fault;
 use crate::format::read::item::{Entry, Item, Pause, RawSquare, RawSquares};
 use crate::format::read::names::Role;
-use crate::format::read::stream::Stream;
 use crate::runtime::memory::reserve;
 
-/// The square that two numbers on a line name.
-pub fn pair<R>(stream: &Stream<R>, line: u64, a: u32, b: u32) -> RawSquares {
-    vec![(line, if stream.headings.is_column_first() { RawSquare::Pair(b, a) } else { RawSquare::Pair(a, b) })]
-}
-
-/// Reads the set that starts with `squares`, from the entry `first`. `was_cut` says whether words have just ended
-/// another.
-pub fn read<R: Read>(
-    stream: &mut Stream<R>,
-    first: &Entry,
-    mut squares: RawSquares,
-    was_cut: &mut bool,
-) -> Result<Squares> {
+/// Reads the set that starts with `squares`, from the entry `first`.
+pub fn read<R: Read>(stream: &mut Stream<R>, first: &Entry, mut squares: RawSquares) -> Result<Item> {
     let role = first.role.unwrap_or(Role::Queen);
     let is_board = stream.options.is_board;
+    let is_chess = matches!(squares[..], [(_, RawSquare::Chess { .. }), ..]);
     let mut rows = HashSet::new();
     let mut largest = 0;
     let mut from_zero = false;
@@ -44,14 +33,14 @@ pub fn read<R: Read>(
         let is_whole = seen > 3
             && seen >= largest as usize
             && (!from_zero || seen > largest as usize || added > 1 || matches!(squares[0].1, RawSquare::Indexed(..)));
-        let column_first = usize::from(stream.headings.is_column_first());
-        let Some(next) =
-            stream.peek()?.filter(|next| next.role.unwrap_or(Role::Queen) == role && next.base == first.base)
+        let Some(next) = stream
+            .peek()?
+            .filter(|next| next.role.unwrap_or(Role::Queen) == role && (next.base == first.base || !next.opens))
         else {
             break (false, is_whole);
         };
         let (row, count, is_indexed) = match &next.item {
-            Item::Numbers(pair) if pair.len() == 2 => (pair[column_first], 1, false),
+            Item::Numbers(pair) if pair.len() == 2 && (is_board || !is_chess) => (pair[0], 1, false),
             Item::Squares(more) if !more.is_empty() => {
                 (more[0].1.numbers().0, more.len(), matches!(more[0].1, RawSquare::Indexed(..)))
             }
@@ -81,15 +70,23 @@ pub fn read<R: Read>(
         }
         let Some(next) = stream.next()? else { break (false, is_whole) };
         let more = match next.item {
-            Item::Numbers(numbers) => pair(stream, next.line, numbers[0], numbers[1]),
+            Item::Numbers(numbers) => vec![(next.line, RawSquare::Pair(numbers[0], numbers[1]))],
             Item::Squares(more) => more,
             _ => Vec::new(),
         };
         reserve(&mut squares, more.len())?;
         squares.extend(more);
     };
-    if (std::mem::replace(was_cut, is_cut) | is_cut) && !is_whole && seen > 0 && !is_board && role == Role::Queen {
+    if (std::mem::replace(&mut stream.was_cut, is_cut) | is_cut)
+        && !is_whole
+        && seen > 0
+        && !is_board
+        && role == Role::Queen
+    {
         return fault(first.line, INTERRUPTED);
     }
-    Ok(Squares { role, base: first.base, opens: first.opens, squares })
+    if !is_board && stream.size.is_none() {
+        super::readings::check_squares(&squares)?;
+    }
+    Ok(Item::Squares(squares))
 }
