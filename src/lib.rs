@@ -50,6 +50,7 @@ mod count;
 mod each;
 mod error;
 pub mod explain;
+pub mod file;
 pub mod format;
 mod list;
 mod names;

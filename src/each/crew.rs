@@ -17,6 +17,8 @@ use crate::runtime::monitor::{Monitor, Role};
 use crate::runtime::pool;
 use crate::runtime::workers::lock;
 
+/// The bytes of tasks that may be in hand for each thread, and those of results too.
+pub(super) const MOST_BYTES: usize = 8 << 20;
 /// Results of fewer bytes are not worth a shared count.
 const LIGHT: usize = 4 << 10;
 /// Waking the owner costs more than a small board. So while there is plenty to do, it sleeps this long first.
@@ -47,7 +49,8 @@ struct Shared<T, R> {
     /// The bytes of the results that the owner has not released. No task is taken while they are too many. The first
     /// result in order has been taken before those, so it never waits for them.
     held: AtomicUsize,
-    most_held: usize,
+    /// It grows with each thread that is started.
+    most_held: AtomicUsize,
     room: Monitor<()>,
     /// Raised when the crew is dropped.
     flag: CancelToken,
@@ -62,7 +65,7 @@ impl<T, R> Shared<T, R> {
     }
 
     fn work(&self, tasks: &Receiver<(T, u64)>, trays: &Sender<Tray<R>>) -> Option<()> {
-        let has_room = || (self.held.load(SeqCst) <= self.most_held).then_some(());
+        let has_room = || (self.held.load(SeqCst) <= self.most_held.load(SeqCst)).then_some(());
         let task = (self.make_task)();
         let tray = Tray::default();
         loop {
@@ -94,9 +97,9 @@ pub(super) struct Crew<T, R> {
 }
 
 impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
-    pub(super) fn new(make_task: MakeTask<T, R>, threads: usize, most_held: usize, flag: CancelToken) -> Self {
+    pub(super) fn new(make_task: MakeTask<T, R>, threads: usize, flag: CancelToken) -> Self {
         let own_task = make_task();
-        let shared = Arc::new(Shared { make_task, held: 0.into(), most_held, room: Monitor::new(()), flag });
+        let shared = Arc::new(Shared { make_task, held: 0.into(), most_held: 0.into(), room: Monitor::new(()), flag });
         Crew {
             threads,
             shared,
@@ -120,8 +123,13 @@ impl<T: Send + 'static, R: Send + 'static> Crew<T, R> {
             let shared = self.shared.clone();
             let tasks = self.tasks.1.clone();
             let trays = self.trays.0.clone();
-            match pool::spawn(move || _ = shared.work(&tasks, &trays)) {
-                Ok(thread) => self.started.push(thread),
+            // All threads start before the work in hand has grown, so each must leave room for that of them all.
+            let most_held = MOST_BYTES.saturating_mul(self.started.len() + 1);
+            match pool::spawn(most_held.saturating_mul(2), move || _ = shared.work(&tasks, &trays)) {
+                Ok(thread) => {
+                    self.shared.room.change(|()| self.shared.most_held.store(most_held, SeqCst));
+                    self.started.push(thread);
+                }
                 Err(_) => self.threads = self.started.len().max(1),
             }
         }

@@ -13,11 +13,10 @@ use crate::runtime::control::{CancelToken, Limits};
 use crate::runtime::shelf::Shelf;
 use crate::runtime::workers::Workers;
 
-use crew::{Crew, Done, Task};
+use crew::{Crew, Done, MOST_BYTES, Task};
 
-/// What may be in hand for each thread. Much of it lets the others go on while one has a hard board.
+/// The boards that may be in hand for each thread. So many let the others go on while one has a hard board.
 const MOST_BOARDS: usize = 1024;
-const MOST_BYTES: usize = 8 << 20;
 
 /// A board, or what a worker can make one of.
 pub trait IntoBoard: Send + 'static {
@@ -89,7 +88,7 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
                 (finish(board.and_then(|board| work(&board, number).map(|report| (board, report)))), bytes)
             })
         };
-        let crew = Crew::new(Box::new(make_task), threads, MOST_BYTES * threads, flag);
+        let crew = Crew::new(Box::new(make_task), threads, flag);
         Ok(Each { boards: boards.fuse(), crew, results: Shelf::new() })
     }
 
@@ -108,9 +107,10 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
     }
 
     fn hand_out(&mut self) {
-        let threads = self.crew.threads;
-        while (self.results.len() <= threads
-            || self.results.len() < MOST_BOARDS * threads && self.results.bytes < MOST_BYTES * threads)
+        // The crew shrinks if the system refuses it a thread.
+        while let threads = self.crew.threads
+            && (self.results.len() <= threads
+                || self.results.len() < MOST_BOARDS * threads && self.results.bytes < MOST_BYTES * threads)
             && let Some(board) = self.boards.next()
         {
             let others = self.results.len();

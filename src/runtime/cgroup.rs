@@ -42,7 +42,13 @@ fn locate(mount: &str, groups: &str) -> Option<(PathBuf, PathBuf, Version)> {
     })?;
     // A container may mount only a part of the tree.
     let [_, _, _, part, top, ..] = place.split(' ').collect::<Vec<_>>()[..] else { return None };
-    Some((top.trim_start_matches('/').into(), Path::new(own).strip_prefix(part).ok()?.into(), version))
+    let own = Path::new(own).strip_prefix(unescape(part)).ok()?;
+    Some((unescape(top.trim_start_matches('/')).into(), own.into(), version))
+}
+
+/// The paths in `mountinfo` have these four characters in octal. Those in the file `cgroup` do not.
+fn unescape(path: &str) -> String {
+    path.replace(r"\040", " ").replace(r"\011", "\t").replace(r"\012", "\n").replace(r"\134", r"\")
 }
 
 impl Version {
@@ -87,6 +93,16 @@ mod tests {
         assert_eq!(available_among(&files), Some(3800));
         files.push(("sys/fs/cgroup/slurm/memory.stat", "anon 8000\n"));
         assert_eq!(available_among(&files), Some(1000));
+    }
+
+    #[test]
+    fn spaces_and_backslashes_in_a_mount_are_understood() {
+        let files = [
+            ("proc/self/cgroup", r"0::/a\x2db c/step"),
+            ("proc/self/mountinfo", r"9 1 0:26 /a\134x2db\040c /my\040groups\134040 rw - cgroup2 none rw"),
+            (r"my groups\040/step/memory.max", "5000\n"),
+        ];
+        assert_eq!(available_among(&files), Some(5000));
     }
 
     #[test]

@@ -18,16 +18,17 @@ pub(super) struct Pool {
 
 struct Joined(Vec<JoinHandle<()>>);
 
-pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+/// Starts a thread, if the address space has `room` bytes to spare beside its stack.
+pub(crate) fn spawn(room: usize, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     // A thread whose stack takes the last of the address space would abort at its first allocation.
-    memory::probe(STACK as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
+    memory::probe(room.saturating_add(STACK) as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
     thread::Builder::new().spawn(work)
 }
 
 impl Pool {
     pub(super) fn start(threads: usize) -> Result<Self, ThreadPoolBuildError> {
         let mut started = Joined(Vec::new());
-        let spawn = |worker: ThreadBuilder| spawn(|| worker.run()).map(|thread| started.0.push(thread));
+        let spawn = |worker: ThreadBuilder| spawn(0, || worker.run()).map(|thread| started.0.push(thread));
         let rayon = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build()?;
         Ok(Pool { rayon, _threads: started })
     }

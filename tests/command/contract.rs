@@ -227,5 +227,10 @@ fn completions_and_the_manual_cover_the_options() {
         assert!(run(&format!("completions {shell}")).out.contains("first-diagonals"));
     }
     let page = run("man").out;
-    assert!(page.contains(".TH nqueens") && page.contains("NQUEENS BENCH LIMIT") && page.contains("checkpoint"));
+    assert!(page.contains(concat!(
+        ".TH nqueens 1 \"\" \"nqueens ",
+        env!("CARGO_PKG_VERSION"),
+        "\" \"User Commands\"\n"
+    )));
+    assert!(page.contains("NQUEENS BENCH LIMIT") && page.contains("checkpoint"));
 }

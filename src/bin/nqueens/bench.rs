@@ -132,7 +132,7 @@ impl Bench {
             _ => {}
         }
         let plot_file = options.plot.as_deref().map(|path| Output::open(Some(path), &signals)).transpose()?;
-        options.plot.as_deref().inspect(|path| extension::check_svg(path, "plot"));
+        extension::check_output(options.plot.as_deref(), "svg", &["svg"]);
         let watch = Watch::start(signals, "measuring", Stake::File, remarks)?;
         let token = watch.token.clone();
         let progress = watch.progress.clone();

@@ -86,6 +86,7 @@ pub fn report(result: Result) -> ExitCode {
     if !message.is_empty() {
         say(&message);
     }
+    signals::pass_on_ctrl_c(status);
     ExitCode::from(status)
 }
 

@@ -6,7 +6,6 @@ mod audit;
 mod bench;
 mod board;
 mod count;
-mod destination;
 mod each;
 mod estimate;
 mod examples;
@@ -22,6 +21,7 @@ mod merge;
 mod meter;
 mod options;
 mod output;
+mod overlap;
 mod remedy;
 mod sample;
 mod signals;
@@ -32,7 +32,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use options::Remarks;
 
@@ -94,8 +94,14 @@ enum Command {
 
 fn main() -> ExitCode {
     allocator::fit_address_space();
-    let Cli { command, remarks } = Cli::parse();
-    exit::report(match command {
+    signals::outlive_file_size_limit();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    exit::report(overlap::check(&matches).and_then(|()| run(cli)))
+}
+
+fn run(Cli { command, remarks }: Cli) -> exit::Result {
+    match command {
         Command::Solve(solve) => solve.run(remarks),
         Command::Count(count) => count.run(remarks),
         Command::List(list) => list.run(remarks),
@@ -110,5 +116,5 @@ fn main() -> ExitCode {
         Command::Bench(bench) => bench.run(remarks),
         Command::Completions(completions) => completions.run(Cli::command()),
         Command::Man => manual::page(Cli::command()),
-    })
+    }
 }

@@ -29,7 +29,8 @@ pub fn page(command: Command) -> Result {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
-    let man = Man::new(command.clone());
+    // The page has no date, but its field must be there, or the version would take its place.
+    let man = Man::new(command.clone()).date("\"\"").manual("User Commands");
     let mut render = || {
         man.render_title(&mut page)?;
         man.render_name_section(&mut page)?;

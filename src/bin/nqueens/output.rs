@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use n_queens::Stop;
+use n_queens::file::{Destination, Replacement};
 use n_queens::format::Style;
 
-use crate::destination::{Destination, Replacement};
 use crate::exit::{Exit, Result};
 use crate::options::Remarks;
 use crate::signals::Signals;

@@ -1,7 +1,7 @@
 //! `nqueens solve`.
 
 use std::io;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -78,9 +78,9 @@ impl Solve {
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         let threads = self.limits.threads();
         let mut output = Output::open(self.output.as_deref(), &signals)?;
-        let mut proof = self.open_beside("--proof", self.proof.as_deref(), &output, &signals)?;
-        let animation = self.open_beside("--animate", self.animate.as_deref(), &output, &signals)?;
-        self.animate.iter().for_each(|path| extension::check_svg(path, "animation"));
+        let mut proof = self.open_beside(self.proof.as_deref(), &output, &signals)?;
+        let animation = self.open_beside(self.animate.as_deref(), &output, &signals)?;
+        extension::check_output(self.animate.as_deref(), "svg", &["svg"]);
         let stake = proof
             .iter()
             .chain(&animation)
@@ -206,20 +206,10 @@ impl Solve {
         summary.verdict()
     }
 
-    /// Opens the file of another `option` than `-o`.
-    fn open_beside(
-        &self,
-        option: &str,
-        path: Option<&Path>,
-        output: &Output,
-        signals: &Signals,
-    ) -> Result<Option<Output>> {
+    /// Opens the file of another option than `-o`.
+    fn open_beside(&self, path: Option<&Path>, output: &Output, signals: &Signals) -> Result<Option<Output>> {
         let Some(path) = path else { return Ok(None) };
-        let is_same = |other: &PathBuf| path::absolute(other).ok() == path::absolute(path).ok();
         let file = Output::open(Some(path), signals)?;
-        if file.stake() == Stake::File && self.output.iter().chain(&self.board.input).any(is_same) {
-            return Err(Exit::refused(format!("{option} would replace the file of -o or --input: give it its own")));
-        }
         let clash = match self.format {
             _ if !file.is_standard() || !output.is_standard() => return Ok(Some(file)),
             Some(Choice(Some(Format::Json))) if self.proof.is_some() => "the proof and the JSON",

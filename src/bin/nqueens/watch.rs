@@ -63,6 +63,7 @@ impl Watch {
                     .filter(|_| stake != Stake::File && signalled.get_or_insert_with(Instant::now).elapsed() > GRACE);
                 if let Some(status) = overdue.or((stake == Stake::Reader && is_reader_gone()).then_some(0)) {
                     shown.finish_and_clear();
+                    signals::pass_on_ctrl_c(status);
                     std::process::exit(status.into());
                 }
                 if let Some((_, hint)) = pending.load().filter(|(since, _)| !has_hinted && since.elapsed() > STUCK) {

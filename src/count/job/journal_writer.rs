@@ -11,7 +11,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, UNIX_EPOCH};
 
-use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use super::blocks::Blocks;
@@ -23,6 +22,7 @@ use super::notes::{LONGEST_BOARD, LatestProcess, Notes, Work, seconds_per_unit};
 use super::snapshot::Journals;
 use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::file::Replacement;
 use crate::runtime::entropy;
 use crate::simd::Kernel;
 
@@ -185,10 +185,9 @@ impl Journal {
         let notes = notes.texts().filter(|_| !ledger.records().is_empty() || notes.skipped > 0);
         let text = header.line() + &header.lines_of(ledger) + &header.note_lines(notes);
         // Through a symbolic link, it is the link's target that is replaced.
-        let mut new = AtomicWriteFile::open(self.path.canonicalize()?)?;
-        new.write_all(text.as_bytes())?;
-        // Locked before it gets the name. The lock and the write position belong to the open file, and so to its clone.
-        let file = new.as_file().try_clone()?;
+        let (new, mut file) = Replacement::start(self.path.canonicalize()?)?;
+        file.write_all(text.as_bytes())?;
+        // Locked before it gets the name. The lock belongs to the open file, and so outlasts the replacement.
         file.try_lock()?;
         new.commit()?;
         self.file = file;

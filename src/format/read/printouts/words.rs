@@ -92,7 +92,7 @@ fn asides(line: &Line) -> Option<Vec<Aside>> {
     // Digits without a word are a damaged square, unless they are an amount such as `0.002s`.
     let is_odd = |run: &str| {
         run.contains(char::is_numeric)
-            && (run.contains([',', '(']) || !run.contains(".0") && !(run.contains('.') && run.ends_with('s')))
+            && (run.contains([',', '(']) || !(run.contains(".0") || run.contains('.') && run.ends_with('s')))
     };
     let has_word = words(&text).iter().any(|word| word.chars().nth(1).is_some());
     let is_unclosed = text.matches('(').count() != text.matches(')').count();

@@ -1,0 +1,43 @@
+//! Notices that a file's extension promises another format than the one that is written to it.
+
+use std::path::Path;
+
+/// Extensions, and the format that each promises.
+const PROMISES: [(&str, &str); 8] = [
+    ("svg", "svg"),
+    ("json", "json"),
+    ("jsonl", "json"),
+    ("ndjson", "json"),
+    ("csv", "csv"),
+    ("cnf", "dimacs"),
+    ("dimacs", "dimacs"),
+    ("opb", "opb"),
+];
+const PICTURES: [&str; 10] = ["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "pdf", "eps"];
+const OTHERS: [&str; 10] = ["tsv", "xlsx", "html", "md", "npy", "gz", "xz", "zst", "bz2", "zip"];
+
+/// A warning with a remedy, if `path` is to get `format` but is named as another.
+///
+/// `formats` are all that the user could choose, and `choose` words the choice of one, such as `--format svg`.
+pub fn extension_warning(
+    path: &Path,
+    format: &str,
+    formats: &[&str],
+    choose: impl Fn(&str) -> String,
+) -> Option<String> {
+    let extension = path.extension()?.to_str()?.to_lowercase();
+    let promised = PROMISES.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format);
+    let is_picture = PICTURES.contains(&&*extension);
+    let remedy = match promised {
+        Some(promised) if promised == format => return None,
+        Some(promised) if formats.contains(&promised) => format!("give {}", choose(promised)),
+        None if !is_picture && !OTHERS.contains(&&*extension) => return None,
+        _ if formats == ["svg"] => "name it .svg, and convert that".into(),
+        Some("dimacs" | "opb") => "`nqueens export` writes models".into(),
+        None if is_picture && formats.contains(&"svg") => {
+            format!("write a .svg file with {}, and convert that", choose("svg"))
+        }
+        _ => format!("name it .{}", PROMISES.iter().find(|(_, own)| *own == format).map_or("txt", |&(usual, _)| usual)),
+    };
+    Some(format!("{} gets the {format} format, not {}: {remedy}", path.display(), extension.to_uppercase()))
+}
