@@ -1,7 +1,7 @@
 //! `-o` on links, streams, FIFOs and odd files.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::path::Path;
 
 use tempfile::tempdir;
@@ -88,5 +88,66 @@ fn a_replaced_file_keeps_its_permissions_however_long_its_name() {
         run_in(folder.path(), &format!("{SOLVE} -o {name}"), "").ends(0, "");
         assert_eq!((text(folder.path(), &name).as_str(), folder.path().read_dir().unwrap().count()), (SOLUTION, 1));
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let folder = tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("d")).unwrap();
+    fs::write(path("b"), "{\"n\": 3}").unwrap();
+    fs::hard_link(path("b"), path("hard")).unwrap();
+    symlink("b", path("link")).unwrap();
+    symlink("../new", path("d/link")).unwrap();
+    let refused = |arguments: &str| {
+        finish(start(folder.path(), "", arguments)).ends(2, "give it its own");
+        assert_eq!((text(folder.path(), "b").as_str(), path("new").exists()), ("{\"n\": 3}", false), "{arguments}");
+    };
+    let subcommands = ["solve", "solve --each", "list", "sample", "heatmap", "explain", "export --format opb"];
+    let others = ["solve --proof", "solve --animate", "count --checkpoint", "bench seeds --plot"].map(String::from);
+    for writer in subcommands.map(|subcommand| format!("{subcommand} -o")).into_iter().chain(others) {
+        ["b", "d/../b", "link", "hard"].iter().for_each(|name| refused(&format!("{writer} {name} --input b")));
+        refused(&format!("{writer} b --input link"));
+        refused(&format!("{writer} b --input - < b"));
+    }
+    refused("solve --each -o b < b");
+    refused("bench compare d b --plot link");
+    refused("solve 3 --format json --proof new -o d/../new");
+    refused("solve 4 --animate d/link -o new");
+    refused("solve 4 --animate b >> b");
+    finish(start(folder.path(), "", "count --each --input b >> b")).ends(2, "its own answers");
+}
+
+#[test]
+fn a_board_can_be_changed_in_place_and_a_stream_can_be_shared() {
+    let folder = tempdir().unwrap();
+    run_in(folder.path(), "export 4 -o b", "").ends(0, "");
+    run_in(folder.path(), "export --input b --queen 0,1 -o ./b", "").ends(0, "");
+    assert_eq!(run_in(folder.path(), "list --input b", "").out, SOLUTION);
+    run_in(folder.path(), "solve 3 --proof /dev/null -o /dev/null", "").ends(1, "no solution");
+    finish(start(folder.path(), "", "solve --input b -o out > out")).ends(0, "");
+}
+
+/// A rootless container refuses with EINVAL to give a file to an owner or a group from outside.
+#[test]
+fn a_file_is_replaced_even_if_its_owner_cannot_be_kept() {
+    let folder = tempdir().unwrap();
+    let failing = "#include <errno.h>\nint fchown(int file, int owner, int group) { errno = EINVAL; return -1; }";
+    let setup = format!("echo '{failing}' | cc -shared -fPIC -x c - -o own.so && export LD_PRELOAD=./own.so");
+    for (name, arguments) in [("out", "solve 8 -o out"), ("journal", "count 10 --checkpoint journal")] {
+        let path = folder.path().join(name);
+        fs::write(&path, "").unwrap();
+        // Only root may give a file away.
+        let _ = chown(&path, Some(5000), Some(5000));
+        finish(start(folder.path(), &setup, arguments)).ends(0, "");
+        assert_ne!(text(folder.path(), name), "");
+
+        fs::write(&path, "").unwrap();
+        let _ = chown(&path, Some(5000), Some(5001));
+        let owners = || path.metadata().map(|metadata| (metadata.uid(), metadata.gid())).unwrap();
+        let before = owners();
+        run_in(folder.path(), arguments, "").ends(0, "");
+        assert_eq!(owners(), before);
     }
 }

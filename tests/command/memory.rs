@@ -59,6 +59,18 @@ fn no_limit_on_the_address_space_makes_a_run_abort() {
 }
 
 #[test]
+fn many_boards_get_fewer_threads_under_a_limit() {
+    let folder = tempdir().unwrap();
+    for (job, size, boards) in [("solve", 8, 50_000), ("count", 6, 50_000), ("solve --format json", 2000, 3000)] {
+        fs::write(folder.path().join("boards"), format!("{{\"n\": {size}}}\n").repeat(boards)).unwrap();
+        for limit in [40, 60, 100, 150, 250] {
+            let ran = within(folder.path(), limit, &format!("{job} --each --input boards --threads 64")).ends(0, "");
+            assert_eq!(ran.out.lines().count(), boards, "{job} within {limit} MB");
+        }
+    }
+}
+
+#[test]
 fn a_refusal_while_reading_gives_no_figure() {
     let folder = tempdir().unwrap();
     large_board(folder.path());

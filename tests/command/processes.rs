@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
 
-use crate::shell::{finish, signal, start, wait_until};
+use crate::shell::{finish, press_ctrl_c, signal, start, wait_until};
 use crate::{run, run_in};
 
 fn records(path: &Path) -> usize {
@@ -34,6 +35,17 @@ fn signals_end_every_run_with_their_status() {
         (fs::read(folder.path().join("out")).unwrap(), folder.path().read_dir().unwrap().count()),
         (b"old".to_vec(), 1)
     );
+}
+
+#[test]
+fn ctrl_c_on_a_terminal_kills_the_command_once_it_has_cleaned_up() {
+    let folder = tempdir().unwrap();
+    // These end by themselves, by the watchdog, and in the handler.
+    for arguments in ["count 24 --method backtrack --checkpoint journal", "list 32 -o out", "list 20", "verify"] {
+        assert_eq!(press_ctrl_c(folder.path(), arguments).signal(), Some(libc::SIGINT), "{arguments}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    run_in(folder.path(), "merge journal", "").ends(3, "unfinished");
 }
 
 #[test]
@@ -76,7 +88,7 @@ fn a_failed_write_is_reported_and_keeps_the_old_file() {
     run("solve 1000 -o /dev/full").ends(2, "No space left");
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("out"), "old").unwrap();
-    finish(start(folder.path(), "trap '' XFSZ; ulimit -f 1", "solve 1e5 -o out")).ends(2, "out: File too large");
+    finish(start(folder.path(), "ulimit -f 1", "solve 1e5 -o out")).ends(2, "out: File too large");
     assert_eq!(
         (fs::read(folder.path().join("out")).unwrap(), folder.path().read_dir().unwrap().count()),
         (b"old".to_vec(), 1)
@@ -102,7 +114,7 @@ fn a_full_disk_stops_the_count_and_the_journal_still_resumes() {
     run_in(folder.path(), &format!("{arguments} --timeout 0"), "").ends(3, "resume");
     // Room for the header and half a record.
     let room = path.metadata().unwrap().len() + 10;
-    let child = start(folder.path(), &format!("trap '' XFSZ; prlimit --pid $$ --fsize={room}"), arguments);
+    let child = start(folder.path(), &format!("prlimit --pid $$ --fsize={room}"), arguments);
     assert_eq!(finish(child).ends(2, "cannot write the journal").out, "");
     assert_eq!(path.metadata().unwrap().len(), room);
     assert_eq!(run_in(folder.path(), arguments, "").out, "14772512\n");

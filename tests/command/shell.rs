@@ -1,9 +1,12 @@
 //! Starting the command under a shell's limits, and sending it signals.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::ptr::{null, null_mut};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -37,13 +40,42 @@ pub fn wait_until(condition: impl Fn() -> bool) {
     }));
 }
 
-/// Sends a signal once the command has its handlers, and has had a moment to get to work.
-pub fn signal(child: &Child, name: &str) {
+/// Waits until the command has its handlers, and has had a moment to get to work.
+fn let_start(child: &Child) {
     wait_until(|| {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
         status.contains("nqueens") && u64::from_str_radix(caught.trim(), 16).unwrap() >> 14 & 1 == 1
     });
     sleep(Duration::from_millis(300));
+}
+
+pub fn signal(child: &Child, name: &str) {
+    let_start(child);
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
+/// Runs the command on a terminal of its own, and types Ctrl-C there. Nobody reads its output.
+pub fn press_ctrl_c(folder: &Path, arguments: &str) -> ExitStatus {
+    let (mut keyboard, mut terminal) = (0, 0);
+    // SAFETY: `openpty` writes two new descriptors, which the files then own.
+    let (mut keyboard, terminal) = unsafe {
+        assert_eq!(libc::openpty(&mut keyboard, &mut terminal, null_mut(), null(), null()), 0);
+        (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
+    };
+    let mut command = Command::new(NQUEENS);
+    command.args(arguments.split(' ')).current_dir(folder);
+    // SAFETY: both calls may be made between a fork and an exec.
+    unsafe {
+        command.pre_exec(move || {
+            libc::setsid();
+            libc::ioctl(terminal.as_raw_fd(), libc::TIOCSCTTY, 0);
+            Ok(())
+        });
+    }
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let _open = child.stdin.take();
+    let_start(&child);
+    keyboard.write_all(b"\x03").unwrap();
+    child.wait().unwrap()
 }

@@ -11,7 +11,7 @@
  */
 typedef enum NqStatus {
   /**
-   * Solved, counted or valid.
+   * Solved, counted, listed, sampled or valid.
    */
   NQ_OK = 0,
   /**
@@ -73,6 +73,12 @@ typedef struct NqCount {
   uint64_t high;
 } NqCount;
 
+/**
+ * Receives a solution's `n` columns, which last until it returns, and the caller's `context`. It runs on the calling
+ * thread, and returns 0 to go on or anything else to stop. It must not throw or `longjmp`.
+ */
+typedef int (*NqVisitor)(const uint32_t *columns, uint32_t n, void *context);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -100,6 +106,15 @@ enum NqStatus nq_solve(uint32_t n, const struct NqOptions *options, uint32_t *co
 enum NqStatus nq_count(uint32_t n, const struct NqOptions *options, struct NqCount *total);
 
 /**
+ * Counts until `limit` solutions are found, and writes the smaller of `limit` and the count to `total`. The board may
+ * have any size. A limit of 2 tells whether a puzzle has exactly one solution.
+ *
+ * # Safety
+ * As for `nq_count`.
+ */
+enum NqStatus nq_count_up_to(uint32_t n, const struct NqOptions *options, uint64_t limit, struct NqCount *total);
+
+/**
  * Checks `n` columns against the rules, and against the given queens and blocked squares of `options`. After
  * `NQ_INVALID`, `nq_last_error` names the queens at fault.
  *
@@ -107,6 +122,34 @@ enum NqStatus nq_count(uint32_t n, const struct NqOptions *options, struct NqCou
  * `options` is NULL or live, and `columns` holds `n` values.
  */
 enum NqStatus nq_verify(uint32_t n, const struct NqOptions *options, const uint32_t *columns);
+
+/**
+ * Passes each solution of `n` rows to `visit`, in the order of `nq_options_set_order`. It searches only a little ahead.
+ *
+ * Returns `NQ_OK` after the last one or when `visit` stops, and `NQ_NO_SOLUTION` if there is none. After any other
+ * status, the solutions so far are right, but there may be more.
+ *
+ * # Safety
+ * `options` is NULL or live, and `visit` may be called with `context`.
+ */
+enum NqStatus nq_list(uint32_t n, const struct NqOptions *options, NqVisitor visit, void *context);
+
+/**
+ * Draws `count` independent solutions of `n` rows, with replacement, each as likely as any other, and passes them to
+ * `visit`. The same seed gives the same ones on any number of threads. `count` is at least 1.
+ *
+ * The status is as for `nq_list`, and is also `NQ_GAVE_UP` on a board on which the samples cannot get near uniform.
+ * With `NQ_OK`, `is_exact` gets 1 if they are exactly uniform, and 0 if they are nearly so.
+ *
+ * # Safety
+ * As for `nq_list`, and `is_exact` is NULL or can be written.
+ */
+enum NqStatus nq_sample(uint32_t n,
+                        const struct NqOptions *options,
+                        uint64_t count,
+                        NqVisitor visit,
+                        void *context,
+                        int *is_exact);
 
 /**
  * New options: an empty board, the race, all cores, no limit. Free them with `nq_options_free`.
@@ -136,6 +179,15 @@ enum NqStatus nq_options_add_blocked(struct NqOptions *options, uint32_t row, ui
  * `name` is NULL or a C string.
  */
 enum NqStatus nq_options_set_strategy(struct NqOptions *options, const char *name);
+
+/**
+ * Sets the order of `nq_list`: "lexicographic", which is the default, or "any", which is far quicker on a large or
+ * tight board.
+ *
+ * # Safety
+ * `name` is NULL or a C string.
+ */
+enum NqStatus nq_options_set_order(struct NqOptions *options, const char *name);
 
 /**
  * Seeds the random choices. On one thread, the same seed gives the same answer.

@@ -1,11 +1,12 @@
-//! The C interface: solve, count, verify and cancel. cbindgen turns these comments into the header's.
+//! The C interface: solve, count, list, sample, verify and cancel. cbindgen turns these comments into the header's.
 
+mod many;
 mod options;
 mod status;
 
 use std::ffi::c_char;
 
-use n_queens::{CountOutcome, Error, Outcome};
+use n_queens::{CountOutcome, Counter, Error, Outcome};
 
 use options::{NqOptions, board};
 use status::{NqStatus, bad_argument, guard};
@@ -60,20 +61,45 @@ pub unsafe extern "C" fn nq_solve(n: u32, options: *const NqOptions, columns: *m
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nq_count(n: u32, options: *const NqOptions, total: *mut NqCount) -> NqStatus {
     // SAFETY: the caller's promise.
+    unsafe { count(n, options, None, total) }
+}
+
+/// Counts until `limit` solutions are found, and writes the smaller of `limit` and the count to `total`. The board may
+/// have any size. A limit of 2 tells whether a puzzle has exactly one solution.
+///
+/// # Safety
+/// As for `nq_count`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nq_count_up_to(
+    n: u32,
+    options: *const NqOptions,
+    limit: u64,
+    total: *mut NqCount,
+) -> NqStatus {
+    // SAFETY: the caller's promise.
+    unsafe { count(n, options, Some(limit), total) }
+}
+
+/// # Safety
+/// As for `nq_count`.
+unsafe fn count(n: u32, options: *const NqOptions, limit: Option<u64>, total: *mut NqCount) -> NqStatus {
+    // SAFETY: the caller's promise.
     let options = unsafe { options.as_ref() };
     guard(|| {
         if total.is_null() {
             return bad_argument("total is NULL");
         }
-        match options.map(|options| options.counter.clone()).unwrap_or_default().count(&board(n, options)?)?.outcome {
-            CountOutcome::Counted(count) => {
-                // SAFETY: the caller's promise.
-                unsafe { total.write(NqCount { low: count.total as u64, high: (count.total >> 64) as u64 }) };
-                Ok(NqStatus::NqOk)
-            }
-            CountOutcome::GaveUp(why) => Ok(why.into()),
-            other => Err(Error::Internal(format!("a whole count ended as {other:?}"))),
-        }
+        let counter = options.map(|options| options.counter.clone()).unwrap_or_default();
+        let counter = limit.map(u128::from).into_iter().fold(counter, Counter::limit);
+        let count = match counter.count(&board(n, options)?)?.outcome {
+            CountOutcome::Counted(count) => count.total,
+            CountOutcome::AtLeast(limit) => limit,
+            CountOutcome::GaveUp(why) => return Ok(why.into()),
+            other => return Err(Error::Internal(format!("a whole count ended as {other:?}"))),
+        };
+        // SAFETY: the caller's promise.
+        unsafe { total.write(NqCount { low: count as u64, high: (count >> 64) as u64 }) };
+        Ok(NqStatus::NqOk)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::time::Duration;
 
-use n_queens::{Board, CancelToken, Counter, Error, Result, Solver};
+use n_queens::{Board, CancelToken, Counter, Error, Lister, Result, Sampler, Solver};
 
 use crate::status::{NqStatus, bad_argument, guard};
 
@@ -13,6 +13,8 @@ use crate::status::{NqStatus, bad_argument, guard};
 pub struct NqOptions {
     pub(crate) solver: Solver,
     pub(crate) counter: Counter,
+    pub(crate) lister: Lister,
+    pub(crate) sampler: Sampler,
     queens: Vec<(u32, u32)>,
     blocked: Vec<(u32, u32)>,
 }
@@ -36,11 +38,13 @@ fn change(options: Option<&mut NqOptions>, change: impl FnOnce(&mut NqOptions) -
     })
 }
 
-/// Sets the same thing for solving and for counting.
-macro_rules! set_both {
+/// Sets the same thing for every kind of call.
+macro_rules! set_all {
     ($options:ident, $setter:ident($value:expr)) => {{
         $options.solver = $options.solver.clone().$setter($value);
         $options.counter = $options.counter.clone().$setter($value);
+        $options.lister = $options.lister.clone().$setter($value);
+        $options.sampler = $options.sampler.clone().$setter($value);
         Ok(())
     }};
 }
@@ -89,11 +93,26 @@ pub unsafe extern "C" fn nq_options_set_strategy(options: Option<&mut NqOptions>
     })
 }
 
+/// Sets the order of `nq_list`: "lexicographic", which is the default, or "any", which is far quicker on a large or
+/// tight board.
+///
+/// # Safety
+/// `name` is NULL or a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nq_options_set_order(options: Option<&mut NqOptions>, name: *const c_char) -> NqStatus {
+    // SAFETY: the caller's promise.
+    let name = if name.is_null() { c"" } else { unsafe { CStr::from_ptr(name) } };
+    change(options, |options| {
+        name.to_string_lossy().parse().map(|order| options.lister = options.lister.clone().order(order))
+    })
+}
+
 /// Seeds the random choices. On one thread, the same seed gives the same answer.
 #[unsafe(no_mangle)]
 pub extern "C" fn nq_options_set_seed(options: Option<&mut NqOptions>, seed: u64) -> NqStatus {
     change(options, |options| {
         options.solver = options.solver.clone().seed(seed);
+        options.sampler = options.sampler.clone().seed(seed);
         Ok(())
     })
 }
@@ -101,7 +120,7 @@ pub extern "C" fn nq_options_set_seed(options: Option<&mut NqOptions>, seed: u64
 /// Sets the threads. A number outside 1 to 4,096 is refused by the call that uses it.
 #[unsafe(no_mangle)]
 pub extern "C" fn nq_options_set_threads(options: Option<&mut NqOptions>, threads: usize) -> NqStatus {
-    change(options, |options| set_both!(options, threads(threads)))
+    change(options, |options| set_all!(options, threads(threads)))
 }
 
 /// Makes each call give up after this many seconds.
@@ -110,7 +129,7 @@ pub extern "C" fn nq_options_set_timeout(options: Option<&mut NqOptions>, second
     change(options, |options| {
         let timeout =
             Duration::try_from_secs_f64(seconds).map_err(|error| Error::Argument(format!("bad timeout: {error}")))?;
-        set_both!(options, timeout(timeout))
+        set_all!(options, timeout(timeout))
     })
 }
 
@@ -119,7 +138,7 @@ pub extern "C" fn nq_options_set_timeout(options: Option<&mut NqOptions>, second
 pub extern "C" fn nq_options_set_token(options: Option<&mut NqOptions>, token: Option<&NqToken>) -> NqStatus {
     change(options, |options| {
         let NqToken(token) = token.ok_or_else(|| Error::Argument("token is NULL".into()))?;
-        set_both!(options, cancel(token.clone()))
+        set_all!(options, cancel(token.clone()))
     })
 }
 

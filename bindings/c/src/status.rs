@@ -11,7 +11,7 @@ use n_queens::{Error, Result, Stop};
 #[repr(C)]
 #[expect(clippy::enum_variant_names, reason = "C has no namespaces")]
 pub enum NqStatus {
-    /// Solved, counted or valid.
+    /// Solved, counted, listed, sampled or valid.
     NqOk = 0,
     /// It is proven that the board has no solution.
     NqNoSolution = 1,

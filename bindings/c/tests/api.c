@@ -41,6 +41,54 @@ static void honours_the_board(void) {
     nq_options_free(options);
 }
 
+/* The solutions that a visitor has seen, up to the number at which it stops. */
+typedef struct {
+    int count, most;
+    uint32_t columns[100][40];
+} Seen;
+
+static int keep(const uint32_t *columns, uint32_t n, void *context) {
+    Seen *seen = context;
+    assert(!attack_each_other(columns, (int)n));
+    memcpy(seen->columns[seen->count++], columns, n * sizeof *columns);
+    return seen->count == seen->most;
+}
+
+static int all_differ(const Seen *seen) {
+    for (int a = 0; a < seen->count; a++)
+        for (int b = 0; b < a; b++)
+            if (!memcmp(seen->columns[a], seen->columns[b], sizeof seen->columns[a])) return 0;
+    return 1;
+}
+
+static void lists_and_counts_up_to_a_limit(void) {
+    NqOptions *options = nq_options_new();
+    NqCount total;
+    Seen all = {.most = 100}, some = {.most = 5}, none = {.most = 1};
+    uint32_t first[8] = {0, 4, 7, 5, 2, 6, 1, 3};
+    assert(nq_list(8, NULL, keep, &all) == NQ_OK && all.count == 92 && all_differ(&all));
+    assert(!memcmp(all.columns[0], first, sizeof first));
+    assert(nq_list(3, NULL, keep, &none) == NQ_NO_SOLUTION && none.count == 0);
+    assert(nq_options_set_order(options, "any") == NQ_OK && nq_options_add_queen(options, 0, 0) == NQ_OK);
+    assert(nq_list(40, options, keep, &some) == NQ_OK && some.count == 5 && all_differ(&some));
+    assert(some.columns[4][0] == 0);
+    assert(nq_count_up_to(100, options, 2, &total) == NQ_OK && total.low == 2 && total.high == 0);
+    assert(nq_count_up_to(8, options, 50, &total) == NQ_OK && total.low == 4);
+    nq_options_free(options);
+}
+
+static void samples(void) {
+    NqOptions *options = nq_options_new();
+    Seen once = {.most = 100}, again = {.most = 100}, none = {.most = 1};
+    int is_exact = 7;
+    assert(nq_sample(3, NULL, 1, keep, &none, &is_exact) == NQ_NO_SOLUTION && is_exact == 7);
+    assert(nq_options_set_seed(options, 5) == NQ_OK && nq_options_set_threads(options, 1) == NQ_OK);
+    assert(nq_sample(14, options, 20, keep, &once, &is_exact) == NQ_OK && is_exact == 1);
+    assert(once.count == 20 && all_differ(&once) && nq_options_set_threads(options, 3) == NQ_OK);
+    assert(nq_sample(14, options, 20, keep, &again, NULL) == NQ_OK && !memcmp(&once, &again, sizeof once));
+    nq_options_free(options);
+}
+
 static void *cancel_soon(void *token) {
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     nq_token_cancel(token);
@@ -61,6 +109,9 @@ static void stops_and_leaves_the_buffer_alone(void) {
     pthread_join(canceller, NULL);
     nq_token_free(token);
     assert(nq_count(30, options, &total) == NQ_CANCELLED && total.low == 7 && columns[0] == 7);
+    Seen seen = {.most = 100};
+    assert(nq_list(30, options, keep, &seen) == NQ_CANCELLED);
+    assert(nq_sample(30, options, 1, keep, &seen, NULL) == NQ_CANCELLED && seen.count == 0);
     nq_options_free(options);
 }
 
@@ -71,6 +122,8 @@ static void refuses_bad_arguments(void) {
     assert(nq_solve(0, NULL, columns, 8) == NQ_BAD_ARGUMENT && nq_solve(9, NULL, columns, 8) == NQ_BAD_ARGUMENT);
     assert(nq_solve(8, NULL, NULL, 8) == NQ_BAD_ARGUMENT && nq_verify(8, NULL, NULL) == NQ_BAD_ARGUMENT);
     assert(nq_count(33, NULL, &total) == NQ_BAD_ARGUMENT && nq_count(8, NULL, NULL) == NQ_BAD_ARGUMENT);
+    assert(nq_list(8, NULL, NULL, NULL) == NQ_BAD_ARGUMENT && nq_sample(8, NULL, 0, keep, NULL, NULL) == NQ_BAD_ARGUMENT);
+    assert(nq_options_set_order(options, "best") == NQ_BAD_ARGUMENT && nq_count_up_to(8, NULL, 2, NULL) == NQ_BAD_ARGUMENT);
     assert(nq_options_set_strategy(options, "guess") == NQ_BAD_ARGUMENT && strstr(nq_last_error(), "restarts"));
     assert(nq_options_set_strategy(options, NULL) == NQ_BAD_ARGUMENT && nq_options_set_seed(NULL, 1) == NQ_BAD_ARGUMENT);
     assert(nq_options_set_timeout(options, -1) == NQ_BAD_ARGUMENT && nq_options_set_token(options, NULL) == NQ_BAD_ARGUMENT);
@@ -82,6 +135,8 @@ static void refuses_bad_arguments(void) {
 int main(void) {
     solves_and_verifies();
     honours_the_board();
+    lists_and_counts_up_to_a_limit();
+    samples();
     stops_and_leaves_the_buffer_alone();
     refuses_bad_arguments();
     printf("the C interface of n-queens %s passes\n", nq_version());

@@ -1,13 +1,14 @@
 //! `animate`, and its result.
 
+use n_queens::Outcome;
 use n_queens::format::Illustrator;
-use n_queens::{CancelToken, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{self, Timeout, Whole, with_limits};
-use crate::board::{Given, Marks};
+use crate::board::{Given, Marks, either};
 use crate::calls::{interruptibly, raise};
+use crate::cancel::{Cancel, Token};
 use crate::files::written;
 use crate::origin::Origin;
 use crate::outcomes::answer;
@@ -18,12 +19,14 @@ use crate::solve::solver;
 ///
 /// The search goes on to its end, so a slow strategy on a large board needs a `timeout`. That raises no error.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, strategy="race", steps=Whole(500), seed=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, strategy="race", steps=Whole(500), seed=None, timeout=None, cancel=None))]
 #[pyo3(
-    text_signature = "(n, *, queens=None, blocked=None, diagonals=None, strategy='race', steps=500, seed=None, timeout=None)"
+    text_signature = "(n=None, *, board=None, queens=None, blocked=None, diagonals=None, strategy='race', steps=500, seed=None, timeout=None, cancel=None)"
 )]
 pub(crate) fn animate<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
@@ -31,11 +34,12 @@ pub(crate) fn animate<'py>(
     steps: Whole<usize>,
     seed: Option<Whole<u64>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Animation> {
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let solver = with_limits!(solver(strategy.parse().map_err(raise)?, seed), Some(Whole(1)), timeout, token);
-    interruptibly(n.py(), &token, || solver.animate(&board, steps.0))?.map(Animation).map_err(raise)
+    interruptibly(py, &token, || solver.animate(&board, steps.0))?.map(Animation).map_err(raise)
 }
 
 /// What `animate` recorded. A notebook plays it.

@@ -131,8 +131,9 @@ fn collect<T>(items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
 /// Gives any of the library's builders the keywords that all calls have.
 macro_rules! with_limits {
     ($builder:expr, $threads:expr, $timeout:expr, $token:expr) => {{
-        let builder =
-            $threads.into_iter().fold($builder.cancel($token.clone()), |builder, threads| builder.threads(threads.0));
+        let builder = $threads
+            .into_iter()
+            .fold($builder.cancel($token.own.clone()), |builder, threads| builder.threads(threads.0));
         $timeout.into_iter().fold(builder, |builder, timeout| builder.timeout(timeout.0))
     }};
 }

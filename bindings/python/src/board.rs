@@ -20,6 +20,11 @@ pub(crate) const LARGEST_SHOWN: u32 = 200;
 /// A keyword argument that may be left out.
 pub(crate) type Given<'py> = Option<Bound<'py, PyAny>>;
 
+/// The board of a function, whose first argument has two names.
+pub(crate) fn either<'py>(n: Given<'py>, board: Given<'py>) -> PyResult<Bound<'py, PyAny>> {
+    n.xor(board).ok_or_else(|| PyTypeError::new_err("give one board: as the first argument, or as `n` or `board`"))
+}
+
 /// The keywords `queens`, `blocked` and `diagonals`.
 #[derive(Default)]
 pub(crate) struct Marks<'py>(pub(crate) Given<'py>, pub(crate) Given<'py>, pub(crate) Given<'py>);
@@ -45,7 +50,7 @@ impl Marks<'_> {
         self.add_to(n_queens::Board::new(n).map_err(raise)?.into())
     }
 
-    fn add_to(&self, mut board: Arc<n_queens::Board>) -> PyResult<Arc<n_queens::Board>> {
+    pub(crate) fn add_to(&self, mut board: Arc<n_queens::Board>) -> PyResult<Arc<n_queens::Board>> {
         let Marks(queens, blocked, diagonals) = self;
         let n = board.n();
         if let Some(queens) = queens {

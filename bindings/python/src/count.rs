@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use n_queens::{CancelToken, CountOutcome, Counter, Progress};
+use n_queens::{CountOutcome, Counter, Progress};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::arguments::{self, Timeout, Whole, with_limits};
-use crate::board::{Given, Marks};
+use crate::board::{Given, Marks, either};
 use crate::calls::{first_try, gave_up, interruptibly, raise, watching};
+use crate::cancel::{Cancel, Token};
 use crate::each::{Finished, Reports};
 use crate::outcomes::number;
 
@@ -35,9 +36,11 @@ fn counter(fundamental: bool, method: &str, limit: Option<Whole<u128>>) -> PyRes
 /// thread with the share that is done, about ten times a second and with 1.0 at the end; its exception ends the count.
 /// Raises TimeoutError where it gives up.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, fundamental=false, method="auto", limit=None, checkpoint=None, progress=None, threads=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, fundamental=false, method="auto", limit=None, checkpoint=None, progress=None, threads=None, timeout=None, cancel=None))]
 pub(crate) fn count<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
@@ -48,10 +51,10 @@ pub(crate) fn count<'py>(
     progress: Option<Py<PyAny>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<u128> {
-    let py = n.py();
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let gauge = Progress::new();
     if progress.as_ref().is_some_and(|progress| !progress.bind(py).is_callable()) {
         return Err(PyTypeError::new_err("progress is a function of the share that is done"));
@@ -77,7 +80,7 @@ pub(crate) fn count<'py>(
 
 /// Counts many boards, as `solve_each` solves them. With `limit=2`, a `count` of 1 marks a puzzle with one solution.
 #[pyfunction]
-#[pyo3(signature = (boards, *, n=None, base=None, fundamental=false, method="auto", limit=None, threads=None, timeout=None))]
+#[pyo3(signature = (boards, *, n=None, base=None, fundamental=false, method="auto", limit=None, threads=None, timeout=None, cancel=None))]
 pub(crate) fn count_each(
     boards: &Bound<'_, PyAny>,
     n: Option<Whole<u32>>,
@@ -87,9 +90,11 @@ pub(crate) fn count_each(
     limit: Option<Whole<u128>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Reports> {
-    let counter = with_limits!(counter(fundamental, method, limit)?, threads, timeout, CancelToken::new());
-    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, |boards| {
+    let token = Token::new(cancel)?;
+    let counter = with_limits!(counter(fundamental, method, limit)?, threads, timeout, token);
+    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, token, |boards| {
         counter.count_each_with(boards, |counted| counted.map(|(board, report)| Finished::Counted(board.n(), report)))
     })
 }
@@ -98,19 +103,21 @@ pub(crate) fn count_each(
 ///
 /// Returns a dict with the fields of the command's JSON, such as "seconds", "processor_seconds" and "total_estimate".
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, method="auto", threads=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, method="auto", threads=None, timeout=None, cancel=None))]
 pub(crate) fn estimate<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
     method: &str,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let py = n.py();
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let counter = with_limits!(counter(false, method, None)?, threads, timeout, token);
     let estimate = interruptibly(py, &token, || counter.estimate(&board))?.map_err(raise)?.map_err(gave_up)?;
     let object = py.import("json")?.call_method1("loads", (estimate.to_json(board.n()).to_string(),))?;

@@ -1,6 +1,6 @@
 //! The iterator of reports on many boards.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use n_queens::format::{BoardText, Boards};
@@ -12,6 +12,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt, PyIterator, PyMapping, PyType};
 
 use crate::board::{self, Marks};
 use crate::calls::{POLL, raise};
+use crate::cancel::{Token, lock};
 use crate::origin::Origin;
 use crate::outcomes::{answer, number};
 use crate::text::{Source, Text, is_text};
@@ -51,10 +52,6 @@ pub(crate) struct Feed {
 }
 
 type Failure = Arc<Mutex<Option<PyErr>>>;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Feed {
     fn draw(&mut self, py: Python<'_>) -> PyResult<Option<n_queens::Result<Item>>> {
@@ -109,6 +106,7 @@ type Results = Each<Feed, n_queens::Result<Finished>>;
 pub(crate) struct Reports {
     results: Mutex<Option<Results>>,
     failure: Failure,
+    token: Token,
     /// The process that has its threads. A child made by `fork` does not.
     process: u32,
 }
@@ -118,6 +116,7 @@ impl Reports {
         boards: &Bound<'_, PyAny>,
         n: Option<u32>,
         base: Option<Base>,
+        token: Token,
         start: impl FnOnce(Feed) -> n_queens::Result<Results>,
     ) -> PyResult<Self> {
         let supply = if is_text(boards)? || boards.is_instance_of::<PyBytes>() {
@@ -130,7 +129,7 @@ impl Reports {
         };
         let failure = Failure::default();
         let results = start(Feed { supply, failure: failure.clone() }).map_err(raise)?;
-        Ok(Reports { results: Some(results).into(), failure, process: std::process::id() })
+        Ok(Reports { results: Some(results).into(), failure, token, process: std::process::id() })
     }
 }
 
@@ -152,6 +151,8 @@ impl Reports {
         // An error of the source comes after the boards before it, but Ctrl-C must not wait for those.
         let is_urgent = |error: &mut PyErr| !error.is_instance_of::<PyException>(py);
         loop {
+            // The boards in hand have given up, and that is not their answer.
+            self.token.check()?;
             if let Some(error) = lock(&self.failure).take_if(is_urgent) {
                 *slot = None;
                 return Err(error);

@@ -2,13 +2,14 @@
 
 use n_queens::explain::{Core, Finding, Squares};
 use n_queens::format::{ExplanationFormat, Illustrator};
-use n_queens::{CancelToken, Explainer, Square};
+use n_queens::{Explainer, Square};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{self, Timeout, Whole, with_limits};
-use crate::board::{Given, LARGEST_SHOWN, Marks};
+use crate::board::{Given, LARGEST_SHOWN, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise};
+use crate::cancel::{Cancel, Token};
 use crate::files::written;
 
 /// The forced and the impossible squares of a board of up to 5,000 rows, or the cause of its having no solution.
@@ -16,19 +17,22 @@ use crate::files::written;
 /// At its `timeout` it returns the `Explanation` that it has, which is still true. It raises TimeoutError if it does
 /// not even know whether there is a solution.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, threads=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, threads=None, timeout=None, cancel=None))]
 pub(crate) fn explain<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Explanation> {
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let explainer = with_limits!(Explainer::new(), threads, timeout, token);
-    let explanation = interruptibly(n.py(), &token, || explainer.explain(&board))?.map_err(raise)?;
+    let explanation = interruptibly(py, &token, || explainer.explain(&board))?.map_err(raise)?;
     if let Finding::GaveUp(why) = explanation.finding { Err(gave_up(why)) } else { Ok(Explanation(explanation)) }
 }
 

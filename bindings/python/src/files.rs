@@ -1,14 +1,14 @@
 //! Where the library's writers write: to a string, or to a file that gets its name only once it is complete.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-use n_queens::{CancelToken, Result};
-use pyo3::PyResult;
+use n_queens::file::{Destination, Replacement};
+use n_queens::{CancelToken, Error, Result};
+use pyo3::prelude::*;
 
-use crate::calls::raise;
+use crate::calls::{interruptibly, os_error, raise};
+use crate::cancel::Token;
 
 /// What `write` writes, without its last line end.
 pub(crate) fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> PyResult<String> {
@@ -17,10 +17,10 @@ pub(crate) fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> PyResul
     Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
 }
 
-/// A file whose writes fail once the token is cancelled.
-pub(crate) struct NewFile<'a>(&'a File, &'a CancelToken);
+/// A writer that fails once the token is cancelled.
+struct Interruptible<'a>(Box<dyn Write>, &'a CancelToken);
 
-impl Write for NewFile<'_> {
+impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.1.is_cancelled() { Err(io::Error::other("interrupted")) } else { self.0.write(bytes) }
     }
@@ -30,26 +30,32 @@ impl Write for NewFile<'_> {
     }
 }
 
-impl NewFile<'_> {
-    /// Lets `fill` write the file at `path`. `fill` returns whether to keep the file, and its own result.
-    pub(crate) fn write<T>(
-        path: &Path,
-        token: &CancelToken,
-        fill: impl FnOnce(&mut dyn Write) -> Result<(bool, T)>,
-    ) -> Result<T> {
-        let through = |file: &File| {
-            let mut out = BufWriter::with_capacity(1 << 16, NewFile(file, token));
-            fill(&mut out).and_then(|filled| Ok(out.flush().map(|()| filled)?))
+/// Lets `fill` write the file at `path`, without the GIL. `fill` returns whether to keep the file, and its own result.
+pub(crate) fn write_file<T: Send>(
+    py: Python<'_>,
+    path: &Path,
+    token: &Token,
+    fill: impl FnOnce(&mut dyn Write) -> Result<(bool, T)> + Send,
+) -> PyResult<T> {
+    let write = || {
+        let (replacement, file): (_, Box<dyn Write>) = match Destination::open(path)? {
+            Destination::Stream(stream) => (None, stream),
+            Destination::File(target) => {
+                Replacement::start(target).map(|(new, file)| (Some(new), Box::new(file) as _))?
+            }
         };
-        // Renaming would replace a device, a pipe or a link itself.
-        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-            return Ok(through(&File::options().append(true).open(path)?)?.1);
-        }
-        let new = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-        let (is_kept, result) = through(new.as_file())?;
-        if is_kept {
-            new.commit()?;
-        }
+        let mut out = BufWriter::with_capacity(1 << 16, Interruptible(file, &token.own));
+        let (is_kept, result) = fill(&mut out)?;
+        out.flush()?;
+        replacement.filter(|_| is_kept).map_or(Ok(()), Replacement::commit)?;
         Ok(result)
-    }
+    };
+    interruptibly(py, token, write)?.map_err(|error| {
+        if let Error::Io(error) = &error
+            && let Some(code) = error.raw_os_error()
+        {
+            return os_error(code, &error.to_string(), Some(path));
+        }
+        raise(error)
+    })
 }

@@ -1,14 +1,15 @@
 //! `heatmap`, and its result.
 
+use n_queens::HeatMapper;
 use n_queens::format::{HeatmapFormat, Illustrator};
 use n_queens::sample::Mapped;
-use n_queens::{CancelToken, HeatMapper};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::arguments::{self, Timeout, Whole, with_limits};
-use crate::board::{Given, Marks};
+use crate::board::{Given, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise};
+use crate::cancel::{Cancel, Token};
 use crate::files::written;
 
 /// Each square's share of the solutions of a board of up to 5,000 rows, as a `Heatmap`, or None where there are none.
@@ -16,9 +17,11 @@ use crate::files::written;
 /// It is exact where that is quick. Elsewhere, or if `samples` is given, it rests on uniform samples. At its `timeout`
 /// it maps the samples that it has, and raises TimeoutError if it has none.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, samples=None, seed=None, threads=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, samples=None, seed=None, threads=None, timeout=None, cancel=None))]
 pub(crate) fn heatmap<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
@@ -26,13 +29,14 @@ pub(crate) fn heatmap<'py>(
     seed: Option<Whole<u64>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Option<Heatmap>> {
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let mapper = samples.into_iter().fold(HeatMapper::new(), |mapper, samples| mapper.samples(samples.0));
     let mapper = seed.into_iter().fold(mapper, |mapper, seed| mapper.seed(seed.0));
     let mapper = with_limits!(mapper, threads, timeout, token);
-    match interruptibly(n.py(), &token, || mapper.map(&board))?.map_err(raise)?.outcome {
+    match interruptibly(py, &token, || mapper.map(&board))?.map_err(raise)?.outcome {
         Mapped::Heatmap(map) => Ok(Some(Heatmap(map))),
         Mapped::NoSolution(_) => Ok(None),
         Mapped::GaveUp(why) => Err(gave_up(why)),

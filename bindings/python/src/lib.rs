@@ -5,9 +5,11 @@ mod animate;
 mod arguments;
 mod board;
 mod calls;
+mod cancel;
 mod count;
 mod each;
 mod explain;
+mod export;
 mod files;
 mod heatmap;
 mod origin;
@@ -19,17 +21,14 @@ mod solve;
 mod text;
 mod verify;
 
-use std::path::PathBuf;
-
-use n_queens::format::Exporter;
-use n_queens::{CancelToken, Lister};
+use n_queens::Lister;
 use pyo3::prelude::*;
 use pyo3::types::PySequence;
 
 use arguments::{Timeout, Whole, with_limits};
-use board::{Board, Given, Marks};
-use calls::{interruptibly, raise};
-use files::NewFile;
+use board::{Board, Given, Marks, either};
+use calls::raise;
+use cancel::{Cancel, Token};
 use solution::Solution;
 use solutions::Solutions;
 
@@ -39,9 +38,10 @@ use solutions::Solutions;
 /// With `fundamental`, it gives the first solution of each class. It raises TimeoutError once `timeout` seconds have
 /// passed since this call.
 #[pyfunction(name = "solutions")]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, fundamental=false, order="lexicographic", threads=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, fundamental=false, order="lexicographic", threads=None, timeout=None, cancel=None))]
 fn list<'py>(
-    n: &Bound<'py, PyAny>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
@@ -49,36 +49,13 @@ fn list<'py>(
     order: &str,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Solutions> {
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let lister = Lister::new().order(order.parse().map_err(raise)?).fundamental(fundamental);
     let lister = with_limits!(lister, threads, timeout, token);
     Ok(Solutions::new(lister.list(&board).map_err(raise)?, board, token))
-}
-
-/// Writes an unsolved board to the file `path`, which is replaced only by a whole result.
-///
-/// The `format` is "json", "dimacs", "opb", "board" or "svg". In the two models, variable row * n + column + 1 is a
-/// queen on that square. JSON and pictures number their rows and columns from `base`.
-#[pyfunction]
-#[pyo3(signature = (n, path, *, queens=None, blocked=None, diagonals=None, format="json", base=Whole(0)))]
-#[pyo3(text_signature = "(n, path, *, queens=None, blocked=None, diagonals=None, format='json', base=0)")]
-fn export<'py>(
-    n: &Bound<'py, PyAny>,
-    path: PathBuf,
-    queens: Given<'py>,
-    blocked: Given<'py>,
-    diagonals: Given<'py>,
-    format: &str,
-    base: Whole<usize>,
-) -> PyResult<()> {
-    let py = n.py();
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let exporter = Exporter::new(format.parse().map_err(raise)?).base(arguments::base(base)?);
-    let token = CancelToken::new();
-    let call = || NewFile::write(&path, &token, |file| exporter.write(file, &board).map(|()| (true, ())));
-    interruptibly(py, &token, call)?.map_err(raise)
 }
 
 /// The compiled part of the package `n_queens`.
@@ -96,12 +73,14 @@ fn define(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(animate::animate, module)?)?;
     module.add_function(wrap_pyfunction!(list, module)?)?;
     module.add_function(wrap_pyfunction!(verify::verify, module)?)?;
-    module.add_function(wrap_pyfunction!(export, module)?)?;
+    module.add_function(wrap_pyfunction!(export::export, module)?)?;
     module.add_class::<Board>()?;
     module.add_class::<Solution>()?;
     module.add_class::<heatmap::Heatmap>()?;
     module.add_class::<explain::Explanation>()?;
     module.add_class::<animate::Animation>()?;
+    module.add_class::<cancel::CancelToken>()?;
+    module.add("CancelledError", module.py().get_type::<cancel::CancelledError>())?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     PySequence::register::<Solution>(module.py())
 }

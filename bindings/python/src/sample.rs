@@ -1,14 +1,15 @@
 //! `approximate` and `sample`.
 
 use n_queens::sample::{Approximate, Uniformity};
-use n_queens::{Approximator, CancelToken, Sampler, Stop};
+use n_queens::{Approximator, Sampler, Stop};
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Timeout, Whole, with_limits};
-use crate::board::{Given, Marks};
+use crate::board::{Given, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise};
+use crate::cancel::{Cancel, Token};
 use crate::solution::Solution;
 
 /// Estimates the number of solutions of a board of up to 20,000 rows, and returns an `Approximation`.
@@ -17,9 +18,11 @@ use crate::solution::Solution;
 /// its `timeout` it returns what it has, with a wider range. It raises TimeoutError if its samples allow no honest
 /// range.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, precision=0.01, seed=None, threads=None, timeout=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, precision=0.01, seed=None, threads=None, timeout=None, cancel=None))]
 pub(crate) fn approximate<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
@@ -27,10 +30,10 @@ pub(crate) fn approximate<'py>(
     seed: Option<Whole<u64>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let py = n.py();
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let approximator = seed.map(|seed| seed.0).into_iter().fold(Approximator::new(), Approximator::seed);
     let approximator = with_limits!(approximator.precision(precision), threads, timeout, token);
     let report = interruptibly(py, &token, || approximator.approximate(&board))?.map_err(raise)?;
@@ -67,23 +70,25 @@ pub(crate) fn approximate<'py>(
 /// uniform or nearly so, and its `seed` gives the same list again, on any number of threads. Raises TimeoutError where
 /// it gives up, also on a board on which it cannot get near uniform.
 #[pyfunction]
-#[pyo3(signature = (n, count=Whole(1), *, queens=None, blocked=None, diagonals=None, seed=None, threads=None, timeout=None))]
+#[pyo3(signature = (n=None, count=Whole(1), *, board=None, queens=None, blocked=None, diagonals=None, seed=None, threads=None, timeout=None, cancel=None))]
 #[pyo3(
-    text_signature = "(n, count=1, *, queens=None, blocked=None, diagonals=None, seed=None, threads=None, timeout=None)"
+    text_signature = "(n=None, count=1, *, board=None, queens=None, blocked=None, diagonals=None, seed=None, threads=None, timeout=None, cancel=None)"
 )]
 pub(crate) fn sample<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
     count: Whole<u64>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
     seed: Option<Whole<u64>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let py = n.py();
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let sampler = seed.map(|seed| seed.0).into_iter().fold(Sampler::new(), Sampler::seed);
     let mut samples = with_limits!(sampler, threads, timeout, token).sample(&board, count.0).map_err(raise)?;
     let drawn = interruptibly(py, &token, || samples.by_ref().collect::<Result<Vec<_>, _>>())?.map_err(raise)?;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use n_queens::{Board, CancelToken, Stop};
+use n_queens::{Board, Stop};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::calls::{gave_up, interruptibly, raise};
+use crate::cancel::Token;
 use crate::solution::Solution;
 
 /// Such a board is listed whole in a millisecond.
@@ -18,13 +19,13 @@ pub(crate) struct Solutions {
     /// `None` only while it is dropped.
     solutions: Option<n_queens::Solutions>,
     board: Arc<Board>,
-    token: CancelToken,
+    token: Token,
     /// The process that has its threads. A child made by `fork` does not.
     process: u32,
 }
 
 impl Solutions {
-    pub(crate) fn new(solutions: n_queens::Solutions, board: Arc<Board>, token: CancelToken) -> Self {
+    pub(crate) fn new(solutions: n_queens::Solutions, board: Arc<Board>, token: Token) -> Self {
         Solutions { solutions: Some(solutions), board, token, process: std::process::id() }
     }
 }
@@ -39,6 +40,7 @@ impl Solutions {
         let Some(solutions) = &mut self.solutions else { return Ok(None) };
         // `list(solutions(n))` runs no bytecode, and so would never see Ctrl-C.
         py.check_signals()?;
+        self.token.check()?;
         let next = if solutions.is_ready() {
             solutions.next()
         } else if self.board.n() <= TINY {
@@ -50,9 +52,10 @@ impl Solutions {
                 "this iterator belongs to the parent process: call solutions() in the child",
             ));
         };
+        self.token.check()?;
         // An interruption may have swallowed a solution, so nothing after it can be trusted to be the next.
         match solutions.stopped() {
-            _ if self.token.is_cancelled() => {
+            _ if self.token.own.is_cancelled() => {
                 Err(PyRuntimeError::new_err("this iterator was interrupted, and cannot go on"))
             }
             Some(why @ Stop::TimedOut) => Err(gave_up(why)),

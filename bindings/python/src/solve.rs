@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use n_queens::{CancelToken, Outcome, Solver, Strategy};
+use n_queens::{Outcome, Solver, Strategy};
 use pyo3::prelude::*;
 
 use crate::arguments::{self, Timeout, Whole, with_limits};
-use crate::board::{Given, Marks};
+use crate::board::{Given, Marks, either};
 use crate::calls::{first_try, interruptibly, raise};
+use crate::cancel::{Cancel, Token};
 use crate::each::{Finished, Reports};
-use crate::files::NewFile;
+use crate::files::write_file;
 use crate::outcomes::answer;
 use crate::solution::Solution;
 
@@ -22,16 +23,18 @@ pub(crate) fn solver(strategy: Strategy, seed: Option<Whole<u64>>) -> Solver {
 
 /// Finds one solution of an n x n board: for each row, the column of its queen, from 0.
 ///
-/// `Board` tells the forms of `n`, `queens`, `blocked` and `diagonals`. Returns None where it is proven that there is
+/// `Board` tells the forms of `n`, also named `board`, and of `queens`, `blocked` and `diagonals`. Returns None where it is proven that there is
 /// no solution, and raises TimeoutError where the search gives up. On an empty board, a race that lacks the time or the
 /// memory returns the constructed solution, with a RuntimeWarning and with `fallback` set.
 ///
 /// Where there is no solution, the file `proof` gets a proof of that, which VeriPB checks against the "opb" `export` of
 /// the same board. Otherwise that path is left as it was.
 #[pyfunction]
-#[pyo3(signature = (n, *, queens=None, blocked=None, diagonals=None, strategy="race", seed=None, threads=None, timeout=None, proof=None))]
+#[pyo3(signature = (n=None, *, board=None, queens=None, blocked=None, diagonals=None, strategy="race", seed=None, threads=None, timeout=None, proof=None, cancel=None))]
 pub(crate) fn solve<'py>(
-    n: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    n: Given<'py>,
+    board: Given<'py>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
@@ -40,10 +43,10 @@ pub(crate) fn solve<'py>(
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
     proof: Option<PathBuf>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Option<Solution>> {
-    let py = n.py();
-    let board = Marks(queens, blocked, diagonals).on(n)?;
-    let token = CancelToken::new();
+    let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
+    let token = Token::new(cancel)?;
     let strategy = strategy.parse().map_err(raise)?;
     let solver = with_limits!(solver(strategy, seed), threads, timeout, token);
     let is_instant = board.n() <= INSTANT
@@ -51,19 +54,17 @@ pub(crate) fn solve<'py>(
         && [Strategy::Race, Strategy::Restarts, Strategy::Construct].contains(&strategy);
     let try_until = |deadline| py.detach(|| solver.clone().deadline(deadline).solve(&board));
     let report = match &proof {
-        Some(path) => interruptibly(py, &token, || {
-            NewFile::write(path, &token, |file| {
-                let report = solver.solve_with_proof(&board, file)?;
-                Ok((report.outcome == Outcome::NoSolution, report))
-            })
+        Some(path) => write_file(py, path, &token, |file| {
+            let report = solver.solve_with_proof(&board, file)?;
+            Ok((report.outcome == Outcome::NoSolution, report))
         })?,
-        None if is_instant => py.detach(|| solver.solve(&board)),
+        None if is_instant => py.detach(|| solver.solve(&board)).map_err(raise)?,
         None => match first_try(board.n()).map(try_until) {
-            Some(Ok(report)) if !matches!(report.outcome, Outcome::GaveUp(_)) => Ok(report),
-            _ => interruptibly(py, &token, || solver.solve(&board))?,
+            Some(Ok(report)) if !matches!(report.outcome, Outcome::GaveUp(_)) => report,
+            _ => interruptibly(py, &token, || solver.solve(&board))?.map_err(raise)?,
         },
     };
-    answer(py, report.map_err(raise)?, board)
+    answer(py, report, board)
 }
 
 /// Solves many boards, a thread to each, and gives a `Report` for each in their order.
@@ -72,7 +73,7 @@ pub(crate) fn solve<'py>(
 /// what a board's text does not. `timeout` holds for each board, and a bad board gets a report with its `error`. Up to
 /// 1,024 boards for each thread are drawn ahead, so they may never end.
 #[pyfunction]
-#[pyo3(signature = (boards, *, n=None, base=None, strategy="race", seed=None, threads=None, timeout=None))]
+#[pyo3(signature = (boards, *, n=None, base=None, strategy="race", seed=None, threads=None, timeout=None, cancel=None))]
 pub(crate) fn solve_each(
     boards: &Bound<'_, PyAny>,
     n: Option<Whole<u32>>,
@@ -81,9 +82,11 @@ pub(crate) fn solve_each(
     seed: Option<Whole<u64>>,
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
+    cancel: Cancel<'_>,
 ) -> PyResult<Reports> {
-    let solver = with_limits!(solver(strategy.parse().map_err(raise)?, seed), threads, timeout, CancelToken::new());
-    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, |boards| {
+    let token = Token::new(cancel)?;
+    let solver = with_limits!(solver(strategy.parse().map_err(raise)?, seed), threads, timeout, token);
+    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, token, |boards| {
         solver.solve_each_with(boards, |solved| solved.map(|(board, report)| Finished::Solved(board, report)))
     })
 }

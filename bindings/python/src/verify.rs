@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use n_queens::{Board, Error};
+use n_queens::{Board, Error, Verifier};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::arguments;
 use crate::board::{Given, Marks};
-use crate::calls::raise;
+use crate::calls::{gave_up, raise};
+use crate::cancel::{Cancel, Token};
 use crate::solution::Solution;
 use crate::text::{Source, is_text, unreadable};
 
@@ -17,15 +18,17 @@ use crate::text::{Source, is_text, unreadable};
 /// It is a column for each row, from 0; a dict of row to column; a matrix; or text, a path or an open file in any
 /// format that the command reads, where every placement must be a solution.
 #[pyfunction]
-#[pyo3(signature = (columns, *, queens=None, blocked=None, diagonals=None, board=None))]
+#[pyo3(signature = (columns, *, queens=None, blocked=None, diagonals=None, board=None, cancel=None))]
 pub(crate) fn verify<'py>(
     columns: &Bound<'py, PyAny>,
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
     board: Given<'py>,
+    cancel: Cancel<'_>,
 ) -> PyResult<bool> {
     let py = columns.py();
+    let verifier = Verifier::new().cancel(Token::new(cancel)?.own);
     // An iterator may have to serve boards of several sizes.
     let kept = |given: Given<'py>| match given {
         Some(given) if given.len().is_err() => py.get_type::<PyList>().call1((given,)).map(Some),
@@ -38,9 +41,9 @@ pub(crate) fn verify<'py>(
         let n = columns.len().try_into().unwrap_or(u32::MAX);
         let board = named.clone().or(last.take().filter(|board| board.n() == n));
         let board = last.insert(board.map_or_else(|| marks.on_empty(n), Ok)?);
-        match py.detach(|| n_queens::verify(board, columns)) {
+        match py.detach(|| verifier.verify(board, columns)) {
             Err(Error::Invalid(_)) => Ok(false),
-            checked => checked.map(|()| true).map_err(raise),
+            checked => checked.map_err(raise)?.map(|()| true).map_err(gave_up),
         }
     };
     if let Ok(solution) = columns.cast::<Solution>() {

@@ -1,7 +1,12 @@
-"""Exports and proofs. These need `veripb`, from `cargo install veripb`."""
+"""Exports and proofs. These need `veripb`, from `cargo install veripb`, and `clasp`."""
 
+import errno
 import json
+import re
 import subprocess
+import sys
+import warnings
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -39,3 +44,51 @@ def test_an_export_is_written_through_a_link(tmp_path):
     link.symlink_to(path)
     n_queens.export(4, link, queens=[(0, 1)], base=1)
     assert json.loads(path.read_text()) == {"n": 4, "base": 1, "queens": [[1, 2]], "blocked": []}
+
+
+@pytest.mark.parametrize(("n", "answer"), [(8, "s SATISFIABLE"), (3, "s UNSATISFIABLE")])
+def test_clasp_takes_a_model_with_the_remedy_in_the_docs(tmp_path, n, answer):
+    [remedy] = re.findall(r"\| (sed .*\| clasp)", (Path(__file__).parents[3] / "docs/proofs.md").read_text())
+    n_queens.export(n, tmp_path / "model.opb", format="opb")
+    model = (tmp_path / "model.opb").read_text()
+    assert answer in subprocess.run(remedy, shell=True, input=model, capture_output=True, text=True, check=False).stdout
+
+
+def test_a_solution_is_drawn_on_its_own_board(tmp_path):
+    solution = n_queens.solve(8, queens=[(0, 0)], blocked=[(3, 3)])
+    n_queens.export(solution, tmp_path / "s.svg", format="svg")
+    assert (tmp_path / "s.svg").read_text().strip() == solution._repr_svg_()
+    assert solution._repr_svg_() != n_queens.Board(8, list(enumerate(solution)), [(3, 3)])._repr_svg_()
+    n_queens.export(solution, tmp_path / "s.json")
+    assert n_queens.Board(tmp_path / "s.json").queens == list(enumerate(solution))
+
+
+def test_a_name_that_promises_another_format_gets_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match='b.svg gets the json format, not SVG: give format="svg"'):
+        n_queens.export(8, tmp_path / "b.svg")
+    with warnings.catch_warnings(action="error"):
+        n_queens.export(8, tmp_path / "b.cnf", format="cnf")
+        n_queens.export(board=8, path=tmp_path / "b.txt")
+
+
+def test_an_os_error_has_its_number_and_its_file(tmp_path):
+    path = str(tmp_path / "missing" / "file")
+    for call in (
+        lambda: n_queens.export(8, path),
+        lambda: n_queens.solve(3, proof=path),
+        lambda: n_queens.count(8, checkpoint=path),
+        lambda: n_queens.solve(Path(path)),
+    ):
+        with pytest.raises(FileNotFoundError) as raised:
+            call()
+        assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, path)
+    with pytest.raises(OSError, match="No space left on device: '/dev/full'") as raised:
+        n_queens.export(8, "/dev/full")
+    assert raised.value.errno == errno.ENOSPC
+
+
+def test_a_redirected_standard_output_is_written_through(tmp_path):
+    program = "import n_queens; print('before'); n_queens.export(4, '/dev/stdout'); print('after')"
+    with (tmp_path / "log").open("w") as log:
+        subprocess.run([sys.executable, "-u", "-c", program], stdout=log, check=True)
+    assert (tmp_path / "log").read_text().splitlines() == ["before", n_queens.Board(4).to_json(), "after"]

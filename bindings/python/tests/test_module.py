@@ -1,4 +1,6 @@
+import ctypes
 import doctest
+import typing
 import importlib.metadata
 import itertools
 import multiprocessing
@@ -223,3 +225,37 @@ def test_the_stubs_match_the_module(tmp_path):
     command = [sys.executable, "-m", "mypy.stubtest", "n_queens", "--allowlist", allowed, "--ignore-unused-allowlist"]
     ran = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path)
     assert ran.returncode == 0, ran.stdout
+
+
+def test_the_stubs_take_every_form_of_squares_and_refuse_a_mixture(tmp_path):
+    good = ["[(0, 1)]", "[[0, 1]]", "['a1']", "'a1 b3'", "{0: 1}", "[1, None, -1, float('nan')]", "numpy.zeros((4, 4))"]
+    bad = ["[1.5, 'x']", "[object()]", "7"]
+    program = "import n_queens, numpy\n" + "".join(f"n_queens.solve(4, queens={form})\n" for form in good + bad)
+    command = [sys.executable, "-m", "mypy", "-c", program]
+    report = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path).stdout
+    lines = {int(line.split(":")[1]) for line in report.splitlines() if ": error:" in line}
+    assert [(good + bad)[line - 2] for line in sorted(lines)] == bad
+
+
+def test_the_type_hints_resolve_at_run_time():
+    assert typing.get_type_hints(n_queens.Report)["solution"] == n_queens.Solution | None
+    assert typing.get_type_hints(n_queens.Approximation)["log10"] is float
+    assert typing.get_type_hints(n_queens.Samples) == {"exact": bool, "seed": int}
+
+
+@pytest.mark.parametrize(
+    "name", ["solve", "count", "estimate", "approximate", "sample", "heatmap", "explain", "animate", "solutions"]
+)
+def test_the_board_has_two_names(name):
+    function = getattr(n_queens, name)
+    assert type(function(board=8)) is type(function(n=8)) is type(function(8))
+    for arguments in {}, {"n": 8, "board": 8}:
+        with pytest.raises(TypeError, match="give one board"):
+            function(**arguments)
+
+
+def test_a_refused_buffer_has_no_owner():
+    view = (ctypes.c_void_p * 12)(*[1] * 12)  # The second field of a Py_buffer is its owner.
+    with pytest.raises(BufferError):
+        ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(n_queens.solve(8)), view, 1)  # 1 asks to write.
+    assert view[1] is None

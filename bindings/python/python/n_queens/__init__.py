@@ -7,6 +7,8 @@ from ._report import Approximation, Report, Samples
 from .n_queens import (
     Animation,
     Board,
+    CancelledError,
+    CancelToken,
     Explanation,
     Heatmap,
     Solution,
@@ -30,6 +32,8 @@ __all__ = [
     "Animation",
     "Approximation",
     "Board",
+    "CancelToken",
+    "CancelledError",
     "Explanation",
     "Heatmap",
     "Report",

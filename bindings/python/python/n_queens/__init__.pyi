@@ -1,13 +1,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
-from typing import IO, Any, Literal, Self, SupportsIndex, TypeAlias, TypedDict, final, overload
+from typing import IO, Any, Literal, Protocol, Self, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, final, overload
 
-from ._report import Approximation, Report, Samples
+from ._report import Approximation, Report, Samples, _Stats
 
 __all__ = [
     "Animation",
     "Approximation",
     "Board",
+    "CancelToken",
+    "CancelledError",
     "Explanation",
     "Heatmap",
     "Report",
@@ -31,8 +33,8 @@ __all__ = [
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
-# Pairs, chess squares, a dict of row to column, columns with gaps, a mask, or a table.
-_Squares: TypeAlias = Iterable[Any] | None
+# Pairs, chess squares or a mask; columns with gaps, or a dict of row to column; an array or a table.
+_Squares: TypeAlias = Iterable[Iterable[Any]] | Iterable[SupportsIndex | SupportsFloat | None] | _Array | None
 _Diagonal: TypeAlias = tuple[Literal["rising", "falling"], int]
 _Diagonals: TypeAlias = Iterable[Iterable[Any]] | None
 # Text, a file, a matrix, columns with gaps, or a dict as in JSON.
@@ -43,13 +45,8 @@ _Strategy: TypeAlias = Literal[
 ]
 _Method: TypeAlias = Literal["auto", "backtrack", "join", "colours", "colors"]
 
-class _Effort(TypedDict):
-    nodes: int
-    backtracks: int
-    restarts: int
-
-class _Stats(_Effort):
-    racers: dict[str, _Effort]
+class _Array(Protocol):
+    def __array__(self) -> Any: ...
 
 class _Core(TypedDict):
     queens: list[tuple[int, int]]
@@ -71,6 +68,15 @@ class _Estimate(TypedDict):
     total_estimate: float
     total_low: float
     total_high: float
+
+class CancelledError(Exception): ...
+
+@final
+class CancelToken:
+    def __new__(cls) -> Self: ...
+    def cancel(self) -> None: ...
+    @property
+    def cancelled(self) -> bool: ...
 
 @final
 class Board:
@@ -188,8 +194,9 @@ class Animation:
     def _repr_svg_(self) -> str: ...
 
 def solve(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
@@ -198,6 +205,7 @@ def solve(
     threads: int | None = None,
     timeout: float | None = None,
     proof: _Path | None = None,
+    cancel: CancelToken | None = None,
 ) -> Solution | None: ...
 def solve_each(
     boards: _Source,
@@ -208,10 +216,12 @@ def solve_each(
     seed: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Iterator[Report]: ...
 def count(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
@@ -222,6 +232,7 @@ def count(
     progress: Callable[[float], object] | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> int: ...
 def count_each(
     boards: _Source,
@@ -233,20 +244,24 @@ def count_each(
     limit: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Iterator[Report]: ...
 def estimate(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
     method: _Method = "auto",
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> _Estimate: ...
 def approximate(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
@@ -254,21 +269,25 @@ def approximate(
     seed: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Approximation: ...
 def sample(
-    n: _Board,
+    n: _Board | None = None,
     count: int = 1,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
     seed: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Samples: ...
 def heatmap(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
@@ -276,19 +295,23 @@ def heatmap(
     seed: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Heatmap | None: ...
 def explain(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Explanation: ...
 def animate(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
@@ -296,10 +319,12 @@ def animate(
     steps: int = 500,
     seed: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Animation: ...
 def solutions(
-    n: _Board,
+    n: _Board | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
@@ -307,6 +332,7 @@ def solutions(
     order: Literal["lexicographic", "any"] = "lexicographic",
     threads: int | None = None,
     timeout: float | None = None,
+    cancel: CancelToken | None = None,
 ) -> Iterator[Solution]: ...
 def verify(
     columns: _Source,
@@ -315,14 +341,17 @@ def verify(
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
     board: _Board | None = None,
+    cancel: CancelToken | None = None,
 ) -> bool: ...
 def export(
-    n: _Board,
-    path: _Path,
+    n: _Board | None = None,
+    path: _Path | None = None,
     *,
+    board: _Board | None = None,
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
     format: Literal["json", "dimacs", "opb", "board", "svg"] = "json",
     base: Literal[0, 1] = 0,
+    cancel: CancelToken | None = None,
 ) -> None: ...

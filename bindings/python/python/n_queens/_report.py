@@ -1,10 +1,23 @@
 """The results that are plain Python objects."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypedDict
 
+# The stubs describe the package, and not its compiled part.
 if TYPE_CHECKING:
-    from . import Solution, _Stats
+    from . import Solution
+else:
+    from .n_queens import Solution
+
+
+class _Effort(TypedDict):
+    nodes: int
+    backtracks: int
+    restarts: int
+
+
+class _Stats(_Effort):
+    racers: dict[str, _Effort]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +28,11 @@ class Report:
     n: int | None = None
     seconds: float | None = None
     count: int | None = None
-    solution: "Solution | None" = None
+    solution: Solution | None = None
     reason: Literal["clash", "weights", "exhausted"] | None = None
     strategy: str | None = None
     seed: int | None = None
-    stats: "_Stats | None" = None
+    stats: _Stats | None = None
     error: str | None = None
 
 
@@ -46,7 +59,7 @@ class Approximation:
         return self.text
 
 
-class Samples(list["Solution"]):
+class Samples(list[Solution]):
     """The solutions that `sample` drew. They are `exact`ly uniform, or else nearly, and `seed` draws them again."""
 
     exact: bool
