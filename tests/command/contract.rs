@@ -19,7 +19,7 @@ fn the_sample_boards_give_their_expected_results() {
         .ends(1, "attack-diagonal.txt:1: not a solution: the queens at 0,1 and 3,4 attack");
     run("verify attack-all.txt").ends(1, "6 attacking pairs");
     run("verify grid-ragged.txt").ends(2, "grid-ragged.txt:3:");
-    run("solve 8 --queen a1 --queen h8").ends(1, "0,7 and 7,0 attack each other along a diagonal (given as a1 and h8)");
+    run("solve 8 --queen a1 --queen h8").ends(1, "0,7 and 7,0 attack each other along a diagonal (given as h8 and a1)");
     run("solve 8 --queen 2,2 --block 2,2 --base 1").ends(1, "2,2 stands on a blocked square");
     run("verify list-from-0.txt --block 0,4").ends(1, "blocked");
     run("verify list-from-0.txt --input nauck.txt").ends(1, "missing");

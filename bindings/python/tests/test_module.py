@@ -1,6 +1,5 @@
 import ctypes
 import doctest
-import typing
 import importlib.metadata
 import itertools
 import multiprocessing
@@ -10,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import typing
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree

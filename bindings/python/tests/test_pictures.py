@@ -29,7 +29,12 @@ def test_a_sampled_heat_map_repeats_from_its_seed():
 
 def test_an_explanation_has_squares_or_a_core():
     solved = n_queens.explain(4, queens=[(0, 1)])
-    assert (solved.status, solved.forced, solved.undecided, solved.core) == ("solved", [(1, 3), (2, 0), (3, 2)], [], None)
+    assert (solved.status, solved.forced, solved.undecided, solved.core) == (
+        "solved",
+        [(1, 3), (2, 0), (3, 2)],
+        [],
+        None,
+    )
     refuted = n_queens.explain(8, queens=["a1"], blocked=[(3, column) for column in range(8)])
     assert (refuted.status, refuted.minimal, refuted.forced) == ("none", True, None)
     assert refuted.core == {"queens": [], "rows": [3], "columns": []}

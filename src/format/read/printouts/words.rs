@@ -52,7 +52,7 @@ pub fn claim(line: &Line) -> Claim {
         name,
         quoted: quoted(line.text),
         is_firm,
-        is_title: !is_firm
+        is_title: (!is_firm || text.ends_with("=="))
             && !speaks_of_squares
             && mentioned(text) != Some(Role::Blocked)
             && (words.len() > 2 || text == "sep=" || has_number || name == Name::Phrase),
