@@ -52,6 +52,7 @@ fn the_command_names_a_format_warns_of_a_base_and_shows_a_wrong_placement() {
     run_on("count --input - --input-format json", "n = 8").ends(2, "not in the format `json`");
     run_on("count --input - --base 0 --quiet", "n = 6\nblocks: 3,4")
         .ends(0, "warning: standard input has squares that");
+    run_on("count --input -", "Q###\n##Q#\n####\n####").ends(0, "no open square: if `#` marks one");
     for squares in ["a1,b5", "7,0;3,1", "(7,0),(3,1)"] {
         assert_eq!(run(&format!("count 8 --queen {squares}")).out, "1\n");
     }

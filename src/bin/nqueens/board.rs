@@ -93,6 +93,11 @@ impl BoardOptions {
                         base as u32
                     ));
                 }
+                let marked = (board.queens().len() + board.blocked().len()) as u64;
+                if board.n() > 3 && marked == u64::from(board.n()).pow(2) && self.blocked_mark.is_none() {
+                    let name = name(path).display();
+                    exit::say(&format!("warning: {name} has no open square: if `#` marks one, give --open-mark '#'"));
+                }
                 let diagonals = Some(board.blocked_diagonals().len() as u64).filter(|&count| count > 0);
                 remarks.say(format!(
                     "read {}: size {}, {}, {}{}, {}, {} passed over",

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::runtime::memory::push;
 
 /// Reads the next line if it is a list, and tells whether it was. Unless the format is named, the list has only plain
-/// numbers, which may yet turn out to be a square, a size or a row of a matrix.
+/// numbers and `-1`, which may yet turn out to be a square, a size or a row of a matrix.
 pub fn read_line<R: Read>(options: &Options, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
     let at = source.line;
     if options.format == InputFormat::Columns {
@@ -42,11 +42,20 @@ pub fn read_line<R: Read>(options: &Options, source: &mut Source<R>, out: &mut V
     }
     let window = source.window()?;
     let mut numbers = Vec::new();
-    let count = scan(window, Layout::Line, &mut numbers)?;
-    if window.get(count) != Some(&b'\n') || lists_pairs(&window[..count]) {
+    let mut count = scan(window, Layout::Line, &mut numbers)?;
+    let mut has_gaps = false;
+    while let [b'-', b'1', after @ (b' ' | b',' | b'\n'), ..] = window[count..] {
+        has_gaps = true;
+        push(&mut numbers, GAP)?;
+        count += 2 + usize::from(after != b'\n');
+        count += scan(&window[count..], Layout::Line, &mut numbers)?;
+    }
+    // A separator after the last entry may stand for another gap.
+    let is_unclear = has_gaps && (numbers.len() < 3 || !window[count - 1].is_ascii_digit());
+    if window.get(count) != Some(&b'\n') || is_unclear || lists_pairs(&window[..count]) {
         return Ok(false);
     }
-    source.skip(count + 1);
+    source.skip_line(count);
     push(out, Entry::new(at, if numbers.is_empty() { Item::Blank } else { Item::Numbers(numbers) })).map(|()| true)
 }
 
@@ -76,5 +85,6 @@ pub fn read_list<R: Read>(source: &mut Source<R>) -> Result<Vec<u32>> {
 pub fn lists_pairs(head: &[u8]) -> bool {
     let mut parts = head.split(|byte| b" ;".contains(byte)).filter(|part| !part.is_empty());
     let is_pair = |part: &[u8]| part.iter().filter(|&&byte| byte == b',').count() == 1 && !part.ends_with(b",");
-    head.contains(&b',') && parts.clone().nth(1).is_some() && parts.by_ref().take(WINDOW / 32).all(is_pair)
+    let is_divided = memchr::memchr(b',', head).is_some() && memchr::memchr2(b' ', b';', head).is_some();
+    is_divided && parts.clone().nth(1).is_some() && parts.by_ref().take(WINDOW / 32).all(is_pair)
 }

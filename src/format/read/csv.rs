@@ -39,8 +39,12 @@ fn cells(line: &str) -> Vec<&str> {
 /// Reads the next line if it is a header, and tells whether it was.
 pub fn read_header<R: Read>(source: &mut Source<R>, header: &mut Option<Header>, out: &mut Vec<Entry>) -> Result<bool> {
     let at = source.line;
-    let text = String::from_utf8_lossy(source.head()?.0).replace("Unnamed: 0", "");
-    if text.contains(|c: char| c.is_ascii_digit() || "#$%/:=([{".contains(c)) || !text.contains([',', ';', '\t', '|']) {
+    let (head, _) = source.head()?;
+    if head.iter().any(|byte| b"[{(=".contains(byte)) {
+        return Ok(false);
+    }
+    let text = String::from_utf8_lossy(head).replace("Unnamed: 0", "");
+    if text.contains(|c: char| c.is_ascii_digit() || "#$%/:".contains(c)) || !text.contains([',', ';', '\t', '|']) {
         return Ok(false);
     }
     let content = |cell: &&str| match (names::coordinate(cell), Name::of(cell)) {
@@ -71,10 +75,26 @@ impl Header {
             == Some(&Content::Coordinate(Axis::Column))
     }
 
+    /// The quick way through the usual row: two numbers, under a header of two names.
+    fn plain_pair(&self, line: &[u8]) -> Option<RawSquare> {
+        let comma = line.iter().position(|&byte| byte == b',').filter(|_| self.0.len() == 2)?;
+        let number = |digits: &[u8]| {
+            let is_plain = (1..10).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+            is_plain.then(|| digits.iter().fold(0, |number, digit| 10 * number + u32::from(digit - b'0')))
+        };
+        let (first, second) = (number(&line[..comma])?, number(&line[comma + 1..])?);
+        Some(if self.is_column_first() { RawSquare::Pair(second, first) } else { RawSquare::Pair(first, second) })
+    }
+
     /// Reads the next line if it is a row of the table, and tells whether it was.
     pub fn read_row<R: Read>(&self, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
         let at = source.line;
         let (head, true) = source.head()? else { return Ok(false) };
+        if let Some(square) = self.plain_pair(head) {
+            let length = head.len();
+            source.skip_line(length);
+            return push(out, Entry::new(at, Item::Squares(vec![(at, square)]))).map(|()| true);
+        }
         let text = String::from_utf8_lossy(head);
         let cells = cells(&text);
         let numbers = cells.iter().filter_map(|cell| number(cell)).count();
@@ -109,12 +129,12 @@ impl Header {
 /// What the other cells of a row call its square.
 fn kind(at: u64, cells: &[(Content, &str)]) -> Result<Name> {
     let mut kind = Name::Neutral;
-    for &(content, cell) in cells.iter().filter(|(_, cell)| !cell.is_empty()) {
+    for &(content, cell) in cells.iter().filter(|cell| !cell.1.is_empty() && !matches!(cell.0, Content::Coordinate(_)))
+    {
         match (content, Name::of(cell)) {
             _ if cell.starts_with('#') && cell.ends_with(['!', '?', 'A']) => {
                 return fault(at, format!("{} is a spreadsheet's error, where a number should be", quoted(cell)));
             }
-            (Content::Coordinate(_), _) => {}
             (_, name @ (Name::Squares(..) | Name::Answer)) => kind = name,
             (Content::Index, _) => {}
             (Content::Remark, _)

@@ -15,11 +15,17 @@ use crate::runtime::memory::{collect, push};
 pub fn read_line<R: Read>(options: &Options, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
     let at = source.line;
     let (head, is_whole) = source.head()?;
+    if is_whole && head.iter().all(|byte| matches!(byte, b' ' | b'.' | b'Q' | b'G' | b'#')) && head.contains(&b'.') {
+        let length = head.len();
+        let mut cells = Vec::with_capacity(length);
+        cells.extend(head.iter().filter(|&&byte| byte != b' ').map(|&byte| Cell::Mark(byte.into())));
+        source.skip_line(length);
+        return push(out, Entry::new(at, Item::Row(cells))).map(|()| true);
+    }
     let is_mark = |c: char| options.mark(c).is_some() || !c.is_alphanumeric() && !"=:".contains(c);
-    let is_row = match options.format {
-        InputFormat::Grid => !head.trim_ascii().is_empty() && String::from_utf8_lossy(head).chars().all(is_mark),
-        _ => is_whole && head.contains(&b'.') && head.iter().all(|byte| b" .QG#".contains(byte)),
-    };
+    let is_row = options.format == InputFormat::Grid
+        && !head.trim_ascii().is_empty()
+        && String::from_utf8_lossy(head).chars().all(is_mark);
     if is_row {
         let text = source.rest_of_line()?.replace([' ', '"'], "");
         let cells = match [',', ';', '\t'].into_iter().find(|&delimiter| text.contains(delimiter)) {

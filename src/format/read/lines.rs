@@ -78,6 +78,10 @@ impl<R: Read> Lines<R> {
         {
             return Ok(());
         }
+        // An object is read to its end before anything is known of it, so the fallback passes its fields to `json`.
+        if options.format == Auto && header.is_none() && source.window()?.starts_with(b"{\"") {
+            return brackets::read_assignments(options, source, String::new(), out);
+        }
         let is_read = tries(Columns) && columns::read_line(options, source, out)?
             || tries(Grid) && grid::read_line(options, source, out)?
             || options.format == Json && json::read(source, out)?

@@ -127,6 +127,12 @@ impl<R: Read> Source<R> {
         self.start += count;
     }
 
+    /// Passes the next line, whose `length` bytes are all in the window, and its end.
+    pub fn skip_line(&mut self, length: usize) {
+        self.line += 1;
+        self.start += length + 1;
+    }
+
     /// The text before the first byte for which `stop` holds.
     pub fn until(&mut self, mut stop: impl FnMut(u8) -> bool) -> Result<String> {
         let mut text = Vec::new();

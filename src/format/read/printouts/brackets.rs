@@ -64,7 +64,7 @@ fn check_label(options: &Options, at: u64, label: &str) -> Result<()> {
 }
 
 /// Reads `prefix` and the value after it, and so on to the end of the line on which the last value closes.
-fn read_assignments<R: Read>(
+pub fn read_assignments<R: Read>(
     options: &Options,
     source: &mut Source<R>,
     mut prefix: String,

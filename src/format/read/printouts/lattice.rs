@@ -14,6 +14,8 @@ use crate::format::read::token::plain;
 use crate::runtime::memory::push;
 
 const BORDERS: &str = "|[]=+";
+/// No drawing has these.
+const OF_LISTS: &[u8] = b",;\t({";
 
 /// Reads a solution if its drawing starts on the next line, and tells whether it did. It does not try before the line
 /// `next_try`, which it moves past a drawing that has none.
@@ -28,6 +30,7 @@ pub fn read<R: Read>(
         return Ok(false);
     }
     let lines = source.window()?.split_inclusive(|&byte| byte == b'\n').take_while(|line| line.ends_with(b"\n"));
+    let lines = lines.take_while(|line| !line.iter().any(|byte| OF_LISTS.contains(byte)));
     let drawn = lines.map(|line| (line.len(), plain(options, &String::from_utf8_lossy(line))));
     let (lengths, drawing): (Vec<usize>, Vec<Vec<char>>) =
         drawn.take_while(|(_, line)| is_drawn(line)).map(|(length, line)| (length, line.chars().collect())).unzip();
@@ -48,14 +51,14 @@ pub fn read<R: Read>(
     push(out, Entry::new(at, Item::Grid(grid))).map(|()| true)
 }
 
-/// Whether a line can be a part of a drawing. It has no word and no list, but a row may have labels.
+/// Whether a line can be a part of a drawing. It has no word, but a row may have labels.
 fn is_drawn(line: &str) -> bool {
     let mut letters: Vec<char> = line.chars().filter(|c| c.is_alphabetic()).take(1000).collect();
     letters.sort_unstable();
     letters.dedup();
     let numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
     let has_marks = line.contains(|c: char| !c.is_ascii_digit() && c != ' ');
-    has_marks && letters.len() <= 2 && numbers <= 2 && !line.contains([',', ';', '\t', '(', '{'])
+    has_marks && letters.len() <= 2 && numbers <= 2
 }
 
 /// The first solution in a drawing, and the lines that it takes.

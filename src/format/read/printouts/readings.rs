@@ -10,13 +10,13 @@ use crate::format::read::numbers::is_permutation;
 
 /// Whether these columns, from 0 or from 1, solve the empty board.
 pub fn is_solution(columns: &[u32]) -> bool {
-    let is_spread = |slope: i64| {
-        let mut diagonals: Vec<i64> =
-            (0..).zip(columns).map(|(row, &column)| slope * row + i64::from(column)).collect();
-        diagonals.sort_unstable();
-        diagonals.windows(2).all(|pair| pair[0] != pair[1])
-    };
-    is_permutation(columns) && is_spread(1) && is_spread(-1)
+    let n = columns.len();
+    is_permutation(columns) && {
+        // The rising diagonals, and then the falling ones.
+        let mut is_taken = vec![false; 4 * n + 1];
+        let mut take = |diagonal: usize| !std::mem::replace(&mut is_taken[diagonal], true);
+        (0..).zip(columns).all(|(row, &column)| take(row + column as usize) && take(3 * n + row - column as usize))
+    }
 }
 
 pub fn squares_are_solution(squares: impl Iterator<Item = (u32, u32)>) -> bool {
