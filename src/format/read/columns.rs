@@ -52,7 +52,7 @@ pub fn read_line<R: Read>(options: &Options, source: &mut Source<R>, out: &mut V
     }
     // A separator after the last entry may stand for another gap.
     let is_unclear = has_gaps && (numbers.len() < 3 || !window[count - 1].is_ascii_digit());
-    if window.get(count) != Some(&b'\n') || is_unclear || lists_pairs(&window[..count]) {
+    if window.get(count) != Some(&b'\n') || is_unclear || numbers.len() > 3 && lists_pairs(&window[..count]) {
         return Ok(false);
     }
     source.skip_line(count);
