@@ -99,7 +99,9 @@ fn a_table_may_have_more_columns_than_its_squares() {
         .for_each(|form| assert_eq!(blocked(&format!("n = 6\nBlocked:\n{form}")), [(0, 1), (2, 3)], "{form}"));
     assert_eq!(blocked("n = 6\nrow,col,kind\n0,1,queen\n2,3,blocked"), [(2, 3)]);
     assert_refused(board("n = 6\nrow,col,kind\n0,1,rock"), 3, "`rock`");
-    assert_refused(board("n = 6\nrow,col\n2,3\ninf,1"), 4, "lacks its row");
+    for row in ["inf,1", "n/a,1", "1,"] {
+        assert_refused(board(&format!("n = 6\nrow,col\n2,3\n{row}")), 4, "lacks its row");
+    }
     assert_refused(board("n = 6\nrow,col,flag\n0,1,0"), 3, "leave it out");
 }
 

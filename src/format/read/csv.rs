@@ -109,10 +109,11 @@ impl Header {
                 Entry::named(at, kind(at, &cells)?, Item::Squares(vec![(at, RawSquare::Pair(row, column))]))
             }
             None if cells.iter().all(|(_, cell)| ["", "-"].contains(cell)) => Entry::new(at, Item::Blank),
-            None if (self.0.len() > 2 || cells.len() == 2)
+            None if (self.0.len() > 2 || cells.len() <= 2)
                 && numbers > 0
                 && text.contains([',', ';', '\t'])
-                && !text.contains(['%', '$', '/', ':']) =>
+                && !text.contains(['%', '$', ':'])
+                && !text.contains("//") =>
             {
                 return fault(
                     at,

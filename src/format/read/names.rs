@@ -50,7 +50,7 @@ const ANSWER: &str = "q qs solution solutions sol sols soln answer answers ans r
     grid matrix data puzzle problem instance model state fen found solved success individual case example out it lösung solución \
     solucion soluzione solução решение 解";
 const NEUTRAL: &str = "a an the is are be as follows at in on of and to for here n by square squares cell cells place placed no nr \
-    id index unnamed my one all first final best unique exists coordinates coords x y letting let var val const int integer long uint list lists arraylist linkedlist array \
+    id index unnamed my one all first final best unique exists coordinates coords csv x y letting let var val const int integer long uint list lists arraylist linkedlist array \
     arrays arraybuffer buffer ndarray np numpy vector vec seq sequence tuple deque tensor set mutable immutable \
     small static stack queue slice span collection series stream short byte usize \
     function fromlist some just ok right std c d new element point pair";
