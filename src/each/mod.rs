@@ -117,7 +117,8 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
             let others = self.results.len();
             let number = self.results.reserve(board.bytes());
             if let Some(done) = self.crew.give(board, number, others) {
-                self.results.put(number, 0, done);
+                // There is no thread to keep busy, and little memory for more results.
+                return self.results.put(number, 0, done);
             }
         }
     }

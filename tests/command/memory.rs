@@ -63,7 +63,7 @@ fn many_boards_get_fewer_threads_under_a_limit() {
     let folder = tempdir().unwrap();
     for (job, size, boards) in [("solve", 8, 50_000), ("count", 6, 50_000), ("solve --format json", 2000, 3000)] {
         fs::write(folder.path().join("boards"), format!("{{\"n\": {size}}}\n").repeat(boards)).unwrap();
-        for limit in [40, 60, 100, 150, 250] {
+        for limit in [24, 30, 40, 60, 100, 250] {
             let ran = within(folder.path(), limit, &format!("{job} --each --input boards --threads 64")).ends(0, "");
             assert_eq!(ran.out.lines().count(), boards, "{job} within {limit} MB");
         }
