@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::board::Board;
 use crate::error::Result;
-use crate::runtime::control::{CancelToken, Limits, Progress};
+use crate::runtime::control::{CancelToken, Limits};
 use crate::runtime::shelf::Shelf;
 use crate::runtime::workers::Workers;
 
@@ -75,12 +75,11 @@ impl<I: Iterator<Item: IntoBoard>, R: Send + 'static> Each<I, R> {
     ) -> Result<Self> {
         let threads = Workers::new(limits.threads)?.threads();
         let flag = CancelToken::new();
-        let limits = Limits { threads: Some(1), flag: Some(flag.clone()), ..limits.clone() };
+        let limits = Limits { threads: Some(1), progress: None, flag: Some(flag.clone()), ..limits.clone() };
         let finish = Arc::new(finish);
         let make_task = move || -> Task<I::Item, R> {
             let [token, flag] = [&limits.token, &limits.flag].map(|token| token.as_ref().map(CancelToken::relayed));
-            // Nobody reads this gauge, but without it each board would allocate its own.
-            let work = make(Limits { token, flag, progress: Some(Progress::new()), ..limits.clone() });
+            let work = make(Limits { token, flag, ..limits.clone() });
             let finish = finish.clone();
             Box::new(move |source, number| {
                 let board = source.into_board();

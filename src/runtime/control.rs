@@ -71,8 +71,8 @@ impl fmt::Display for Stop {
 }
 
 /// A gauge that a running call updates and another thread reads. Clones share one gauge.
-#[derive(Debug, Clone, Default)]
-pub struct Progress(Arc<CachePadded<Gauge>>);
+#[derive(Debug, Clone)]
+pub struct Progress(Option<Arc<CachePadded<Gauge>>>);
 
 #[derive(Debug, Default)]
 struct Gauge {
@@ -80,7 +80,16 @@ struct Gauge {
     total: AtomicU64,
 }
 
+impl Default for Progress {
+    fn default() -> Self {
+        Progress(Some(Arc::default()))
+    }
+}
+
 impl Progress {
+    /// For work that nobody watches. It keeps nothing, so a small board does not pay for a gauge.
+    const UNWATCHED: Self = Progress(None);
+
     /// A gauge that shows no work yet.
     pub fn new() -> Self {
         Self::default()
@@ -88,17 +97,22 @@ impl Progress {
 
     /// The share of the work that is done, from 0 to 1; `None` while the call cannot tell how much there is.
     pub fn fraction(&self) -> Option<f64> {
-        let (done, total) = (self.0.done.load(Relaxed), self.0.total.load(Relaxed));
+        let gauge = self.0.as_ref()?;
+        let (done, total) = (gauge.done.load(Relaxed), gauge.total.load(Relaxed));
         (total > 0).then(|| done.min(total) as f64 / total as f64)
     }
 
     pub(crate) fn start(&self, done: u64, total: u64) {
-        self.0.done.store(done, Relaxed);
-        self.0.total.store(total, Relaxed);
+        if let Some(gauge) = &self.0 {
+            gauge.done.store(done, Relaxed);
+            gauge.total.store(total, Relaxed);
+        }
     }
 
     pub(crate) fn advance(&self, steps: u64) {
-        self.0.done.fetch_add(steps, Relaxed);
+        if let Some(gauge) = &self.0 {
+            gauge.done.fetch_add(steps, Relaxed);
+        }
     }
 }
 
@@ -165,7 +179,7 @@ impl Control {
 
     /// The same limits, for a part of the work whose progress is not the call's.
     pub(crate) fn without_progress(&self) -> Self {
-        Control { progress: Progress::new(), ..self.clone() }
+        Control { progress: Progress::UNWATCHED, ..self.clone() }
     }
 
     /// Checks on every 4,096th `step`: often enough for steps of up to a few microseconds.
@@ -206,7 +220,7 @@ impl Limits {
             token: self.token.clone(),
             deadline: timed_out.into_iter().chain(self.deadline).min(),
             flag: self.flag.clone(),
-            progress: self.progress.clone().unwrap_or_default(),
+            progress: self.progress.clone().unwrap_or(Progress::UNWATCHED),
         }
     }
 }

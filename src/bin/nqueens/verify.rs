@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use n_queens::format::{InputFormat, Placement};
-use n_queens::{Base, Board, Error, Progress, Verifier, Violation, attacking_pairs};
+use n_queens::{Base, Board, Error, Verifier, Violation, attacking_pairs};
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{Exit, Result};
@@ -44,16 +44,13 @@ impl Verify {
     fn check_all(&self, remarks: Remarks) -> Result {
         let name = board::name(&self.file);
         let mut limits = self.limits;
-        // Without --input, a solution brings its own size.
         // --input-format is for the solutions, so the format of their board is recognised.
         let mut options = self.board.clone();
         options.input_format = InputFormat::Auto;
+        // Without --input, a solution brings its own size.
         let mut board = options.input.as_ref().map(|_| options.board(None, &mut limits, remarks)).transpose()?;
         let reader = board.iter().fold(self.board.reader(), |reader, board| reader.model_size(board.n()));
         let mut placements = reader.placements_in(board::open(&self.file)?, self.limits.threads)?;
-        // With a gauge of its own, it need not make one for each placement.
-        let verifier =
-            self.limits.threads.into_iter().fold(Verifier::new().progress(Progress::new()), Verifier::threads);
         let mut seen = Seen::default();
         let mut verdict = Ok(());
         while verdict.is_ok()
@@ -61,7 +58,7 @@ impl Verify {
         {
             let placement = placement.map_err(|error| Exit::in_file(name, error))?;
             seen.add(&placement);
-            verdict = self.check(&verifier, &placement, &mut board);
+            verdict = self.check(&placement, &mut board);
             if verdict.is_err() {
                 remarks.say(format!("line {} was read as {}", placement.line, as_read(&placement)));
             }
@@ -80,7 +77,7 @@ impl Verify {
     }
 
     /// Checks a placement against `board`. Without `--input`, that is made anew whenever the size changes.
-    fn check(&self, verifier: &Verifier, placement: &Placement, board: &mut Option<Board>) -> Result {
+    fn check(&self, placement: &Placement, board: &mut Option<Board>) -> Result {
         let invalid = |why: Violation, more: String| {
             let name = board::name(&self.file).display();
             let line = placement.line;
@@ -91,7 +88,7 @@ impl Verify {
         let n = u32::try_from(columns.len()).map_err(|_| Exit::refused("a board has at most 4,294,967,295 rows"))?;
         let kept = board.take().filter(|board| board.n() == n || self.board.input.is_some());
         let board = board.insert(kept.map_or_else(|| self.board.with_squares(Board::new(n)?), Ok)?);
-        match verifier.verify(board, columns) {
+        match self.limits.threads.into_iter().fold(Verifier::new(), Verifier::threads).verify(board, columns) {
             Err(Error::Invalid(why @ Violation::Attack(..))) => {
                 let pairs =
                     attacking_pairs(columns).map(|pairs| format!(" ({} in all)", plural(pairs, "attacking pair")));
