@@ -1,4 +1,5 @@
-//! Enums that users pick by name. `strum` derives their names, and reads them in any letter case.
+//! Enums that users pick by name. `strum` derives their names, and reads them in any letter case. Also the
+//! plural of a noun, for reports.
 
 pub(crate) use strum::{Display, EnumString, VariantArray, VariantNames};
 
@@ -25,3 +26,8 @@ macro_rules! name_methods {
 }
 
 pub(crate) use name_methods;
+
+/// A count and its noun.
+pub(crate) fn plural<T: std::fmt::Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1.into() { "" } else { "s" })
+}

@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::machine::{Machine, plural};
+use super::machine::Machine;
 use super::plot::{Curve, Plot};
 use super::table::{Cell, ReportFormat, Table};
+use crate::names::plural;
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::runtime::workers::Workers;
 use crate::{Board, Error, Outcome, Result, Solver, Strategy};

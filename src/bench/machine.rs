@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::names::plural;
 use crate::simd::{Backend, Kernel};
 
 /// The machine and the release behind a report.
@@ -35,8 +36,4 @@ impl fmt::Display for Machine {
         let Machine { processor, cores, kernel, version } = self;
         write!(f, "{processor}, {}, kernel {kernel}, n-queens {version}", plural(*cores, "core"))
     }
-}
-
-pub(super) fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

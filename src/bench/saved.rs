@@ -5,9 +5,9 @@ use std::io::{self, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
-use super::machine::plural;
 use super::statistics::Timing;
 use crate::error::{Error, ErrorKind, Fault, Result};
+use crate::names::plural;
 
 /// The most that is read of one report. A million seeds take 130 MB for each strategy.
 const MOST_BYTES: u64 = 2 << 30;

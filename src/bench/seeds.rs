@@ -7,10 +7,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use twox_hash::XxHash3_128;
 
-use super::machine::{Machine, plural};
+use super::machine::Machine;
 use super::plot::{Curve, Plot};
 use super::statistics::{Timing, ranked};
 use super::table::{Cell, ReportFormat, Table};
+use crate::names::plural;
 use crate::runtime::control::{CancelToken, Halt, Progress, Stop};
 use crate::{Board, Diagonal, Effort, Error, Outcome, Result, Solver, Strategy};
 

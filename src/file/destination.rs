@@ -34,8 +34,8 @@ impl Destination {
         }))
     }
 
-    /// The file that a write to `path` would create or replace, without any link or `..`. It opens nothing. `None` for a
-    /// stream, and for a path that leads nowhere.
+    /// The file that a write to `path` would create or replace, without any link or `..`. It opens nothing. `None` for
+    /// a stream, and for a path that leads nowhere.
     pub fn file(path: &Path) -> Option<PathBuf> {
         let (target, _) = follow(path).ok().filter(|&(_, is_file)| is_file)?;
         Some(folder(&target)?.join(target.file_name()?))

@@ -1,5 +1,6 @@
 //! Notices that a file's extension promises another format than the one that is written to it.
 
+use std::fmt::Display;
 use std::path::Path;
 
 /// Extensions, and the format that each promises.
@@ -19,22 +20,24 @@ const OTHERS: [&str; 10] = ["tsv", "xlsx", "html", "md", "npy", "gz", "xz", "zst
 /// A warning with a remedy, if `path` is to get `format` but is named as another.
 ///
 /// `formats` are all that the user could choose, and `choose` words the choice of one, such as `--format svg`.
-pub fn extension_warning(
+pub fn extension_warning<F: Display>(
     path: &Path,
-    format: &str,
-    formats: &[&str],
+    format: F,
+    formats: &[F],
     choose: impl Fn(&str) -> String,
 ) -> Option<String> {
+    let format = format.to_string();
+    let has = |name: &str| formats.iter().any(|format| format.to_string() == name);
     let extension = path.extension()?.to_str()?.to_lowercase();
     let promised = PROMISES.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format);
     let is_picture = PICTURES.contains(&&*extension);
     let remedy = match promised {
         Some(promised) if promised == format => return None,
-        Some(promised) if formats.contains(&promised) => format!("give {}", choose(promised)),
+        Some(promised) if has(promised) => format!("give {}", choose(promised)),
         None if !is_picture && !OTHERS.contains(&&*extension) => return None,
-        _ if formats == ["svg"] => "name it .svg, and convert that".into(),
+        _ if formats.len() == 1 && has("svg") => "name it .svg, and convert that".into(),
         Some("dimacs" | "opb") => "`nqueens export` writes models".into(),
-        None if is_picture && formats.contains(&"svg") => {
+        None if is_picture && has("svg") => {
             format!("write a .svg file with {}, and convert that", choose("svg"))
         }
         _ => format!("name it .{}", PROMISES.iter().find(|(_, own)| *own == format).map_or("txt", |&(usual, _)| usual)),

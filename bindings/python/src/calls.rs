@@ -55,13 +55,18 @@ pub(crate) fn watching<T: Send>(
 }
 
 pub(crate) fn raise(error: Error) -> PyErr {
+    raise_at(error, None)
+}
+
+/// The same, where an error of the system concerns this `file`.
+pub(crate) fn raise_at(error: Error, file: Option<&Path>) -> PyErr {
     match error {
         Error::Argument(_) | Error::OffBoard { .. } | Error::Invalid(_) | Error::Parse { .. } => {
             PyValueError::new_err(error.to_string())
         }
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Io(error) => match error.raw_os_error() {
-            Some(code) => os_error(code, &error.to_string(), None),
+            Some(code) => os_error(code, &error.to_string(), file),
             None => error.into(),
         },
         Error::Journal { ref path, ref message } => match error.kind() {
@@ -83,10 +88,10 @@ pub(crate) fn raise(error: Error) -> PyErr {
 const OS_ERROR: &str = " (os error ";
 
 /// An OSError as Python's own calls raise it: of the subclass for its `errno`, and with its `filename`.
-pub(crate) fn os_error(code: i32, message: &str, path: Option<&Path>) -> PyErr {
+fn os_error(code: i32, message: &str, path: Option<&Path>) -> PyErr {
     let message = message.replace(&format!("{OS_ERROR}{code})"), "");
-    // On Windows, Python derives `errno` from the fourth argument.
     let path = path.map(|path| path.as_os_str().to_owned());
+    // On Windows, Python derives `errno` from the fourth argument.
     PyOSError::new_err((code, message, path, cfg!(windows).then_some(code)))
 }
 

@@ -43,8 +43,7 @@ pub(crate) fn export<'py>(
     let format: Export = format.parse().map_err(raise)?;
     let base = arguments::base(base)?;
     let token = Token::new(cancel)?;
-    let formats: Vec<&str> = Export::ALL.iter().map(|format| format.name()).collect();
-    if let Some(warning) = extension_warning(&path, format.name(), &formats, |format| format!("format={format:?}")) {
+    if let Some(warning) = extension_warning(&path, format, Export::ALL, |format| format!("format={format:?}")) {
         PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning)?, 1)?;
     }
     if let (Export::Svg, Ok(solved)) = (format, source.cast::<Solution>().map(Bound::get)) {

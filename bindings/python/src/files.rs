@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use n_queens::file::{Destination, Replacement};
-use n_queens::{CancelToken, Error, Result};
+use n_queens::{CancelToken, Result};
 use pyo3::prelude::*;
 
-use crate::calls::{interruptibly, os_error, raise};
+use crate::calls::{interruptibly, raise, raise_at};
 use crate::cancel::Token;
 
 /// What `write` writes, without its last line end.
@@ -50,12 +50,5 @@ pub(crate) fn write_file<T: Send>(
         replacement.filter(|_| is_kept).map_or(Ok(()), Replacement::commit)?;
         Ok(result)
     };
-    interruptibly(py, token, write)?.map_err(|error| {
-        if let Error::Io(error) = &error
-            && let Some(code) = error.raw_os_error()
-        {
-            return os_error(code, &error.to_string(), Some(path));
-        }
-        raise(error)
-    })
+    interruptibly(py, token, write)?.map_err(|error| raise_at(error, Some(path)))
 }

@@ -133,7 +133,8 @@ impl Solution {
         self.origin.as_deref().map(Origin::seed)
     }
 
-    /// A dict of the search's "nodes", "backtracks" and "restarts", and the same for each of its "racers"; None likewise.
+    /// A dict of the search's "nodes", "backtracks" and "restarts", and the same for each of its "racers"; None
+    /// likewise.
     #[getter]
     fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
         self.origin.as_ref().map(|origin| origin.stats(py)).transpose()

@@ -23,9 +23,9 @@ pub(crate) fn solver(strategy: Strategy, seed: Option<Whole<u64>>) -> Solver {
 
 /// Finds one solution of an n x n board: for each row, the column of its queen, from 0.
 ///
-/// `Board` tells the forms of `n`, also named `board`, and of `queens`, `blocked` and `diagonals`. Returns None where it is proven that there is
-/// no solution, and raises TimeoutError where the search gives up. On an empty board, a race that lacks the time or the
-/// memory returns the constructed solution, with a RuntimeWarning and with `fallback` set.
+/// `Board` tells the forms of `n`, also named `board`, and of `queens`, `blocked` and `diagonals`. Returns None where
+/// it is proven that there is no solution, and raises TimeoutError where the search gives up. On an empty board, a race
+/// that lacks the time or the memory returns the constructed solution, with a RuntimeWarning and with `fallback` set.
 ///
 /// Where there is no solution, the file `proof` gets a proof of that, which VeriPB checks against the "opb" `export` of
 /// the same board. Otherwise that path is left as it was.

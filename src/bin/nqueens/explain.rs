@@ -39,8 +39,7 @@ impl Explain {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
-        let formats: Vec<&str> = ExplanationFormat::ALL.iter().map(|format| format.name()).collect();
-        extension::check_output(self.output.as_deref(), self.format.name(), &formats);
+        extension::check_output(self.output.as_deref(), self.format, ExplanationFormat::ALL);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "explaining", output.stake(), remarks)?;
         let waiting = watch.hinting(Some(HINT), io::sink());

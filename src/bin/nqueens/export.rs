@@ -34,8 +34,7 @@ impl Export {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
-        let formats: Vec<&str> = format::Export::ALL.iter().map(|format| format.name()).collect();
-        extension::check_output(self.output.as_deref(), self.format.name(), &formats);
+        extension::check_output(self.output.as_deref(), self.format, format::Export::ALL);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "exporting", output.stake(), remarks)?;
         if output.is_terminal() {

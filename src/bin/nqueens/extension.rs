@@ -1,5 +1,6 @@
 //! Warns if a file's extension promises another format than the one that is written to it.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use n_queens::file::extension_warning;
@@ -7,7 +8,7 @@ use n_queens::file::extension_warning;
 use crate::exit;
 
 /// Checks a file that is written in `format`. `formats` are all that it could have.
-pub fn check_output(path: Option<&Path>, format: &str, formats: &[&str]) {
+pub fn check_output<F: Display>(path: Option<&Path>, format: F, formats: &[F]) {
     let choose = |format: &str| format!("--format {format}");
     if let Some(warning) = path.and_then(|path| extension_warning(path, format, formats, choose)) {
         exit::say(&format!("warning: {warning}"));

@@ -42,8 +42,7 @@ impl Heatmap {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
-        let formats: Vec<&str> = HeatmapFormat::ALL.iter().map(|format| format.name()).collect();
-        extension::check_output(self.output.as_deref(), self.format.name(), &formats);
+        extension::check_output(self.output.as_deref(), self.format, HeatmapFormat::ALL);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "mapping", output.stake(), remarks)?;
         let mapper = self.samples.into_iter().fold(HeatMapper::new(), HeatMapper::samples);

@@ -56,8 +56,7 @@ pub struct ListOutput {
 impl ListOutput {
     pub fn open(&self, board: &Board, signals: &Signals) -> Result<Output> {
         self.format.check_size(board.n())?;
-        let formats: Vec<&str> = FORMATS.iter().map(|format| format.name()).collect();
-        extension::check_output(self.output.as_deref(), self.format.name(), &formats);
+        extension::check_output(self.output.as_deref(), self.format, FORMATS);
         Output::open(self.output.as_deref(), signals)
     }
 }

@@ -8,9 +8,10 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::canvas::{self, Canvas, RED, SHADE, outline, shape};
-use super::labels::{Labels, plural};
+use super::labels::Labels;
 use crate::board::Board;
 use crate::board::square::Square;
+use crate::names::plural;
 use crate::search::effort::Effort;
 use crate::search::recorder::{Action, Frame};
 use crate::solve::{Animation, Outcome, Strategy};

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use super::canvas::{self, Canvas, RED, SHADE, outline, shape};
 use super::drawing::{SQUARE_COLOURS, Style};
-use super::labels::{Labels, plural};
+use super::labels::Labels;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::explain::{Core, Explanation, Finding, Squares};
+use crate::names::plural;
 
 /// The most rows of a board that is drawn in text, and the most items that a sentence names.
 const MOST_DRAWN: u32 = 64;

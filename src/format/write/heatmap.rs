@@ -6,7 +6,8 @@ use std::ops::Range;
 use colorous::{Color, VIRIDIS};
 
 use super::canvas::{self, Canvas, LINE};
-use super::labels::{Labels, plural};
+use super::labels::Labels;
+use crate::names::plural;
 use crate::sample::{Heatmap, Sampling, Uniformity};
 
 /// The most rows of a table, which then has about 100 characters a line.

@@ -43,9 +43,3 @@ impl Labels {
         }
     }
 }
-
-/// A count and its noun.
-pub(super) fn plural(count: impl Into<u128>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -78,8 +78,9 @@ impl<R: Read> Boards<R> {
         Boards { pieces: Pieces::new(input), cutter: Cutter { options, ..Cutter::default() }, has_ended: false }
     }
 
-    /// Tells it that the input has been silent for a while. If all that waits is one number, that becomes a board, since
-    /// its writer may be waiting for the answer. Should it turn out to be the size of what follows, that is an error.
+    /// Tells it that the input has been silent for a while. If all that waits is one number, that becomes a board,
+    /// since its writer may be waiting for the answer. Should it turn out to be the size of what follows, that is an
+    /// error.
     pub fn after_silence(&mut self) {
         let cutter = &mut self.cutter;
         let waiting = match (&cutter.paragraph[..], &cutter.undecided) {
