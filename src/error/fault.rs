@@ -25,6 +25,8 @@ pub(super) const OF_TEXT: &Forms = &[
     (UnknownMark, "{} could be a queen, a blocked square or an open one"),
     (UnclearBase, "{} could count from 0 or from 1"),
     (ZeroFromBaseOne, "there is no column 0 where columns count from 1"),
+    (ContradictedBase, "the text counts from {}, but the other base is asked for"),
+    (NoOpenSquare, "this grid has no open square, so `#` could be an open one or a blocked one"),
     (TooFewDiagonals, "the input lists fewer diagonals than are asked for: {}"),
     (BoardForSolution, "this describes a board, and no solution follows"),
     (VariablesWithoutBoard, "these are a solver's variables, which mean nothing without their board"),

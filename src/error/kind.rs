@@ -69,4 +69,8 @@ pub enum ErrorKind {
     ReportNotJson,
     /// The file holds several journals. They can be read, but not resumed.
     JournalsJoined,
+    /// The text states a base, or has a name with its own, and the reader has been told the other.
+    ContradictedBase,
+    /// A grid has only queens and `#`, which some programs write for an open square.
+    NoOpenSquare,
 }

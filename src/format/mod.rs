@@ -6,7 +6,7 @@ mod write;
 
 #[cfg(feature = "read")]
 pub use read::{
-    BoardText, Boards, InputFormat, Placement, Placements, Reader, Reading, parse_size, parse_square, parse_squares,
-    parse_whole,
+    BoardText, Boards, Extractor, InputFormat, Placement, Placements, Reader, Reading, Shape, parse_size, parse_square,
+    parse_squares, parse_whole,
 };
 pub use write::{ExplanationFormat, Export, Exporter, Format, HeatmapFormat, Illustrator, Style, Writer};

@@ -33,7 +33,7 @@ fn output_of(command: &str, folder: &Path) -> String {
 #[test]
 fn every_help_ends_with_examples_that_run() {
     let folder = tempfile::tempdir().unwrap();
-    let subcommands = ",solve,count,list,sample,heatmap,explain,verify,export,merge,status,audit,bench,bench scaling,bench limit,bench seeds,bench compare,completions,man";
+    let subcommands = ",solve,count,list,sample,heatmap,explain,verify,extract,export,merge,status,audit,bench,bench scaling,bench limit,bench seeds,bench compare,completions,man";
     for subcommand in subcommands.split(',') {
         let help = output_of(&format!("nqueens {subcommand} --help"), folder.path());
         let examples: Vec<&str> = help.rsplit_once("Examples:\n").expect(subcommand).1.lines().collect();

@@ -34,15 +34,19 @@ fn each_board_has_its_line_and_the_worst_has_the_status() {
 #[test]
 #[cfg(unix)]
 fn an_answer_comes_before_the_next_board_is_sent() {
-    for threads in ["1", "2"] {
+    let inputs = [
+        [("8", "92"), ("5", "10"), ("10", "724")],
+        [(r#"{"n":8}"#, "92"), (r#"{"n":6}"#, "4"), (r#"{"n":4,"queens":["b4"]}"#, "1")],
+        [("0 -1 -1 -1", "0"), ("1 -1 -1 -1", "1"), ("-1 -1 -1 -1", "2")],
+        [(".Q..\n....\n....\n....\n", "1"), ("Q\n", "1"), ("n = 5\n", "10")],
+    ];
+    for (threads, boards) in ["1", "2"].into_iter().flat_map(|threads| inputs.map(|boards| (threads, boards))) {
         let mut command = Command::new(NQUEENS);
         command.args(["count", "--each", "--quiet", "--threads", threads]);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut input = child.stdin.take().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        for (board, count) in
-            [("8", "92"), ("5", "10"), (r#"{"n":8}"#, "92"), (r#"{"n":6}"#, "4"), ("\n.Q..\n....\n....\n....\n", "1")]
-        {
+        for (board, count) in boards {
             writeln!(input, "{board}").unwrap();
             assert_eq!(lines.next().unwrap().unwrap(), count);
         }

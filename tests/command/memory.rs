@@ -25,7 +25,7 @@ fn endless_input_is_refused_and_never_aborts() {
     let folder = tempdir().unwrap();
     for (source, says) in [
         (r"tr '\0' . < /dev/zero", "too long"),
-        (r"tr '\0' , < /dev/zero", "too long"),
+        (r"tr '\0' , < /dev/zero", "not in any of the formats"),
         ("yes 7", "too little memory"),
         ("echo [; yes '[1, 2, 3],'", "too little memory"),
         ("echo {; yes 'a: b,'", "too little memory"),

@@ -21,7 +21,7 @@ fn an_exact_heat_map_has_its_counts_and_a_sampled_one_its_error() {
     assert!(run("heatmap 200 --samples 20 --format svg").out.contains("blocks of 5 x 5 squares"));
     assert_eq!(run("heatmap 3").ends(1, "no solution").out, "");
     run("heatmap 5001").ends(2, "up to 5000 rows");
-    run("heatmap 5000 --timeout 10ms").ends(3, "the time ran out");
+    run("heatmap 5000 --timeout 0").ends(3, "the time ran out");
 }
 
 #[test]

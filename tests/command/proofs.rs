@@ -97,10 +97,9 @@ fn a_solvers_values_are_checked_against_the_board() {
     verify(&answer(&[2, 8, 9])).ends(1, "row 3 has no queen");
     verify(&(answer(&[2, 8, 9, 15]) + &answer(&[2, 8, 9, 16]))).ends(1, ":4: not a solution");
     verify(&format!("{log}s UNSATISFIABLE\n")).ends(2, "no solution to check");
-    verify("c done\ns SATISFIABLE\nc bye\n").ends(2, "no `v` line");
+    verify("c done\ns SATISFIABLE\nc bye\n").ends(2, "none follows");
     verify("s SATISFIABLE\nv -1 2\nv 8 nine 0\n").ends(2, ":3: `nine` is not a variable");
     run_in(folder.path(), "verify", &answer(&[2, 8, 9, 15])).ends(2, "name it with --input");
-    // Other text that starts in the same way is read as ever.
-    verify("SAT\n1 3 0 2\n").ends(0, "valid");
-    verify("s SATISFIABLE\n[1, 3, 0, 2]\n").ends(0, "valid");
+    verify("SAT\n2 4 1 3\n").ends(2, "not in the format `sat`");
+    verify("s SATISFIABLE\n[1, 3, 0, 2]\n").ends(2, "not in the format `sat`");
 }

@@ -10,7 +10,10 @@ use crate::{placements, sample};
 
 fn permutation(n: u32, random: &mut Xoshiro256PlusPlus) -> Vec<u32> {
     let mut columns: Vec<u32> = (0..n).collect();
-    columns.shuffle(random);
+    // A first line that counts up could be a header.
+    while columns.is_sorted() {
+        columns.shuffle(random);
+    }
     columns
 }
 
@@ -107,7 +110,10 @@ fn random_boards_read_back_the_same() {
             forms.push(drawn(n, separator, |row, column| marks[kind(row, column)]));
         }
         for text in forms {
-            assert_eq!(Reader::new().base(Base::Zero).board(text.as_bytes()).expect(&text), board, "{text}");
+            let reader = if text.contains("blocks") { Reader::new() } else { Reader::new().base(Base::Zero) };
+            // Without an open square, `#` could be one.
+            let reader = if kinds == 2 { reader.blocked_mark('#') } else { reader };
+            assert_eq!(reader.board(text.as_bytes()).expect(&text), board, "{text}");
         }
     }
 }

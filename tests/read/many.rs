@@ -55,16 +55,23 @@ fn every_form_gives_the_same_boards() {
         ".Q..\n....\n....\n....\n\n....\n....\n....\n....\n\n\n....\n...Q\n....\n....\n",
         "My puzzles\n\nPuzzle 1\n.Q..\n....\n....\n....\nPuzzle 2\n....\n....\n....\n....\nPuzzle 3\n....\n...Q\n....\n....\n",
         "n = 4\n\n.Q..\n....\n....\n....\n\n....\n....\n....\n....\n\n....\n...Q\n....\n....\n",
-        "4\n\nb4\n\n....\n....\n....\n....\n\nd3\n",
-        ",Q,,\n,,,\n,,,\n,,,\n,,,\n0,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n,,,\n,,,\n,,,Q\n,,,\n,,,\n",
+        "n = 4\nb4\n\nn = 4\n\nn = 4\nd3\n",
+        ",Q,,\n,,,\n,,,\n,,,\n\n,,,\n,,,\n,,,\n,,,\n\n,,,\n,,,Q\n,,,\n,,,\n",
+        "0,1,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n,,,\n0,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n,,,\n0,0,0,0\n0,0,0,1\n0,0,0,0\n0,0,0,0\n",
+        "[\"1Q2/4/4/4\", \"4/4/4/4\", \"4/3Q/4/4\"]",
+        "[1, -1, -1, -1]\n[-1, -1, -1, -1]\n[-1, 3, -1, -1]\n",
+        "n = 4\n\n[[0, 1]]\n[]\n[[1, 3]]\n",
+        "Puzzle 1: 1 -1 -1 -1\nPuzzle 2: -1 -1 -1 -1\nPuzzle 3: -1 3 -1 -1\n",
         "letting n = 4\nletting init = [[0, 1]]\n\nletting n = 4\n\nletting n = 4\nletting init = [[1, 3]]\n",
     ];
     forms.into_iter().for_each(|text| check(text, "4 0,1; 4; 4 1,3"));
-    check("Puzzles,,,\n,,,\n,3,,\n0,,,\n,,,\n,,,\n", "4 1,3; 4 0,0");
-    check("1,-1,-1,-1,,\n,,,,,\n-1,3,-1,-1,-1,\n", "4 0,1; 5 1,3");
-    check("4\n5\n6\n", "4; 5; 6");
-    check("4\n\n5\n\nn = 6\n", "4; 5; 6");
-    check("n = 4\n\nb4\n\nn = 5\n\nb4\n\na1\n", "4 0,1; 5 1,1; 5 4,0");
+    check("Puzzles,,,\n,,,\n,3,,\n0,,,\n", "4 1,3; 4 0,0");
+    check("1,-1,-1,-1,\n,,,,,\n-1,3,-1,-1,-1,\n", "4 0,1; 5 1,3");
+    check("4\n5\n10\n11\n1000\n", "4; 5; 10; 11; 1000");
+    check("n = 4\n\nn = 5\n\nn = 6\n", "4; 5; 6");
+    check("n = 4\n\nb4\nd3 a1\n", "4 0,1; 4 1,3 3,0");
+    check("n = 4\nb4\nd3\n", "4 0,1 1,3");
+    check("----\n----\n----\n----\n\n-Q--\n----\n----\n----\n", "4; 4 0,1");
     ["", "\n\n", "[]"].into_iter().for_each(|text| check(text, ""));
 }
 
@@ -78,6 +85,26 @@ fn a_bad_board_takes_its_own_place_and_no_other() {
     check("inf,-1,-1,-1\n1,-1,-1,-1\nabout 1,-1,-1,-1\n-1,3,-1,-1\n", "line 1; 4 0,1; line 3; 4 1,3");
     check("only words\n", "line 1");
     assert_eq!(read(Reader::new(), &b"[{\"n\":4},{\"n\":5}"[..]), "4; 5; line 2");
+}
+
+#[test]
+fn one_input_has_one_framing() {
+    check("4\n1 -1 -1 -1\n{\"n\":4}\n5\n", "4; line 2; line 3; 5");
+    check("4\n.Q..\n....\n", "4; line 2; line 3");
+    check("1 -1 -1 -1\n{\"n\":4}\n1Q2/4/4/4\n-1 3 -1 -1\n", "4 0,1; line 2; line 3; 4 1,3");
+    check("n = 4\n\nb4\n\nn = 5\n\nb4\n", "4 0,1; line 5");
+    check("Obstacle maps\n0 1 0\n0 0 0\n0 0 0\n\n1 0 0\n0 0 0\n0 0 0\n", "line 2; line 6");
+}
+
+#[test]
+fn one_input_has_the_base_of_the_first_board_that_shows_one() {
+    let read = |text: &str| read(Reader::new(), text.as_bytes());
+    let boards = |squares: &[&str]| -> String { squares.iter().map(|it| format!("{{\"n\": 8, {it}}}\n")).collect() };
+    let [unclear, from_zero, from_one] = ["[2, 3]", "[0, 2]", "[8, 2]"].map(|square| format!("\"queens\": [{square}]"));
+    assert_eq!(read(&boards(&[&unclear, &from_zero, &unclear, &from_one])), "line 1; 8 0,2; 8 2,3; line 4");
+    assert_eq!(read(&boards(&[&from_one, &unclear, &from_zero])), "8 7,1; 8 1,2; line 3");
+    assert_eq!(read(&boards(&[&from_zero, &format!("\"base\": 1, {unclear}")])), "8 0,2; line 2");
+    assert_eq!(read("4 -1 -1 -1\n2 -1 -1 -1\n0 -1 -1 -1\n"), "4 0,3; 4 0,1; line 3");
 }
 
 #[test]

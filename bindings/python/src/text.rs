@@ -64,7 +64,10 @@ pub(crate) fn unreadable(error: Error, name: Option<&str>) -> PyErr {
     let remedy = match error.kind() {
         _ if !matches!(error, Error::Parse { .. }) => return raise(error),
         ErrorKind::UnclearBase => ": say which, as in Board.read(source, base=0)",
-        ErrorKind::UnknownMark => ": say which with queen_mark, blocked_mark or open_mark of Board.read",
+        ErrorKind::ContradictedBase => ": leave out `base`",
+        ErrorKind::UnknownMark | ErrorKind::NoOpenSquare => {
+            ": say which with queen_mark, blocked_mark or open_mark of Board.read"
+        }
         ErrorKind::VariablesWithoutBoard => ": give it as `board`",
         _ => "",
     };

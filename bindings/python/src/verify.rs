@@ -53,11 +53,11 @@ pub(crate) fn verify<'py>(
         return is_solution(&arguments::columns(columns)?);
     }
     let Source { text, reader, name } = Source::open(columns, None, None)?;
-    let placements = named.iter().fold(reader, |reader, board| reader.model_size(board.n())).placements(text);
-    for placement in placements {
-        let placement = placement.map_err(|error| unreadable(error, name.as_deref()))?;
-        if !placement.columns.map_or(Ok(false), |columns| is_solution(&columns))? {
-            return Ok(false);
+    let mut placements = named.iter().fold(reader, |reader, board| reader.model_size(board.n())).placements(text);
+    let unreadable = |error| unreadable(error, name.as_deref());
+    while let Some(placement) = placements.next().transpose().map_err(unreadable)? {
+        if !placement.columns.as_deref().map_or(Ok(false), &mut is_solution)? {
+            return placements.confirm(&placement).map(|()| false).map_err(unreadable);
         }
     }
     Ok(true)

@@ -87,6 +87,23 @@ def test_a_board_in_any_form(tmp_path):
     assert Board(path, blocked=["a6"]) == Board(6, PAIRS, [(0, 0)]) != board
 
 
+def test_values_that_look_like_other_text_keep_their_meaning():
+    assert Board([0, 1, 0, 0]).queens == [(0, 0), (1, 1), (2, 0), (3, 0)]
+    assert Board([1, None]).queens == [(0, 1)]
+    assert Board([None]) == Board([[0]]) == Board(1)
+    assert Board({"n": 6, "base": 1, "queens": [(2, 5)]}) == Board(6, [(1, 4)])
+    assert Board({"n": 6, "blocks": [(2, 5)]}) == Board(6, blocked=[(1, 4)])
+    assert Board.read(PAIRS, n=6) == Board(6, PAIRS)
+    with pytest.raises(ValueError, match="blokced"):
+        Board({"n": 6, "blokced": PAIRS})
+
+
+def test_a_text_that_may_be_no_placement_gets_no_verdict():
+    for text in "1 2 2 4 3 1 4 3", "0 1 2 3\nthen 9 moves\n1 3 0 2":
+        with pytest.raises(ValueError, match="line"):
+            n_queens.verify(text)
+
+
 def test_what_cannot_be_read_says_why(tmp_path):
     for missing in "b4.txt", "boards/first", tmp_path / "none":
         with pytest.raises(FileNotFoundError):

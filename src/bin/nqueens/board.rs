@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Illustrator, InputFormat, Reader, Reading, parse_square, parse_squares, parse_whole};
 use n_queens::{Base, Board, Reason, Violation, explain};
 
-use crate::exit::{self, Exit, Result};
+use crate::exit::{Exit, Result};
 use crate::options::{Limits, Remarks, one_of, plural};
 
 #[derive(Args, Clone)]
@@ -18,7 +18,7 @@ pub struct BoardOptions {
     /// Read given queens and blocked squares from a file, or from standard input with -
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Read the input with this exact parser alone
+    /// Read the input in this format, whatever its first line shows
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(InputFormat::ALL, InputFormat::name), ignore_case = true)]
     pub input_format: InputFormat,
     /// Give a queen: row,column with row 0 on top, or a chess square such as b4. Repeatable, or several as in a1,b5
@@ -85,19 +85,7 @@ impl BoardOptions {
                 let reader = self.board_reader(n);
                 let file = path.clone();
                 let read = move || reader.reading(open(&file)?).map_err(|error| Exit::in_file(name(&file), error));
-                let Reading { board, base, passed_over, overruling, .. } = limits.while_reading(read)?;
-                if let Some(base) = overruling {
-                    let name = name(path).display();
-                    exit::say(&format!(
-                        "warning: {name} has squares that count from {}, by their name or its own `base`: --base does not change those",
-                        base as u32
-                    ));
-                }
-                let marked = (board.queens().len() + board.blocked().len()) as u64;
-                if board.n() > 3 && marked == u64::from(board.n()).pow(2) && self.blocked_mark.is_none() {
-                    let name = name(path).display();
-                    exit::say(&format!("warning: {name} has no open square: if `#` marks one, give --open-mark '#'"));
-                }
+                let Reading { board, base, passed_over, .. } = limits.while_reading(read)?;
                 let diagonals = Some(board.blocked_diagonals().len() as u64).filter(|&count| count > 0);
                 remarks.say(format!(
                     "read {}: size {}, {}, {}{}, {}, {} passed over",

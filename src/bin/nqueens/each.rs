@@ -22,8 +22,6 @@ use crate::remedy;
 
 /// How long a result may wait in the buffer for others.
 const FLUSH_AFTER: Duration = Duration::from_millis(2);
-/// After this long without input, a lone number is taken for a board, and not for the size of one that is still to come.
-const SILENCE: Duration = Duration::from_millis(200);
 
 /// The text of one line. A short one is stored inline, since allocating on one thread and freeing on another slows
 /// both.
@@ -70,10 +68,6 @@ impl Iterator for Arrived<'_> {
 
     fn next(&mut self) -> Option<Source> {
         match self.0.texts.next()? {
-            Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock && error.get_ref().is_some() => {
-                self.0.texts.after_silence();
-                self.next()
-            }
             Err(Error::Io(error)) => {
                 self.0.pause = Some(error);
                 None
@@ -84,12 +78,12 @@ impl Iterator for Arrived<'_> {
 }
 
 /// The input file. A read that would wait fails once with `WouldBlock`. The next read does wait, until there is input
-/// or the token is cancelled. Once the silence is long, it fails with a message, and then plainly again.
+/// or the token is cancelled.
 struct Input {
     file: File,
     token: CancelToken,
-    /// How often a read has failed since the last input.
-    pauses: u32,
+    /// Whether the last read has failed, so that this one is to wait.
+    has_paused: bool,
     /// Whether the decoder is still reading the three bytes that may be a byte-order mark. They must come in one go.
     is_starting: bool,
     /// Whether fewer have come, such as `8` and its line end, that cannot be one.
@@ -102,19 +96,14 @@ impl Read for Input {
         if std::mem::take(&mut self.is_short) {
             return Ok(0);
         }
-        let began = Instant::now();
-        while !has_input(&self.file, if self.pauses % 2 == 1 || self.is_starting { 50 } else { 0 }) {
-            let is_silent = self.pauses == 1 && began.elapsed() > SILENCE;
-            if self.pauses.is_multiple_of(2) && !self.is_starting || is_silent || self.token.is_cancelled() {
-                self.pauses += 1;
-                return Err(if is_silent {
-                    io::Error::new(ErrorKind::WouldBlock, "silence")
-                } else {
-                    ErrorKind::WouldBlock.into()
-                });
+        let waits = self.has_paused || self.is_starting;
+        while !has_input(&self.file, if waits { 50 } else { 0 }) {
+            if !waits || self.token.is_cancelled() {
+                self.has_paused = true;
+                return Err(ErrorKind::WouldBlock.into());
             }
         }
-        self.pauses = 0;
+        self.has_paused = false;
         let count = self.file.read(bytes)?;
         if self.is_starting {
             self.is_short = bytes.len() == 3 && (1..3).contains(&count) && bytes[0].is_ascii();
@@ -173,7 +162,8 @@ impl Batch<'_> {
         let Batch { board: options, threads, token, .. } = self;
         let name = board::name(input_path(options));
         let began = Instant::now();
-        let input = Input { file: self.input, token: token.clone(), pauses: 0, is_starting: true, is_short: false };
+        let input =
+            Input { file: self.input, token: token.clone(), has_paused: false, is_starting: true, is_short: false };
         let texts = options.board_reader(self.n).boards(input);
         let mut feed = Feed { texts, squares: options.has_squares().then(|| Arc::new(options.clone())), pause: None };
         let mut summary = Summary::default();

@@ -36,6 +36,10 @@ pub const VERIFY: &str = "Examples:
   nqueens verify board.txt                      every solution in a file
   echo 2 4 1 3 | nqueens verify --base 1        columns that count from 1";
 
+pub const EXTRACT: &str = "Examples:
+  echo 'best: 1,3,0,2' | nqueens extract 4 --shape list          a list in a log
+  nqueens extract 1e6 board.txt --shape list | nqueens verify    check what it finds";
+
 pub const EXPORT: &str = "Examples:
   nqueens export 8 --queen b4 -o board.json                     a board for --input
   nqueens export --input board.json --format dimacs -o b.cnf    for a SAT solver

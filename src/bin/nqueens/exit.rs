@@ -10,8 +10,8 @@ use n_queens::{Error, Stop};
 use crate::{remedy, signals};
 
 pub const STATUSES: &str = "Exit status:
-  0         found, valid, counted, listed, sampled, mapped or explained
-  1         proven to have no solution, or not a valid solution
+  0         found, valid, counted, listed, sampled, mapped, explained or extracted
+  1         proven to have no solution, not a valid solution, or nothing to extract
   2         bad arguments, unreadable input, too little memory, or a failed write
   3         unfinished: gave up at a limit, or merge lacks units
   4         internal error, or audit found a wrong record
@@ -56,6 +56,15 @@ impl Exit {
     /// The library answered in a way that this command does not know, which is never taken for a verdict.
     pub fn unknown(outcome: impl Debug) -> Self {
         Error::Internal(format!("an unknown outcome: {outcome:?}")).into()
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.status == 1
+    }
+
+    /// Adds lines below the message.
+    pub fn with_advice(self, advice: &str) -> Self {
+        Exit { message: format!("{}\n{advice}", self.message), ..self }
     }
 
     /// An error in reading or writing the file `name`.

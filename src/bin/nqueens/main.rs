@@ -13,6 +13,7 @@ mod exit;
 mod explain;
 mod export;
 mod extension;
+mod extract;
 mod heatmap;
 mod journals;
 mod list;
@@ -69,6 +70,9 @@ enum Command {
     /// Check the solutions in a file
     #[command(after_help = examples::VERIFY)]
     Verify(verify::Verify),
+    /// Find the placements in another program's printout, for verify
+    #[command(after_help = examples::EXTRACT)]
+    Extract(extract::Extract),
     /// Write a board unsolved: as a model for other solvers, as JSON, or as a picture
     #[command(after_help = examples::EXPORT)]
     Export(export::Export),
@@ -109,6 +113,7 @@ fn run(Cli { command, remarks }: Cli) -> exit::Result {
         Command::Heatmap(heatmap) => heatmap.run(remarks),
         Command::Explain(explain) => explain.run(remarks),
         Command::Verify(verify) => verify.run(remarks),
+        Command::Extract(extract) => extract.run(remarks),
         Command::Export(export) => export.run(remarks),
         Command::Merge(merge) => merge.run(remarks),
         Command::Status(status) => status.run(remarks),

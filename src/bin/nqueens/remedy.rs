@@ -16,6 +16,8 @@ pub fn for_error(kind: ErrorKind) -> &'static str {
         ErrorKind::UnknownMark => ": say which with --queen-mark, --blocked-mark or --open-mark",
         ErrorKind::UnclearBase => ": say which with --base 0 or --base 1",
         ErrorKind::ZeroFromBaseOne => ": try --base 0",
+        ErrorKind::ContradictedBase => ": leave out --base",
+        ErrorKind::NoOpenSquare => ": say which with --open-mark '#' or --blocked-mark '#'",
         ErrorKind::TooFewDiagonals => ": lower --first-diagonals",
         ErrorKind::BoardForSolution => ": use it with --input",
         ErrorKind::NotAJournal | ErrorKind::JournalDamaged | ErrorKind::JournalOfOtherJob => ": name another file",

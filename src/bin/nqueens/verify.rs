@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use n_queens::format::{InputFormat, Placement};
-use n_queens::{Base, Board, Error, Verifier, Violation, attacking_pairs};
+use n_queens::{Board, Error, Verifier, Violation, attacking_pairs};
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{Exit, Result};
@@ -56,10 +56,11 @@ impl Verify {
         while verdict.is_ok()
             && let Some(placement) = placements.next()
         {
-            let placement = placement.map_err(|error| Exit::in_file(name, error))?;
+            let placement = placement.map_err(|error| unreadable(name, error))?;
             seen.add(&placement);
             verdict = self.check(&placement, &mut board);
-            if verdict.is_err() {
+            if verdict.as_ref().is_err_and(Exit::is_negative) {
+                placements.confirm(&placement).map_err(|error| unreadable(name, error))?;
                 remarks.say(format!("line {} was read as {}", placement.line, as_read(&placement)));
             }
         }
@@ -100,6 +101,15 @@ impl Verify {
     }
 }
 
+/// A text that is refused may be another program's printout, from which `extract` can take the solutions.
+fn unreadable(name: &Path, error: Error) -> Exit {
+    let advice = "To check what another program has printed, name its size and its shape:
+  nqueens extract N FILE --shape list|pairs|chess|grid | nqueens verify";
+    let is_refused = matches!(error, Error::Parse { .. });
+    let exit = Exit::in_file(name, error);
+    if is_refused { exit.with_advice(advice) } else { exit }
+}
+
 /// The start of a placement, so that its writer can see whether it was understood.
 fn as_read(placement: &Placement) -> String {
     const MOST: usize = 30;
@@ -126,7 +136,7 @@ struct Seen {
     blocked: u64,
     /// The least and the greatest size.
     sizes: Option<(u32, u32)>,
-    bases: [bool; 2],
+    base: u32,
 }
 
 impl Seen {
@@ -136,7 +146,7 @@ impl Seen {
         self.placements += 1;
         self.queens += placement.queens;
         self.blocked += placement.blocked;
-        self.bases[usize::from(placement.base == Base::One)] = true;
+        self.base = self.base.max(placement.base as u32);
     }
 }
 
@@ -144,13 +154,8 @@ impl fmt::Display for Seen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (least, most) = self.sizes.unwrap_or_default();
         let size = if least == most { format!("size {most}") } else { format!("sizes {least} to {most}") };
-        let base = match self.bases {
-            [true, true] => "bases 0 and 1",
-            [_, true] => "base 1",
-            _ => "base 0",
-        };
         let queens = plural(self.queens, "queen");
         let blocked = plural(self.blocked, "blocked square");
-        write!(f, "{} of {size}, {queens}, {blocked}, {base}", plural(self.placements, "placement"))
+        write!(f, "{} of {size}, {queens}, {blocked}, base {}", plural(self.placements, "placement"), self.base)
     }
 }

@@ -1,6 +1,8 @@
 //! Sizes and squares as they are typed on a command line.
 
 use super::fault::quoted;
+use super::squares;
+use super::words::decimal;
 use crate::board::square::{Base, Square};
 use crate::error::{Error, ErrorKind, Fault, Result};
 
@@ -9,7 +11,7 @@ use crate::error::{Error, ErrorKind, Fault, Result};
 /// # Errors
 /// [`Error::Argument`] unless the text is exactly a whole number from 1 to 4,294,967,295.
 pub fn parse_size(text: &str) -> Result<u32> {
-    whole_number(text.trim()).filter(|&n| n > 0).ok_or_else(|| {
+    parse_whole(text).ok().filter(|&n| n > 0).ok_or_else(|| {
         Error::Argument(format!("{} is not a board size: N is a whole number from 1 to 4,294,967,295", quoted(text)))
     })
 }
@@ -29,26 +31,10 @@ pub fn parse_whole<T: TryFrom<u128>>(text: &str) -> Result<T> {
 /// Rank 1 is at the bottom, and the files after `z` are `aa`, `ab` and so on.
 ///
 /// # Errors
-/// [`Error::Argument`] if the text is not a square, or the square is off the board.
+/// [`Error::Argument`] if the text is not one square, or the square is off the board.
 pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
-    let bare = text.trim_matches(|c: char| c.is_whitespace() || "()[]".contains(c));
-    let index = |part: &str| part.trim().parse::<i128>().ok().map(|number| number.saturating_sub(base as i128));
-    let on_board = |row: i128, column: i128| match (u32::try_from(row), u32::try_from(column)) {
-        (Ok(row), Ok(column)) if row.max(column) < n => Some(Square::new(row, column)),
-        _ => None,
-    };
-    let off_board = format!("the square {} is off the {n} x {n} board", quoted(text));
-    if let Some((file, rank)) = chess_square(bare) {
-        on_board(i128::from(n) - i128::from(rank), i128::from(file))
-            .ok_or_else(|| Error::Argument(format!("{off_board}, whose ranks run from 1 to {n}")))
-    } else if let Some((Some(row), Some(column))) = bare.split_once(',').map(|(a, b)| (index(a), index(b))) {
-        let (first, last) = (base.number(0), base.number(n.saturating_sub(1)));
-        let detail = format!("{off_board}, whose rows and columns run from {first} to {last}");
-        on_board(row, column).ok_or_else(|| Fault::new(ErrorKind::OffBoardFromBase, detail).of_argument())
-    } else {
-        let hint = "write row,column, such as 4,1, or a chess square, such as b4";
-        Err(Error::Argument(format!("{} is not a square: {hint}", quoted(text))))
-    }
+    let [square] = parse_squares(text, n, base)?[..] else { return Err(not_a_square(text)) };
+    Ok(square)
 }
 
 /// Reads one square as [`parse_square`] does, or several, as in `a1,b5` or `0,1 2,3`.
@@ -56,46 +42,20 @@ pub fn parse_square(text: &str, n: u32, base: Base) -> Result<Square> {
 /// # Errors
 /// As [`parse_square`].
 pub fn parse_squares(text: &str, n: u32, base: Base) -> Result<Vec<Square>> {
-    let is_chess = text.contains(|c: char| c.is_ascii_alphabetic());
-    let joined = text.replace(", ", ",").replace(" ,", ",").replace("),", ") ").replace("],", "] ");
-    let parts = joined.split(|c| c == ' ' || c == ';' || c == ',' && is_chess).filter(|part| !part.is_empty());
-    let squares: Result<Vec<Square>> = parts.map(|part| parse_square(part, n, base)).collect();
-    match (parse_square(text, n, base), squares) {
-        (Err(_), Ok(squares)) if !squares.is_empty() => Ok(squares),
-        (Err(_), Err(error)) if error.to_string().contains("is off the") => Err(error),
-        (one, _) => one.map(|square| vec![square]),
-    }
+    let squares = squares::parse(0, text)?.ok_or_else(|| not_a_square(text))?;
+    let located = squares.into_iter().map(|raw| raw.on_board(n, base).ok_or(raw));
+    located.collect::<Result<_, _>>().map_err(|raw| {
+        let off_board = format!("the square `{raw}` is off the {n} x {n} board");
+        let numbers =
+            format!("whose rows and columns run from {} to {}", base as u32, base.number(n.saturating_sub(1)));
+        match raw.is_chess {
+            true => Error::Argument(format!("{off_board}, whose ranks run from 1 to {n}")),
+            false => Fault::new(ErrorKind::OffBoardFromBase, format!("{off_board}, {numbers}")).of_argument(),
+        }
+    })
 }
 
-/// The file, from 0, and the rank, as written, of a chess square.
-pub fn chess_square(text: &str) -> Option<(u32, u32)> {
-    let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
-    let file = letters.bytes().try_fold(0u32, |file, letter| {
-        file.checked_mul(26)?.checked_add(u32::from(letter.to_ascii_lowercase() - b'a') + 1)
-    })?;
-    Some((file.checked_sub(1)?, digits.parse().ok().filter(|_| !digits.starts_with('+'))?))
-}
-
-/// The value of a decimal number, if it is whole and fits. No float is involved, so nothing is rounded.
-pub fn whole_number(text: &str) -> Option<u32> {
-    text.parse().ok().or_else(|| decimal(text)?.try_into().ok())
-}
-
-fn decimal(text: &str) -> Option<u128> {
-    let text = text.strip_prefix('+').unwrap_or(text);
-    if !text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with('_') {
-        return None;
-    }
-    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
-        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().ok()?),
-        None => (text, 0),
-    };
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = whole.replace('_', "") + fraction;
-    let significant = digits.trim_end_matches('0');
-    if significant.is_empty() {
-        return Some(0);
-    }
-    let zeros = i64::from(exponent) + (digits.len() - significant.len()) as i64 - fraction.len() as i64;
-    significant.parse::<u128>().ok()?.checked_mul(10u128.checked_pow(zeros.try_into().ok()?)?)
+fn not_a_square(text: &str) -> Error {
+    let advice = "write row,column, such as 4,1, or a chess square, such as b4";
+    Error::Argument(format!("{} is not a square: {advice}", quoted(text)))
 }

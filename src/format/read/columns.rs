@@ -1,90 +1,94 @@
-//! The format `columns`: for each row, the column of its queen, as in `1 3 0 2`. A row without one has `-1` or `_`.
+//! The format `columns`: for each row, the column of its queen, as in `1 3 0 2`. A row without one has `-1`, `_` or an
+//! empty cell. The text of a list is not kept, so it may have any length.
 
-use std::io::Read;
-
+use super::entry::GAP;
 use super::fault::{fault, quoted};
-use super::item::{Entry, GAP, Item};
-use super::options::{InputFormat, Options};
-use super::scan::{Layout, scan};
-use super::source::{Source, WINDOW};
-use super::token::number;
+use super::scan::Layout;
+use super::source::Text;
+use super::table::is_index;
+use super::words::{PADDING, bare, cells, delimiter, is_remark, number};
 use crate::error::Result;
 use crate::runtime::memory::push;
 
-/// Reads the next line if it is a list, and tells whether it was. Unless the format is named, the list has only plain
-/// numbers and `-1`, which may yet turn out to be a square, a size or a row of a matrix.
-pub fn read_line<R: Read>(options: &Options, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
-    let at = source.line;
-    if options.format == InputFormat::Columns {
-        let mut columns = Vec::new();
-        // A list is one line, or has one entry on each line.
-        while source.head()?.0.trim_ascii_start().first().is_some_and(|byte| b"0123456789-_.?\"".contains(byte)) {
-            let list = read_list(source)?;
-            let is_whole = list.len() > 1;
-            if is_whole && !columns.is_empty() {
-                return fault(at, "this list has one column on some lines, and several on another");
-            }
-            if columns.is_empty() {
-                columns = list
-            } else {
-                push(&mut columns, list[0])?
-            }
-            if is_whole {
-                break;
-            }
-            source.read_numbers(Layout::Column, &mut columns)?;
-        }
-        return if columns.is_empty() {
-            Ok(false)
-        } else {
-            push(out, Entry::new(at, Item::Columns(columns))).map(|()| true)
+const DELIMITERS: &[u8] = b",;\t";
+
+/// A line that labels three columns or more: `a b c d`, `0 1 2 3`, or `q1,q2,q3,q4`.
+#[derive(Clone, Copy)]
+pub struct Ruler {
+    pub width: usize,
+    /// Whether a first cell stands above an index, as pandas writes it.
+    pub has_index: bool,
+    /// Whether it has only numbers, and so could be a list of columns.
+    pub is_numbers: bool,
+}
+
+impl Ruler {
+    pub fn of(text: &str) -> Option<Ruler> {
+        let mut cells = cells(text.trim_end_matches([' ', '\t', ',', ';']), delimiter(text)).peekable();
+        let has_index = cells.next_if(|cell| is_index(cell)).is_some();
+        let first = *cells.peek()?;
+        let stem =
+            first.strip_suffix(['0', '1', 'a', 'A']).filter(|stem| !stem.contains(|c: char| c < 'A' && c != ' '))?;
+        let label = |at: usize| match first.as_bytes()[stem.len()] {
+            digit @ (b'0' | b'1') => format!("{stem}{}", usize::from(digit - b'0') + at),
+            letter => format!("{stem}{}", char::from(letter + at.min(26) as u8)),
         };
+        let width = cells.try_fold(0, |at, cell| (cell == label(at)).then_some(at + 1)).filter(|&width| width > 2)?;
+        Some(Ruler { width, has_index, is_numbers: number(first).is_some() && !has_index })
     }
-    let window = source.window()?;
-    let mut numbers = Vec::new();
-    let mut count = scan(window, Layout::Line, &mut numbers)?;
-    let mut has_gaps = false;
-    while let [b'-', b'1', after @ (b' ' | b',' | b'\n'), ..] = window[count..] {
-        has_gaps = true;
-        push(&mut numbers, GAP)?;
-        count += 2 + usize::from(after != b'\n');
-        count += scan(&window[count..], Layout::Line, &mut numbers)?;
-    }
-    // A separator after the last entry may stand for another gap.
-    let is_unclear = has_gaps && (numbers.len() < 3 || !window[count - 1].is_ascii_digit());
-    if window.get(count) != Some(&b'\n') || is_unclear || numbers.len() > 3 && lists_pairs(&window[..count]) {
-        return Ok(false);
-    }
-    source.skip_line(count);
-    push(out, Entry::new(at, if numbers.is_empty() { Item::Blank } else { Item::Numbers(numbers) })).map(|()| true)
 }
 
-/// Reads the rest of a line of numbers and gaps. Its text is not kept, so it may have any length.
-pub fn read_list<R: Read>(source: &mut Source<R>) -> Result<Vec<u32>> {
-    let at = source.line;
-    let mut numbers = Vec::new();
+/// Whether a line is a list. Only its first few entries count, since its end may be out of sight.
+pub fn is_list(text: &str) -> bool {
+    let mut entries = bare(text).split(|c| PADDING.contains(&c) || c == '|').filter(|entry| !entry.is_empty());
+    entries.next().and_then(number).is_some() && entries.take(2).all(|entry| number(entry).is_some())
+}
+
+/// Reads the rest of the line as a list, under this header or none.
+pub fn read(source: &mut Text, is_board: bool, header: Option<Ruler>) -> Result<Vec<u32>> {
+    let line = source.line;
+    let mut columns = Vec::with_capacity(32);
+    let mut empty_cells = 0;
+    // Whether a cell has begun, at the start or after a delimiter, and has no entry yet.
+    let mut is_cell_open = true;
+    // Where spaces or commas divide the entries, a tab only indents them.
+    if source.peek()? == Some(b'\t') && delimiter(&source.head()?) != Some('\t') {
+        source.skip_any(b"\t")?;
+    }
     loop {
-        source.read_numbers(Layout::Line, &mut numbers)?;
-        source.until(|byte| !b" \t|\"".contains(&byte))?;
-        let token = source.until(|byte| b"\n \t,;|".contains(&byte))?;
-        let is_last = source.peek()?.is_none_or(|byte| byte == b'\n');
-        match (number(token.trim_end_matches('"')), token.as_str()) {
-            (Some(number), _) => push(&mut numbers, number)?,
-            (_, "") if is_last && !numbers.is_empty() => {}
-            (_, "_" | "." | "-" | "?") => push(&mut numbers, GAP)?,
-            _ => return fault(at, format!("entry {} is not a number: {}", numbers.len() + 1, quoted(&token))),
+        is_cell_open =
+            source.read_numbers(Layout::Line, &mut columns)?.map_or(is_cell_open, |last| DELIMITERS.contains(&last));
+        match source.skip_any(b" |\"'")? {
+            Some(byte) if DELIMITERS.contains(&byte) => {
+                source.skip(1);
+                if std::mem::replace(&mut is_cell_open, true) {
+                    empty_cells += 1;
+                    push(&mut columns, GAP)?;
+                }
+            }
+            Some(byte) if byte != b'\n' && !is_remark(source.window()?) => {
+                let entry = source.until(|text| text.iter().position(|byte| b"\n ,;\t|\"'".contains(byte)))?;
+                let refusal = || fault(line, format!("entry {} is no column: {}", columns.len() + 1, quoted(&entry)));
+                let column = number(&entry).map_or_else(refusal, Ok)?;
+                push(&mut columns, column)?;
+                is_cell_open = false;
+            }
+            _ => break,
         }
-        if is_last {
-            return source.rest_of_line().map(|_| numbers);
-        }
-        source.skip(1);
     }
-}
-
-/// Whether the line is written like `0,4 1,2`: pairs, and not one list. Its end may be cut off.
-pub fn lists_pairs(head: &[u8]) -> bool {
-    let mut parts = head.split(|byte| b" ;".contains(byte)).filter(|part| !part.is_empty());
-    let is_pair = |part: &[u8]| part.iter().filter(|&&byte| byte == b',').count() == 1 && !part.ends_with(b",");
-    let is_divided = memchr::memchr(b',', head).is_some() && memchr::memchr2(b' ', b';', head).is_some();
-    is_divided && parts.clone().nth(1).is_some() && parts.by_ref().take(WINDOW / 32).all(is_pair)
+    source.rest_of_line()?;
+    if empty_cells > 0 && (!is_board || columns.iter().filter(|&&column| column == GAP).count() > empty_cells) {
+        return fault(line, "this list has an empty cell, which could be a row or nothing: write -1, or delete it");
+    }
+    columns.drain(..usize::from(header.is_some_and(|header| header.has_index)));
+    // A last delimiter adds a gap only if a header asks for one, or else if the other gaps are empty cells too.
+    if is_cell_open && header.map_or(empty_cells > 0, |header| columns.len() < header.width) {
+        push(&mut columns, GAP)?;
+    }
+    match header.filter(|header| header.width != columns.len()) {
+        Some(Ruler { width, .. }) => {
+            fault(line, format!("this list has {} columns, but its header {width}", columns.len()))
+        }
+        None => Ok(columns),
+    }
 }

@@ -1,70 +1,124 @@
-//! The format `grid`: N lines of N marks. A mark that could mean several things is refused.
+//! The format `grid`: N rows of N marks, with or without borders and labels. The first row sets the layout of all.
+//!
+//! A rule such as `,,,` or `----` is a row of a board if it is as wide as the rows, and is made of blocked squares or
+//! of the open squares that the first row has. A solution has no such rows, so there it only divides them.
 
-use std::io::Read;
-
-use super::fault::fault;
-use super::item::{Cell, Entry, Grid, Item};
-use super::options::{InputFormat, Mark, Options};
-use super::source::Source;
+use super::entry::Grid;
+use super::fault::{WIDEST_ROW, fault};
+use super::options::{Mark, Options};
+use super::row::OTHER;
 use crate::board::square::Square;
 use crate::error::{ErrorKind, Fault, Result};
-use crate::runtime::memory::{collect, push};
+use crate::runtime::memory::push;
 
-/// Reads the next line if it is a row, and tells whether it was. Unless the format is named, only a row as `solve`
-/// prints it is taken, since that can be nothing else.
-pub fn read_line<R: Read>(options: &Options, source: &mut Source<R>, out: &mut Vec<Entry>) -> Result<bool> {
-    let at = source.line;
-    let (head, is_whole) = source.head()?;
-    if is_whole && head.iter().all(|byte| matches!(byte, b' ' | b'.' | b'Q' | b'G' | b'#')) && head.contains(&b'.') {
-        let length = head.len();
-        let mut cells = Vec::with_capacity(length);
-        cells.extend(head.iter().filter(|&&byte| byte != b' ').map(|&byte| Cell::Mark(byte.into())));
-        source.skip_line(length);
-        return push(out, Entry::new(at, Item::Row(cells))).map(|()| true);
-    }
-    let is_mark = |c: char| options.mark(c).is_some() || !c.is_alphanumeric() && !"=:".contains(c);
-    let is_row = options.format == InputFormat::Grid
-        && !head.trim_ascii().is_empty()
-        && String::from_utf8_lossy(head).chars().all(is_mark);
-    if is_row {
-        let text = source.rest_of_line()?.replace([' ', '"'], "");
-        let cells = match [',', ';', '\t'].into_iter().find(|&delimiter| text.contains(delimiter)) {
-            Some(delimiter) => collect(text.split(delimiter).map(|cell| {
-                cell.parse().map_or(if cell.is_empty() { Cell::Empty } else { Cell::Number(u32::MAX - 1) }, Cell::of)
-            }))?,
-            None => collect(text.chars().map(Cell::of))?,
-        };
-        push(out, Entry::new(at, Item::Row(cells)))?;
-    }
-    Ok(is_row)
+#[derive(Default)]
+pub struct Rows {
+    pub grid: Grid,
+    /// The first row, with its line, and whether it has a label on its left and on its right.
+    first: Option<(u64, Vec<char>)>,
+    labels: [bool; 2],
+    count: u32,
+    /// The rules above the first row, and the width of the labels of the columns.
+    rules: Vec<(u64, Vec<char>)>,
+    pub ruler: Option<usize>,
+    has_plain_block: bool,
+    has_other_block: bool,
 }
 
-pub fn is_queen(options: &Options, cell: Cell) -> bool {
-    cell.mark().and_then(|mark| options.mark(mark)) == Some(Mark::Queen)
-}
-
-/// Reads the rows, each with its line.
-pub fn of_rows<'a>(options: &Options, rows: impl ExactSizeIterator<Item = (u64, &'a [Cell])>) -> Result<Grid> {
-    let own = || options.marks.iter().flatten();
-    if own().any(|mark| own().filter(|&other| other == mark).count() > 1) {
-        return Err(Fault::plain(ErrorKind::SameMarks).of_argument());
+impl Rows {
+    /// Whether it has all its rows. A solution may have an empty column too many, as a spreadsheet leaves it.
+    pub fn is_full(&self, options: &Options) -> bool {
+        let is_padded = |(_, first): &(u64, Vec<char>)| !options.is_board && first.last() == Some(&' ');
+        let has_margin = || self.grid.queens.iter().all(|queen| queen.column < self.count);
+        self.first.as_ref().is_some_and(|first| {
+            self.count >= self.grid.n || self.count + 1 == self.grid.n && is_padded(first) && has_margin()
+        })
     }
-    let mut grid = Grid { n: rows.len() as u32, ..Grid::default() };
-    for (row, (line, cells)) in (0..).zip(rows) {
-        for (column, &cell) in (0..).zip(cells).filter(|(_, cell)| **cell != Cell::Empty) {
-            let Some(mark) = cell.mark() else {
-                return fault(line, "a square of a grid holds one mark, such as Q, # or a dot");
-            };
-            match options.mark(mark) {
-                Some(Mark::Queen) => push(&mut grid.queens, Square::new(row, column))?,
-                Some(Mark::Blocked) => push(&mut grid.blocked, Square::new(row, column))?,
-                Some(Mark::Open) => {}
-                None => {
-                    return Err(Fault::new(ErrorKind::UnknownMark, format!("`{}`", mark.escape_debug())).at_line(line));
-                }
-            }
-            grid.is_matrix |= mark == '1' && !options.is_own_mark(mark);
+
+    pub fn add_rule(&mut self, options: &Options, line: u64, cells: Vec<char>) -> Result<()> {
+        let Some((_, first)) = &self.first else { return push(&mut self.rules, (line, cells)) };
+        let open = first.iter().rfind(|&&cell| options.mark(cell) == Some(Mark::Open));
+        let is_square =
+            |cell| options.mark(cell).is_some_and(|mark| mark == Mark::Blocked || open.is_none_or(|&it| it == cell));
+        let is_row = options.is_board && cells.len() == first.len() && cells.iter().copied().all(is_square);
+        if is_row { self.add(options, line, &cells) } else { Ok(()) }
+    }
+
+    pub fn add(&mut self, options: &Options, line: u64, cells: &[char]) -> Result<()> {
+        let width = self.first.as_ref().map_or(cells.len(), |(_, first)| first.len());
+        if cells.len() != width {
+            return fault(line, format!("this row has {} squares, but the first has {width}", cells.len()));
+        } else if self.first.is_none() {
+            self.start(options, line, cells)?;
         }
+        if self.count == self.grid.n {
+            let advice = "a board is square, its empty rows count, and a blank line stands between two grids";
+            return fault(line, format!("the grid above already has its {} rows: {advice}", self.count));
+        }
+        let [left, right] = self.labels.map(usize::from);
+        if !cells[..left].iter().chain(&cells[width - right..]).all(char::is_ascii_alphanumeric) {
+            return fault(line, "this row has no label, as the first has");
+        }
+        for (column, &cell) in (0..).zip(&cells[left..width - right]) {
+            let list = match options.mark(cell) {
+                Some(Mark::Open) => continue,
+                Some(Mark::Queen) => &mut self.grid.queens,
+                Some(Mark::Blocked) => &mut self.grid.blocked,
+                None if cell == OTHER => {
+                    return fault(line, format!("cell {} is not one mark, such as Q or a dot", column + 1));
+                }
+                None => {
+                    return Err(Fault::new(ErrorKind::UnknownMark, format!("`{}`", cell.escape_debug())).at_line(line));
+                }
+            };
+            push(list, Square::new(self.count, column))?;
+            let is_usual = options.own_mark(cell).is_none();
+            self.grid.is_matrix |= cell == '1' && is_usual;
+            self.has_plain_block |= cell == '#' && is_usual;
+            self.has_other_block |= cell == 'G' || cell == '×';
+        }
+        self.count += 1;
+        Ok(())
     }
-    Ok(grid)
+
+    /// A digit or a letter at an end is a label if the ruler leaves room for it, or if it stands beside other marks.
+    fn start(&mut self, options: &Options, line: u64, cells: &[char]) -> Result<()> {
+        let own = || options.marks.iter().flatten();
+        if own().any(|mark| own().filter(|&other| other == mark).count() > 1) {
+            return Err(Fault::plain(ErrorKind::SameMarks).of_argument());
+        } else if cells.len() > WIDEST_ROW {
+            return fault(line, "a row of a grid has at most 65,536 squares");
+        }
+        if let [left, inner @ .., right] = cells {
+            let is_marked =
+                inner.len() > 1 && !inner.iter().any(char::is_ascii_digit) && inner.iter().any(|&c| c != ' ');
+            let is_label =
+                |end: &char| end.is_ascii_digit() && options.own_mark(*end).is_none() || *end == 'a' || *end == 'A';
+            let spare = self.ruler.map_or(2 * usize::from(is_marked), |width| cells.len().saturating_sub(width));
+            self.labels = [spare > 0 && is_label(left), spare > usize::from(is_label(left)) && is_label(right)];
+        }
+        self.grid.n = (cells.len() - self.labels.iter().filter(|&&it| it).count()) as u32;
+        self.first = Some((line, cells.into()));
+        std::mem::take(&mut self.rules).into_iter().try_for_each(|(line, rule)| self.add_rule(options, line, rule))
+    }
+
+    /// The grid and its line. Rules alone are an empty board if they are square, and otherwise nothing.
+    pub fn finish(mut self, options: &Options) -> Result<Option<(u64, Grid)>> {
+        let is_square = |(_, cells): &(u64, Vec<char>)| cells.len() == self.rules.len() && options.is_board;
+        if let Some((line, cells)) = self.rules.first().filter(|rule| is_square(rule)).cloned() {
+            self.start(options, line, &cells)?;
+        }
+        let Some((line, _)) = self.first else { return Ok(None) };
+        let n = self.count as usize;
+        if !self.is_full(options) || self.ruler.is_some_and(|width| width != n) {
+            let width = self.ruler.unwrap_or(self.grid.n as usize);
+            return fault(line, format!("this grid is not square: it has {width} columns and {n} rows"));
+        }
+        // Some programs write `#` for an open square. Only this one writes `G` and `×`.
+        let is_closed = options.is_board && n > 3 && self.grid.queens.len() + self.grid.blocked.len() == n * n;
+        if is_closed && self.has_plain_block && !self.has_other_block {
+            return Err(Fault::plain(ErrorKind::NoOpenSquare).at_line(line));
+        }
+        Ok(Some((line, Grid { n: self.count, ..self.grid })))
+    }
 }

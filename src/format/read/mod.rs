@@ -1,63 +1,69 @@
-//! Reads boards and solutions. Every line must be data, a comment or plain words, so that data is never skipped.
+//! Reads boards and solutions, and never guesses. The first line of data picks one parser, and every later line must
+//! be in its format, blank, or a comment. Names come from a closed list, and one input has one base.
 //!
 //! | stage | what it makes |
 //! | --- | --- |
 //! | `source`, `scan`, `bulk` | decoded text, and long lists of plain numbers |
-//! | `token`, `value` | the tokens of a line, or the tree of a value in brackets |
-//! | `lines` | *entries*, such as a size or a row of a grid. The exact parsers have the first try: `json`, `csplib`, `grid`, `columns`, `squares` with `csv`, `fen` and `sat` |
-//! | `printouts` | the entries of any other text, and *sections*: neighbouring entries, joined into a whole |
-//! | `board`, `placements` | one board from all sections, or a placement of queens from each |
+//! | `line`, `names`, `words` | what any line may be: a comment, a title, or a name before data |
+//! | `detect` | the choice of the parser |
+//! | `json` with `value`, `grid` with `row`, `columns`, `squares`, `table`, `facts`, `fen`, `sat` | the data of one format |
+//! | `entries` | all of that in the order of the text, as *entries* |
+//! | `board`, `placements` | one board from all entries, or a placement of queens from each; `draft` settles the base |
 //!
-//! `names` alone decides what a name means. For a text with many boards, `many` first cuts it into the text of each.
+//! For a text with many boards, `many` first cuts it into the text of each. `extract` is no parser: it finds patterns
+//! in other programs' printouts.
 
 mod arguments;
 mod board;
 mod bulk;
 mod columns;
-mod csplib;
-mod csv;
+mod detect;
+mod doubt;
+mod draft;
+mod entries;
+mod entry;
+mod extract;
+mod facts;
 mod fault;
 mod fen;
 mod grid;
-mod item;
+mod joiner;
 mod json;
-mod lines;
-mod locate;
+mod line;
 mod many;
 mod names;
-mod numbers;
 mod options;
+mod parser;
+mod pieces;
 mod placements;
-mod printouts;
+mod row;
 mod sat;
 mod scan;
-mod setting;
 mod source;
 mod squares;
-#[cfg(test)]
-mod tests;
-mod token;
+mod table;
 mod value;
+mod words;
 
 use std::fs::File;
 use std::io::Read;
 
 pub use arguments::{parse_size, parse_square, parse_squares, parse_whole};
-use bulk::{Bulk, Sizes};
-pub use locate::Reading;
+pub use board::Reading;
+use bulk::Bulk;
+pub use extract::{Extractor, Shape};
 pub use many::{BoardText, Boards};
 pub use options::InputFormat;
 use options::{Mark, Options};
 pub use placements::{Placement, Placements};
+use source::Source;
 
 use crate::board::Board;
 use crate::board::square::Base;
 use crate::error::Result;
 use crate::runtime::workers::Workers;
 
-/// Reads boards and solutions from lists, grids, CSV, JSON, MiniZinc's output and CSPLib's files.
-///
-/// The form is recognised from the text. The options settle what the text alone cannot.
+/// Reads boards and solutions in any [`InputFormat`]. The options settle what the text alone cannot.
 ///
 /// ```
 /// let board = n_queens::format::Reader::new().board(".Q..\n....\n..#.\n....".as_bytes())?;
@@ -73,7 +79,7 @@ impl Reader {
         Self::default()
     }
 
-    /// Reads the text with this exact parser alone.
+    /// Reads the text in this format, and refuses a title or a label.
     #[must_use]
     pub fn format(self, format: InputFormat) -> Self {
         Reader(Options { format, ..self.0 })
@@ -85,8 +91,8 @@ impl Reader {
         Reader(Options { size: Some(n), ..self.0 })
     }
 
-    /// Sets N for the output of a SAT or pseudo-Boolean solver, whose variables are those of an
-    /// [`Export`](crate::format::Export) of that size. Unlike [`size`](Self::size), it leaves any other text alone.
+    /// Sets the N of the board that placements will be checked against. A SAT solver's variables are those of an
+    /// [`Export`](crate::format::Export) of that size. A placement of another size is still read.
     #[must_use]
     pub fn model_size(self, n: u32) -> Self {
         Reader(Options { model_size: Some(n), ..self.0 })
@@ -94,7 +100,7 @@ impl Reader {
 
     /// Sets the number of the first row and column. Without it, the base is inferred where only one fits.
     ///
-    /// CSPLib's formats, and text that states its `base`, keep their own.
+    /// Text that counts from the other base, by its own `base` or by CSPLib's names, is an error.
     #[must_use]
     pub fn base(self, base: Base) -> Self {
         Reader(Options { base: Some(base), ..self.0 })
@@ -127,8 +133,7 @@ impl Reader {
     /// Reads one board, with its given queens and blocked squares.
     ///
     /// # Errors
-    /// [`Error::Parse`](crate::Error::Parse) if the text is no board, could mean two boards, or contradicts the
-    /// options;
+    /// [`Error::Parse`](crate::Error::Parse) if the text is not exactly one board, or contradicts the options;
     /// [`Error::Argument`](crate::Error::Argument) if two marks are the same; [`Error::Io`](crate::Error::Io) and
     /// [`Error::Memory`](crate::Error::Memory).
     pub fn board(&self, input: impl Read) -> Result<Board> {
@@ -140,14 +145,14 @@ impl Reader {
     /// # Errors
     /// As [`board`](Self::board).
     pub fn reading(&self, input: impl Read) -> Result<Reading> {
-        board::read(self.0, input, "the input must hold only one")
+        board::read(self.0, &mut Source::decode(input))
     }
 
     /// Cuts a text of many boards into the text of each: JSON Lines, a JSON array, grids between blank lines, or a list
     /// on each line.
     ///
     /// ```
-    /// let texts = n_queens::format::Reader::new().boards("0 -1 -1 -1\n{\"n\": 0}\n{\"n\": 6}".as_bytes());
+    /// let texts = n_queens::format::Reader::new().boards("4\n0\n6".as_bytes());
     /// let sizes: Vec<_> = texts.map(|text| Some(text.ok()?.board().ok()?.n())).collect();
     /// assert_eq!(sizes, [Some(4), None, Some(6)]);
     /// ```
@@ -168,7 +173,7 @@ impl Reader {
     /// # Errors
     /// [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
     pub fn placements_in(&self, file: File, threads: Option<usize>) -> Result<Placements<File>> {
-        let bulk = Bulk::new(&file, Workers::new(threads)?, Sizes::RELEASED);
+        let bulk = Bulk::new(&file, Workers::new(threads)?);
         Ok(self.placements(file).with(bulk))
     }
 

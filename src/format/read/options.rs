@@ -4,17 +4,17 @@ use crate::board::square::Base;
 use crate::error::Error;
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 
-/// The parser for a text. Each exact one takes its own format and comments, and guesses nothing.
+/// The format of a text. Each has one parser.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum InputFormat {
-    /// All of the others, and then a fallback for what programs print and people type.
+    /// The first line of data picks one of the others.
     #[default]
     Auto,
-    /// An object with `n`, `base`, `columns`, `queens` and `blocked`.
+    /// An object with `n`, `base`, `columns`, `queens` and `blocked`, or a list in brackets.
     Json,
-    /// The statements of the benchmark library CSPLib.
+    /// Statements that give a list a name, as the benchmark library CSPLib, MiniZinc and Prolog write them.
     Csplib,
     /// N lines of N marks.
     Grid,
@@ -26,9 +26,30 @@ pub enum InputFormat {
     Fen,
     /// A SAT solver's answer to an exported model.
     Sat,
+    /// The facts of an answer-set program, such as `queen(1,2).`
+    Facts,
 }
 
 name_methods!(InputFormat, "input format");
+
+impl InputFormat {
+    /// What a line has to be, for a message.
+    pub(super) fn wanted(self) -> String {
+        let example = match self {
+            InputFormat::Auto => {
+                return "any of the formats json, csplib, grid, columns, squares, facts, fen and sat".into();
+            }
+            InputFormat::Json | InputFormat::Csplib => "`{\"n\": 4}` or `q = [1, 3, 0, 2]`",
+            InputFormat::Grid => "`. Q . #`",
+            InputFormat::Columns => "`1 3 0 2`",
+            InputFormat::Squares => "`b4` or `3,1`",
+            InputFormat::Fen => "`1Q2/3Q/Q3/2Q1`",
+            InputFormat::Sat => "`v -1 2 0`",
+            InputFormat::Facts => "`queen(1,2).`",
+        };
+        format!("the format `{self}` of this input, such as {example}")
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
@@ -37,23 +58,11 @@ pub enum Mark {
     Open,
 }
 
-impl Mark {
-    /// What `c` means where the caller has not said.
-    pub fn usual(c: char) -> Option<Mark> {
-        match c {
-            'Q' | 'q' | 'G' | 'g' | '1' | '♛' | '♕' | '👑' => Some(Mark::Queen),
-            '#' | '×' => Some(Mark::Blocked),
-            '0' | '.' | '·' | '⋅' | '∙' | '-' | '_' | '□' | '⬜' | '▢' => Some(Mark::Open),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
     pub format: InputFormat,
     pub size: Option<u32>,
-    /// The size for a solver's variables, and for nothing else.
+    /// The size of the board that solutions are checked against. A solution of another size is wrong, not unreadable.
     pub model_size: Option<u32>,
     pub base: Option<Base>,
     /// The caller's own marks, in the order of [`Mark`].
@@ -61,19 +70,27 @@ pub struct Options {
     pub first_diagonals: Option<usize>,
     /// Whether the text is a board. Its squares may then be queens or blocked, where a solution has only queens.
     pub is_board: bool,
-    /// The bytes of a text that is in memory, so that a short one gets small buffers.
-    pub length: Option<usize>,
+    /// The format that the first line of data has picked. Among many boards, it holds from this one's first line.
+    pub picked: Option<InputFormat>,
+    pub first_line: u64,
+    /// The base that an earlier board or solution of the same input has shown.
+    pub earlier_base: Option<Base>,
 }
 
 impl Options {
-    pub fn is_own_mark(&self, c: char) -> bool {
-        self.marks.iter().flatten().any(|own| own.eq_ignore_ascii_case(&c))
+    /// What `c` means if the caller has said so, in either letter case.
+    pub fn own_mark(&self, c: char) -> Option<Mark> {
+        let exact = self.marks.iter().position(|&own| own == Some(c));
+        let loose = || self.marks.iter().position(|own| own.is_some_and(|own| own.eq_ignore_ascii_case(&c)));
+        exact.or_else(loose).map(|at| [Mark::Queen, Mark::Blocked, Mark::Open][at])
     }
 
     pub fn mark(&self, c: char) -> Option<Mark> {
-        let exact = self.marks.iter().position(|&own| own == Some(c));
-        let own =
-            exact.or_else(|| self.marks.iter().position(|own| own.is_some_and(|own| own.eq_ignore_ascii_case(&c))));
-        own.map(|at| [Mark::Queen, Mark::Blocked, Mark::Open][at]).or(Mark::usual(c))
+        self.own_mark(c).or(match c {
+            'Q' | 'q' | 'G' | 'g' | '1' | '♛' | '♕' | '👑' => Some(Mark::Queen),
+            '#' | '×' => Some(Mark::Blocked),
+            ' ' | '0' | '.' | '·' | '⋅' | '∙' | '-' | '_' | '□' | '⬜' | '▢' => Some(Mark::Open),
+            _ => None,
+        })
     }
 }

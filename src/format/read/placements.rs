@@ -3,24 +3,29 @@
 //! Nothing here looks for attacks. A placement is turned down only where no list of columns can express it, or
 //! where it contradicts what the same text says of the board.
 
-use std::fmt;
 use std::io::Read;
 use std::sync::Mutex;
+use std::{fmt, mem};
 
 use super::bulk::{self, Bulk};
+use super::doubt;
+use super::draft::{Draft, check_one_base, off_board, shown_base};
+use super::entries::Entries;
+use super::entry::{Entry, GAP, Grid, Item, RawSquare};
 use super::fault::fault;
-use super::item::{GAP, Grid, Item, RawSquare, RawSquares};
-use super::locate::{self, Squares, infer_base, off_board};
-use super::names::Role;
-use super::numbers::is_digit_list;
-use super::options::Options;
-use super::printouts::stream::Stream;
-use super::printouts::{readings, sections};
+use super::names::Name;
+use super::options::{InputFormat, Options};
+use super::source::{Decoded, Source, Text};
+use super::words::pattern;
+use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::{collect, push};
 use crate::runtime::workers::lock;
+
+/// The queens that [`Placements::confirm`] reads past a wrong placement. More would delay the verdict on a long input.
+const READ_ON: u64 = 100_000;
 
 /// One placement of queens, as the text has it. It may or may not be a solution.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,16 +65,24 @@ impl Placement {
 
 /// The placements in a text, from [`Reader::placements`](crate::format::Reader::placements).
 pub struct Placements<R> {
-    stream: Stream<R>,
-    /// The size and the base that the text has stated.
-    size: Option<u32>,
-    base: Option<Base>,
-    /// The placements so far, and the rows of the last.
-    count: u64,
-    rows: usize,
-    /// A number above the first placement that is not its size, and so counts or numbers them.
-    promised: Option<(u64, u32)>,
+    source: Decoded<R>,
+    state: State,
     finished: bool,
+}
+
+#[derive(Default)]
+struct State {
+    entries: Entries,
+    /// What the text has said of the board since the last placement.
+    draft: Draft,
+    /// The size and the board of the last placement, which hold for those below until the text says more.
+    size: Option<u32>,
+    board: Option<Board>,
+    /// The line of the first report that there is no solution.
+    no_solution: Option<u64>,
+    has_placement: bool,
+    /// Whether the last placement was a list that told its size only by its length.
+    is_unsized: bool,
 }
 
 impl<R> fmt::Debug for Placements<R> {
@@ -82,226 +95,209 @@ impl<R: Read> Iterator for Placements<R> {
     type Item = Result<Placement>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.finished { None } else { self.read().transpose() };
+        let next = if self.finished { None } else { self.state.read(&mut self.source).transpose() };
         self.finished = !matches!(next, Some(Ok(_)));
-        self.count += 1;
         next
     }
 }
 
 impl<R: Read> Placements<R> {
     pub(super) fn new(options: Options, input: R) -> Self {
-        Placements {
-            stream: Stream::new(options, input),
-            size: None,
-            base: None,
-            count: 0,
-            rows: 0,
-            promised: None,
-            finished: false,
-        }
+        let state = State { entries: Entries::new(options), ..State::default() };
+        Placements { source: Source::decode(input), state, finished: false }
     }
 
     pub(super) fn with(mut self, bulk: Option<Bulk>) -> Self {
-        self.stream.lines.source.bulk = bulk;
+        self.source.bulk = bulk;
         self
     }
 
-    /// The lines of words and comments that have been passed over so far.
+    /// The lines that have been passed over so far: a title, comments, and reports that there is no solution.
     pub fn passed_over(&self) -> u64 {
-        self.stream.headings.passed_over
+        self.state.entries.passed_over
     }
 
-    fn read(&mut self) -> Result<Option<Placement>> {
-        let mut constraints = Vec::new();
-        let mut lone = None;
-        while let Some(mut entry) = sections::next(&mut self.stream)? {
-            let line = entry.line;
-            let options = self.stream.options;
-            let base = self.base.or(options.base);
-            let mut placement = match entry.take() {
-                Item::Lone(column @ (0 | 1)) if self.is_one_square()? => {
-                    Placement::new(line, if column == 0 { Base::Zero } else { Base::One }, vec![0])
+    /// Call this before you say that the latest placement is `wrong`. It reads on for a while, to see that the text is
+    /// a list of placements at all, and uses up what it reads.
+    ///
+    /// # Errors
+    /// [`Error::Parse`](crate::Error::Parse) if the text below cannot be read, or if the placement may be something
+    /// else, such as a solution after its number.
+    pub fn confirm(&mut self, wrong: &Placement) -> Result<()> {
+        let doubt = match &wrong.columns {
+            Ok(columns) => doubt::of_columns(columns, wrong.base),
+            Err(_) => doubt::of_squares(&wrong.squares),
+        };
+        if let Some(doubt) = doubt.filter(|_| self.state.is_unsized) {
+            return fault(
+                wrong.line,
+                format!("{doubt}: write `n = ` and the size above them, if they are one placement"),
+            );
+        }
+        let mut queens = wrong.queens;
+        while queens < READ_ON
+            && let Some(placement) = self.next()
+        {
+            queens += 1 + placement?.queens;
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    fn read(&mut self, source: &mut Text) -> Result<Option<Placement>> {
+        while let Some(Entry { line, name, item }) = self.entries.next(source)? {
+            let is_answer = !name.is_some_and(Name::is_constraint);
+            let size = self.draft.size.or(self.size);
+            let is_first = !self.has_placement && self.no_solution.is_none() && self.entries.title.is_none();
+            let placement = match item {
+                // Anywhere else, a lone 0 or 1 is more likely a count than the solution of one square.
+                Item::Lone(column)
+                    if size == Some(1) || is_first && (column == 0 || column == 1 && source.peek()?.is_none()) =>
+                {
+                    self.is_unsized = false;
+                    self.of_columns(line, vec![column], None)?
                 }
-                Item::Columns(columns) => from_columns(line, columns, base, self.stream.lines.source.bulk.as_ref())?,
-                Item::Grid(grid) => Placement::of_grid(line, base.unwrap_or_default(), grid)?,
-                Item::Squares(squares) if entry.role.is_none_or(|role| role == Role::Queen) => {
-                    let is_whole = || readings::squares_are_solution(squares.iter().map(|it| it.1.numbers()));
-                    let size = self.size.or(lone.map(|(_, n)| n).filter(|_| !is_whole())).or(options.size);
-                    from_squares(line, squares, size, base)?
+                Item::Columns(columns) if is_answer => {
+                    self.is_unsized = name != Some(Name::Columns) && !columns.contains(&GAP);
+                    self.of_columns(line, columns, source.bulk.as_ref())?
                 }
-                section => {
-                    match section {
-                        Item::Size(n) => self.size = Some(n),
-                        Item::Lone(n) if lone.is_none() => lone = Some((line, n)),
-                        Item::Lone(n) => return not_a_size(line, n),
-                        Item::Base(base) => self.base = Some(base),
-                        Item::End if self.count > 0 => {
-                            self.size = None;
-                            self.base = None;
-                        }
-                        Item::Squares(squares) => push(&mut constraints, Squares::new(&entry, squares))?,
-                        _ => {}
-                    }
+                Item::Grid(grid) if is_answer => {
+                    self.is_unsized = false;
+                    Placement::of_grid(line, self.entries.options.base.unwrap_or_default(), grid)?
+                }
+                Item::Squares(squares) if is_answer => {
+                    self.is_unsized = true;
+                    self.of_squares(line, size, squares)?
+                }
+                item => {
+                    self.add(Entry { line, name, item })?;
                     continue;
                 }
             };
-            placement.blocked += constraints
-                .iter()
-                .filter(|set| set.role == Role::Blocked)
-                .map(|set| set.squares.len() as u64)
-                .sum::<u64>();
-            if entry.role == Some(Role::Given)
-                && !placement.columns.as_deref().is_ok_and(readings::is_solution)
-                && self.stream.peek()?.is_some()
-            {
-                return fault(
-                    line,
-                    "this is no solution, but its heading calls it the start, and more follows: keep only the answer",
-                );
+            let Options { format, model_size, .. } = self.entries.options;
+            self.is_unsized &= format == InputFormat::Auto && size.is_none() && model_size != Some(placement.n);
+            return self.hold_to_board(placement).map(Some);
+        }
+        self.check_used()?;
+        match self.no_solution {
+            _ if self.has_placement => Ok(None),
+            Some(line) => fault(line, "this says that there is no solution, so there is nothing to check"),
+            None => self.entries.nothing("placement of queens"),
+        }
+    }
+
+    /// Takes in what is no placement.
+    fn add(&mut self, entry: Entry) -> Result<()> {
+        match entry.item {
+            Item::Columns(_) | Item::Grid(_) => {
+                return Err(Fault::plain(ErrorKind::BoardForSolution).at_line(entry.line));
             }
-            if let Ok(columns) = &placement.columns {
-                match lone.filter(|&(_, n)| n as usize != columns.len()) {
-                    Some((_, ordinal)) if self.count > 0 && u64::from(ordinal) == self.count + 1 => {
-                        self.promised = None
-                    }
-                    Some(count) if self.count == 0 && readings::is_solution(columns) => {
-                        self.promised = Some(count);
-                        self.stream.size = options.size;
-                    }
-                    Some((line, n)) => return not_a_size(line, n),
-                    None => {}
-                }
-                self.rows = columns.len();
-                if let Some(violation) = self.contradiction(columns, constraints)? {
-                    placement.columns = Err(violation);
-                }
+            Item::NoSolution => {
+                self.entries.passed_over += 1;
+                self.no_solution.get_or_insert(entry.line);
+                self.draft = Draft::default();
             }
-            return Ok(Some(placement));
+            Item::End => (self.size, self.board) = self.check_used().map(|()| (None, None))?,
+            _ => self.draft.add(entry)?,
         }
-        if let Some((line, count)) = self.promised.filter(|&(_, count)| u64::from(count) != self.count) {
-            return fault(
-                line,
-                format!("{count} stands alone, but is neither the size nor the number of the {} solutions", self.count),
-            );
-        }
-        match (lone, constraints.iter().find_map(|set| set.squares.first())) {
-            (_, Some(&(line, _))) => Err(Fault::plain(ErrorKind::BoardForSolution).at_line(line)),
-            (Some((_, count)), _) if self.is_closing_count(count) => {
-                self.stream.headings.passed_over += 1;
-                Ok(None)
-            }
-            (Some((line, n)), _) => not_a_size(line, n),
-            _ if self.count > 0 => Ok(None),
-            _ => self.stream.headings.nothing("placement of queens"),
+        Ok(())
+    }
+
+    fn check_used(&self) -> Result<()> {
+        match (self.draft.line, self.draft.size.filter(|_| self.draft.is_size_lone)) {
+            (Some(line), Some(n)) => fault(line, format!("{n} stands alone, but is not the size of a placement below")),
+            (Some(line), None) => Err(Fault::plain(ErrorKind::BoardForSolution).at_line(line)),
+            (None, _) => Ok(()),
         }
     }
 
-    /// Whether a lone 0 or 1 is the solution of one square. Beside other solutions, or after `none`, it is a count.
-    fn is_one_square(&mut self) -> Result<bool> {
-        let stream = &mut self.stream;
-        let is_last = stream.peek()?.is_none();
-        let is_report = stream
-            .headings
-            .first_words
-            .as_ref()
-            .is_some_and(|(_, words)| !words.name.admits(true, false) || words.quoted.contains("olutions"));
-        Ok(self.size == Some(1) || self.rows == 1 || self.count == 0 && is_last && !is_report)
+    /// The base of a placement. The first that states or shows one sets it for all.
+    fn base(&mut self, line: u64, shown: Option<Base>) -> Result<Base> {
+        let options = &mut self.entries.options;
+        let given = self.draft.given_base(options, line, None)?;
+        check_one_base(options, line, given.or(shown))?;
+        options.earlier_base = options.earlier_base.or(given).or(shown);
+        Ok(options.earlier_base.unwrap_or_default())
     }
 
-    /// Whether a number at the end can be how many solutions there are: N rows have no count of more than N/2 digits.
-    fn is_closing_count(&self, count: u32) -> bool {
-        self.count > 0 && u64::from(count) >= self.count && count.to_string().len() <= self.rows.div_ceil(2)
-    }
-
-    /// How `columns` break with the size and the squares that the text stated before them.
-    fn contradiction(&self, columns: &[u32], constraints: Vec<Squares>) -> Result<Option<Violation>> {
-        if let Some(n) = self.size.filter(|&n| n as usize != columns.len()) {
-            return Ok(Some(Violation::WrongSize { rows: columns.len() as u64, n }));
+    fn of_columns(&mut self, line: u64, mut columns: Vec<u32>, bulk: Option<&Bulk>) -> Result<Placement> {
+        let Ok(n) = u32::try_from(columns.len()) else { return fault(line, "a board has at most 4,294,967,295 rows") };
+        let wider = |(least, most): (u32, u32), (low, high): (u32, u32)| (least.min(low), most.max(high));
+        let span = Mutex::new((GAP, 0));
+        bulk::in_parts(bulk, &mut columns, |part| {
+            let own = part.iter().map(|&column| (column, column)).fold((GAP, 0), wider);
+            let mut span = lock(&span);
+            *span = wider(*span, own);
+        })?;
+        let (least, most) = *lock(&span);
+        if least == GAP && n == 1 {
+            return fault(line, "this list has only a gap, so there is nothing to check");
         }
-        if constraints.is_empty() {
-            return Ok(None);
-        }
-        let empty = Grid { n: columns.len() as u32, ..Grid::default() };
-        let board = locate::board(empty, constraints, self.base, &self.stream.options)?.board;
-        let blocked = (0..).zip(columns).find(|&(row, &column)| board.is_blocked(row, column));
-        let missing = board.queens().find(|queen| columns[queen.row as usize] != queen.column);
-        let blocked = blocked.map(|(row, &column)| Violation::Blocked(Square::new(row, column)));
-        Ok(blocked.or(missing.map(Violation::MissingGiven)))
-    }
-}
-
-fn not_a_size<T>(line: u64, n: u32) -> Result<T> {
-    fault(line, format!("{n} stands alone, but no placement of that size follows: separate columns with spaces"))
-}
-
-/// The error for a number so far beyond the edge that it is probably something else.
-fn not_a_column<T>(line: u64, number: u32) -> Result<T> {
-    fault(
-        line,
-        format!(
-            "{number} is far off the board, so it may be no column: put a solution in digits on a line of its own, and start a remark with `#`"
-        ),
-    )
-}
-
-fn from_columns(line: u64, mut columns: Vec<u32>, base: Option<Base>, bulk: Option<&Bulk>) -> Result<Placement> {
-    let Ok(n) = u32::try_from(columns.len()) else { return fault(line, "a board has at most 4,294,967,295 rows") };
-    let wider = |(least, most): (u32, u32), (low, high): (u32, u32)| (least.min(low), most.max(high));
-    let span = Mutex::new((GAP, 0));
-    bulk::in_parts(bulk, &mut columns, |part| {
-        let own = part.iter().map(|&column| (column, column)).fold((GAP, 0), wider);
-        let mut span = lock(&span);
-        *span = wider(*span, own);
-    })?;
-    let (least, most) = *lock(&span);
-    let base = base.unwrap_or(if least > 0 && most >= n { Base::One } else { Base::Zero });
-    if most == GAP {
-        let queens = (0..).zip(columns).filter(|&(_, column)| column != GAP);
-        let queens = collect(queens.map(|(row, column)| Square::new(row, column.saturating_sub(base as u32))))?;
-        if let Some(far) = queens.iter().find(|queen| queen.column / 100 > n) {
-            return not_a_column(line, far.column);
-        }
-        return Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() });
-    }
-    if most > n && n < 1000 && is_digit_list(most) {
-        return not_a_column(line, most);
-    }
-    if base == Base::One {
-        if least == 0 {
+        let is_from_one = most == n || most > n && columns.contains(&n);
+        let base = self.base(line, if least == 0 { Some(Base::Zero) } else { is_from_one.then_some(Base::One) })?;
+        if base == Base::One && least == 0 {
             return Err(Fault::plain(ErrorKind::ZeroFromBaseOne).at_line(line));
         }
-        bulk::in_parts(bulk, &mut columns, |part| part.iter_mut().for_each(|column| *column -= 1))?;
+        if most == GAP {
+            let queens = (0..).zip(columns).filter(|&(_, column)| column != GAP);
+            let queens = collect(queens.map(|(row, column)| Square::new(row, column - base as u32)))?;
+            return Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() });
+        }
+        if base == Base::One {
+            bulk::in_parts(bulk, &mut columns, |part| part.iter_mut().for_each(|column| *column -= 1))?;
+        }
+        Ok(Placement::new(line, base, columns))
     }
-    Ok(Placement::new(line, base, columns))
-}
 
-fn from_squares(line: u64, mut squares: RawSquares, size: Option<u32>, base: Option<Base>) -> Result<Placement> {
-    let ranks =
-        squares.iter().filter_map(|&(_, raw)| if let RawSquare::Chess { rank, .. } = raw { Some(rank) } else { None });
-    let n = size.unwrap_or_else(|| ranks.fold(squares.len() as u32, u32::max)).max(1);
-    let mut base = base;
-    if squares.iter().all(|(_, raw)| matches!(raw, RawSquare::Indexed(..))) {
-        // An array's indices need not count as its values do.
-        let numbers = || squares.iter().map(|(_, raw)| raw.numbers());
-        let first = u32::from(numbers().all(|(index, _)| index > 0));
-        let is_from_one =
-            numbers().all(|(_, value)| value > 0) && (first == 1 || numbers().any(|(_, value)| value >= n));
-        let values = *base.get_or_insert(if is_from_one { Base::One } else { Base::Zero });
-        for (_, raw) in &mut squares {
-            let (index, value) = raw.numbers();
-            *raw = RawSquare::Pair((index - first).saturating_add(values as u32), value);
+    fn of_squares(&mut self, line: u64, size: Option<u32>, squares: Vec<RawSquare>) -> Result<Placement> {
+        let Entries { options, title, .. } = &self.entries;
+        let ranks = squares.iter().filter(|raw| raw.is_chess).map(|raw| raw.numbers[0]);
+        let n = size.or(options.size).or(options.model_size).unwrap_or(ranks.fold(squares.len() as u32, u32::max));
+        let has_pairs = squares.iter().any(|raw| !raw.is_chess);
+        if let Some((line, _)) =
+            title.as_ref().filter(|(_, title)| has_pairs && pattern!("(?i)row|col").is_match(title))
+        {
+            return fault(*line, "this title may say which number of a pair is the row: write the header `row,col`");
+        } else if n == 0 {
+            return fault(line, "this list has no queen, so there is nothing to check");
         }
-    }
-    let base = base.or_else(|| infer_base(squares.iter(), n)).unwrap_or_default();
-    let mut queens = Vec::new();
-    for (line, raw) in squares {
-        if raw.numbers().1 / 100 > n && raw.numbers().1 != GAP {
-            return not_a_column(line, raw.numbers().1);
+        let base = self.base(line, shown_base(squares.iter(), n))?;
+        let mut queens = Vec::new();
+        for raw in squares {
+            push(&mut queens, raw.locate(n, base).map_or_else(|| off_board(raw, n, base), Ok)?)?;
         }
-        push(&mut queens, locate::square(raw, n, base).map_or_else(|| off_board(line, raw, n, base), Ok)?)?;
+        Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() })
     }
-    Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() })
+
+    /// Turns a placement down if it breaks with the size or the squares that the text has stated above it.
+    fn hold_to_board(&mut self, mut placement: Placement) -> Result<Placement> {
+        let n = placement.n;
+        if self.draft.is_size_lone && self.draft.size != Some(n) {
+            self.check_used()?;
+        }
+        let draft = mem::take(&mut self.draft);
+        self.has_placement = true;
+        self.size = draft.size.or(self.size);
+        if !draft.lists.is_empty() {
+            self.size.get_or_insert(n);
+            self.board = Some(draft.finish(&Options { size: self.size, ..self.entries.options })?.0);
+        }
+        if let Some(size) = self.size.into_iter().chain(self.board.as_ref().map(Board::n)).find(|&size| size != n) {
+            placement.columns = Err(Violation::WrongSize { rows: n.into(), n: size });
+        }
+        if let (Ok(columns), Some(board)) = (&placement.columns, &self.board) {
+            let blocked = (0..)
+                .zip(columns)
+                .map(|(row, &column)| Square::new(row, column))
+                .find(|at| board.is_blocked(at.row, at.column));
+            let missing = board.queens().find(|queen| columns[queen.row as usize] != queen.column);
+            let violation = blocked.map(Violation::Blocked).or(missing.map(Violation::MissingGiven));
+            placement.blocked += board.blocked().len() as u64;
+            placement.columns = violation.map_or(placement.columns, Err);
+        }
+        Ok(placement)
+    }
 }
 
 /// The columns of `queens`, if each of the `n` rows has exactly one.

@@ -1,8 +1,8 @@
 //! The fast loop that reads long lists of plain numbers.
 
-use super::item::GAP;
+use super::entry::GAP;
 use crate::error::Result;
-use crate::runtime::memory::reserve;
+use crate::runtime::memory::push;
 
 /// How the numbers of a list are laid out in the text.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,38 +15,50 @@ pub enum Layout {
     Column,
 }
 
+impl Layout {
+    /// The bytes that may follow a number.
+    pub fn separators(self) -> [u8; 4] {
+        match self {
+            Layout::Line => *b" ,;\t",
+            Layout::List => *b" ,\n\n",
+            Layout::Column => *b"\n\n\n\n",
+        }
+    }
+}
+
 /// Appends the plain numbers at the start of `text`, and returns the bytes that they and their separators take.
 ///
-/// It stops before whatever needs thought: a sign, a point, a leading zero, an empty cell, a number cut short.
+/// It takes -1 as a gap. It stops before whatever needs thought: a point, a word, an empty cell, a number cut short.
 pub fn scan(text: &[u8], layout: Layout, numbers: &mut Vec<u32>) -> Result<usize> {
-    let byte = |at: usize| text.get(at).copied().unwrap_or(0);
-    let is_space = |byte: u8| byte == b' ' || byte == b'\n' && layout == Layout::List;
+    let separators = layout.separators();
     let mut done = 0;
-    loop {
-        let mut at = done;
-        while is_space(byte(at)) {
-            at += 1;
-        }
-        let first = at;
-        let mut number = 0u64;
-        while byte(at).is_ascii_digit() {
-            number = number.wrapping_mul(10).wrapping_add(u64::from(byte(at) - b'0'));
-            at += 1;
-        }
-        let digits = at - first;
-        if digits == 0 || digits > 10 || number >= u64::from(GAP) || digits > 1 && byte(first) == b'0' {
-            return Ok(done);
-        }
-        done = match (layout, byte(at)) {
-            (Layout::Line, b' ' | b',' | b';' | b'\t')
-            | (Layout::List, b' ' | b',' | b'\n')
-            | (Layout::Column, b'\n') => at + 1,
-            (Layout::Line, b'\n') | (Layout::List, b']' | b')') => at,
-            _ => return Ok(done),
+    while let Some((number, end)) = plain_number(text, done, layout) {
+        done = match (layout, text.get(end)) {
+            (_, Some(byte)) if separators.contains(byte) => end + 1,
+            (Layout::Line, Some(b'\n')) | (Layout::List, Some(b']' | b')')) => end,
+            _ => break,
         };
-        if numbers.len() == numbers.capacity() {
-            reserve(numbers, 16)?;
-        }
-        numbers.push(number as u32);
+        push(numbers, number)?;
+    }
+    Ok(done)
+}
+
+/// The number that comes after any spaces from `at`, and the place where it ends.
+#[inline(always)]
+pub fn plain_number(text: &[u8], mut at: usize, layout: Layout) -> Option<(u32, usize)> {
+    let byte = |at: usize| text.get(at).copied().unwrap_or(0);
+    while byte(at) == b' ' || byte(at) == b'\n' && layout == Layout::List {
+        at += 1;
+    }
+    let first = at;
+    let mut number = 0u64;
+    while byte(at).is_ascii_digit() {
+        number = number.wrapping_mul(10).wrapping_add(u64::from(byte(at) - b'0'));
+        at += 1;
+    }
+    match at - first {
+        0 => text[at..].starts_with(b"-1").then_some((GAP, at + 2)),
+        1..=10 if number < u64::from(GAP) => Some((number as u32, at)),
+        _ => None,
     }
 }

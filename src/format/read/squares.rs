@@ -1,64 +1,65 @@
-//! The format `squares`: `b4 d3`, `(0, 1) (1, 3)`, `0,1 1,3` or `1/2, 2/4`, after a name such as `blocked:` or without.
+//! The format `squares`: `b4 d3`, `(0, 1) (1, 3)`, `0,1 1,3`, `row 0, column 1`, or one `row,column` a line.
 
-use std::rc::Rc;
+use super::entry::{GAP, RawSquare};
+use super::names::{Axis, axis};
+use super::words::{bare, chess, number, pattern};
+use crate::error::Result;
+use crate::runtime::memory::push;
 
-use super::fault::quoted;
-use super::item::{Entry, Heading, Item, RawSquare};
-use super::names::Name;
-use super::token::Token::{Number, Square, Symbol};
-use super::token::{Claim, Line, element, number, square};
-use crate::runtime::memory::{collect, push};
+/// What may stand between two squares, and between the numbers of one.
+const BETWEEN: &str = " \t,;|\"'()[]♛♕";
+const JOINTS: [&str; 6] = ["", ",", ";", "|", "/", ":"];
 
-/// Where this format is named: the size, a known name, squares, or a name with its squares.
-pub fn named(line: &Line) -> Claim {
-    let (label, rest) = line.text.split_once([':', '=']).unwrap_or(("", line.text));
-    let name = Name::of(label);
-    let rest = line.part(rest)?;
-    let item = match rest.tokens[..] {
-        _ if !label.is_empty() && !matches!(name, Name::Squares(..) | Name::Answer) => return Ok(None),
-        [] => Item::Words(Rc::new(Heading { name, quoted: quoted(label), is_firm: true, ..Heading::default() })),
-        [Number(n @ 1..)] if label.is_empty() => Item::Size(n),
-        [Number(row), Number(column)] | [Number(row), Symbol(','), Number(column)] => {
-            Item::Squares(vec![(line.at, RawSquare::Pair(row, column))])
-        }
-        _ => match claim(&rest)?.and_then(|mut entries| entries.pop()) {
-            Some(entry) => entry.item,
-            None => return Ok(None),
-        },
-    };
-    Ok(Some(vec![Entry::named(line.at, name, item)]))
+/// Whether a line starts with a square. A pair without brackets is one only if it is alone, or set off from the next.
+pub fn starts_with_squares(text: &str) -> bool {
+    let start = pattern!(
+        r#"(?ix) ^ [\ "']* ( [♛♕]? [a-z]{1,2} [1-9]\d* (\W|$|[a-z]\d) | [(\[] \s* \d+ [\ ,;]+ \d+ \s* [)\]]
+           | \d[\d.]* "? \s* [\s,;|/:] [\ "]* \d[\d.]* "? \s* [,;]? \s* ($|[\#%]|//)
+           | \d+ ,\ ? \d+ [\ ;]+ \d+ , | \d+/\d+ [,\ ] | (row|col|column|x|y) [\ =:]+ \d )"#
+    );
+    start.is_match(text)
 }
 
-/// A line of squares without a name.
-pub fn claim(line: &Line) -> Claim {
-    // `q1,q2,q3,q4` is the header of a table.
-    let mut labels = line.tokens.iter().filter_map(|token| element(token.text()?));
-    if labels.next().is_some_and(|(array, _)| {
-        labels.take(3).filter(|it| it.0 == array).count() == 3 && !"abABdefghDEFGH".contains(array)
-    }) {
-        return Ok(None);
-    }
-    let parts = || line.text.split([' ', '\t', ';']).filter(|part| !part.is_empty());
-    let pair =
-        |part: &str| part.split_once(',').and_then(|(a, b)| Some((line.at, RawSquare::Pair(number(a)?, number(b)?))));
-    if parts().nth(1).is_some() && parts().all(|part| pair(part).is_some()) {
-        return line.holds(Item::Squares(collect(parts().filter_map(pair))?));
-    }
-    let mut rest = &line.tokens[..];
+/// The squares of a line, or `None` if it holds anything else.
+pub fn parse(line: u64, text: &str) -> Result<Option<Vec<RawSquare>>> {
+    let mut rest = bare(text);
     let mut squares = Vec::new();
-    while !rest.is_empty() {
-        let (raw, length) = match *rest {
-            [Square(text), ..] => (square(text), 1),
-            [Symbol('('), Number(a), Symbol(','), Number(b), Symbol(')'), ..] => (Some(RawSquare::Pair(a, b)), 5),
-            [Number(a), Symbol(joint @ ('/' | ':')), Number(b), ..] if line.text.matches(joint).nth(2).is_some() => {
-                (Some(RawSquare::Pair(a, b)), 3)
+    // The axis that a word has just named, and the first number of a pair with its own.
+    let mut named: Option<Axis> = None;
+    let mut first: Option<(u32, Option<Axis>)> = None;
+    // The text between the numbers of the last pair without names.
+    let mut joint: Option<&str> = None;
+    while let Some(start) = rest.find(char::is_alphanumeric) {
+        let before = rest[..start].trim_matches([' ', '\t', '"', '\'']);
+        let is_between = before.chars().all(|c| BETWEEN.contains(c));
+        let word = rest[start..].split(|c: char| !c.is_alphanumeric() && c != '.').next().unwrap_or_default();
+        rest = &rest[start + word.len()..];
+        // In `1,3,0,2` and `1 3, 0 2`, nothing shows where a pair ends.
+        let is_set_off = joint.is_none_or(|joint| before.contains(['(', '[']) || ![before, ""].contains(&joint));
+        let is_named = named.is_some() && ["", "=", ":"].contains(&before);
+        match (number(word).filter(|&number| number != GAP), first) {
+            (Some(number), None) if is_named || is_between && is_set_off => first = Some((number, named.take())),
+            (Some(number), Some((other, own)))
+                if named.map_or(JOINTS.contains(&before), |_| is_named && named != own) =>
+            {
+                let is_swapped = own == Some(Axis::Column) || named == Some(Axis::Row);
+                push(&mut squares, RawSquare::pair(line, if is_swapped { [number, other] } else { [other, number] }))?;
+                joint = own.is_none().then_some(before);
+                first = None;
+                named = None;
             }
-            [Symbol(',' | ';' | '|' | '♛' | '♕' | '→'), ..] | [Symbol('.')] => (None, 1),
-            [Symbol('-' | '>' | '*' | '•'), Square(_) | Symbol('(' | '>'), ..] => (None, 1),
+            (None, _) if is_between && named.is_none() && axis(word).is_some() => named = axis(word),
+            (None, None) if is_between && named.is_none() => {
+                let mut joined = word.trim_end_matches('.');
+                while !joined.is_empty() {
+                    let Some((numbers, after)) = chess(joined) else { return Ok(None) };
+                    push(&mut squares, RawSquare { is_chess: true, ..RawSquare::pair(line, numbers) })?;
+                    joined = after;
+                }
+            }
             _ => return Ok(None),
-        };
-        raw.map_or(Ok(()), |raw| push(&mut squares, (line.at, raw)))?;
-        rest = &rest[length..];
+        }
     }
-    if squares.is_empty() { Ok(None) } else { line.holds(Item::Squares(squares)) }
+    let is_ended = first.is_none() && named.is_none() && rest.chars().all(|c| BETWEEN.contains(c) || c == '.');
+    Ok((is_ended && !squares.is_empty()).then_some(squares))
 }

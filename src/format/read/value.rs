@@ -1,274 +1,186 @@
-//! Parses values in brackets, as JSON, Python, Prolog, SMT-LIB, MiniZinc and Essence write them.
+//! The grammar of values in brackets, as JSON, Python, NumPy, Prolog, MiniZinc and Essence write them.
 //!
-//! One forgiving grammar covers them all, in which commas and quotes are optional. A list of numbers or of squares goes
-//! straight into a flat vector, so a long one takes little memory.
+//! Commas and quotes are optional. A list of numbers or of squares goes straight into a flat vector, so a long one
+//! takes little memory.
 
-use std::io::Read;
-
-use super::fault::{fault, probe_items};
-use super::item::{GAP, RawSquare, RawSquares};
-use super::names::{self, Axis, Name, Role, coordinate};
-use super::scan::{Layout, scan};
-use super::source::Source;
-use super::token::{element, is_bit_row, number, square};
+use super::entry::RawSquare;
+use super::fault::fault;
+use super::names::{Axis, axis};
+use super::scan::{Layout, plain_number};
+use super::source::Text;
+use super::words::{chess, is_remark, number, pattern};
 use crate::error::Result;
-use crate::runtime::memory::push;
+use crate::runtime::memory::{collect, push};
 
 /// Deeper than any board needs, and shallow enough for any stack.
-const MAX_DEPTH: usize = 32;
+const DEEPEST: usize = 32;
 
 pub enum Value {
-    /// A number, a word or a string, without its quotes.
-    Text(String),
+    Number(u32),
+    /// A string without its quotes, or any other word.
+    Word(String),
     Numbers(Vec<u32>),
-    Squares(RawSquares),
+    Squares(Vec<RawSquare>),
     /// Each element with its line.
     List(Vec<(u64, Value)>),
     Object(Vec<(u64, String, Value)>),
 }
 
 impl Value {
-    pub fn number(&self) -> Option<u32> {
-        if let Value::Text(text) = self { number(text).filter(|_| !is_bit_row(text)) } else { None }
-    }
-
-    /// The one square that this is: `[0, 1]`, `b4`, `1/2`, `{"row": 0, "col": 1}` or `(define-fun q1 () Int 2)`.
-    pub fn raw_square(&self) -> Option<RawSquare> {
-        let assigned = |name: &str, value: &Value| {
-            let (array, index) = element(name)?;
-            names::is_array_of_queens(array).then_some(RawSquare::Indexed(index, value.number()?))
-        };
+    fn number(&self) -> Option<u32> {
         match self {
-            Value::Numbers(pair) if pair.len() == 2 => Some(RawSquare::Pair(pair[0], pair[1])),
-            Value::Text(text) => square(text).or_else(|| {
-                let (row, column) = text.split_once(['/', '-', ','])?;
-                Some(RawSquare::Pair(row.trim().parse().ok()?, column.trim().parse().ok()?))
-            }),
-            Value::Object(fields) if fields.len() == 2 => {
-                let field = |axis| fields.iter().find(|(_, name, _)| coordinate(name) == Some(axis))?.2.number();
-                Some(RawSquare::Pair(field(Axis::Row)?, field(Axis::Column)?))
-            }
-            Value::List(list) => match &list[..] {
-                [(_, Value::Text(name)), (_, value)] => assigned(name, value),
-                [(_, Value::Text(head)), (_, Value::Text(name)), _, _, (_, value)] if head == "define-fun" => {
-                    assigned(name, value)
-                }
-                _ => None,
-            },
+            Value::Number(number) => Some(*number),
+            // `"0100"` is a row of a matrix.
+            Value::Word(text) if text.len() == 1 || !text.starts_with('0') => number(text),
             _ => None,
         }
     }
-}
 
-/// Reads the value that starts at the next byte.
-pub fn read<R: Read>(source: &mut Source<R>, depth: usize) -> Result<Value> {
-    if depth > MAX_DEPTH {
-        return fault(source.line, format!("brackets are nested more than {MAX_DEPTH} deep"));
-    }
-    match source.peek()? {
-        Some(b'[') => bracketed(source, b']', depth, false),
-        Some(b'(') => bracketed(source, b')', depth, false),
-        Some(b'{') => bracketed(source, b'}', depth, false),
-        Some(quote @ (b'"' | b'\'')) => string(source, quote),
-        _ => {
-            let line = source.line;
-            let word = source.until(|byte| b" \t\n,;:=|[](){}".contains(&byte))?;
-            if word.is_empty() {
-                return fault(line, "a value is missing here, or the brackets do not match");
-            }
-            if source.peek()? != Some(b'(') || !word.starts_with(char::is_alphabetic) {
-                return Ok(Value::Text(word));
-            }
-            // A type's name, as in `np.int64(4)`, stands for the data in it. Any other name says what that data is.
-            Ok(match (Name::of(&word), arguments(source, depth + 1)?) {
-                (Name::Neutral | Name::Answer | Name::Squares(Role::Queen, _), value) | (_, value @ Value::Text(_)) => {
-                    value
+    /// The one square that this is: `[0, 1]`, `b4`, `1/2`, `1-2` or `{"row": 0, "col": 1}`.
+    pub fn square(&self, line: u64) -> Option<RawSquare> {
+        let numbers = match self {
+            Value::Numbers(pair) => pair[..].try_into().ok()?,
+            Value::Word(text) => match (chess(text), text.split_once(['/', '-', ','])) {
+                (Some((numbers, "")), _) => {
+                    return Some(RawSquare { is_chess: true, ..RawSquare::pair(line, numbers) });
                 }
-                (_, value) => Value::Object(vec![(line, word, value)]),
-            })
+                (_, pair) => [pair?.0.parse().ok()?, pair?.1.trim().parse().ok()?],
+            },
+            Value::Object(fields) if fields.len() == 2 => {
+                let field = |own| fields.iter().find(|field| axis(&field.1) == Some(own))?.2.number();
+                [field(Axis::Row)?, field(Axis::Column)?]
+            }
+            _ => return None,
+        };
+        Some(RawSquare::pair(line, numbers))
+    }
+}
+
+/// Whether `text` starts with a bracket, or with a type and its bracket, as in `List(1, 3, 0, 2)`.
+pub fn starts_with_bracket(text: &str) -> bool {
+    text.starts_with(['[', '{', '('])
+        || pattern!(r"(?i)^(list|vector|array|array1d|tensor|np\.int\d+)\(").is_match(text)
+}
+
+/// Reads the value that comes next.
+pub fn read(source: &mut Text, depth: usize) -> Result<Value> {
+    match skip_space(source)? {
+        _ if depth > DEEPEST => fault(source.line, format!("brackets are nested more than {DEEPEST} deep")),
+        Some(b'{') => bracketed(source, b'}', depth, Value::Object(Vec::new())),
+        Some(b'[') => bracketed(source, b']', depth, Value::Numbers(Vec::new())),
+        Some(b'(') => bracketed(source, b')', depth, Value::Numbers(Vec::new())),
+        Some(quote @ (b'"' | b'\'')) => string(source, quote).map(Value::Word),
+        _ => word(source, depth),
+    }
+}
+
+/// Passes white space and comments, and returns the byte after them.
+fn skip_space(source: &mut Text) -> Result<Option<u8>> {
+    loop {
+        match source.skip_any(b" \t\n")? {
+            Some(b'%' | b'$' | b'/' | b'#') if is_remark(source.window()?) => source.rest_of_line().map(drop)?,
+            next => return Ok(next),
         }
     }
 }
 
-/// Reads the brackets of a call such as `array1d(1..8, [...])`, and returns the data among its arguments.
-pub fn arguments<R: Read>(source: &mut Source<R>, depth: usize) -> Result<Value> {
-    Ok(match bracketed(source, b')', depth, true)? {
-        Value::Numbers(numbers) if numbers.len() == 1 => Value::Text(numbers[0].to_string()),
-        Value::List(mut list) => {
-            if list.iter().any(|(_, argument)| !matches!(argument, Value::Text(_))) {
-                list.retain(|(_, argument)| !matches!(argument, Value::Text(_)));
-            }
-            if list.len() == 1 { list.remove(0).1 } else { Value::List(list) }
-        }
-        other => other,
-    })
-}
-
-fn string<R: Read>(source: &mut Source<R>, quote: u8) -> Result<Value> {
+fn string(source: &mut Text, quote: u8) -> Result<String> {
     source.skip(1);
-    let mut escaped = false;
-    let text = source.until(|byte| {
-        let ends = byte == b'\n' || byte == quote && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        ends
-    })?;
+    let mut is_escaped = false;
+    let mut ends = |&byte: &u8| {
+        let was_escaped = std::mem::take(&mut is_escaped);
+        is_escaped = byte == b'\\' && !was_escaped;
+        byte == b'\n' || byte == quote && !was_escaped
+    };
+    let text = source.until(|text| text.iter().position(&mut ends))?;
     if source.peek()? != Some(quote) {
         return fault(source.line, "this string has no closing quote");
     }
     source.skip(1);
     let unescaped = text.contains('\\').then(|| serde_json::from_str(&format!("\"{text}\"")).ok());
-    Ok(Value::Text(unescaped.flatten().unwrap_or(text)))
+    Ok(unescaped.flatten().unwrap_or(text))
 }
 
-/// Passes white space and comments, and returns the byte after them.
-pub fn skip_space<R: Read>(source: &mut Source<R>) -> Result<Option<u8>> {
-    loop {
-        match source.window()? {
-            [b' ' | b'\t' | b'\n', ..] => source.skip(1),
-            [0xC2, 0xA0, ..] => source.skip(2),
-            [b'$' | b'%', ..] | [b'/', b'/', ..] | [b'#', b' ', b'a'..=b'z' | b'A'..=b'Z', b'a'..=b'z', ..] => {
-                source.rest_of_line()?;
+fn word(source: &mut Text, depth: usize) -> Result<Value> {
+    let word = source.until(|text| text.iter().position(|byte| b",} \t\n;:[](){".contains(byte)))?;
+    match source.peek()? {
+        _ if word.is_empty() => fault(source.line, "a value is missing here, or the brackets do not match"),
+        // Essence ends a list with the range of its indices.
+        Some(b'(') if word == "int" => read(source, depth + 1).map(|_| Value::Word("dtype=".into())),
+        Some(b'(') if starts_with_bracket(&format!("{word}(")) => Ok(match read(source, depth + 1)? {
+            Value::Numbers(numbers) if numbers.len() == 1 && word.contains("int") => Value::Number(numbers[0]),
+            // MiniZinc puts the range first.
+            Value::List(mut arguments) if arguments.len() <= 1 + usize::from(word == "array1d") => {
+                arguments.pop().map_or(Value::List(arguments), |(_, last)| last)
             }
-            window => return Ok(window.first().copied()),
-        }
+            other => other,
+        }),
+        _ => Ok(number(&word).map_or(Value::Word(word), Value::Number)),
     }
 }
 
-/// The elements of a list so far. They stay packed until one is neither a number like the others nor a square.
-#[derive(Default)]
-pub struct Elements {
-    numbers: Vec<u32>,
-    squares: RawSquares,
-    list: Vec<(u64, Value)>,
-}
-
-impl Elements {
-    pub fn add(&mut self, line: u64, value: Value) -> Result<()> {
-        match (value.number(), value.raw_square()) {
-            (Some(number), _) if self.list.is_empty() && self.squares.is_empty() => push(&mut self.numbers, number),
-            (_, Some(raw)) if self.list.is_empty() && self.numbers.is_empty() => push(&mut self.squares, (line, raw)),
-            _ => self.unpacked(line, value),
-        }
-    }
-
-    /// Adds the pairs such as `[0, 1], [1, 3]` that come next, and returns whether there were any. A large board is
-    /// little else, so they skip the grammar.
-    fn add_plain_pairs<R: Read>(&mut self, source: &mut Source<R>) -> Result<bool> {
-        let line = source.line;
-        let mut pair = Vec::new();
-        let mut done = 0;
-        let window = if self.list.is_empty() && self.numbers.is_empty() { source.window()? } else { &[] };
-        while let Some(text) = window[done..].strip_prefix(b"[") {
-            pair.clear();
-            let length = scan(text, Layout::List, &mut pair)?;
-            let (&[row, column], [b']', after @ ..]) = (&pair[..], &text[length..]) else { break };
-            push(&mut self.squares, (line, RawSquare::Pair(row, column)))?;
-            done += length + 2 + after.iter().take_while(|byte| b", \n".contains(byte)).count();
-        }
-        source.skip(done);
-        Ok(done > 0)
-    }
-
-    fn unpacked(&mut self, line: u64, value: Value) -> Result<()> {
-        probe_items(self.numbers.len() + self.squares.len(), 128)?;
-        let text = |number| if number == GAP { "-1".into() } else { u32::to_string(&number) };
-        self.numbers.drain(..).try_for_each(|number| push(&mut self.list, (line, Value::Text(text(number)))))?;
-        for (line, raw) in self.squares.drain(..) {
-            let value = match raw {
-                RawSquare::Pair(a, b) => Value::Numbers(vec![a, b]),
-                RawSquare::Chess { .. } => Value::Text(raw.to_string()),
-                RawSquare::Indexed(..) => Value::Squares(vec![(line, raw)]),
-            };
-            push(&mut self.list, (line, value))?;
-        }
-        push(&mut self.list, (line, value))
-    }
-
-    pub fn finish(self) -> Value {
-        match (self.list.is_empty(), self.squares.is_empty()) {
-            (true, true) => Value::Numbers(self.numbers),
-            (true, false) => Value::Squares(self.squares),
-            (false, _) => Value::List(self.list),
-        }
-    }
-}
-
-fn bracketed<R: Read>(source: &mut Source<R>, closer: u8, depth: usize, is_call: bool) -> Result<Value> {
+/// Reads the bracket that comes next, and adds what it holds to `all`, which is an empty object or list.
+fn bracketed(source: &mut Text, closer: u8, depth: usize, mut all: Value) -> Result<Value> {
     let opened = source.line;
+    let mut has_element = false;
     source.skip(1);
-    let mut elements = Elements::default();
-    let mut fields = Vec::new();
-    let mut rows = Vec::new();
-    let mut count = 0;
     loop {
-        if elements.list.is_empty() && elements.squares.is_empty() && fields.is_empty() && closer != b'}' {
-            source.read_numbers(Layout::List, &mut elements.numbers)?;
+        if let Value::Numbers(numbers) = &mut all {
+            has_element = source.read_numbers(Layout::List, numbers)?.map_or(has_element, |last| last != b',');
         }
         let next = skip_space(source)?;
         let line = source.line;
-        match next {
-            None => return fault(opened, format!("the bracket opened here has no closing `{}`", closer as char)),
-            Some(byte) if byte == closer => break,
-            Some(b',' | b';') => source.skip(1),
-            Some(b'[') if elements.add_plain_pairs(source)? => {}
-            // MiniZinc ends each row of a matrix with a bar.
-            Some(b'|') => {
+        match (next, &mut all) {
+            (None, _) => return fault(opened, format!("the bracket opened here has no closing `{}`", closer as char)),
+            (Some(byte), _) if byte == closer => break,
+            (Some(b',' | b';'), _) if has_element => source.skip(1),
+            (_, Value::Object(fields)) => {
+                let (Value::Word(key), Some(b':')) = (read(source, depth + 1)?, skip_space(source)?) else {
+                    return fault(line, "a name and a colon should come here, or the brackets do not match");
+                };
                 source.skip(1);
-                match std::mem::take(&mut elements).finish() {
-                    Value::Numbers(row) if row.is_empty() => {}
-                    row => push(&mut rows, (line, row))?,
-                }
+                push(fields, (line, key, read(source, depth + 1)?))?;
             }
-            Some(_) => {
-                // The fast loop has taken the first key of `(1 -> 2, ...)` for an element.
-                let key =
-                    if elements.numbers.len() == 1 && sign(source)?.is_some() { elements.numbers.pop() } else { None };
-                let value = key.map_or_else(|| read(source, depth + 1), |key| Ok(Value::Text(key.to_string())))?;
-                skip_space(source)?;
-                count += 1;
-                match (value, sign(source)?) {
-                    (Value::Text(key), Some(length)) => {
-                        source.skip(length);
-                        skip_space(source)?;
-                        push(&mut fields, (line, key, read(source, depth + 1)?))?;
-                    }
-                    // Essence ends a list with the range of its indices, and SMT-LIB may start one with a word.
-                    (Value::Text(word), _) if is_range(&word) && !is_call || word == "model" => {}
-                    // `[None]` and `[False]` keep their spelling, since they are no lists of columns.
-                    (value @ Value::Text(_), _)
-                        if count == 1
-                            && elements.numbers.is_empty()
-                            && source.peek()? == Some(closer)
-                            && value.raw_square().is_none() =>
-                    {
-                        elements.unpacked(line, value)?;
-                    }
-                    (value, _) => elements.add(line, value)?,
+            (_, list) => match (plain_pair(source.window()?), list) {
+                (Some((numbers, length)), Value::Squares(squares)) => {
+                    push(squares, RawSquare::pair(line, numbers))?;
+                    source.skip(length);
                 }
-            }
+                (_, list) => add(list, line, read(source, depth + 1)?)?,
+            },
         }
+        has_element = !matches!(next, Some(b',' | b';'));
     }
     source.skip(1);
-    if !rows.is_empty() {
-        let last = std::mem::take(&mut elements).finish();
-        let last = (!matches!(&last, Value::Numbers(row) if row.is_empty())).then_some((source.line, last));
-        rows.into_iter().chain(last).try_for_each(|(line, row)| elements.add(line, row))?;
-    }
-    match elements.finish() {
-        value if fields.is_empty() => Ok(value),
-        Value::Numbers(numbers) if numbers.is_empty() => Ok(Value::Object(fields)),
-        // Options such as `dtype=int32`.
-        value if is_call && fields.iter().all(|(_, _, option)| matches!(option, Value::Text(_))) => Ok(value),
-        _ => fault(opened, "these brackets mix values that have names with values that have none"),
-    }
+    Ok(all)
 }
 
-/// The length of the sign between a key and its value, if one comes next.
-fn sign<R: Read>(source: &mut Source<R>) -> Result<Option<usize>> {
-    let text = source.window()?;
-    Ok(["=>", "->", "-->", ":", "="].into_iter().find(|sign| text.starts_with(sign.as_bytes())).map(str::len))
+/// A pair such as `[0, 1]`, and its length. A large board is little else, so it skips the grammar.
+fn plain_pair(text: &[u8]) -> Option<([u32; 2], usize)> {
+    let (row, comma) = plain_number(text, 1, Layout::Line).filter(|_| text[0] == b'[')?;
+    let (column, end) = plain_number(text, comma + 1, Layout::Line).filter(|_| text.get(comma) == Some(&b','))?;
+    (text.get(end) == Some(&b']')).then_some(([row, column], end + 1))
 }
 
-fn is_range(text: &str) -> bool {
-    text.split_once("..").is_some_and(|(first, last)| first.parse::<u32>().is_ok() && !last.is_empty())
+/// Adds an element to a list, which stays flat for as long as it has only numbers, or only squares.
+fn add(list: &mut Value, line: u64, element: Value) -> Result<()> {
+    match (&mut *list, element.number(), element.square(line)) {
+        // The type of the elements, as NumPy adds it, is none of them.
+        _ if matches!(&element, Value::Word(word) if word.starts_with("dtype=")) => {}
+        (Value::Numbers(numbers), Some(number), _) => push(numbers, number)?,
+        (Value::Squares(squares), _, Some(square)) => push(squares, square)?,
+        (Value::Numbers(none), _, Some(square)) if none.is_empty() => *list = Value::Squares(vec![square]),
+        (Value::Numbers(numbers), ..) => {
+            let earlier = numbers.iter().map(|&number| (line, Value::Number(number)));
+            *list = Value::List(collect(earlier.chain([(line, element)]))?);
+        }
+        (Value::List(elements), ..) => push(elements, (line, element))?,
+        _ => {
+            return fault(
+                line,
+                "this list starts with squares, such as [1, 2] or \"b4\", but then holds something else",
+            );
+        }
+    }
+    Ok(())
 }

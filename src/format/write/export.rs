@@ -80,11 +80,16 @@ impl Exporter {
             Export::Dimacs => dimacs::write(out, board, &Model::new(board)?),
             Export::Opb => opb::write(out, board, &Model::new(board)?),
             Export::Json => self.json(out, board),
-            // A lone `#` would be read back as a comment.
-            Export::Board if board.n() == 1 && board.is_blocked(0, 0) => out.write_all("×\n".as_bytes()),
-            Export::Board => drawing::write(out, board, None, self.style.marks(), self.style == Style::Colours),
+            Export::Board => drawing::write(out, board, None, self.marks(board), self.style == Style::Colours),
             Export::Svg => svg::write(out, board, None, self.base),
         }?)
+    }
+
+    /// Where no square is open, `#` would be read back as a comment or as an open square.
+    fn marks(&self, board: &Board) -> drawing::Marks {
+        let is_closed = |row, column| board.is_given(row, column) || board.is_blocked(row, column);
+        let is_full = (0..board.n()).all(|row| (0..board.n()).all(|column| is_closed(row, column)));
+        self.style.marks().map(|mark| if is_full && mark == "#" { "×" } else { mark })
     }
 
     fn check(&self, board: &Board) -> Result<()> {

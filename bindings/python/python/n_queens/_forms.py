@@ -70,7 +70,7 @@ def is_text(value: Any) -> bool:
 
 
 def chunks(source: Any) -> tuple[Iterator[bytes], str | None, bool]:
-    """The text of a board, its file's name, and whether it was made of Python's values, which count from 0."""
+    """The text of a board, its file's name, and whether it counts from 0 since it is made of Python's values."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
         return _read(open(os.path.expanduser(source), "rb"), closes=True), os.fsdecode(source), False
     if hasattr(source, "read"):
@@ -79,7 +79,12 @@ def chunks(source: Any) -> tuple[Iterator[bytes], str | None, bool]:
         return _read(io.BytesIO(source.encode() if isinstance(source, str) else source), closes=True), None, False
     if not _is_many(source):
         raise TypeError(f"a board is a size, a Board, text, a path, a matrix or a dict, not {type(source).__name__}")
-    return iter([json.dumps(_plain(source)).encode()]), None, True
+    value = _plain(source)
+    # Under a name, a list of 0 and 1 is never a row of a matrix, and a list of two is never a square.
+    if isinstance(value, list) and value and not any(isinstance(item, list | dict | str) for item in value):
+        value = {"columns": value}
+    has_own_base = isinstance(value, dict) and any(key.lower() in ("base", "blocks") for key in value)
+    return iter([json.dumps(value).encode()]), None, not has_own_base
 
 
 def _is_file_name(text: str) -> bool:
