@@ -71,6 +71,7 @@ fn every_form_gives_the_same_boards() {
     check("n = 4\n\nn = 5\n\nn = 6\n", "4; 5; 6");
     check("n = 4\n\nb4\nd3 a1\n", "4 0,1; 4 1,3 3,0");
     check("n = 4\nb4\nd3\n", "4 0,1 1,3");
+    check("n = 4\n\nPuzzle 1\nb4\nd3\nPuzzle 2\na1\n", "4 0,1 1,3; 4 3,0");
     check("----\n----\n----\n----\n\n-Q--\n----\n----\n----\n", "4; 4 0,1");
     ["", "\n\n", "[]"].into_iter().for_each(|text| check(text, ""));
 }
@@ -83,6 +84,8 @@ fn a_bad_board_takes_its_own_place_and_no_other() {
     check("Title\n\n....\n...\n....\n....\n\n.Q..\n....\n....\n....\n", "line 4; 4 0,1");
     check(",3,,\n,,,\n,,,\n0,,,\n", "4 1,3; line 2; line 3; 4 0,0");
     check("inf,-1,-1,-1\n1,-1,-1,-1\nabout 1,-1,-1,-1\n-1,3,-1,-1\n", "line 1; 4 0,1; line 3; 4 1,3");
+    check("0,1,2,3\n1,-1,-1,-1\n", "line 1; 4 0,1");
+    check("n = 4\n\n# walls\nb4\n", "line 4");
     check("only words\n", "line 1");
     assert_eq!(read(Reader::new(), &b"[{\"n\":4},{\"n\":5}"[..]), "4; 5; line 2");
 }

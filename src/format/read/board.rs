@@ -2,11 +2,12 @@
 
 use super::draft::Draft;
 use super::entries::Entries;
-use super::entry::{Entry, Grid, Item};
+use super::entry::{Entry, Grid, Item, RawSquare};
 use super::fault::fault;
-use super::names::{Name, speaks_of_blocked};
+use super::names::Name;
 use super::options::Options;
 use super::source::Text;
+use super::title::Title;
 use crate::board::Board;
 use crate::board::square::Base;
 use crate::board::violation::Violation;
@@ -28,7 +29,7 @@ pub fn read(options: Options, source: &mut Text) -> Result<Reading> {
     let mut entries = Entries::new(Options { is_board: true, ..options });
     let mut draft = Draft::default();
     while let Some(entry) = entries.next(source)? {
-        check_meaning(&entries, &draft, &entry)?;
+        check_meaning(&entries.options, &draft, &entry)?;
         draft.add(entry)?;
     }
     draft.size = draft.size.or(entries.parser.highest_index);
@@ -37,21 +38,23 @@ pub fn read(options: Options, source: &mut Text) -> Result<Reading> {
     }
     // Queens without a name are one list if they are on one line, or one a line. Otherwise they may be several boards.
     let queens = draft.lists.iter().find(|list| list.0.is_none()).map_or(&[][..], |list| &list.1);
-    let step = |pair: &[super::entry::RawSquare]| pair[1].line - pair[0].line;
+    let step = |pair: &[RawSquare]| pair[1].line - pair[0].line;
     let second = queens.windows(2).find(|pair| step(pair) > 1 || step(pair) != step(queens)).map(|pair| pair[1].line);
     let (board, base) = draft.finish(&options)?;
     if let Some(line) = second.filter(|_| matches!(board.clash(), Some(Violation::Attack(..)))) {
         return fault(line.into(), "a second board may start here, since the queens clash: write them as one list");
     }
     let is_open = board.blocked().len() + board.blocked_diagonals().len() == 0;
-    if let Some((line, _)) = entries.title.filter(|(_, title)| is_open && speaks_of_blocked(title)) {
+    if let Some(Title { line, .. }) = entries.options.title.filter(|title| is_open && title.speaks_of_blocked) {
         return fault(line, "this title speaks of blocked squares, but the board has none: list them after `blocked:`");
     }
     Ok(Reading { board, base, passed_over: entries.passed_over })
 }
 
-fn check_meaning(entries: &Entries, draft: &Draft, entry: &Entry) -> Result<()> {
+fn check_meaning(options: &Options, draft: &Draft, entry: &Entry) -> Result<()> {
     let line = entry.line;
+    let has_blocked = draft.lists.iter().any(|list| list.0.is_some_and(Name::is_blocked));
+    let is_in_doubt = options.title.is_some() || options.has_blocked_remark || has_blocked;
     match (&entry.item, entry.name) {
         (Item::Columns(_) | Item::Grid(_), Some(name)) if name.is_blocked() || name == Name::Init => {
             fault(line, "this name takes squares, such as b4 or [[1, 2], [3, 4]], and no columns or grid")
@@ -60,15 +63,9 @@ fn check_meaning(entries: &Entries, draft: &Draft, entry: &Entry) -> Result<()> 
         (Item::Columns(all), None) if all.len() > 8 && all.iter().all(|&bit| bit <= 1) && all.contains(&1) => {
             fault(line, "this could be a matrix on one line: write a line for each row, or call it `columns`")
         }
-        (Item::Squares(_) | Item::Grid(Grid { is_matrix: true, .. }), None) => {
-            let blocked = draft.lists.iter().find(|list| list.0.is_some_and(Name::is_blocked)).and(draft.line);
+        (Item::Squares(_) | Item::Grid(Grid { is_matrix: true, .. }), None) if is_in_doubt => {
             let advice = "write `queens:` above them, or list them under `blocked:`";
-            match entries.title.as_ref().map(|title| title.0).or(entries.blocked_remark).or(blocked) {
-                Some(_) => {
-                    fault(line, format!("after the text above, these could be queens or blocked squares: {advice}"))
-                }
-                None => Ok(()),
-            }
+            fault(line, format!("after the text above, these could be queens or blocked squares: {advice}"))
         }
         _ => Ok(()),
     }

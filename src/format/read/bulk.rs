@@ -125,9 +125,13 @@ impl Bulk {
 
 /// Gives all of a list to `work`: a long one in parts, on the threads of `bulk`.
 pub fn in_parts(bulk: Option<&Bulk>, numbers: &mut [u32], work: impl Fn(&mut [u32]) + Sync) -> Result<()> {
+    let work = |part: &mut [u32]| {
+        work(part);
+        Ok(())
+    };
     match bulk.filter(|_| numbers.len() > PIECE) {
-        Some(bulk) => bulk.share(numbers.chunks_mut(PIECE), |part| Ok(work(part))),
-        None => Ok(work(numbers)),
+        Some(bulk) => bulk.share(numbers.chunks_mut(PIECE), work),
+        None => work(numbers),
     }
 }
 

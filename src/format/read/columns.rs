@@ -13,7 +13,7 @@ use crate::runtime::memory::push;
 const DELIMITERS: &[u8] = b",;\t";
 
 /// A line that labels three columns or more: `a b c d`, `0 1 2 3`, or `q1,q2,q3,q4`.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Ruler {
     pub width: usize,
     /// Whether a first cell stands above an index, as pandas writes it.
@@ -68,7 +68,16 @@ pub fn read(source: &mut Text, is_board: bool, header: Option<Ruler>) -> Result<
             }
             Some(byte) if byte != b'\n' && !is_remark(source.window()?) => {
                 let entry = source.until(|text| text.iter().position(|byte| b"\n ,;\t|\"'".contains(byte)))?;
-                let refusal = || fault(line, format!("entry {} is no column: {}", columns.len() + 1, quoted(&entry)));
+                let refusal = || {
+                    fault(
+                        line,
+                        format!(
+                            "entry {} of this list of `columns` is no number: {}",
+                            columns.len() + 1,
+                            quoted(&entry)
+                        ),
+                    )
+                };
                 let column = number(&entry).map_or_else(refusal, Ok)?;
                 push(&mut columns, column)?;
                 is_cell_open = false;

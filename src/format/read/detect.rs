@@ -1,9 +1,9 @@
 //! The first line of data picks the format. The tests look at how a line is written, and never at what it would mean.
 
 use super::columns::{self, Ruler};
-use super::line::is_title;
 use super::options::{InputFormat, Options};
 use super::row::{self, Likeness};
+use super::title::is_title;
 use super::words::{bare, delimiter, number, pattern, side};
 use super::{fen, sat, squares, table, value};
 
@@ -21,6 +21,11 @@ pub enum Kind {
 
 /// The number or the gap of a line that has only one. `1000` is none above a line such as `0010`: both are rows.
 pub fn lone(text: &str, next: Option<&str>) -> Option<u32> {
+    // Most lines are rows, pairs or lists, which this finds out at once.
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if text.starts_with('.') || rest.len() < text.len() && matches!(rest.as_bytes(), [b' ' | b',', b'0'..=b'9', ..]) {
+        return None;
+    }
     let own = bare(text);
     let is_bits =
         |text: &str| text.len() == own.len() && own.len() > 1 && text.bytes().all(|byte| b"01".contains(&byte));

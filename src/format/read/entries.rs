@@ -5,14 +5,15 @@ use super::detect::{self, Kind};
 use super::entry::{Entry, Item};
 use super::fault::{fault, quoted, unknown_name};
 use super::joiner::Part;
-use super::line::{Lead, Line, name_of_value};
+use super::line::{Lead, Line};
 use super::names::{Name, speaks_of_blocked};
 use super::options::InputFormat::{self, Auto, Columns, Csplib, Grid, Json, Sat, Squares};
 use super::options::Options;
 use super::parser::Parser;
 use super::source::{Text, WINDOW, lossy};
+use super::title::{Title, name_of_value};
 use super::words::bare;
-use super::{json, row};
+use super::{json, row, squares, value};
 use crate::error::Result;
 
 /// What `solve --each` prints for a board without a solution, and what Prolog prints after its last answer.
@@ -22,9 +23,6 @@ const NO_SOLUTION: [&str; 5] = ["none", "gave-up", "error", "false.", "no"];
 pub struct Entries {
     pub options: Options,
     pub parser: Parser,
-    /// The title with its line, and the line of the latest comment that speaks of blocked squares.
-    pub title: Option<(u64, String)>,
-    pub blocked_remark: Option<u64>,
     pub passed_over: u64,
     heading: Option<Name>,
     labels: u32,
@@ -33,18 +31,19 @@ pub struct Entries {
 
 impl Entries {
     pub fn new(options: Options) -> Self {
-        let mut entries = Entries { options, ..Entries::default() };
+        let mut entries = Entries { options, has_text: options.title.is_some(), ..Entries::default() };
         entries.parser.joiner.size = options.size.or(options.model_size);
         entries
     }
 
     pub fn next(&mut self, source: &mut Text) -> Result<Option<Entry>> {
+        let mut head = String::new();
         while self.parser.joiner.ready.is_empty() {
             match (source.peek()?, self.options.picked) {
                 (None, _) => return self.close().map(|()| self.parser.joiner.ready.pop_front()),
                 // A long input is little but objects, which need none of the tests for a line.
-                (Some(b'{'), Some(Json)) => self.read_data(source, "{", None, Json)?,
-                _ => self.read_line(source)?,
+                (Some(b'{'), Some(Json)) => self.read_data(source, "{", Lead::default(), Json)?,
+                _ => self.read_line(source, &mut head)?,
             }
         }
         Ok(self.parser.joiner.ready.pop_front())
@@ -52,8 +51,8 @@ impl Entries {
 
     /// The error for a text that has no `what`.
     pub fn nothing<T>(&self, what: &str) -> Result<T> {
-        let title = self.title.as_ref().map(|(_, title)| format!(", only the words {}", quoted(title)));
-        fault(1, format!("the input holds no {what}{}", title.unwrap_or_default()))
+        let title = if self.options.title.is_some() { ", only a title" } else { "" };
+        fault(self.options.title.map_or(1, |title| title.line), format!("the input holds no {what}{title}"))
     }
 
     /// Ends the data of a label, or of the whole text.
@@ -64,17 +63,19 @@ impl Entries {
         }
     }
 
-    fn read_line(&mut self, source: &mut Text) -> Result<()> {
-        let head = source.head()?.into_owned();
-        match Line::of(&self.options, &head) {
+    /// `head` is a buffer for the start of the line.
+    fn read_line(&mut self, source: &mut Text, head: &mut String) -> Result<()> {
+        head.clear();
+        head.push_str(&source.head()?);
+        match Line::of(&self.options, head) {
             Line::Comment => {
                 self.passed_over += 1;
-                self.blocked_remark = speaks_of_blocked(&head).then_some(source.line).or(self.blocked_remark);
+                self.options.has_blocked_remark |= self.options.is_board && speaks_of_blocked(head);
                 source.rest_of_line().map(drop)
             }
-            Line::Blank => source.rest_of_line().and_then(|_| self.parser.joiner.pause(&self.options)),
-            Line::Rule => self.read_rule(source, &head),
-            Line::Text(lead) => self.read_text(source, &head, lead).map(|()| self.has_text = true),
+            Line::Blank => source.rest_of_line().map(drop).and_then(|()| self.parser.joiner.pause(&self.options)),
+            Line::Rule => self.read_rule(source, head),
+            Line::Text(lead) => self.read_text(source, head, lead).map(|()| self.has_text = true),
         }
     }
 
@@ -87,19 +88,14 @@ impl Entries {
             self.options.picked = Some(format);
         }
         if self.options.picked == Some(Columns) && columns::is_list(text) {
-            return self.read_data(source, text, None, Columns);
+            return self.read_data(source, text, Lead::default(), Columns);
         }
         source.rest_of_line()?;
-        let Entries { options, parser: Parser { joiner, .. }, .. } = self;
-        if options.picked == Some(Grid) && options.is_board {
-            joiner.open(options, line, self.heading, Part::Row)?.rows.add_rule(
-                options,
-                line,
-                row::parse(options, text)?,
-            )
-        } else {
-            joiner.pause(options)
+        if self.options.picked != Some(Grid) || !self.options.is_board {
+            return self.parser.joiner.pause(&self.options);
         }
+        let open = self.parser.joiner.open(&self.options, line, self.heading, Part::Row)?;
+        open.rows.add_rule(&self.options, line, row::parse(&self.options, text)?)
     }
 
     /// The kind of `text`, which ends the next line, or else of the first line below that holds anything.
@@ -148,37 +144,32 @@ impl Entries {
     fn read_after_lead(&mut self, source: &mut Text, head: &str, lead: Lead) -> Result<()> {
         let line = source.line;
         let text = &head[lead.length..];
-        // Under a name, squares may be in brackets or not.
-        let is_free = |format| lead.name.is_some() && matches!(format, Squares | Json);
-        let kind = match self.options.picked.filter(|&picked| !is_free(picked) && line >= self.options.first_line) {
+        let kind = match self.options.picked {
+            // Under a name, squares may be in brackets or not.
+            Some(Squares | Json) if lead.name.is_some() && self.options.format == Auto => {
+                let is_value =
+                    text.starts_with("[[") || value::starts_with_bracket(text) && !squares::starts_with_squares(text);
+                return self.read_data(source, head, lead, if is_value { Json } else { Squares });
+            }
+            Some(Grid) if !text.contains(|c| matches!(c, '2'..='9')) => Kind::Data(Grid),
             Some(picked) if picked == Sat || detect::lone(text, None).is_none() => Kind::Data(picked),
-            Some(Grid) if !text.contains(|c| c > '1') => Kind::Data(Grid),
             _ => self.look_ahead(source, Some(text))?,
         };
         match kind {
             Kind::Data(own) => {
                 let picked = *self.options.picked.get_or_insert(own);
-                source.skip(lead.length);
-                return self.read_data(
-                    source,
-                    text,
-                    lead.name,
-                    if is_free(own) && is_free(picked) { own } else { picked },
-                );
+                return self.read_data(source, head, lead, picked);
             }
             Kind::Lone(number) if lead == Lead::default() && !self.heading.is_some_and(Name::is_constraint) => {
                 let is_read = self.parser.read_lone(&mut self.options, source, self.heading, number)?;
                 return if is_read { Ok(()) } else { self.stranger(line, head) };
             }
             Kind::Header(Ruler { is_numbers: true, .. }) => {
-                return fault(
-                    line,
-                    "this could be a header or a list of columns: start it with `#`, or name the format",
-                );
+                return fault(line, "this could be a header or a list: start it with `#`, or name the format");
             }
-            Kind::Header(header) if lead == Lead::default() => self.parser.header = Some(header),
+            Kind::Header(header) if lead == Lead::default() => self.options.header = Some(header),
             Kind::Title if !self.has_text && lead == Lead::default() && head.len() < WINDOW => {
-                self.title = Some((line, head.into()));
+                self.options.title = Some(Title::new(line, head));
                 self.passed_over += 1;
             }
             _ => return self.stranger(line, head),
@@ -186,10 +177,12 @@ impl Entries {
         source.rest_of_line().map(drop)
     }
 
-    fn read_data(&mut self, source: &mut Text, text: &str, name: Option<Name>, format: InputFormat) -> Result<()> {
+    fn read_data(&mut self, source: &mut Text, head: &str, lead: Lead, format: InputFormat) -> Result<()> {
         let line = source.line;
-        let is_read = self.parser.read(&self.options, source, text, name.or(self.heading), format)?;
-        if is_read { Ok(()) } else { self.stranger(line, text) }
+        source.skip(lead.length);
+        let is_read =
+            self.parser.read(&self.options, source, &head[lead.length..], lead.name.or(self.heading), format)?;
+        if is_read { Ok(()) } else { self.stranger(line, head) }
     }
 
     /// The error for a line that is not in the format of its input.
@@ -198,12 +191,7 @@ impl Entries {
             return unknown_name(line, name);
         }
         let wanted = self.options.picked.unwrap_or(self.options.format).wanted();
-        fault(
-            line,
-            format!(
-                "{} is not in {wanted}. One title of plain words may stand on top; start any other remark with `#`",
-                quoted(text)
-            ),
-        )
+        let advice = "One title of plain words may stand on top; start any other remark with `#`";
+        fault(line, format!("{} is not in {wanted}. {advice}", quoted(text)))
     }
 }

@@ -1,11 +1,12 @@
-//! Finds the placements of one size and one shape in any text, as grep finds a pattern. It judges nothing, and shares
-//! no rule with the parsers: the user says what to look for, and `verify` checks what was found.
+//! Finds the placements of one size and one shape in any text, as grep finds a pattern. It judges nothing, and never
+//! picks a format: the user says what to look for, and `verify` checks what was found.
 
 use std::io::Read;
 
 use num_integer::gcd;
 
 use super::source::{Decoded, Source, Text, lossy};
+use super::words::chess;
 use crate::error::{Error, Result};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::memory::{collect, probe, push};
@@ -56,7 +57,7 @@ struct Search<R> {
 /// A row and a column, as they are to be written.
 type Queen = [i64; 2];
 
-/// A whole number in a line, with the text between it and the numbers on either side.
+/// A whole number in a line, with the text since the number before it, and all the text after it.
 struct Number<'a> {
     value: i64,
     before: &'a str,
@@ -78,7 +79,7 @@ impl Extractor {
     /// waits for more. A match with one queen in each of N rows is written as its columns, and any other as pairs.
     pub fn matches(self, input: impl Read) -> impl Iterator<Item = Result<Vec<String>>> {
         let mut search =
-            Search { extractor: self, source: Source::decode(input), marked: Vec::new(), found: Vec::new() };
+            Search { extractor: self, source: Source::decode(input, None), marked: Vec::new(), found: Vec::new() };
         std::iter::from_fn(move || search.next_batch().transpose())
     }
 
@@ -130,7 +131,7 @@ impl<R: Read> Search<R> {
         let mut queens = match shape {
             Shape::List => lists(&numbers(&text)?, n)?,
             Shape::Pairs => pairs(&numbers(&text)?)?,
-            Shape::Chess => chess_squares(&text, n as i64)?,
+            Shape::Chess => chess_squares(&text, n)?,
             Shape::Grid => return self.add_marks(line, self.extractor.marks(&text)?).map(|()| true),
         };
         if queens.len() % n == 0 {
@@ -165,29 +166,24 @@ impl<R: Read> Search<R> {
 
 /// The whole numbers of a line. Digits within a word or a fraction, as in `x1` or `0.25`, are none.
 fn numbers(text: &str) -> Result<Vec<Number<'_>>> {
-    let bytes = text.as_bytes();
-    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
-    let is_in_word = |at: usize| {
-        bytes.get(at).is_some_and(|byte| {
-            byte.is_ascii_alphanumeric()
-                || *byte == b'_'
-                || *byte == b'.' && is_digit(at + 1) && is_digit(at.wrapping_sub(1))
-        })
-    };
     let mut numbers: Vec<Number> = Vec::new();
     let mut after_last = 0;
-    for first in (0..bytes.len()).filter(|&at| is_digit(at) && !is_in_word(at.wrapping_sub(1))) {
-        let end = (first..).find(|&at| !is_in_word(at)).unwrap_or(first);
-        // The minus of a gap is kept, or `-1 3 0 2` would become a solution. That of `1-3` is punctuation.
-        let start = first
-            - usize::from(
-                text[..first].ends_with('-') && !is_in_word(first.wrapping_sub(2)) && !text[..first].ends_with("--"),
-            );
-        let Ok(value) = text[start..end].parse() else { continue };
+    for word in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.') {
+        let digits = word.trim_matches('.');
+        let Ok(value) = digits.parse::<i64>() else { continue };
+        let start = digits.as_ptr().addr() - text.as_ptr().addr();
         let before = &text[after_last..start];
-        numbers.last_mut().into_iter().for_each(|last| last.after = before);
-        push(&mut numbers, Number { value, before, after: &text[end..] })?;
-        after_last = end;
+        after_last = start + digits.len();
+        // The minus of a gap is kept, or `-1 3 0 2` would become a solution. That of `1-3` is punctuation.
+        let signed = before
+            .strip_suffix('-')
+            .filter(|_| !text[..start - 1].ends_with(|c: char| c.is_alphanumeric() || c == '-'));
+        let number = Number {
+            value: if signed.is_some() { -value } else { value },
+            before: signed.unwrap_or(before),
+            after: &text[after_last..],
+        };
+        push(&mut numbers, number)?;
     }
     Ok(numbers)
 }
@@ -198,18 +194,16 @@ fn lists(numbers: &[Number], n: usize) -> Result<Vec<Queen>> {
     for run in numbers.chunk_by(|_, next| !next.before.contains(char::is_alphanumeric)) {
         let separator = |at: usize| run[at].before.bytes().filter(|byte| !byte.is_ascii_whitespace());
         let is_labelled = run.len() > 2 && run[1].before.contains(':') && !run[2].before.contains(':');
+        let is_whole = run.len() == n && !is_labelled;
         let mut start = 0;
         for end in 1..=run.len() {
-            let is_whole = run.len() == n && !is_labelled;
-            if end == run.len() || !is_whole && end > start + 1 && !separator(end).eq(separator(end - 1)) {
-                let is_match = end - start == n;
-                (0..)
-                    .zip(&run[start..end])
-                    .filter(|_| is_match)
-                    .try_for_each(|(row, it)| push(&mut queens, [row, it.value]))?;
-                // The last number of a part that is no match may be the first of the next.
-                start = end - usize::from(!is_match);
+            if end < run.len() && (is_whole || end <= start + 1 || separator(end).eq(separator(end - 1))) {
+                continue;
+            } else if end - start == n {
+                (0..).zip(&run[start..end]).try_for_each(|(row, it)| push(&mut queens, [row, it.value]))?;
             }
+            // The last number of a part that is no match may be the first of the next.
+            start = end - usize::from(end - start != n);
         }
     }
     Ok(queens)
@@ -230,23 +224,14 @@ fn pairs(numbers: &[Number]) -> Result<Vec<Queen>> {
 }
 
 /// The squares of the board in a line, from 0. They may run together, as in `a2b4c6`, or follow a `Q`.
-fn chess_squares(text: &str, n: i64) -> Result<Vec<Queen>> {
+fn chess_squares(text: &str, n: usize) -> Result<Vec<Queen>> {
     let mut queens = Vec::new();
-    for word in text.split(|c: char| !c.is_ascii_alphanumeric()) {
-        let mut parts = word.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        while let (Some(letters), Some(digits)) = (parts.next(), parts.next()) {
-            let letters = letters
-                .strip_prefix(b"Q")
-                .filter(|rest| rest.first().is_some_and(u8::is_ascii_lowercase))
-                .unwrap_or(letters);
-            let file =
-                letters.iter().take(3).fold(0, |file, letter| 26 * file + i64::from(letter.to_ascii_lowercase()) - 96);
-            match lossy(digits).parse::<i64>() {
-                Ok(rank) if (1..=n).contains(&rank) && (1..=n).contains(&file) && letters.len() < 3 => {
-                    push(&mut queens, [n - rank, file - 1])?
-                }
-                _ => break,
-            }
+    for mut word in text.split(|c: char| !c.is_ascii_alphanumeric()) {
+        while let Some(([rank, file], rest)) =
+            chess(word).filter(|(numbers, _)| numbers.iter().all(|&it| it as usize <= n))
+        {
+            push(&mut queens, [n as i64 - i64::from(rank), i64::from(file) - 1])?;
+            word = rest;
         }
     }
     Ok(queens)
@@ -257,11 +242,8 @@ fn written(queens: &mut [Queen], n: usize) -> String {
     let first = queens[0][0];
     let is_list =
         queens.len() == n && (0..=1).contains(&first) && (first..).zip(&*queens).all(|(row, queen)| queen[0] == row);
-    let mut text = String::new();
-    let mut digits = itoa::Buffer::new();
-    for &mut [row, column] in queens {
-        text.push_str(if text.is_empty() { "" } else { " " });
-        if is_list { text.push_str(digits.format(column)) } else { text.push_str(&format!("({row},{column})")) }
-    }
-    text
+    let word = |[row, column]: &Queen| if is_list { format!("{column}") } else { format!("({row},{column})") };
+    queens
+        .iter()
+        .fold(String::new(), |text, queen| if text.is_empty() { word(queen) } else { text + " " + &word(queen) })
 }

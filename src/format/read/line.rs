@@ -1,9 +1,10 @@
-//! What any line may be, whatever the format: blank, a rule, a comment, a title, or text with a name in front.
+//! What any line may be, whatever the format: blank, a rule, a comment, or text with a name or a number in front.
 
 use super::names::Name;
 use super::options::{InputFormat, Options};
 use super::source::WINDOW;
-use super::words::{PADDING, bare, pattern};
+use super::title::holds_data;
+use super::words::{DECORATION, PADDING, bare, pattern};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Line {
@@ -27,25 +28,26 @@ pub struct Lead {
 
 impl Line {
     pub fn of(options: &Options, text: &str) -> Line {
-        let is_border = |c: &char| PADDING.contains(c) || matches!(c, '|' | '+' | ':' | '─'..='╿');
-        let mut marks = text.chars().filter(|c| !is_border(c));
-        // The end of a long line is out of sight.
-        match marks.next().or((text.len() >= WINDOW).then_some('?')) {
-            None if text.trim_start_matches(' ').is_empty() => Line::Blank,
-            None => Line::Rule,
-            Some(first)
-                if "-_=*~#".contains(first) && marks.all(|c| c == first) && (3..WINDOW).contains(&text.len()) =>
-            {
-                Line::Rule
-            }
-            Some(_) if is_comment(options, text.trim_start_matches([' ', '\t', '"'])) => Line::Comment,
-            Some(_) => match named(text).or_else(|| numbered(text)).unwrap_or_default() {
-                Lead { name: Some(Name::Remark), length, .. } if !holds_data(&text[length..]) => Line::Comment,
-                Lead { name: Some(Name::Remark), .. } => Line::Text(Lead::default()),
-                lead => Line::Text(lead),
-            },
+        if text.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+            return Line::Text(numbered(text).unwrap_or_default());
+        }
+        // A line whose end is out of sight may yet have data.
+        if text.len() < WINDOW && is_rule(text) {
+            return if text.bytes().all(|byte| byte == b' ') { Line::Blank } else { Line::Rule };
+        } else if is_comment(options, text.trim_start_matches([' ', '\t', '"'])) {
+            return Line::Comment;
+        }
+        match named(text).or_else(|| numbered(text)).unwrap_or_default() {
+            Lead { name: Some(Name::Remark), length, .. } if !holds_data(&text[length..]) => Line::Comment,
+            Lead { name: Some(Name::Remark), .. } => Line::Text(Lead::default()),
+            lead => Line::Text(lead),
         }
     }
+}
+
+fn is_rule(text: &str) -> bool {
+    let mut marks = text.chars().filter(|c| !PADDING.contains(c) && !matches!(c, '|' | '+' | ':' | '─'..='╿'));
+    marks.next().is_none_or(|first| "-_=*~#".contains(first) && marks.all(|c| c == first) && text.len() > 2)
 }
 
 fn is_comment(options: &Options, text: &str) -> bool {
@@ -57,70 +59,47 @@ fn is_comment(options: &Options, text: &str) -> bool {
     // A `#` may also be a blocked square, number a solution, or start a spreadsheet's failed cell, such as `#N/A`.
     let is_row = options.picked.is_none_or(|format| format == InputFormat::Grid)
         && rest.chars().all(|c| options.mark(c).is_some() || PADDING.contains(&c) || c == '|');
-    if is_row {
-        rest.is_empty() || rest.starts_with(" --")
-    } else {
-        !pattern!(r"^(N/A|[A-Z/0]+[!?]|[,;]|\d+[.):] .)").is_match(rest)
-    }
+    let is_data = || pattern!(r"^(N/A|[A-Z/0]+[!?]|[,;]|\d+[.):] .)").is_match(rest);
+    if is_row { rest.is_empty() || rest.starts_with(" --") } else { !is_data() }
 }
 
 fn named(text: &str) -> Option<Lead> {
-    // Most lines are data, and need not meet the pattern. Of single letters, only `n` is a name without a sign.
-    let is_word = |pair: &[u8]| pair.iter().all(u8::is_ascii_alphabetic);
-    if !text.contains([':', '=', 'n', 'N']) && !text.as_bytes().windows(2).take(100).any(is_word) {
+    let start = text.trim_start_matches(DECORATION).trim_start_matches("letting ");
+    let after = start.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ' || c == '_');
+    let words = &start[..start.len() - after.len()];
+    // `Queen at` and `n be` need no sign. A lone letter does, or it is a mark or a file; only `n 8` is a size.
+    let verb = [" be ", " at ", " on "].iter().find_map(|verb| words.find(verb));
+    let word = words[..verb.or(words.strip_suffix(" be").map(str::len)).unwrap_or(words.len())].trim_end();
+    let has_verb = word.len() < words.trim_end().len();
+    let is_size = word.eq_ignore_ascii_case("n") && start[1..].starts_with(PADDING);
+    if word.trim_matches([' ', '_']).len() < 2 && !(has_verb || is_size || after.starts_with([':', '='])) {
         return None;
     }
-    let lead = pattern!(
-        r#"(?ix) ^ [\s"*=~,;-]* (letting\s+)? (?<name> [a-z] [a-z_\ ]{0,30}? )
-           (?<number> [\ \#]* \d+ (\ of\ \d+)? )? [\ "]*
-           ( (?<sign> [:=] | \b(be|at|on)\b ) \s* | [\s"*=~,;-]* $ | (?<cell> [,;\t] ) )"#
-    );
-    let parts = lead.captures(text)?;
-    let sign = parts.name("sign").map(|sign| sign.as_str());
-    let is_letter = parts["name"].len() == 1;
-    let length = parts[0].len();
-    let lead = |name| Lead { name: Some(name), is_heading: bare(&text[length..]).is_empty(), length, is_label: false };
-    match (Name::of(&parts["name"])?, parts.name("number")) {
-        (name, Some(number)) if name.is_setting() && number.as_str().starts_with(' ') => {
-            Some(Lead { length: number.start(), is_heading: false, ..lead(name) })
-        }
-        (name, None) if name.is_setting() => Some(lead(name)),
-        (Name::Variable, None) => text[length..].starts_with('[').then(|| lead(Name::Variable)),
-        (name, _) if sign.is_none() && (is_letter || name == Name::Remark || parts.name("cell").is_some()) => None,
-        (Name::Answer, Some(_)) => Some(Lead { name: None, is_label: true, ..lead(Name::Answer) }),
-        (Name::Queen, Some(_)) if !is_letter => Some(lead(Name::Queen)),
-        (Name::LooseBlocks, None) if sign != Some(":") => Some(lead(Name::Blocks)),
-        (name, number) => number.is_none().then(|| lead(name)),
+    let name = Name::of(word)?;
+    // Only an answer or a queen may have a number, as in `Solution #3 of 92`.
+    let ordinal = after.trim_start_matches(['#', ' ']);
+    let is_numbered = matches!(name, Name::Answer | Name::Queen) && ordinal.starts_with(char::is_numeric);
+    let total = ordinal.trim_start_matches(char::is_numeric).trim_start_matches(" of ");
+    let rest = if is_numbered { total.trim_start_matches(char::is_numeric).trim_start() } else { after };
+    let signed = if has_verb { Some(&start[word.len() + 3..]) } else { rest.strip_prefix([':', '=']) };
+    let data = signed.map_or(rest.trim_start_matches(PADDING), str::trim_start);
+    let is_heading = bare(data).trim_matches(DECORATION).is_empty();
+    let lead = Lead { name: Some(name), is_label: false, is_heading, length: text.len() - data.len() };
+    match name {
+        Name::Variable if !data.starts_with('[') => None,
+        _ if signed.is_none() && name.is_setting() => data.starts_with(char::is_numeric).then_some(lead),
+        _ if signed.is_none() && (!is_heading || name == Name::Remark) => None,
+        Name::Answer if is_numbered => Some(Lead { name: None, is_label: true, ..lead }),
+        Name::LooseBlocks if has_verb || rest.starts_with('=') => Some(Lead { name: Some(Name::Blocks), ..lead }),
+        _ => Some(lead),
     }
 }
 
-/// `3.`, `3)` or `3:` before a solution, or the `[1]` that R prints. `3: 1` is a square, and `3. 1. 0.` a list.
+/// `3.`, `3)` or `#3:` before a solution, or the `[1]` that R prints. `3: 1` is a square, and `3. 1. 0.` a list.
 fn numbered(text: &str) -> Option<Lead> {
-    let digits = text.trim_start().trim_start_matches(|c: char| c.is_ascii_digit() || c == '[' || c == '#');
-    digits.strip_prefix(['.', ')', ':', ']'])?.strip_prefix([' ', '\t'])?;
-    let parts = pattern!(r"^\s*(#?\d+[.):]|\[1\])\s+(?<data>(\d+[ ,\t]+){2}\d|[\[(]\d+[, ]|[a-z]\d)").captures(text)?;
-    Some(Lead { length: parts.name("data")?.start(), ..Lead::default() })
-}
-
-/// Whether words hold anything that a format could have: two numbers in a row, a square, a list or a fact.
-fn holds_data(text: &str) -> bool {
-    let undated =
-        pattern!(r"\d+[-/.]\d+[-/.]\d+T?|\d+:\d\d(:\d\d)?|[A-Z][a-z]+ \d+, \d{4}").replace_all(text, " date ");
-    pattern!(r#"(?i)\d[\s,;|/:"']+\d|\b[a-z]{1,2}[1-9]\d*\b|([a-z]\d+){2}|[\[{]|\w\(\d"#).is_match(&undated)
-}
-
-/// The name in a line such as `rocks = 3`, which gives a word or two a number, a square or a list.
-pub fn name_of_value(text: &str) -> Option<&str> {
-    let statement =
-        pattern!(r"(?i)^\s*(letting )?(?<name>[a-z]\w*( \w+)?)\s*([:=]| be )\s*([\[({]|[a-z]?\d+\b($|[^-/:]))");
-    Some(statement.captures(text)?.name("name")?.as_str())
-}
-
-/// Whether a line is plain words. No line of any format is, even with one character damaged: it then holds data, or
-/// has no word, or is laid out like the header of a table.
-pub fn is_title(text: &str) -> bool {
-    let text = text.trim_matches(|c: char| PADDING.contains(&c) || "*=~-".contains(c));
-    let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
-    text.split(|c: char| !c.is_alphanumeric()).any(is_word)
-        && !(holds_data(text) || name_of_value(text).is_some() || pattern!(r"  |\t|[,;]\S").is_match(text))
+    let start = text.trim_start().trim_start_matches(['#', '[']);
+    // This spares nearly all lines the pattern.
+    start.strip_prefix(char::is_numeric)?.trim_start_matches(char::is_numeric).strip_prefix(['.', ')', ':', ']'])?;
+    let number = pattern!(r"^\s*(#?\d+[.):]|\[1\])\s+(?<data>(\d+[ ,\t]+){2}\d|[\[(]\d+[, ]|[a-z]\d)");
+    Some(Lead { length: number.captures(text)?.name("data")?.start(), ..Lead::default() })
 }

@@ -1,7 +1,8 @@
 //! Cuts a stream into the texts of its boards. Each is then read like a single board, so a bad one harms no other.
 //!
-//! The first line of data picks the parser, and with it the *framing*: a board is either each piece or each paragraph.
-//! The title, the header and the settings above that line are the *lead*, which is read before every board.
+//! The first line of data picks the format, and with it the *framing*: a board is either each piece or each paragraph.
+//! The title and the header above that line hold for all boards. So do the settings there, which are the *lead*: it is
+//! read before every board.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
@@ -12,12 +13,14 @@ use smallvec::SmallVec;
 
 use super::board::{self, Reading};
 use super::detect::{self, Kind};
-use super::fault::{LONGEST_PIECE, fault};
+use super::fault::{LONGEST_PIECE, fault, quoted};
 use super::line::{Lead, Line};
-use super::names::Name;
-use super::options::{InputFormat, Options};
+use super::names::{Name, speaks_of_blocked};
+use super::options::InputFormat::{self, Csplib, Facts, Fen, Grid, Json, Squares};
+use super::options::Options;
 use super::pieces::{Piece, Pieces};
 use super::source::{Decoded, Source, WINDOW, lossy};
+use super::title::Title;
 use super::words::{PADDING, pattern};
 use super::{columns, table};
 use crate::board::Board;
@@ -53,7 +56,7 @@ impl BoardText {
         let lead = self.lead.as_deref().unwrap_or_default();
         let mut source = Source::of(collect(lead.iter().chain(&self.text).copied())?);
         source.line = self.line - lead.iter().filter(|&&byte| byte == b'\n').count() as u64;
-        board::read(Options { first_line: self.line, ..self.options }, &mut source).map_err(|error| match error {
+        board::read(self.options, &mut source).map_err(|error| match error {
             Error::Parse { line, message } => Error::Parse { line: line.max(self.line), message },
             other => other,
         })
@@ -84,16 +87,17 @@ pub struct Boards<R> {
 impl<R: Read> Boards<R> {
     pub(super) fn new(options: Options, input: R) -> Self {
         let cutter = Cutter { options: Options { is_board: true, ..options }, ..Cutter::default() };
-        Boards { source: Source::decode(input), pieces: Pieces::default(), cutter, has_ended: false }
+        Boards { source: Source::decode(input, None), pieces: Pieces::default(), cutter, has_ended: false }
     }
 
     fn advance(&mut self) -> Result<()> {
         let piece = self.pieces.next(&mut self.source, self.cutter.framing != Some(Framing::Paragraphs))?;
         self.has_ended = piece.is_none();
         match piece {
-            Some(piece) => self.cutter.add(piece),
-            None => Ok(self.cutter.end()),
+            Some(piece) => self.cutter.add(piece)?,
+            None => self.cutter.end(),
         }
+        Ok(())
     }
 }
 
@@ -143,22 +147,27 @@ struct Cutter {
 
 impl Cutter {
     fn add(&mut self, piece: Piece) -> Result<()> {
+        // Nearly all pieces of a long input are objects or lists, which need none of the tests.
         if self.framing == Some(Framing::Pieces) && !self.are_sizes && matches!(piece.text[0], b'{' | b'0'..=b'9') {
-            return Ok(self.give(piece));
+            self.give(piece);
+            return Ok(());
         }
         let head = lossy(&piece.text[..WINDOW.min(piece.text.len() - 1)]);
         let line = Line::of(&self.options, &head);
-        if let (None, Line::Text(lead)) = (self.framing, line)
-            && !self.read_top(piece.line, &head, lead)
-        {
+        if self.framing.is_none() && !self.read_top(piece.line, &head, line) {
             return Ok(());
         }
+        // Empty cells divide boards, unless that is how these write their open squares or their gaps.
         let is_empty = head.trim_matches(PADDING).is_empty();
-        let is_row = self.options.picked.is_none_or(|format| format == InputFormat::Grid)
-            && (self.has_empty_cells || !is_empty || self.framing.is_none());
+        let may_be_row =
+            self.framing.is_none() || self.options.picked == Some(Grid) && (self.has_empty_cells || !is_empty);
         let mut refuse = |message| self.ready.push_back(fault(piece.line, message));
         match (self.framing, line) {
-            (_, Line::Blank | Line::Text(Lead { is_label: true, is_heading: true, .. })) => self.end_paragraph(),
+            (_, Line::Blank) => self.end_paragraph(),
+            (_, Line::Text(Lead { is_label: true, is_heading: true, .. })) => {
+                self.end_paragraph();
+                self.has_name = true;
+            }
             (Some(Framing::Pieces), Line::Text(Lead { name: Some(name), .. })) if name.is_setting() => {
                 return fault(piece.line, "where each line is a board, a size or a base stands once, above them all");
             }
@@ -171,8 +180,8 @@ impl Cutter {
             (Some(Framing::Pieces), Line::Rule) if columns::is_list(&head) => self.give(piece),
             (Some(Framing::Pieces), Line::Text(_)) => self.give(piece),
             (Some(Framing::Pieces), _) => {}
-            (_, Line::Rule) if !is_row => self.end_paragraph(),
-            _ => return self.keep(piece, line),
+            (_, Line::Rule) if !may_be_row => self.end_paragraph(),
+            _ => self.keep(piece, line)?,
         }
         Ok(())
     }
@@ -194,45 +203,49 @@ impl Cutter {
     }
 
     /// Looks at a line while no format is picked, and tells whether it has still to be framed.
-    fn read_top(&mut self, line: u64, head: &str, lead: Lead) -> bool {
-        let text = &head[lead.length..];
-        let format = match detect::kind(&self.options, text, Some("")) {
-            _ if lead.name == Some(Name::Size) && mem::replace(&mut self.has_size, true) => {
-                self.start_without_format();
-                return true;
-            }
-            _ if lead.is_heading || lead.name.is_some_and(Name::is_setting) => return true,
-            _ if text.trim() == "[]" => return false,
-            Kind::Title if self.lead.is_none() && !self.has_text => {
-                self.lead = Some(format!("{head}\n").into_bytes().into());
-                return false;
-            }
-            Kind::Header(_) => return true,
-            Kind::Data(format) => Some(format),
-            Kind::Lone(_) => None,
-            // Such a line gets the error of a board, and the next picks the format.
-            Kind::Title | Kind::Unknown => {
-                self.give(Piece { line, text: format!("{head}\n").into() });
-                return false;
-            }
+    fn read_top(&mut self, at: u64, head: &str, line: Line) -> bool {
+        let Line::Text(lead) = line else {
+            self.options.has_blocked_remark |= speaks_of_blocked(head);
+            return line != Line::Comment || self.paragraph.is_some();
         };
+        let text = &head[lead.length..];
+        match detect::kind(&self.options, text, Some("")) {
+            _ if lead.name == Some(Name::Size) && mem::replace(&mut self.has_size, true) => self.start_without_format(),
+            _ if lead.is_heading || lead.name.is_some_and(Name::is_setting) => {}
+            _ if text.trim() == "[]" => return false,
+            Kind::Data(format) => self.start(Some(format), lead, text),
+            Kind::Lone(_) => self.start(None, lead, text),
+            kind => {
+                match kind {
+                    Kind::Header(header) if !header.is_numbers => self.options.header = Some(header),
+                    Kind::Title if self.options.title.is_none() && !self.has_size => {
+                        self.options.title = Some(Title::new(at, head))
+                    }
+                    // Such a line gets its own error, and the next picks the format.
+                    _ => self.ready.push_back(fault(
+                        at,
+                        format!("{} is no board, or could be a header: start a remark with `#`", quoted(head)),
+                    )),
+                }
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Sets the framing by the first line of data, which has this format or else is a lone size.
+    fn start(&mut self, format: Option<InputFormat>, lead: Lead, text: &str) {
         self.options.picked = format;
         self.are_sizes = format.is_none();
         self.has_empty_cells =
-            pattern!(r"^[,;\t]|[,;\t]{2}").is_match(text) && !pattern!("[-.0].*[-.0]").is_match(text);
-        // Under a name, or in one paragraph with a size, squares may be only a part of their board.
+            pattern!(r"^[,;\t]|[,;\t]{2}").is_match(text) && text.matches(['-', '.', '0']).count() < 2;
+        // Under a name, a label or a header, or in one paragraph with a size, squares may be only a part of their board.
         let is_part = (self.has_name || lead.name.is_some()) && !text.starts_with('{') || table::is_header(text, false);
-        let is_paragraph = match format {
-            Some(InputFormat::Grid | InputFormat::Facts) => true,
-            Some(InputFormat::Squares | InputFormat::Json | InputFormat::Csplib) => is_part,
-            _ => false,
-        };
+        let is_paragraph =
+            matches!(format, Some(Grid | Facts)) || matches!(format, Some(Squares | Json | Csplib)) && is_part;
         self.framing = Some(if is_paragraph { Framing::Paragraphs } else { Framing::Pieces });
         let above = self.settings.take().into_iter().chain(self.paragraph.take_if(|_| !is_paragraph));
-        let lead: Vec<u8> =
-            self.lead.iter().flat_map(|title| title.to_vec()).chain(above.flat_map(|piece| piece.text)).collect();
-        self.lead = (!lead.is_empty()).then(|| lead.into());
-        true
+        self.lead = Some(above.flat_map(|piece| piece.text).collect()).filter(|lead: &Arc<[u8]>| !lead.is_empty());
     }
 
     /// The top has shown no data, so each size is that of an empty board.
@@ -246,7 +259,10 @@ impl Cutter {
             BoardText { options: self.options, lead: self.lead.clone(), text: SmallVec::from_vec(text), line };
         text.text.shrink_to_fit();
         // The first board that shows a base sets it for all later ones. Until then, each is also read here.
-        let has_numbers = !self.are_sizes && !matches!(self.options.picked, Some(InputFormat::Grid | InputFormat::Fen));
+        let has_numbers = match self.options.picked {
+            Some(Json) => text.text.contains(&b','),
+            picked => !self.are_sizes && !matches!(picked, Some(Grid | Fen)),
+        };
         if has_numbers && self.options.base.or(self.options.earlier_base).is_none() {
             self.options.earlier_base = text.reading().ok().and_then(|reading| reading.base);
         }
@@ -271,9 +287,8 @@ impl Cutter {
     fn end(&mut self) {
         if self.framing.is_none() {
             self.start_without_format();
-            // Words without a board get the error of a single board.
-            if self.lead.is_some() && self.paragraph.is_none() && self.ready.is_empty() {
-                self.give(Piece { line: 1, text: Vec::new() });
+            if let Some(title) = self.options.title.filter(|_| !self.has_size && self.paragraph.is_none()) {
+                self.ready.push_back(fault(title.line, "the input holds no board, only a title"));
             }
         }
         self.end_paragraph();

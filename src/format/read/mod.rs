@@ -4,14 +4,14 @@
 //! | stage | what it makes |
 //! | --- | --- |
 //! | `source`, `scan`, `bulk` | decoded text, and long lists of plain numbers |
-//! | `line`, `names`, `words` | what any line may be: a comment, a title, or a name before data |
+//! | `line`, `title`, `names`, `words` | what any line may be: a comment, a title, or a name before data |
 //! | `detect` | the choice of the parser |
 //! | `json` with `value`, `grid` with `row`, `columns`, `squares`, `table`, `facts`, `fen`, `sat` | the data of one format |
-//! | `entries` | all of that in the order of the text, as *entries* |
-//! | `board`, `placements` | one board from all entries, or a placement of queens from each; `draft` settles the base |
+//! | `entries`, `parser`, `joiner` | all of that in the order of the text, as *entries* |
+//! | `board` with `draft`, `placements` with `doubt` | one board from all entries, or a placement of queens from each |
 //!
-//! For a text with many boards, `many` first cuts it into the text of each. `extract` is no parser: it finds patterns
-//! in other programs' printouts.
+//! For a text with many boards, `pieces` and `many` first cut it into the text of each. `extract` is no parser: it
+//! finds patterns in other programs' printouts.
 
 mod arguments;
 mod board;
@@ -42,6 +42,7 @@ mod scan;
 mod source;
 mod squares;
 mod table;
+mod title;
 mod value;
 mod words;
 
@@ -145,7 +146,7 @@ impl Reader {
     /// # Errors
     /// As [`board`](Self::board).
     pub fn reading(&self, input: impl Read) -> Result<Reading> {
-        board::read(self.0, &mut Source::decode(input))
+        board::read(self.0, &mut Source::decode(input, None))
     }
 
     /// Cuts a text of many boards into the text of each: JSON Lines, a JSON array, grids between blank lines, or a list
@@ -164,7 +165,7 @@ impl Reader {
     ///
     /// The iterator ends after its first error. Text without any placement is an [`Error::Parse`](crate::Error::Parse).
     pub fn placements<R: Read>(&self, input: R) -> Placements<R> {
-        Placements::new(self.0, input)
+        Placements::new(self.0, input, None)
     }
 
     /// The same as [`placements`](Self::placements), but a very long list of columns is read on this many threads, or
@@ -174,7 +175,7 @@ impl Reader {
     /// [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
     pub fn placements_in(&self, file: File, threads: Option<usize>) -> Result<Placements<File>> {
         let bulk = Bulk::new(&file, Workers::new(threads)?);
-        Ok(self.placements(file).with(bulk))
+        Ok(Placements::new(self.0, file, bulk))
     }
 
     fn mark(mut self, meaning: Mark, mark: char) -> Self {

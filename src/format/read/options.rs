@@ -1,5 +1,7 @@
-//! The caller's settings for the reader, and the usual meanings of the marks in a grid.
+//! How a text is to be read: what the caller has set, and what the top of the text has shown.
 
+use super::columns::Ruler;
+use super::title::Title;
 use crate::board::square::Base;
 use crate::error::Error;
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
@@ -70,9 +72,12 @@ pub struct Options {
     pub first_diagonals: Option<usize>,
     /// Whether the text is a board. Its squares may then be queens or blocked, where a solution has only queens.
     pub is_board: bool,
-    /// The format that the first line of data has picked. Among many boards, it holds from this one's first line.
+    /// The format that the first line of data has picked, and the title and the header above that line.
     pub picked: Option<InputFormat>,
-    pub first_line: u64,
+    pub title: Option<Title>,
+    pub header: Option<Ruler>,
+    /// Whether a comment has spoken of blocked squares.
+    pub has_blocked_remark: bool,
     /// The base that an earlier board or solution of the same input has shown.
     pub earlier_base: Option<Base>,
 }
@@ -85,8 +90,10 @@ impl Options {
         exact.or_else(loose).map(|at| [Mark::Queen, Mark::Blocked, Mark::Open][at])
     }
 
+    #[inline]
     pub fn mark(&self, c: char) -> Option<Mark> {
-        self.own_mark(c).or(match c {
+        let own = if self.marks == [None; 3] { None } else { self.own_mark(c) };
+        own.or(match c {
             'Q' | 'q' | 'G' | 'g' | '1' | '♛' | '♕' | '👑' => Some(Mark::Queen),
             '#' | '×' => Some(Mark::Blocked),
             ' ' | '0' | '.' | '·' | '⋅' | '∙' | '-' | '_' | '□' | '⬜' | '▢' => Some(Mark::Open),

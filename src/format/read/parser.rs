@@ -3,13 +3,14 @@
 use super::columns::{self, Ruler};
 use super::entry::{Entry, Item};
 use super::joiner::{Joiner, Part};
-use super::line::is_title;
 use super::names::Name;
-use super::options::{InputFormat, Options};
+use super::options::InputFormat::{self, Auto, Columns, Csplib, Facts, Fen, Grid, Json, Sat, Squares};
+use super::options::Options;
 use super::sat::{self, Answer, Said};
 use super::scan::Layout;
 use super::source::Text;
 use super::table::{self, Table};
+use super::title::is_title;
 use super::{facts, fen, json, row, squares, value};
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
@@ -17,8 +18,6 @@ use crate::runtime::memory::push;
 #[derive(Default)]
 pub struct Parser {
     pub joiner: Joiner,
-    /// The header above lists of columns, and that of a table of squares.
-    pub header: Option<Ruler>,
     pub table: Option<Table>,
     /// The highest number that a fact gives to a row.
     pub highest_index: Option<u32>,
@@ -43,47 +42,35 @@ impl Parser {
         let line = source.line;
         let promise = self.promise.take();
         let is_first = !std::mem::replace(&mut self.has_data, true);
-        let item = match format {
+        let is_list = || text.starts_with(char::is_numeric) || columns::is_list(text);
+        // An element of an array of boards may be a string.
+        let is_value = || value::starts_with_bracket(text.trim_start()) || text.starts_with('"');
+        let item = match (format, &mut self.table) {
             _ if self.are_lists_upright => None,
-            InputFormat::Columns if columns::is_list(text) => {
-                Some(Item::Columns(columns::read(source, options.is_board, self.header)?))
-            }
-            _ if self.header.is_some() => None,
-            InputFormat::Csplib if name.is_none() => None,
-            // An element of an array of boards may be a string.
-            InputFormat::Json | InputFormat::Csplib
-                if value::starts_with_bracket(text.trim_start()) || text.starts_with('"') =>
-            {
+            (Columns, _) if is_list() => Some(Item::Columns(columns::read(source, options.is_board, options.header)?)),
+            _ if options.header.is_some() || format == Csplib && name.is_none() => None,
+            (Json | Csplib, _) if is_value() => {
                 self.joiner.close(options)?;
                 json::add(options, line, name, value::read(source, 0)?, &mut self.joiner.ready)?;
                 return source.end_statement().map(|()| true);
             }
-            InputFormat::Grid => return self.read_row(options, source, name),
-            InputFormat::Squares if table::is_header(text, is_first && !options.is_board) => {
-                self.table = Some(Table::new(line, &source.rest_of_line()?)?);
+            (Grid, _) => return self.read_row(options, source, name),
+            (Squares, table) if table::is_header(text, is_first && !options.is_board) => {
+                *table = Some(Table::new(line, &source.rest_of_line()?)?);
                 return self.joiner.close(options).map(|()| true);
             }
-            InputFormat::Squares => match &mut self.table {
-                Some(table) => {
-                    return self.joiner.add(options, table.row(line, name, &source.rest_of_line()?)?).map(|()| true);
-                }
-                None => squares::parse(line, &source.rest_of_line()?)?.map(Item::Squares),
-            },
+            (Squares, Some(table)) => {
+                return self.joiner.add(options, table.row(line, name, &source.rest_of_line()?)?).map(|()| true);
+            }
             // `extract` writes pairs among its lists of columns, where a placement is no such list.
-            InputFormat::Columns if text.starts_with('(') && !options.is_board => {
-                squares::parse(line, &source.rest_of_line()?)?.map(Item::Squares)
-            }
-            InputFormat::Facts => {
-                let entries = facts::parse(line, &source.rest_of_line()?, &mut self.highest_index)?;
-                let is_read = entries.is_some();
-                return entries
-                    .into_iter()
-                    .flatten()
-                    .try_for_each(|entry| self.joiner.add(options, entry))
-                    .map(|()| is_read);
-            }
-            InputFormat::Fen => fen::parse(line, &source.rest_of_line()?)?.map(Item::Grid),
-            InputFormat::Sat if name.is_none() => return self.read_answer(options, source, text, promise),
+            (Columns, _) if options.is_board || !text.starts_with('(') => None,
+            (Squares | Columns, _) => squares::parse(line, &source.rest_of_line()?)?.map(Item::Squares),
+            (Facts, _) => match facts::parse(line, &source.rest_of_line()?, &mut self.highest_index)? {
+                Some(all) => return all.into_iter().try_for_each(|it| self.joiner.add(options, it)).map(|()| true),
+                None => None,
+            },
+            (Fen, _) => fen::parse(line, &source.rest_of_line()?)?.map(Item::Grid),
+            (Sat, _) if name.is_none() => return self.read_answer(options, source, text, promise),
             _ => None,
         };
         item.map_or(Ok(false), |item| self.joiner.add(options, Entry { line, name, item }).map(|()| true))
@@ -103,9 +90,8 @@ impl Parser {
         if numbers.len() == 1 {
             return Ok(true);
         }
-        let is_list = |format| matches!(format, InputFormat::Auto | InputFormat::Columns);
-        self.are_lists_upright =
-            !self.has_data && is_list(options.format) && is_list(*options.picked.get_or_insert(InputFormat::Columns));
+        let may_be_list = matches!(options.format, Auto | Columns) && !self.has_data;
+        self.are_lists_upright = may_be_list && *options.picked.get_or_insert(Columns) == Columns;
         self.promise = None;
         source.read_numbers(Layout::Column, numbers).map(|_| self.are_lists_upright)
     }
@@ -114,9 +100,11 @@ impl Parser {
         let line = source.line;
         let text = source.rest_of_line()?;
         let rows = &mut self.joiner.open(options, line, name, Part::Row)?.rows;
-        match Ruler::of(&text).filter(|ruler| rows.ruler.is_none_or(|width| width == ruler.width)) {
+        let cells = row::parse(options, &text)?;
+        let ruler = if cells.iter().all(|&cell| options.mark(cell).is_some()) { None } else { Ruler::of(&text) };
+        match ruler.filter(|ruler| rows.ruler.is_none_or(|width| width == ruler.width)) {
             Some(ruler) => rows.ruler = Some(ruler.width),
-            None => match rows.add(options, line, &row::parse(options, &text)?) {
+            None => match rows.add(options, line, &cells) {
                 Err(_) if text.contains(' ') && is_title(&text) => return Ok(false),
                 added => added?,
             },
@@ -136,11 +124,10 @@ impl Parser {
                 let grid = &mut self.joiner.open(options, line, None, Part::Values)?.rows.grid;
                 let n = options.model_size.or(options.size).filter(|_| !options.is_board);
                 grid.n = n.ok_or_else(|| Fault::plain(ErrorKind::VariablesWithoutBoard).at_line(line))?;
-                return if sat::read_values(source, grid)? {
-                    self.joiner.close(options).map(|()| true)
-                } else {
-                    Ok(true)
-                };
+                if sat::read_values(source, grid)? {
+                    self.joiner.close(options)?;
+                }
+                return Ok(true);
             }
         }
         source.rest_of_line().map(|_| true)

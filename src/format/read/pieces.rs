@@ -30,7 +30,7 @@ enum Place {
 #[derive(Default)]
 pub struct Pieces {
     /// The piece so far.
-    pub text: Vec<u8>,
+    text: Vec<u8>,
     line: u64,
     place: Place,
     is_in_array: bool,

@@ -16,7 +16,7 @@ use super::fault::fault;
 use super::names::Name;
 use super::options::{InputFormat, Options};
 use super::source::{Decoded, Source, Text};
-use super::words::pattern;
+use super::title::Title;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
@@ -102,14 +102,9 @@ impl<R: Read> Iterator for Placements<R> {
 }
 
 impl<R: Read> Placements<R> {
-    pub(super) fn new(options: Options, input: R) -> Self {
+    pub(super) fn new(options: Options, input: R, bulk: Option<Bulk>) -> Self {
         let state = State { entries: Entries::new(options), ..State::default() };
-        Placements { source: Source::decode(input), state, finished: false }
-    }
-
-    pub(super) fn with(mut self, bulk: Option<Bulk>) -> Self {
-        self.source.bulk = bulk;
-        self
+        Placements { source: Source::decode(input, bulk), state, finished: false }
     }
 
     /// The lines that have been passed over so far: a title, comments, and reports that there is no solution.
@@ -129,10 +124,7 @@ impl<R: Read> Placements<R> {
             Err(_) => doubt::of_squares(&wrong.squares),
         };
         if let Some(doubt) = doubt.filter(|_| self.state.is_unsized) {
-            return fault(
-                wrong.line,
-                format!("{doubt}: write `n = ` and the size above them, if they are one placement"),
-            );
+            return fault(wrong.line, format!("{doubt}: if they are one placement, write `n = ` and its size above"));
         }
         let mut queens = wrong.queens;
         while queens < READ_ON
@@ -149,7 +141,7 @@ impl State {
         while let Some(Entry { line, name, item }) = self.entries.next(source)? {
             let is_answer = !name.is_some_and(Name::is_constraint);
             let size = self.draft.size.or(self.size);
-            let is_first = !self.has_placement && self.no_solution.is_none() && self.entries.title.is_none();
+            let is_first = !self.has_placement && self.no_solution.is_none() && self.entries.options.title.is_none();
             let placement = match item {
                 // Anywhere else, a lone 0 or 1 is more likely a count than the solution of one square.
                 Item::Lone(column)
@@ -159,7 +151,7 @@ impl State {
                     self.of_columns(line, vec![column], None)?
                 }
                 Item::Columns(columns) if is_answer => {
-                    self.is_unsized = name != Some(Name::Columns) && !columns.contains(&GAP);
+                    self.is_unsized = name != Some(Name::Columns);
                     self.of_columns(line, columns, source.bulk.as_ref())?
                 }
                 Item::Grid(grid) if is_answer => {
@@ -240,6 +232,7 @@ impl State {
             return Err(Fault::plain(ErrorKind::ZeroFromBaseOne).at_line(line));
         }
         if most == GAP {
+            self.is_unsized = false;
             let queens = (0..).zip(columns).filter(|&(_, column)| column != GAP);
             let queens = collect(queens.map(|(row, column)| Square::new(row, column - base as u32)))?;
             return Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() });
@@ -251,14 +244,12 @@ impl State {
     }
 
     fn of_squares(&mut self, line: u64, size: Option<u32>, squares: Vec<RawSquare>) -> Result<Placement> {
-        let Entries { options, title, .. } = &self.entries;
+        let options = &self.entries.options;
         let ranks = squares.iter().filter(|raw| raw.is_chess).map(|raw| raw.numbers[0]);
         let n = size.or(options.size).or(options.model_size).unwrap_or(ranks.fold(squares.len() as u32, u32::max));
         let has_pairs = squares.iter().any(|raw| !raw.is_chess);
-        if let Some((line, _)) =
-            title.as_ref().filter(|(_, title)| has_pairs && pattern!("(?i)row|col").is_match(title))
-        {
-            return fault(*line, "this title may say which number of a pair is the row: write the header `row,col`");
+        if let Some(Title { line, .. }) = options.title.filter(|title| has_pairs && title.speaks_of_axes) {
+            return fault(line, "this title may say which number of a pair is the row: write the header `row,col`");
         } else if n == 0 {
             return fault(line, "this list has no queen, so there is nothing to check");
         }
@@ -287,12 +278,9 @@ impl State {
             placement.columns = Err(Violation::WrongSize { rows: n.into(), n: size });
         }
         if let (Ok(columns), Some(board)) = (&placement.columns, &self.board) {
-            let blocked = (0..)
-                .zip(columns)
-                .map(|(row, &column)| Square::new(row, column))
-                .find(|at| board.is_blocked(at.row, at.column));
+            let blocked = (0..).zip(columns.iter().copied()).find(|&(row, column)| board.is_blocked(row, column));
             let missing = board.queens().find(|queen| columns[queen.row as usize] != queen.column);
-            let violation = blocked.map(Violation::Blocked).or(missing.map(Violation::MissingGiven));
+            let violation = blocked.map(|at| Violation::Blocked(at.into())).or(missing.map(Violation::MissingGiven));
             placement.blocked += board.blocked().len() as u64;
             placement.columns = violation.map_or(placement.columns, Err);
         }

@@ -27,6 +27,12 @@ pub fn cell(text: &str) -> char {
 }
 
 pub fn parse(options: &Options, text: &str) -> Result<Vec<char>> {
+    // This is the same as the rest, but much quicker, for a row of single marks with one space or none between them.
+    let is_plain = |byte: &u8| matches!(byte, b'.' | b'Q' | b'G' | b'#' | b'0' | b'1');
+    let step = 1 + usize::from(text.as_bytes().get(1) == Some(&b' '));
+    if text.as_bytes().chunks(step).all(|cell| is_plain(&cell[0]) && cell.get(1).is_none_or(|&space| space == b' ')) {
+        return Ok(text.bytes().step_by(step).map(char::from).collect());
+    }
     let is_dropped = |c: char| matches!(c, '"' | '\'' | '[' | ']' | '(' | ')' | '\u{fe0f}');
     let is_bar = |c: char| matches!(c, '│' | '┃' | '║');
     if text.contains(|c| is_dropped(c) || is_bar(c)) {

@@ -52,6 +52,16 @@ pub fn plain_number(text: &[u8], mut at: usize, layout: Layout) -> Option<(u32, 
     }
     let first = at;
     let mut number = 0u64;
+    // Up to eight digits are converted at once, in the bytes of one word (SIMD within a register).
+    if let Some(bytes) = text[at..].first_chunk() {
+        let word = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
+        let others = (word | word.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+        let digits = others.trailing_zeros() / 8;
+        let pairs = word.unbounded_shl(64 - 8 * digits).wrapping_mul(1 + (10 << 8)) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let fours = pairs.wrapping_mul(1 + (100 << 16)) >> 16 & 0x0000_ffff_0000_ffff;
+        number = fours.wrapping_mul(1 + (10_000 << 32)) >> 32;
+        at += digits as usize;
+    }
     while byte(at).is_ascii_digit() {
         number = number.wrapping_mul(10).wrapping_add(u64::from(byte(at) - b'0'));
         at += 1;

@@ -43,18 +43,10 @@ pub struct Source<R: ?Sized> {
 }
 
 impl<R: Read> Decoded<R> {
-    pub fn decode(input: R) -> Self {
+    pub fn decode(input: R, bulk: Option<Bulk>) -> Self {
         let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Source {
-            buffer: vec![0; BUFFER + 1],
-            start: 0,
-            end: 0,
-            finished: false,
-            admitted: 0,
-            bulk: None,
-            line: 1,
-            input,
-        }
+        let buffer = vec![0; BUFFER + 1];
+        Source { buffer, start: 0, end: 0, finished: false, admitted: 0, bulk, line: 1, input }
     }
 }
 
@@ -195,10 +187,15 @@ impl Text<'_> {
     }
 
     /// Passes the rest of the line and its end, and returns that rest.
-    pub fn rest_of_line(&mut self) -> Result<String> {
+    pub fn rest_of_line(&mut self) -> Result<Cow<'_, str>> {
+        if let Some(length) = memchr::memchr(b'\n', self.window()?) {
+            self.line += 1;
+            self.start += length + 1;
+            return Ok(lossy(&self.buffer[self.start - length - 1..][..length]));
+        }
         let text = self.until(|window| memchr::memchr(b'\n', window))?;
         self.skip(self.buffered().len().min(1));
-        Ok(text)
+        Ok(text.into())
     }
 
     /// Passes what ends a statement or a value. Another may follow on the same line.

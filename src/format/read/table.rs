@@ -46,7 +46,10 @@ fn columns(text: &str) -> Vec<Result<Column, &str>> {
 /// Whether a line has one head for the rows and one for the columns, and is no sentence. A header without letters, such
 /// as `,0`, could be a damaged square, so it is taken only where `may_be_numbers`.
 pub fn is_header(text: &str, may_be_numbers: bool) -> bool {
-    let columns = if may_be_numbers || text.contains(char::is_alphabetic) { columns(text) } else { Vec::new() };
+    if !may_be_numbers && !text.contains(char::is_alphabetic) {
+        return false;
+    }
+    let columns = columns(text);
     let has_one = |axis| columns.iter().filter(|&&column| column == Ok(Column::Axis(axis))).count() == 1;
     let is_prose = (delimiter(text).is_none() || text.contains(", ")) && columns.iter().any(Result::is_err);
     has_one(Axis::Row) && has_one(Axis::Column) && !is_prose

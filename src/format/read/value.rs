@@ -141,13 +141,17 @@ fn bracketed(source: &mut Text, closer: u8, depth: usize, mut all: Value) -> Res
                 source.skip(1);
                 push(fields, (line, key, read(source, depth + 1)?))?;
             }
-            (_, list) => match (plain_pair(source.window()?), list) {
-                (Some((numbers, length)), Value::Squares(squares)) => {
-                    push(squares, RawSquare::pair(line, numbers))?;
+            // A large board is little but plain pairs, so they skip the grammar.
+            (_, Value::Squares(squares)) if plain_pair(source.window()?).is_some() => {
+                while let Some((numbers, length)) = plain_pair(source.window()?) {
+                    push(squares, RawSquare::pair(source.line, numbers))?;
                     source.skip(length);
+                    if source.buffered().starts_with(b",[") {
+                        source.skip(1);
+                    }
                 }
-                (_, list) => add(list, line, read(source, depth + 1)?)?,
-            },
+            }
+            (_, list) => add(list, line, read(source, depth + 1)?)?,
         }
         has_element = !matches!(next, Some(b',' | b';'));
     }
@@ -155,9 +159,9 @@ fn bracketed(source: &mut Text, closer: u8, depth: usize, mut all: Value) -> Res
     Ok(all)
 }
 
-/// A pair such as `[0, 1]`, and its length. A large board is little else, so it skips the grammar.
+/// A pair such as `[0, 1]`, and its length.
 fn plain_pair(text: &[u8]) -> Option<([u32; 2], usize)> {
-    let (row, comma) = plain_number(text, 1, Layout::Line).filter(|_| text[0] == b'[')?;
+    let (row, comma) = plain_number(Some(text).filter(|text| text.starts_with(b"["))?, 1, Layout::Line)?;
     let (column, end) = plain_number(text, comma + 1, Layout::Line).filter(|_| text.get(comma) == Some(&b','))?;
     (text.get(end) == Some(&b']')).then_some(([row, column], end + 1))
 }

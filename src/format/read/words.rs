@@ -5,6 +5,9 @@ use super::entry::GAP;
 /// What may stand round a cell or a line without changing it: spaces, quotes, and a spreadsheet's empty cells.
 pub const PADDING: [char; 6] = [' ', '\t', '"', '\'', ',', ';'];
 
+/// What people put round a title or a label, as in `--- Solution 1 ---`.
+pub const DECORATION: [char; 9] = [' ', '\t', '"', ',', ';', '-', '=', '*', '~'];
+
 /// A regular expression that is compiled on its first use.
 macro_rules! pattern {
     ($text:expr) => {{
@@ -17,7 +20,7 @@ pub(super) use pattern;
 /// The value of a decimal number such as `1_000` or `2.5e6`, if it is whole. No float is involved, so none is rounded.
 pub fn decimal(text: &str) -> Option<u128> {
     let text = text.strip_prefix('+').unwrap_or(text);
-    if !text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with('_') {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with('_') || text.contains([' ', ',']) {
         return None;
     }
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
