@@ -32,6 +32,9 @@ pub fn run(options: &Options) {
     }
 
     let Some(baseline) = &options.baseline else { return };
+    let arguments = format!("solve --each --input {file} --threads 1");
+    let [ours, earlier] = side_by_side(9, [nqueens(&arguments), format!("{baseline} --quiet {arguments}")], || {});
+    within("solve --each of size 8, and the earlier build", ours, earlier, "1");
     for work in ["32 --strategy dfs", "725 --strategy domain", "3e6 --strategy local", "1e8"] {
         let arguments = format!("solve {work} --seed 1 --threads 1 --format none");
         let lines = [nqueens(format!("{arguments} --stats")), format!("{baseline} {arguments}")];

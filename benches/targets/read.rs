@@ -13,7 +13,7 @@ pub fn run(options: &Options) {
     fs::write(&solution, columns.iter().map(|column| format!("{column} ")).collect::<String>()).unwrap();
     // Checking one solution against the board is the least that a command does with it.
     let arguments = format!("verify {solution} --input {board}");
-    compare(options, "loading a JSON board of 1e6 rows with 900,000 queens", &arguments, ["3×", "a third"]);
+    compare(options, "loading a JSON board of 1e6 rows with 900,000 queens", &arguments, ["1×", "no more"]);
 
     seconds(&nqueens(format!("solve 1e8 --seed 1 -o {solution}")));
     compare(options, "verify of 1e8 columns", &format!("verify {solution}"), ["1×", "no more"]);

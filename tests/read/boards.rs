@@ -34,6 +34,7 @@ fn naucks_puzzle_reads_in_every_form() {
         "-1 -1 -1 3 1 -1 -1 -1",
         "-1,-1,-1,3,1,-1,-1,-1,",
         "_ _ _ 3 1 _ _ _",
+        "-1.00E+00,-1.0,-1,3.00E+00,1,-1,-1,-1",
         "-1\n-1\n-1\n3\n1\n-1\n-1\n-1",
         ",,,3,1,,,",
         "\t\t\t3\t1\t\t\t",
@@ -46,6 +47,9 @@ fn naucks_puzzle_reads_in_every_form() {
         r#"{"board": {"n": 8, "queens": "b4 d5"}}"#,
         "{'fen': '8/8/8/3Q4/1Q6/8/8/8'}",
         "language ESSENCE' 1.0\n$ Nauck\nletting n be 8\nletting init be\n[[4, 1], $ b4\n [3, 3],\n]",
+        "LETTING N BE 8\nLETTING INIT = [[4, 1], [3, 3]]",
+        "n = 8;\nqueens = [| 4, 1 | 3, 3 |];",
+        r#"{"n": 8, "queens": ["b4", "d5"], "blocked": null}"#,
         "```\nn = 8; queens = [(4, 1), (3, 3)];\n```",
     ];
     assert_all_read(|text| read(Reader::new().base(Base::Zero), text), &from_zero, nauck.clone());
@@ -92,6 +96,7 @@ fn a_star_needs_an_option() {
     let reader = Reader::new().open_mark('*').blocked_mark('.');
     assert_eq!(read(reader, sample("stars-open.txt")).unwrap(), board(4, &[], &[(0, 2)]));
     assert!(matches!(read(Reader::new().open_mark('*').queen_mark('*'), "*"), Err(Error::Argument(_))));
+    assert_eq!(read(Reader::new().blocked_mark('2'), "200\n001\n020").unwrap(), board(3, &[(1, 2)], &[(0, 0), (2, 1)]));
     let obstacles = "Obstacle map\n0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0";
     assert_eq!(read(Reader::new().blocked_mark('1'), obstacles).unwrap(), board(4, &[], &[(0, 1)]));
 }

@@ -1,12 +1,12 @@
 //! Seeded random input: what is written reads back the same, and damaged text never panics.
 
-use n_queens::format::Reader;
+use n_queens::format::{Extractor, Reader, Shape};
 use n_queens::{Base, Board};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use crate::{placements, sample};
+use crate::{joined, placements, sample, verdict};
 
 fn permutation(n: u32, random: &mut Xoshiro256PlusPlus) -> Vec<u32> {
     let mut columns: Vec<u32> = (0..n).collect();
@@ -15,10 +15,6 @@ fn permutation(n: u32, random: &mut Xoshiro256PlusPlus) -> Vec<u32> {
         columns.shuffle(random);
     }
     columns
-}
-
-fn joined(numbers: impl Iterator<Item = impl ToString>, separator: &str) -> String {
-    numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 fn drawn<'a>(n: u32, separator: &str, mark: impl Fn(u32, u32) -> &'a str) -> String {
@@ -125,6 +121,10 @@ fn damaged_text_never_panics() {
     let names = table.lines().skip(1).filter_map(|row| row.split('\t').next()).filter(|name| !name.is_empty());
     let mut seeds: Vec<Vec<u8>> = names.map(sample).collect();
     seeds.extend(lists(&[1, 3, 0, 2], 0).into_iter().map(String::into_bytes));
+    let printouts = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/printouts")).unwrap();
+    let mut printouts: Vec<_> = printouts.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
+    printouts.sort();
+    seeds.extend(printouts.into_iter().filter(|text| text.len() < 1000));
     seeds.extend([&b"n = 4\nnumdiags = 1\ndiags = [[0, 0]]"[..], b"0 1\n1 3\n", b"Q", b""].map(Vec::from));
     let pieces = r#"[ ] { } ( ) " ' \ , ; : = | # $ % // - -1 . _ 0 1 2 4 4294967295 4294967294 1e9 Q x a1 zz9 é ♛ ─ İ null n= init= blocked: "n": array("#;
     let pieces: Vec<&str> = pieces.split(' ').chain([" ", "\n", "\r", "\t", "\0"]).collect();
@@ -141,6 +141,10 @@ fn damaged_text_never_panics() {
             _ => Reader::new(),
         };
         let _ = reader.board(&text[..]);
+        assert!(reader.boards(&text[..]).map(|text| text?.board()).count() <= text.len() + 1);
+        let _ = verdict(&String::from_utf8_lossy(&text));
+        let extractor = Extractor::new(random.random_range(1..9), *Shape::ALL.choose(&mut random).unwrap());
+        assert!(extractor.matches(&text[..]).all(|found| found.is_ok()));
         assert!((1..=text.len() + 1).contains(&reader.placements(&text[..]).count()));
     }
 }

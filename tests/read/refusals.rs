@@ -51,6 +51,7 @@ fn what_may_be_no_list_of_columns_gets_no_verdict() {
         ("1 2 4 1 3\n2 3 1 4 2", 1, "its first or its last number"),
         ("8 0 4 7 5 2 6 1 3", 1, "its first or its last number"),
         ("0,1,2,3\n1,3,0,2", 1, "a header or a list"),
+        ("0\n0\n0", 1, "boards of one square"),
         ("1,3,,2", 1, "empty cell"),
         ("4 4\n1 2\n2 4\n3 1\n4 3", 1, "no single placement"),
         ("4 4\nb4\nd3\na2\nc1", 1, "mix pairs"),
@@ -141,6 +142,8 @@ fn a_known_name_takes_only_its_own_kind_of_value() {
 fn on_a_board_words_never_turn_blocked_squares_into_queens() {
     let cases = [
         ("Obstacle map\n0 1 0\n0 0 0\n0 0 0", 2, "queens or blocked"),
+        ("Title: Felsen\n0 1 0\n0 0 0\n0 0 0", 2, "queens or blocked"),
+        ("Rocks\nBoard:\n0 1 0\n0 0 0\n0 0 0", 3, "queens or blocked"),
         ("Karte\n[[0, 1, 0], [0, 0, 0], [0, 0, 0]]", 2, "queens or blocked"),
         ("Gesperrte Felder\nn = 6\nb6", 3, "queens or blocked"),
         ("Bad ones\nn = 6\nrow,col\n0,1", 4, "queens or blocked"),

@@ -75,6 +75,7 @@ fn a_list_reads_as_people_save_it() {
         "columns\n1\n3\n# half\n0\n2",
         "q1,q2,q3,q4\n2,4,1,3",
         ",0,1,2,3\n0,1,3,0,2",
+        "   0  1  2  3\n0  1  3  0  2",
         "none\n1 3 0 2\ngave-up\nerror",
     ];
     assert_all_read(|text| placements(text), &forms, vec![Ok(vec![1, 3, 0, 2])]);
@@ -141,9 +142,11 @@ fn a_grid_reads_with_borders_and_labels() {
     let forms = [
         "0100\n0001\n1000\n0010",
         "4\n0 1 0 0\n\n0 0 0 1\n\n1 0 0 0\n\n0 0 1 0",
+        "0.0e0,1.0e0,0e0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0",
         "0 Q 0 0\n0 0 0 Q\nQ 0 0 0\n0 0 Q 0",
         "_ Q _ _\n_ _ _ Q\nQ _ _ _\n_ _ Q _",
         "False,True,False,False\nFalse,False,False,True\nTrue,False,False,False\nFalse,False,True,False",
+        "q =\n[| false, true, false, false\n | 0, 0, 0, 1\n | 1, 0, 0, 0\n | 0, 0, 1, 0\n |];",
         "[[0 1 0 0]\n [0 0 0 1]\n [1 0 0 0]\n [0 0 1 0]]",
         "(0, 1, 0, 0)\n(0, 0, 0, 1)\n(1, 0, 0, 0)\n(0, 0, 1, 0)",
         "[['.', 'Q', '.', '.'], ['.', '.', '.', 'Q'], ['Q', '.', '.', '.'], ['.', '.', 'Q', '.']]",

@@ -53,8 +53,11 @@ pub fn read(options: Options, source: &mut Text) -> Result<Reading> {
 
 fn check_meaning(options: &Options, draft: &Draft, entry: &Entry) -> Result<()> {
     let line = entry.line;
-    let has_blocked = draft.lists.iter().any(|list| list.0.is_some_and(Name::is_blocked));
-    let is_in_doubt = options.title.is_some() || options.has_blocked_remark || has_blocked;
+    let is_in_doubt = match entry.name {
+        None if draft.lists.iter().any(|list| list.0.is_some_and(Name::is_blocked)) => true,
+        None | Some(Name::Answer) => options.title.is_some() || options.has_telling_remark,
+        _ => false,
+    };
     match (&entry.item, entry.name) {
         (Item::Columns(_) | Item::Grid(_), Some(name)) if name.is_blocked() || name == Name::Init => {
             fault(line, "this name takes squares, such as b4 or [[1, 2], [3, 4]], and no columns or grid")
@@ -63,7 +66,7 @@ fn check_meaning(options: &Options, draft: &Draft, entry: &Entry) -> Result<()> 
         (Item::Columns(all), None) if all.len() > 8 && all.iter().all(|&bit| bit <= 1) && all.contains(&1) => {
             fault(line, "this could be a matrix on one line: write a line for each row, or call it `columns`")
         }
-        (Item::Squares(_) | Item::Grid(Grid { is_matrix: true, .. }), None) if is_in_doubt => {
+        (Item::Squares(_) | Item::Grid(Grid { is_matrix: true, .. }), _) if is_in_doubt => {
             let advice = "write `queens:` above them, or list them under `blocked:`";
             fault(line, format!("after the text above, these could be queens or blocked squares: {advice}"))
         }

@@ -20,15 +20,20 @@ pub enum Kind {
 }
 
 /// The number or the gap of a line that has only one. `1000` is none above a line such as `0010`: both are rows.
-pub fn lone(text: &str, next: Option<&str>) -> Option<u32> {
+pub fn lone(options: &Options, text: &str, next: Option<&str>) -> Option<u32> {
     // Most lines are rows, pairs or lists, which this finds out at once.
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    if text.starts_with('.') || rest.len() < text.len() && matches!(rest.as_bytes(), [b' ' | b',', b'0'..=b'9', ..]) {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+    if text.starts_with('.')
+        || rest.len() < text.len() && matches!(rest.as_bytes(), [b' ' | b',', b'0'..=b'9' | b'-', ..])
+    {
         return None;
     }
     let own = bare(text);
-    let is_bits =
-        |text: &str| text.len() == own.len() && own.len() > 1 && text.bytes().all(|byte| b"01".contains(&byte));
+    let is_bits = |text: &str| {
+        text.len() == own.len()
+            && own.len() > 1
+            && text.chars().all(|c| c.is_ascii_digit() && options.mark(c).is_some())
+    };
     let is_like_it = |next: &str| is_bits(next) && (own.len() > 3 || next.starts_with('0'));
     let is_row = is_bits(own) && (own.starts_with('0') || next.map(bare).is_some_and(is_like_it));
     let has_empty_cells = text.starts_with([',', ';']) || text.ends_with(",,") && own == "0";
@@ -38,7 +43,7 @@ pub fn lone(text: &str, next: Option<&str>) -> Option<u32> {
 /// `next` is the next line that holds anything, and is empty where that is out of sight. It tells only what this line
 /// cannot: whether `0 1 0 0` has other rows below it, and whether `0 1 2 3` labels a grid.
 pub fn kind(options: &Options, text: &str, next: Option<&str>) -> Kind {
-    if let Some(number) = lone(text, next) {
+    if let Some(number) = lone(options, text, next) {
         return Kind::Lone(number);
     }
     let likeness = row::likeness(options, text);
@@ -49,6 +54,12 @@ pub fn kind(options: &Options, text: &str, next: Option<&str>) -> Kind {
         Some(_) if next.is_some_and(|next| row::likeness(options, next) != Likeness::None) => InputFormat::Grid,
         Some(Ruler { is_numbers: true, .. }) if delimiter(text).is_none() && !text.starts_with("  ") => {
             InputFormat::Columns
+        }
+        // pandas prints its index without a head.
+        Some(ruler)
+            if next.is_some_and(|next| next.starts_with("0 ") && next.split_whitespace().count() > ruler.width) =>
+        {
+            return Kind::Header(Ruler { has_index: true, is_numbers: false, ..ruler });
         }
         Some(ruler) if next.is_some_and(|next| next.is_empty() || columns::is_list(next)) => {
             return Kind::Header(ruler);

@@ -6,12 +6,12 @@ use super::entry::{Entry, Item};
 use super::fault::{fault, quoted, unknown_name};
 use super::joiner::Part;
 use super::line::{Lead, Line};
-use super::names::{Name, speaks_of_blocked};
+use super::names::Name;
 use super::options::InputFormat::{self, Auto, Columns, Csplib, Grid, Json, Sat, Squares};
 use super::options::Options;
 use super::parser::Parser;
 use super::source::{Text, WINDOW, lossy};
-use super::title::{Title, name_of_value};
+use super::title::{Title, may_speak_of_squares, name_of_value};
 use super::words::bare;
 use super::{json, row, squares, value};
 use crate::error::Result;
@@ -41,8 +41,10 @@ impl Entries {
         while self.parser.joiner.ready.is_empty() {
             match (source.peek()?, self.options.picked) {
                 (None, _) => return self.close().map(|()| self.parser.joiner.ready.pop_front()),
-                // A long input is little but objects, which need none of the tests for a line.
-                (Some(b'{'), Some(Json)) => self.read_data(source, "{", Lead::default(), Json)?,
+                // A long input is little but objects or lists, which need none of the tests for a line.
+                (Some(b'{' | b'['), Some(Json)) if !source.buffered().starts_with(b"[1] ") => {
+                    self.read_data(source, "[", Lead::default(), Json)?
+                }
                 _ => self.read_line(source, &mut head)?,
             }
         }
@@ -70,7 +72,7 @@ impl Entries {
         match Line::of(&self.options, head) {
             Line::Comment => {
                 self.passed_over += 1;
-                self.options.has_blocked_remark |= self.options.is_board && speaks_of_blocked(head);
+                self.options.has_telling_remark |= self.options.is_board && may_speak_of_squares(head);
                 source.rest_of_line().map(drop)
             }
             Line::Blank => source.rest_of_line().map(drop).and_then(|()| self.parser.joiner.pause(&self.options)),
@@ -100,10 +102,11 @@ impl Entries {
 
     /// The kind of `text`, which ends the next line, or else of the first line below that holds anything.
     fn look_ahead(&self, source: &mut Text, text: Option<&str>) -> Result<Kind> {
-        let window = lossy(source.window()?);
-        let mut below = window.lines().skip(1).filter(|text| matches!(Line::of(&self.options, text), Line::Text(_)));
-        let Some(text) = text.or_else(|| below.next()) else { return Ok(Kind::Data(Grid)) };
-        Ok(detect::kind(&self.options, text, below.next().or((window.len() >= WINDOW).then_some(""))))
+        let window = source.window()?;
+        let lines = window.split(|&byte| byte == b'\n').skip(1).map(lossy);
+        let mut below = lines.filter(|text| matches!(Line::of(&self.options, text), Line::Text(_)));
+        let Some(text) = text.map(Into::into).or_else(|| below.next()) else { return Ok(Kind::Data(Grid)) };
+        Ok(detect::kind(&self.options, &text, below.next().as_deref().or((window.len() == WINDOW).then_some(""))))
     }
 
     fn read_text(&mut self, source: &mut Text, head: &str, mut lead: Lead) -> Result<()> {
@@ -151,8 +154,10 @@ impl Entries {
                     text.starts_with("[[") || value::starts_with_bracket(text) && !squares::starts_with_squares(text);
                 return self.read_data(source, head, lead, if is_value { Json } else { Squares });
             }
-            Some(Grid) if !text.contains(|c| matches!(c, '2'..='9')) => Kind::Data(Grid),
-            Some(picked) if picked == Sat || detect::lone(text, None).is_none() => Kind::Data(picked),
+            Some(Grid) if !text.contains(|c: char| c.is_ascii_digit() && self.options.mark(c).is_none()) => {
+                Kind::Data(Grid)
+            }
+            Some(picked) if picked == Sat || detect::lone(&self.options, text, None).is_none() => Kind::Data(picked),
             _ => self.look_ahead(source, Some(text))?,
         };
         match kind {

@@ -134,7 +134,9 @@ impl<R: Read> Search<R> {
             Shape::Chess => chess_squares(&text, n)?,
             Shape::Grid => return self.add_marks(line, self.extractor.marks(&text)?).map(|()| true),
         };
-        if queens.len() % n == 0 {
+        // Several times N pairs with numbers beyond N are one larger placement.
+        let is_larger = shape == Shape::Pairs && queens.len() > n && queens.iter().any(|queen| queen[0] > n as i64);
+        if queens.len() % n == 0 && !is_larger {
             self.found.extend(queens.chunks_mut(n).map(|queens| written(queens, n)));
         }
         Ok(true)
@@ -158,7 +160,9 @@ impl<R: Read> Search<R> {
             let left = queens.iter().map(|queen| queen[1]).min().unwrap_or(0);
             let width = queens.iter().fold(0, |width, queen| gcd(width, queen[1] - left)).max(1);
             queens.iter_mut().for_each(|queen| queen[1] = (queen[1] - left) / width);
-            self.found.push(written(&mut queens, n));
+            // Marks that span more than N columns are rows of a larger board.
+            let fits = queens.iter().all(|queen| queen[1] < n as i64);
+            self.found.extend(fits.then(|| written(&mut queens, n)));
         }
         Ok(())
     }

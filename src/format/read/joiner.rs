@@ -114,6 +114,11 @@ impl Joiner {
         match numbers[..] {
             [GAP] => return fault(line, "a gap stands alone here: it is no size, no square and no list"),
             [number] => return Ok(Item::Lone(number)),
+            [0 | 1, ..]
+                if self.size.is_none() && numbers.iter().all(|&number| number == numbers[0]) && numbers != [1, 1] =>
+            {
+                return fault(line, "these lines could be one list, or several boards of one square");
+            }
             [first, ref rest @ ..] if first as usize == rest.len() && self.size != Some(first + 1) => {
                 if self.size == Some(first) || rest.contains(&first) && !rest.contains(&0) && !rest.contains(&GAP) {
                     numbers.remove(0);

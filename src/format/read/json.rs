@@ -58,6 +58,7 @@ pub fn add(options: &Options, line: u64, name: Option<Name>, value: Value, out: 
         (Some(name), _) if name.is_setting() => return fault(line, "a size or a base must be one whole number"),
         _ if square.is_some() => Item::Squares(square.into_iter().collect()),
         (Some(Name::Columns | Name::Answer), Value::Number(GAP)) => Item::NoSolution,
+        (Some(_), Value::Number(GAP)) if takes_squares || options.is_board => Item::Squares(Vec::new()),
         (_, Value::Number(_)) => {
             return fault(line, "one number stands here, where a list of squares or of columns should");
         }

@@ -4,7 +4,7 @@ use super::names::Name;
 use super::options::{InputFormat, Options};
 use super::source::WINDOW;
 use super::title::holds_data;
-use super::words::{DECORATION, PADDING, bare, pattern};
+use super::words::{DECORATION, PADDING, bare, pattern, starts_with_number};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Line {
@@ -28,7 +28,7 @@ pub struct Lead {
 
 impl Line {
     pub fn of(options: &Options, text: &str) -> Line {
-        if text.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        if starts_with_number(text.as_bytes()) || text.starts_with('.') {
             return Line::Text(numbered(text).unwrap_or_default());
         }
         // A line whose end is out of sight may yet have data.
@@ -64,24 +64,25 @@ fn is_comment(options: &Options, text: &str) -> bool {
 }
 
 fn named(text: &str) -> Option<Lead> {
-    let start = text.trim_start_matches(DECORATION).trim_start_matches("letting ");
+    let start = text.trim_start_matches(DECORATION);
     let after = start.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ' || c == '_');
     let words = &start[..start.len() - after.len()];
-    // `Queen at` and `n be` need no sign. A lone letter does, or it is a mark or a file; only `n 8` is a size.
-    let verb = [" be ", " at ", " on "].iter().find_map(|verb| words.find(verb));
-    let word = words[..verb.or(words.strip_suffix(" be").map(str::len)).unwrap_or(words.len())].trim_end();
-    let has_verb = word.len() < words.trim_end().len();
-    let is_size = word.eq_ignore_ascii_case("n") && start[1..].starts_with(PADDING);
-    if word.trim_matches([' ', '_']).len() < 2 && !(has_verb || is_size || after.starts_with([':', '='])) {
+    // A lone letter needs a sign, or it is a mark or a file. Only `n 8` is a size.
+    let is_size = start.starts_with(['n', 'N']) && start[1..].starts_with(PADDING);
+    if words.trim_matches([' ', '_']).len() < 2 && !is_size && !after.starts_with([':', '=']) {
         return None;
     }
-    let name = Name::of(word)?;
+    // In `letting n be` and `Queen at`, the last word stands for the sign.
+    let words = words.to_ascii_lowercase();
+    let verb =
+        [" be ", " at ", " on "].iter().find_map(|verb| words.find(verb)).or(words.strip_suffix(" be").map(str::len));
+    let name = Name::of(words[..verb.unwrap_or(words.len())].trim_start_matches("letting ").trim_end())?;
     // Only an answer or a queen may have a number, as in `Solution #3 of 92`.
     let ordinal = after.trim_start_matches(['#', ' ']);
     let is_numbered = matches!(name, Name::Answer | Name::Queen) && ordinal.starts_with(char::is_numeric);
     let total = ordinal.trim_start_matches(char::is_numeric).trim_start_matches(" of ");
     let rest = if is_numbered { total.trim_start_matches(char::is_numeric).trim_start() } else { after };
-    let signed = if has_verb { Some(&start[word.len() + 3..]) } else { rest.strip_prefix([':', '=']) };
+    let signed = verb.map(|at| &start[at + 3..]).or(rest.strip_prefix([':', '=']));
     let data = signed.map_or(rest.trim_start_matches(PADDING), str::trim_start);
     let is_heading = bare(data).trim_matches(DECORATION).is_empty();
     let lead = Lead { name: Some(name), is_label: false, is_heading, length: text.len() - data.len() };
@@ -90,7 +91,7 @@ fn named(text: &str) -> Option<Lead> {
         _ if signed.is_none() && name.is_setting() => data.starts_with(char::is_numeric).then_some(lead),
         _ if signed.is_none() && (!is_heading || name == Name::Remark) => None,
         Name::Answer if is_numbered => Some(Lead { name: None, is_label: true, ..lead }),
-        Name::LooseBlocks if has_verb || rest.starts_with('=') => Some(Lead { name: Some(Name::Blocks), ..lead }),
+        Name::LooseBlocks if verb.is_some() || rest.starts_with('=') => Some(Lead { name: Some(Name::Blocks), ..lead }),
         _ => Some(lead),
     }
 }

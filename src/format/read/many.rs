@@ -15,13 +15,13 @@ use super::board::{self, Reading};
 use super::detect::{self, Kind};
 use super::fault::{LONGEST_PIECE, fault, quoted};
 use super::line::{Lead, Line};
-use super::names::{Name, speaks_of_blocked};
+use super::names::Name;
 use super::options::InputFormat::{self, Csplib, Facts, Fen, Grid, Json, Squares};
 use super::options::Options;
 use super::pieces::{Piece, Pieces};
 use super::source::{Decoded, Source, WINDOW, lossy};
-use super::title::Title;
-use super::words::{PADDING, pattern};
+use super::title::{Title, may_speak_of_squares};
+use super::words::{PADDING, pattern, starts_with_number};
 use super::{columns, table};
 use crate::board::Board;
 use crate::each::IntoBoard;
@@ -148,7 +148,8 @@ struct Cutter {
 impl Cutter {
     fn add(&mut self, piece: Piece) -> Result<()> {
         // Nearly all pieces of a long input are objects or lists, which need none of the tests.
-        if self.framing == Some(Framing::Pieces) && !self.are_sizes && matches!(piece.text[0], b'{' | b'0'..=b'9') {
+        let is_data = piece.text[0] == b'{' || starts_with_number(&piece.text);
+        if is_data && self.framing == Some(Framing::Pieces) && !self.are_sizes {
             self.give(piece);
             return Ok(());
         }
@@ -161,6 +162,7 @@ impl Cutter {
         let is_empty = head.trim_matches(PADDING).is_empty();
         let may_be_row =
             self.framing.is_none() || self.options.picked == Some(Grid) && (self.has_empty_cells || !is_empty);
+        let is_stranger = self.are_sizes && detect::lone(&self.options, &head, None).is_none();
         let mut refuse = |message| self.ready.push_back(fault(piece.line, message));
         match (self.framing, line) {
             (_, Line::Blank) => self.end_paragraph(),
@@ -171,7 +173,7 @@ impl Cutter {
             (Some(Framing::Pieces), Line::Text(Lead { name: Some(name), .. })) if name.is_setting() => {
                 return fault(piece.line, "where each line is a board, a size or a base stands once, above them all");
             }
-            (Some(Framing::Pieces), Line::Text(_)) if self.are_sizes && detect::lone(&head, None).is_none() => {
+            (Some(Framing::Pieces), Line::Text(_)) if is_stranger => {
                 refuse("the first board is a lone size, so all must be: write `n = ` before the size of what follows")
             }
             (Some(Framing::Pieces), Line::Rule) if is_empty && self.has_empty_cells => {
@@ -205,7 +207,7 @@ impl Cutter {
     /// Looks at a line while no format is picked, and tells whether it has still to be framed.
     fn read_top(&mut self, at: u64, head: &str, line: Line) -> bool {
         let Line::Text(lead) = line else {
-            self.options.has_blocked_remark |= speaks_of_blocked(head);
+            self.options.has_telling_remark |= may_speak_of_squares(head);
             return line != Line::Comment || self.paragraph.is_some();
         };
         let text = &head[lead.length..];

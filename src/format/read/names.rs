@@ -56,7 +56,8 @@ impl Name {
             "init" => Name::Init,
             "blocks" => Name::LooseBlocks,
             "diags" => Name::Diagonals,
-            "id" | "title" | "name" | "note" | "comment" | "description" | "author" | "date" | "time" => Name::Remark,
+            "id" | "title" | "name" | "description" | "author" | "date" | "time" => Name::Remark,
+            "note" | "notes" | "comment" | "comments" | "remark" | "remarks" => Name::Remark,
             // These are the other fields that `solve` writes.
             "status" | "reason" | "error" | "strategy" | "fallback" | "seed" | "threads" | "seconds" => Name::Remark,
             "stats" => Name::Remark,
@@ -76,11 +77,6 @@ impl Name {
     pub fn is_constraint(self) -> bool {
         self.is_blocked() || matches!(self, Name::Given | Name::Init)
     }
-}
-
-/// Whether a title or a comment has a name for blocked squares among its words.
-pub fn speaks_of_blocked(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).filter_map(Name::of).any(Name::is_blocked)
 }
 
 /// One of the two numbers of a square, in their order.

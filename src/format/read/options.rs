@@ -76,8 +76,8 @@ pub struct Options {
     pub picked: Option<InputFormat>,
     pub title: Option<Title>,
     pub header: Option<Ruler>,
-    /// Whether a comment has spoken of blocked squares.
-    pub has_blocked_remark: bool,
+    /// Whether a comment could say what the squares below it are.
+    pub has_telling_remark: bool,
     /// The base that an earlier board or solution of the same input has shown.
     pub earlier_base: Option<Base>,
 }

@@ -11,6 +11,7 @@ use super::scan::Layout;
 use super::source::Text;
 use super::table::{self, Table};
 use super::title::is_title;
+use super::words::starts_with_number;
 use super::{facts, fen, json, row, squares, value};
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
@@ -42,7 +43,7 @@ impl Parser {
         let line = source.line;
         let promise = self.promise.take();
         let is_first = !std::mem::replace(&mut self.has_data, true);
-        let is_list = || text.starts_with(char::is_numeric) || columns::is_list(text);
+        let is_list = || starts_with_number(text.as_bytes()) || columns::is_list(text);
         // An element of an array of boards may be a string.
         let is_value = || value::starts_with_bracket(text.trim_start()) || text.starts_with('"');
         let item = match (format, &mut self.table) {

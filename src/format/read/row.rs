@@ -21,7 +21,7 @@ pub fn cell(text: &str) -> char {
         _ if text.eq_ignore_ascii_case("true") => '1',
         _ if text.eq_ignore_ascii_case("false") => '0',
         // `1.` and `01` may be two marks.
-        _ if text.ends_with('.') || text.starts_with('0') && !text.starts_with("0.") => OTHER,
+        _ if text.ends_with('.') || matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) => OTHER,
         _ => number(text.trim_end_matches(':')).map_or(OTHER, cell_of_number),
     }
 }

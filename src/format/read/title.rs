@@ -3,7 +3,7 @@
 //! No line of any format is plain words, even with one character damaged: it then still holds data, or has no word,
 //! or is laid out like the header of a table.
 
-use super::names::speaks_of_blocked;
+use super::names::Name;
 use super::words::{DECORATION, pattern};
 
 /// A title is passed over, unless it could change what the data means.
@@ -19,6 +19,15 @@ impl Title {
         let speaks_of_axes = pattern!("(?i)row|col").is_match(text);
         Title { line, speaks_of_blocked: speaks_of_blocked(text), speaks_of_axes }
     }
+}
+
+fn speaks_of_blocked(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).filter_map(Name::of).any(Name::is_blocked)
+}
+
+/// Whether a comment could say what the squares below it are: it has a name for blocked ones, or is a `title:`.
+pub fn may_speak_of_squares(comment: &str) -> bool {
+    speaks_of_blocked(comment) || pattern!(r"(?i)^\s*(title|name|description)").is_match(comment)
 }
 
 pub fn is_title(text: &str) -> bool {

@@ -67,6 +67,7 @@ pub fn read(source: &mut Text, depth: usize) -> Result<Value> {
     match skip_space(source)? {
         _ if depth > DEEPEST => fault(source.line, format!("brackets are nested more than {DEEPEST} deep")),
         Some(b'{') => bracketed(source, b'}', depth, Value::Object(Vec::new())),
+        Some(b'[') if source.buffered().starts_with(b"[|") => rows_between_bars(source, depth),
         Some(b'[') => bracketed(source, b']', depth, Value::Numbers(Vec::new())),
         Some(b'(') => bracketed(source, b')', depth, Value::Numbers(Vec::new())),
         Some(quote @ (b'"' | b'\'')) => string(source, quote).map(Value::Word),
@@ -102,7 +103,7 @@ fn string(source: &mut Text, quote: u8) -> Result<String> {
 }
 
 fn word(source: &mut Text, depth: usize) -> Result<Value> {
-    let word = source.until(|text| text.iter().position(|byte| b",} \t\n;:[](){".contains(byte)))?;
+    let word = source.until(|text| text.iter().position(|byte| b",} \t\n;:[](){|".contains(byte)))?;
     match source.peek()? {
         _ if word.is_empty() => fault(source.line, "a value is missing here, or the brackets do not match"),
         // Essence ends a list with the range of its indices.
@@ -155,8 +156,19 @@ fn bracketed(source: &mut Text, closer: u8, depth: usize, mut all: Value) -> Res
         }
         has_element = !matches!(next, Some(b',' | b';'));
     }
-    source.skip(1);
+    source.skip(usize::from(closer != b'|'));
     Ok(all)
+}
+
+/// MiniZinc's table, `[| 0, 1 | 1, 3 |]`. The bar that closes one row opens the next.
+fn rows_between_bars(source: &mut Text, depth: usize) -> Result<Value> {
+    let mut rows = Value::Numbers(Vec::new());
+    source.skip(1);
+    while !source.window()?.starts_with(b"|]") {
+        add(&mut rows, source.line, bracketed(source, b'|', depth + 1, Value::Numbers(Vec::new()))?)?;
+    }
+    source.skip(2);
+    Ok(rows)
 }
 
 /// A pair such as `[0, 1]`, and its length.

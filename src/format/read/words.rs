@@ -38,9 +38,15 @@ pub fn decimal(text: &str) -> Option<u128> {
 
 /// The number that `text` stands for in a list, or [`GAP`] for the usual ways to write "none".
 pub fn number(text: &str) -> Option<u32> {
-    let is_gap = || ["-1", "-1.0", "_", "null", "none", "nan", "<>"].iter().any(|gap| gap.eq_ignore_ascii_case(text));
+    let is_word = || ["_", "null", "none", "nan", "<>"].iter().any(|gap| gap.eq_ignore_ascii_case(text));
+    let is_gap = || is_word() || text.strip_prefix('-').and_then(decimal) == Some(1);
     let whole = text.parse().ok().or_else(|| decimal(text)?.try_into().ok());
     whole.map_or_else(|| is_gap().then_some(GAP), |number| (number != GAP).then_some(number))
+}
+
+/// Whether a line starts with a digit or with -1, as nearly all lines of a long input do.
+pub fn starts_with_number(text: &[u8]) -> bool {
+    matches!(text, [b'0'..=b'9', ..] | [b'-', b'1', ..])
 }
 
 /// The 8 of `8 x 8`, or else all of `text`.
