@@ -52,6 +52,8 @@ fn what_may_be_no_list_of_columns_gets_no_verdict() {
         ("8 0 4 7 5 2 6 1 3", 1, "its first or its last number"),
         ("0,1,2,3\n1,3,0,2", 1, "a header or a list"),
         ("0\n0\n0", 1, "boards of one square"),
+        (",Q,,,\n,,,Q,\nQ,,,,\n,,Q,,\n,,,,", 1, "not square"),
+        ("| |Q| | | |\n| | | |Q| |\n|Q| | | | |\n| | |Q| | |", 1, "not square"),
         ("1,3,,2", 1, "empty cell"),
         ("4 4\n1 2\n2 4\n3 1\n4 3", 1, "no single placement"),
         ("4 4\nb4\nd3\na2\nc1", 1, "mix pairs"),

@@ -151,7 +151,7 @@ fn a_grid_reads_with_borders_and_labels() {
         "(0, 1, 0, 0)\n(0, 0, 0, 1)\n(1, 0, 0, 0)\n(0, 0, 1, 0)",
         "[['.', 'Q', '.', '.'], ['.', '.', '.', 'Q'], ['Q', '.', '.', '.'], ['.', '.', 'Q', '.']]",
         "['.', 'Q', '.', '.']\n['.', '.', '.', 'Q']\n['Q', '.', '.', '.']\n['.', '.', 'Q', '.']",
-        r#"["0100", "0001", "1000", "0010"]"#,
+        r#"{"matrix": ["0100", "0001", "1000", "0010"]}"#,
         r#"{"board": ".Q..\n...Q\nQ...\n..Q.\n"}"#,
         "letting board = [[0, 1, 0, 0;int(1..4)],\n[0, 0, 0, 1;int(1..4)],\n[1, 0, 0, 0],\n[0, 0, 1, 0];int(1..4)]",
         "  a b c d\n4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 . . Q . 1\n  a b c d",
@@ -193,7 +193,8 @@ fn several_solutions_read_with_their_labels_and_sizes() {
         "Answer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)",
     ];
     assert_all_read(|text| placements(text), &forms, vec![Ok(vec![1, 3, 0, 2]), Ok(vec![2, 0, 3, 1])]);
-    for label in ["Answer: @\n", "Solution @\n", "Solution #@: ", "@. "] {
+    assert!(verdict("4\n1 3 0 2\n0 2 4 1 3").unwrap());
+    for label in ["Answer: @\n", "solution number @\n", "Solution #@: ", "@. "] {
         let text: String = (1..=2500).map(|number| label.replace('@', &number.to_string()) + "1 3 0 2\n").collect();
         assert_eq!(placements(text).expect(label), vec![Ok(vec![1, 3, 0, 2]); 2500], "{label}");
     }

@@ -93,11 +93,12 @@ impl Entries {
             return self.read_data(source, text, Lead::default(), Columns);
         }
         source.rest_of_line()?;
-        if self.options.picked != Some(Grid) || !self.options.is_board {
-            return self.parser.joiner.pause(&self.options);
+        if self.options.picked == Some(Grid) {
+            let open = self.parser.joiner.open(&self.options, line, self.heading, Part::Row)?;
+            open.rows.add_rule(&self.options, line, row::parse(&self.options, text)?)?;
         }
-        let open = self.parser.joiner.open(&self.options, line, self.heading, Part::Row)?;
-        open.rows.add_rule(&self.options, line, row::parse(&self.options, text)?)
+        // The next rule of a board could still be a row.
+        if self.options.is_board { Ok(()) } else { self.parser.joiner.pause(&self.options) }
     }
 
     /// The kind of `text`, which ends the next line, or else of the first line below that holds anything.

@@ -21,18 +21,17 @@ pub struct Rows {
     /// The rules above the first row, and the width of the labels of the columns.
     rules: Vec<(u64, Vec<char>)>,
     pub ruler: Option<usize>,
-    has_plain_block: bool,
-    has_other_block: bool,
+    /// A spreadsheet may add an empty column to a solution. This says that there is none, or that a row may be empty.
+    pub lacks_margin: bool,
+    /// Whether it has a `#` in its usual meaning, and whether it has a mark that only this program writes.
+    has_hash: bool,
+    has_our_mark: bool,
 }
 
 impl Rows {
-    /// Whether it has all its rows. A solution may have an empty column too many, as a spreadsheet leaves it.
     pub fn is_full(&self, options: &Options) -> bool {
-        let is_padded = |(_, first): &(u64, Vec<char>)| !options.is_board && first.last() == Some(&' ');
-        let has_margin = || self.grid.queens.iter().all(|queen| queen.column < self.count);
-        self.first.as_ref().is_some_and(|first| {
-            self.count >= self.grid.n || self.count + 1 == self.grid.n && is_padded(first) && has_margin()
-        })
+        let has_margin = !options.is_board && !self.lacks_margin;
+        self.first.is_some() && self.count + u32::from(has_margin) >= self.grid.n
     }
 
     pub fn add_rule(&mut self, options: &Options, line: u64, cells: Vec<char>) -> Result<()> {
@@ -40,8 +39,9 @@ impl Rows {
         let open = first.iter().rfind(|&&cell| options.mark(cell) == Some(Mark::Open));
         let is_square =
             |cell| options.mark(cell).is_some_and(|mark| mark == Mark::Blocked || open.is_none_or(|&it| it == cell));
-        let is_row = options.is_board && cells.len() == first.len() && cells.iter().copied().all(is_square);
-        if is_row { self.add(options, line, &cells) } else { Ok(()) }
+        let may_be_row = cells.len() == first.len() && cells.iter().copied().all(is_square);
+        self.lacks_margin |= may_be_row;
+        if may_be_row && options.is_board { self.add(options, line, &cells) } else { Ok(()) }
     }
 
     pub fn add(&mut self, options: &Options, line: u64, cells: &[char]) -> Result<()> {
@@ -74,9 +74,10 @@ impl Rows {
             push(list, Square::new(self.count, column))?;
             let is_usual = options.own_mark(cell).is_none();
             self.grid.is_matrix |= cell == '1' && is_usual;
-            self.has_plain_block |= cell == '#' && is_usual;
-            self.has_other_block |= cell == 'G' || cell == '×';
+            self.has_hash |= cell == '#' && is_usual;
+            self.has_our_mark |= cell == 'G' || cell == '×';
         }
+        self.lacks_margin |= cells.last() != Some(&' ');
         self.count += 1;
         Ok(())
     }
@@ -114,9 +115,9 @@ impl Rows {
             let width = self.ruler.unwrap_or(self.grid.n as usize);
             return fault(line, format!("this grid is not square: it has {width} columns and {n} rows"));
         }
-        // Some programs write `#` for an open square. Only this one writes `G` and `×`.
+        // Some programs write `#` for an open square.
         let is_closed = options.is_board && n > 3 && self.grid.queens.len() + self.grid.blocked.len() == n * n;
-        if is_closed && self.has_plain_block && !self.has_other_block {
+        if is_closed && self.has_hash && !self.has_our_mark {
             return Err(Fault::plain(ErrorKind::NoOpenSquare).at_line(line));
         }
         Ok(Some((line, Grid { n: self.count, ..self.grid })))

@@ -103,6 +103,7 @@ fn object(options: &Options, mut fields: Vec<(u64, String, Value)>, out: &mut Ve
 
 fn grid(options: &Options, values: impl Iterator<Item = (u64, Value)>) -> Result<Item> {
     let mut rows = Rows::default();
+    rows.lacks_margin = true;
     for (line, value) in values {
         let cells = match value {
             Value::Numbers(numbers) => collect(numbers.into_iter().map(row::cell_of_number))?,

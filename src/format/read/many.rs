@@ -241,7 +241,7 @@ impl Cutter {
         self.are_sizes = format.is_none();
         self.has_empty_cells =
             pattern!(r"^[,;\t]|[,;\t]{2}").is_match(text) && text.matches(['-', '.', '0']).count() < 2;
-        // Under a name, a label or a header, or in one paragraph with a size, squares may be only a part of their board.
+        // Under a name, a label, a header or a size, squares may be only a part of their board.
         let is_part = (self.has_name || lead.name.is_some()) && !text.starts_with('{') || table::is_header(text, false);
         let is_paragraph =
             matches!(format, Some(Grid | Facts)) || matches!(format, Some(Squares | Json | Csplib)) && is_part;

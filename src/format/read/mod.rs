@@ -6,7 +6,7 @@
 //! | `source`, `scan`, `bulk` | decoded text, and long lists of plain numbers |
 //! | `line`, `title`, `names`, `words` | what any line may be: a comment, a title, or a name before data |
 //! | `detect` | the choice of the parser |
-//! | `json` with `value`, `grid` with `row`, `columns`, `squares`, `table`, `facts`, `fen`, `sat` | the data of one format |
+//! | `json` with `value`, `grid` with `row`, `columns`, `squares`, `table`, `facts`, `fen`, `sat` | one format's data |
 //! | `entries`, `parser`, `joiner` | all of that in the order of the text, as *entries* |
 //! | `board` with `draft`, `placements` with `doubt` | one board from all entries, or a placement of queens from each |
 //!

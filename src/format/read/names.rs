@@ -34,7 +34,7 @@ impl Name {
         Name::of_word(text).or_else(|| {
             let squashed = text.replace([' ', '_'], "").to_ascii_lowercase();
             let rest = ["the", "final"].iter().fold(&*squashed, |rest, word| rest.strip_prefix(word).unwrap_or(rest));
-            let added = ["is", "are", "squares", "cells", "positions", "found"];
+            let added = ["is", "are", "squares", "cells", "positions", "found", "number"];
             Name::of_word(rest)
                 .or(Name::of_word(added.iter().fold(rest, |rest, word| rest.strip_suffix(word).unwrap_or(rest))))
         })
@@ -45,7 +45,8 @@ impl Name {
             "n" | "size" | "boardsize" => Name::Size,
             "base" => Name::Base,
             "numdiags" => Name::DiagonalCount,
-            "solution" | "solutions" | "answer" | "result" | "board" | "grid" | "fen" | "puzzle" => Name::Answer,
+            "solution" | "solutions" | "answer" | "result" | "board" | "puzzle" => Name::Answer,
+            "grid" | "matrix" | "fen" => Name::Answer,
             "s" | "x" | "l" => Name::Variable,
             "columns" => Name::Columns,
             "queens" | "qs" | "positions" => Name::Queens,

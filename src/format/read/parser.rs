@@ -11,7 +11,7 @@ use super::scan::Layout;
 use super::source::Text;
 use super::table::{self, Table};
 use super::title::is_title;
-use super::words::starts_with_number;
+use super::words::{delimiter, starts_with_number};
 use super::{facts, fen, json, row, squares, value};
 use crate::error::{ErrorKind, Fault, Result};
 use crate::runtime::memory::push;
@@ -102,6 +102,7 @@ impl Parser {
         let text = source.rest_of_line()?;
         let rows = &mut self.joiner.open(options, line, name, Part::Row)?.rows;
         let cells = row::parse(options, &text)?;
+        rows.lacks_margin |= cells.last() == Some(&' ') && delimiter(&text).is_none();
         let ruler = if cells.iter().all(|&cell| options.mark(cell).is_some()) { None } else { Ruler::of(&text) };
         match ruler.filter(|ruler| rows.ruler.is_none_or(|width| width == ruler.width)) {
             Some(ruler) => rows.ruler = Some(ruler.width),

@@ -269,7 +269,8 @@ impl State {
         }
         let draft = mem::take(&mut self.draft);
         self.has_placement = true;
-        self.size = draft.size.or(self.size);
+        // A lone size has been seen to fit, and speaks only of this placement.
+        self.size = draft.size.or(self.size).filter(|_| !draft.is_size_lone);
         if !draft.lists.is_empty() {
             self.size.get_or_insert(n);
             self.board = Some(draft.finish(&Options { size: self.size, ..self.entries.options })?.0);
