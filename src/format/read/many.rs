@@ -34,7 +34,7 @@ pub struct BoardText {
     options: Options,
     lead: Option<Arc<[u8]>>,
     /// A short text is stored inline, since allocating on one thread and freeing on another slows both.
-    text: SmallVec<[u8; 144]>,
+    text: SmallVec<[u8; 128]>,
     line: u64,
 }
 
