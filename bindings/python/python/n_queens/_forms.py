@@ -81,7 +81,7 @@ def chunks(source: Any) -> tuple[Iterator[bytes], str | None, bool]:
         raise TypeError(f"a board is a size, a Board, text, a path, a matrix or a dict, not {type(source).__name__}")
     value = _plain(source)
     # Under a name, a list of 0 and 1 is never a row of a matrix, and a list of two is never a square.
-    if isinstance(value, list) and value and not any(isinstance(item, list | dict | str) for item in value):
+    if isinstance(value, list) and value and not isinstance(value[0], list | dict | str):
         value = {"columns": value}
     has_own_base = isinstance(value, dict) and any(key.lower() in ("base", "blocks") for key in value)
     return iter([json.dumps(value).encode()]), None, not has_own_base
