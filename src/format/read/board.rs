@@ -44,8 +44,9 @@ pub fn read(options: Options, source: &mut Text) -> Result<Reading> {
     if let Some(line) = second.filter(|_| matches!(board.clash(), Some(Violation::Attack(..)))) {
         return fault(line.into(), "a second board may start here, since the queens clash: write them as one list");
     }
-    let is_open = board.blocked().len() + board.blocked_diagonals().len() == 0;
-    if let Some(Title { line, .. }) = entries.options.title.filter(|title| is_open && title.speaks_of_blocked) {
+    let has_none_blocked = board.blocked().len() + board.blocked_diagonals().len() == 0;
+    if let Some(Title { line, .. }) = entries.options.title.filter(|title| has_none_blocked && title.speaks_of_blocked)
+    {
         return fault(line, "this title speaks of blocked squares, but the board has none: list them after `blocked:`");
     }
     Ok(Reading { board, base, passed_over: entries.passed_over })

@@ -143,6 +143,7 @@ fn cut(text: &[u8], from: usize) -> Option<usize> {
 
 /// The numbers in `text`, which ends with a separator; `None` if it has any byte that a scan stops at.
 fn count_plain(text: &[u8], layout: Layout) -> Option<usize> {
+    // The scan passes over spaces before a number in any layout, and the other two have them as separators.
     let separators = if layout == Layout::Column { *b" \n\n\n" } else { layout.separators() };
     let mut count = 0;
     let mut are_plain = true;

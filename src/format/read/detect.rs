@@ -46,11 +46,13 @@ pub fn kind(options: &Options, text: &str, next: Option<&str>) -> Kind {
     if let Some(number) = lone(options, text, next) {
         return Kind::Lone(number);
     }
+    if options.format != InputFormat::Auto {
+        return Kind::Data(options.format);
+    }
     let likeness = row::likeness(options, text);
     let is_row = likeness == Likeness::Row || likeness == Likeness::Bits && next.is_some();
     let start = bare(text);
     Kind::Data(match Ruler::of(text) {
-        _ if options.format != InputFormat::Auto => options.format,
         Some(_) if next.is_some_and(|next| row::likeness(options, next) != Likeness::None) => InputFormat::Grid,
         Some(Ruler { is_numbers: true, .. }) if delimiter(text).is_none() && !text.starts_with("  ") => {
             InputFormat::Columns

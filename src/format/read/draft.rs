@@ -5,9 +5,9 @@ use super::entry::{Entry, GAP, Grid, Item, RawSquare};
 use super::fault::fault;
 use super::names::Name;
 use super::options::Options;
-use crate::board::square::{Base, Square};
+use crate::board::square::Base;
 use crate::board::{Board, Diagonal};
-use crate::error::{ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Fault, Result};
 use crate::runtime::memory::{probe, push, reserve};
 
 /// The most that a diagonal takes in a board.
@@ -19,12 +19,12 @@ pub struct Draft {
     pub line: Option<u64>,
     /// The size and the base that the text states.
     pub size: Option<u32>,
-    pub base: Option<Base>,
+    base: Option<Base>,
     pub is_size_lone: bool,
     /// All squares under each name. Those without one are queens.
     pub lists: Vec<(Option<Name>, Vec<RawSquare>)>,
-    /// A grid or a list of columns.
-    whole: Option<Entry>,
+    /// A grid or a list of columns, with its line.
+    whole: Option<(u64, Item)>,
     diagonal_count: Option<u32>,
     has_ended: bool,
 }
@@ -46,9 +46,7 @@ impl Draft {
             (Item::Base(base), _) if self.base.is_none_or(|stated| stated == base) => self.base = Some(base),
             (Item::Base(_), _) => return fault(line, "the input states both bases, but one input has one"),
             (Item::DiagonalCount(count), _) => self.diagonal_count = Some(count),
-            (item @ (Item::Grid(_) | Item::Columns(_)), _) if self.whole.is_none() => {
-                self.whole = Some(Entry { line, name, item })
-            }
+            (item @ (Item::Grid(_) | Item::Columns(_)), _) if self.whole.is_none() => self.whole = Some((line, item)),
             (Item::Squares(squares), None) => self.lists.push((name, squares)),
             (Item::Squares(squares), Some((_, list))) if may_repeat => {
                 reserve(list, squares.len()).map(|()| list.extend(squares))?
@@ -69,9 +67,9 @@ impl Draft {
 
     /// The board, and the base of its first numbers.
     pub fn finish(mut self, options: &Options) -> Result<(Board, Option<Base>)> {
-        let whole = self.whole.take();
-        let line = whole.as_ref().map_or(self.line.unwrap_or(1), |whole| whole.line);
-        let (mut grid, columns) = match whole.map(|whole| whole.item) {
+        let (line, whole) = self.whole.take().unzip();
+        let line = line.or(self.line).unwrap_or(1);
+        let (mut grid, columns) = match whole {
             Some(Item::Grid(grid)) => (grid, Vec::new()),
             Some(Item::Columns(columns)) => {
                 (Grid { n: columns.len().try_into().unwrap_or(0), ..Grid::default() }, columns)
@@ -98,7 +96,7 @@ impl Draft {
             let list = if name.is_some_and(Name::is_blocked) { &mut grid.blocked } else { &mut grid.queens };
             reserve(list, squares.len())?;
             for raw in squares {
-                list.push(raw.on_board(n, base).map_or_else(|| off_board(raw, n, base), Ok)?);
+                list.push(raw.on_board(n, base).ok_or_else(|| off_board(raw, n, base))?);
             }
         }
         if let Some(count) = self.diagonal_count.filter(|&count| count as usize != diagonals.len()) {
@@ -128,7 +126,7 @@ impl Draft {
         let is_queen = |column: u32| column != GAP && (column, given) != (0, Some(Base::One));
         for (row, &column) in (0..).zip(columns).filter(|&(_, &column)| is_queen(column)) {
             let raw = RawSquare::pair(line, [row + base as u32, column]);
-            push(&mut grid.queens, raw.on_board(n, base).map_or_else(|| off_board(raw, n, base), Ok)?)?;
+            push(&mut grid.queens, raw.on_board(n, base).ok_or_else(|| off_board(raw, n, base))?)?;
         }
         Ok(Some(base))
     }
@@ -159,9 +157,9 @@ pub fn shown_base<'a>(squares: impl Iterator<Item = &'a RawSquare> + Clone, n: u
     if has(0) { Some(Base::Zero) } else { has(n).then_some(Base::One) }
 }
 
-pub fn off_board(raw: RawSquare, n: u32, base: Base) -> Result<Square> {
+pub fn off_board(raw: RawSquare, n: u32, base: Base) -> Error {
     let counted = if raw.is_chess { String::new() } else { format!(", in an input that counts from {}", base as u32) };
-    fault(raw.line.into(), format!("the square {raw} is off the {n} x {n} board{counted}"))
+    Error::Parse { line: raw.line.into(), message: format!("the square {raw} is off the {n} x {n} board{counted}") }
 }
 
 fn block_diagonals(board: &mut Board, diagonals: &[RawSquare], first: Option<usize>) -> Result<()> {

@@ -55,6 +55,10 @@ impl RawSquare {
         RawSquare { numbers, is_chess: false, line: line.try_into().unwrap_or(u32::MAX) }
     }
 
+    pub fn chess(line: u64, numbers: [u32; 2]) -> Self {
+        RawSquare { is_chess: true, ..RawSquare::pair(line, numbers) }
+    }
+
     /// The square on a board of `n` rows, unless it lies above that or to its left.
     pub fn locate(self, n: u32, base: Base) -> Option<Square> {
         match self.numbers {

@@ -132,8 +132,7 @@ struct Cutter {
     options: Options,
     framing: Option<Framing>,
     lead: Option<Arc<[u8]>>,
-    /// Whether the first line of data is a lone number, and whether it has empty cells.
-    are_sizes: bool,
+    /// Whether the first line of data has empty cells.
     has_empty_cells: bool,
     /// A paragraph at the top with only settings. It joins the lead, unless another size or nothing comes next.
     settings: Option<Piece>,
@@ -146,10 +145,15 @@ struct Cutter {
 }
 
 impl Cutter {
+    /// Whether the first line of data is a lone number, which sets the framing but picks no format.
+    fn are_sizes(&self) -> bool {
+        self.framing == Some(Framing::Pieces) && self.options.picked.is_none()
+    }
+
     fn add(&mut self, piece: Piece) -> Result<()> {
         // Nearly all pieces of a long input are objects or lists, which need none of the tests.
         let is_data = piece.text[0] == b'{' || starts_with_number(&piece.text);
-        if is_data && self.framing == Some(Framing::Pieces) && !self.are_sizes {
+        if is_data && self.framing == Some(Framing::Pieces) && !self.are_sizes() {
             self.give(piece);
             return Ok(());
         }
@@ -162,7 +166,7 @@ impl Cutter {
         let is_empty = head.trim_matches(PADDING).is_empty();
         let may_be_row =
             self.framing.is_none() || self.options.picked == Some(Grid) && (self.has_empty_cells || !is_empty);
-        let is_stranger = self.are_sizes && detect::lone(&self.options, &head, None).is_none();
+        let is_stranger = self.are_sizes() && detect::lone(&self.options, &head, None).is_none();
         let mut refuse = |message| self.ready.push_back(fault(piece.line, message));
         match (self.framing, line) {
             (_, Line::Blank) => self.end_paragraph(),
@@ -217,18 +221,18 @@ impl Cutter {
             _ if text.trim() == "[]" => return false,
             Kind::Data(format) => self.start(Some(format), lead, text),
             Kind::Lone(_) => self.start(None, lead, text),
-            kind => {
-                match kind {
-                    Kind::Header(header) if !header.is_numbers => self.options.header = Some(header),
-                    Kind::Title if self.options.title.is_none() && !self.has_size => {
-                        self.options.title = Some(Title::new(at, head))
-                    }
-                    // Such a line gets its own error, and the next picks the format.
-                    _ => self.ready.push_back(fault(
-                        at,
-                        format!("{} is no board, or could be a header: start a remark with `#`", quoted(head)),
-                    )),
-                }
+            Kind::Header(header) if !header.is_numbers => {
+                self.options.header = Some(header);
+                return false;
+            }
+            Kind::Title if self.options.title.is_none() && !self.has_size => {
+                self.options.title = Some(Title::new(at, head));
+                return false;
+            }
+            // Such a line gets its own error, and the next picks the format.
+            _ => {
+                let message = format!("{} is no board, or could be a header: start a remark with `#`", quoted(head));
+                self.ready.push_back(fault(at, message));
                 return false;
             }
         }
@@ -238,7 +242,6 @@ impl Cutter {
     /// Sets the framing by the first line of data, which has this format or else is a lone size.
     fn start(&mut self, format: Option<InputFormat>, lead: Lead, text: &str) {
         self.options.picked = format;
-        self.are_sizes = format.is_none();
         self.has_empty_cells =
             pattern!(r"^[,;\t]|[,;\t]{2}").is_match(text) && text.matches(['-', '.', '0']).count() < 2;
         // Under a name, a label, a header or a size, squares may be only a part of their board.
@@ -253,7 +256,9 @@ impl Cutter {
     /// The top has shown no data, so each size is that of an empty board.
     fn start_without_format(&mut self) {
         self.framing = Some(Framing::Paragraphs);
-        self.settings.take().into_iter().for_each(|piece| self.give(piece));
+        if let Some(settings) = self.settings.take() {
+            self.give(settings);
+        }
     }
 
     fn give(&mut self, Piece { line, text }: Piece) {
@@ -263,7 +268,7 @@ impl Cutter {
         // The first board that shows a base sets it for all later ones. Until then, each is also read here.
         let has_numbers = match self.options.picked {
             Some(Json) => text.text.contains(&b','),
-            picked => !self.are_sizes && !matches!(picked, Some(Grid | Fen)),
+            picked => !self.are_sizes() && !matches!(picked, Some(Grid | Fen)),
         };
         if has_numbers && self.options.base.or(self.options.earlier_base).is_none() {
             self.options.earlier_base = text.reading().ok().and_then(|reading| reading.base);

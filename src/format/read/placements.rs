@@ -256,7 +256,7 @@ impl State {
         let base = self.base(line, shown_base(squares.iter(), n))?;
         let mut queens = Vec::new();
         for raw in squares {
-            push(&mut queens, raw.locate(n, base).map_or_else(|| off_board(raw, n, base), Ok)?)?;
+            push(&mut queens, raw.locate(n, base).ok_or_else(|| off_board(raw, n, base))?)?;
         }
         Placement::of_grid(line, base, Grid { n, queens, ..Grid::default() })
     }

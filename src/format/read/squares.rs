@@ -53,7 +53,7 @@ pub fn parse(line: u64, text: &str) -> Result<Option<Vec<RawSquare>>> {
                 let mut joined = word.trim_end_matches('.');
                 while !joined.is_empty() {
                     let Some((numbers, after)) = chess(joined) else { return Ok(None) };
-                    push(&mut squares, RawSquare { is_chess: true, ..RawSquare::pair(line, numbers) })?;
+                    push(&mut squares, RawSquare::chess(line, numbers))?;
                     joined = after;
                 }
             }

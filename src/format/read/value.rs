@@ -41,9 +41,7 @@ impl Value {
         let numbers = match self {
             Value::Numbers(pair) => pair[..].try_into().ok()?,
             Value::Word(text) => match (chess(text), text.split_once(['/', '-', ','])) {
-                (Some((numbers, "")), _) => {
-                    return Some(RawSquare { is_chess: true, ..RawSquare::pair(line, numbers) });
-                }
+                (Some((numbers, "")), _) => return Some(RawSquare::chess(line, numbers)),
                 (_, pair) => [pair?.0.parse().ok()?, pair?.1.trim().parse().ok()?],
             },
             Value::Object(fields) if fields.len() == 2 => {
@@ -106,7 +104,7 @@ fn word(source: &mut Text, depth: usize) -> Result<Value> {
     let word = source.until(|text| text.iter().position(|byte| b",} \t\n;:[](){|".contains(byte)))?;
     match source.peek()? {
         _ if word.is_empty() => fault(source.line, "a value is missing here, or the brackets do not match"),
-        // Essence ends a list with the range of its indices.
+        // Essence ends a list with the range of its indices, which is passed over like NumPy's `dtype=`.
         Some(b'(') if word == "int" => read(source, depth + 1).map(|_| Value::Word("dtype=".into())),
         Some(b'(') if starts_with_bracket(&format!("{word}(")) => Ok(match read(source, depth + 1)? {
             Value::Numbers(numbers) if numbers.len() == 1 && word.contains("int") => Value::Number(numbers[0]),
