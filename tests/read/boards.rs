@@ -129,6 +129,14 @@ fn first_diagonals_takes_the_start_of_the_list() {
 }
 
 #[test]
+fn a_fact_that_numbers_row_n_shows_that_rows_count_from_1() {
+    let forms = ["num(1..5). block(1,2).", "num(1). num(5).\nblock(1,2).", "size(5). block(1,2). row(1..5)."];
+    assert_all_read(read_board, &forms, board(5, &[], &[(0, 1)]));
+    assert_eq!(read(Reader::new().base(Base::Zero), forms[0]).unwrap(), board(5, &[], &[(1, 2)]));
+    assert_refused(read_board("size(5). num(1..3). block(1,2)."), 1, "from 0 or from 1");
+}
+
+#[test]
 fn a_huge_size_takes_no_memory() {
     let read = read_board("n = 4e9\ninit = [[0, 3999999999]]").unwrap();
     assert_eq!(read, board(4_000_000_000, &[(0, 3_999_999_999)], &[]));

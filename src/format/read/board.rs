@@ -32,7 +32,8 @@ pub fn read(options: Options, source: &mut Text) -> Result<Reading> {
         check_meaning(&entries.options, &draft, &entry)?;
         draft.add(entry)?;
     }
-    draft.size = draft.size.or(entries.parser.highest_index);
+    draft.highest_index = entries.parser.highest_index;
+    draft.size = draft.size.or(draft.highest_index);
     if draft.line.is_none() && draft.size.is_none() {
         return entries.nothing("board");
     }

@@ -21,6 +21,8 @@ pub struct Draft {
     pub size: Option<u32>,
     base: Option<Base>,
     pub is_size_lone: bool,
+    /// The highest number that a fact such as `num(8)` gives to a row. Like any N, it shows that rows count from 1.
+    pub highest_index: Option<u32>,
     /// All squares under each name. Those without one are queens.
     pub lists: Vec<(Option<Name>, Vec<RawSquare>)>,
     /// A grid or a list of columns, with its line.
@@ -86,6 +88,7 @@ impl Draft {
         let diagonals = self.lists.extract_if(.., |list| list.0 == Some(Name::Diagonals)).next().unwrap_or_default().1;
         let plain = self.lists.iter().filter(|(name, squares)| own_base(*name, squares).is_none());
         let shown = options.earlier_base.or(used).or_else(|| shown_base(plain.flat_map(|list| &list.1), n));
+        let shown = shown.or((self.highest_index == Some(n)).then_some(Base::One));
         for (name, squares) in std::mem::take(&mut self.lists) {
             let mut base = Base::Zero;
             if let Some(line) = squares.iter().find(|raw| !raw.is_chess).map(|raw| raw.line.into()) {
