@@ -19,7 +19,7 @@ macro_rules! name_methods {
 
             fn unknown(name: &str) -> crate::Error {
                 let names = <$kind as strum::VariantNames>::VARIANTS.join(", ");
-                crate::Error::Argument(format!("there is no {} {name:?}: use one of {names}", $what))
+                crate::Error::argument(format!("there is no {} {name:?}: use one of {names}", $what))
             }
         }
     };

@@ -27,14 +27,14 @@ struct BoardFields {
 impl BoardFields {
     fn board(self) -> Result<Board> {
         if self.base != 0 {
-            return Err(Error::Argument("a serialized board counts its rows and columns from 0".into()));
+            return Err(Error::argument("a serialized board counts its rows and columns from 0"));
         }
         let mut board = Board::with_squares(self.n, self.given, self.blocked)?;
         for diagonal in self.diags {
             board.block_diagonal(match diagonal {
                 (index, 0) => Diagonal::Falling(index),
                 (index, 1) => Diagonal::Rising(index),
-                _ => return Err(Error::Argument("a diagonal is [number, 0] or [number, 1]".into())),
+                _ => return Err(Error::argument("a diagonal is [number, 0] or [number, 1]")),
             })?;
         }
         Ok(board)

@@ -76,7 +76,7 @@ impl Comparison {
     /// Reads a report, which is shown under this name. The first is the one that the others are compared with.
     ///
     /// # Errors
-    /// [`Error::Parse`] if it is no report, or of another kind than the first; [`Error::Io`].
+    /// `Parse` if it is no report, or of another kind than the first; `Io`.
     pub fn add(&mut self, name: &str, json: impl Read) -> Result<()> {
         let report = Saved::read(name, json)?;
         if let Some(first) = self.reports.first().filter(|first| first.kind != report.kind) {
@@ -84,7 +84,7 @@ impl Comparison {
             let name = &first.name;
             let other = first.kind;
             let message = format!("this is a {own} report, and {name} a {other} report: compare reports of one kind");
-            return Err(Error::Parse { line: 1, message });
+            return Err(Error::argument(message));
         }
         self.reports.push(report);
         Ok(())
@@ -186,7 +186,7 @@ impl Comparison {
     /// An SVG with the curves of all reports. For thread scaling these are times, or speed-ups if the work differs.
     ///
     /// # Errors
-    /// [`Error::Internal`] if drawing fails.
+    /// `Internal` if drawing fails.
     pub fn plot(&self) -> Result<String> {
         let keys = self.keys();
         let reports = self.reports.iter().enumerate();

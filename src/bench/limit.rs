@@ -128,11 +128,11 @@ impl Limit {
     /// Measures.
     ///
     /// # Errors
-    /// Before any measuring, [`Error::Argument`] for a budget of zero or a bad number of threads.
+    /// Before any measuring, `Argument` for a budget of zero or a bad number of threads.
     pub fn run(&self) -> Result<LimitReport> {
         Workers::new(Some(self.threads))?;
         if self.budget.is_zero() {
-            return Err(Error::Argument("the budget must be more than zero".into()));
+            return Err(Error::argument("the budget must be more than zero"));
         }
         let mut rows = Vec::new();
         let mut stopped = None;
@@ -159,7 +159,7 @@ impl Limit {
     fn attempt(&self, strategy: Strategy, n: u32) -> Result<Verdict, Halt> {
         let solver = Solver::new().strategy(strategy).without_fallback().seed(self.seed).threads(self.threads);
         match solver.timeout(self.budget).cancel(self.token.clone()).solve(&Board::new(n)?) {
-            Err(Error::Memory { .. }) => Ok(Verdict::OutOfMemory),
+            Err(error) if error.kind() == crate::ErrorKind::Memory => Ok(Verdict::OutOfMemory),
             Err(error) => Err(error.into()),
             Ok(report) => match report.outcome {
                 Outcome::Solved(_) if report.elapsed <= self.budget => {
@@ -275,7 +275,7 @@ impl LimitReport {
     /// An SVG of each strategy's time against N: one chart up to 100, and one for the larger sizes.
     ///
     /// # Errors
-    /// [`Error::Internal`] if drawing fails.
+    /// `Internal` if drawing fails.
     pub fn plot(&self) -> Result<String> {
         let curve = |(colour, row): (usize, &LimitRow)| {
             Curve::new(row.strategy, colour, row.solved().map(|(n, seconds)| (f64::from(n), seconds)))

@@ -56,5 +56,5 @@ use crate::{Board, Counter, Error, Method, Result};
 /// As [`Counter::count`].
 pub fn unit_seconds(board: &Board, method: Method) -> Result<Vec<f64>> {
     let seconds = Counter::new().method(method).unit_seconds(board)?;
-    seconds.map_err(|why| Error::Internal(format!("a count without limits gave up: {why}")))
+    seconds.map_err(|why| Error::internal(format!("a count without limits gave up: {why}")))
 }

@@ -164,7 +164,7 @@ impl Plot {
             self.legend(&below, &places)?;
             root.present()
         };
-        paint(&mut svg).map_err(|error| Error::Internal(format!("cannot draw the plot: {error}")))?;
+        paint(&mut svg).map_err(|error| Error::internal(format!("cannot draw the plot: {error}")))?;
         Ok(svg)
     }
 

@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
 use super::statistics::Timing;
-use crate::error::{Error, ErrorKind, Fault, Result};
+use crate::error::{Error, Result};
 use crate::names::plural;
 
 /// The most that is read of one report. A million seeds take 130 MB for each strategy.
@@ -56,11 +56,11 @@ impl Saved {
     pub(super) fn read(name: &str, input: impl Read) -> Result<Self> {
         let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(input.take(MOST_BYTES));
         let report: Value = serde_json::from_reader(BufReader::new(text)).map_err(|error| match error.is_io() {
-            true => Error::Io(io::Error::from(error)),
-            false => Fault::new(ErrorKind::ReportNotJson, &error).at_line(error.line() as u64),
+            true => Error::from(io::Error::from(error)),
+            false => Error::argument(format!("this is not one report in JSON ({error}): save it with --format json")),
         })?;
-        let message = "this is no report of thread scaling, of limits or of seeds, or a part of it is missing".into();
-        Self::of(name, &report).ok_or(Error::Parse { line: 1, message })
+        let message = "this is no report of thread scaling, of limits or of seeds, or a part of it is missing";
+        Self::of(name, &report).ok_or(Error::argument(message))
     }
 
     fn of(name: &str, report: &Value) -> Option<Self> {

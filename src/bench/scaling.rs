@@ -127,8 +127,8 @@ impl Scaling {
     /// Measures.
     ///
     /// # Errors
-    /// Before any measuring: [`Error::Argument`] for no threads, no runs or a size past the workload's limit, and
-    /// [`Error::Memory`]. [`Error::Internal`] if an answer is wrong.
+    /// Before any measuring: `Argument` for no threads, no runs or a size past the workload's limit, and
+    /// `Memory`. `Internal` if an answer is wrong.
     pub fn run(&self) -> Result<ScalingReport> {
         let machine = Machine::detect();
         let powers = (0..).map(|power| 1 << power).take_while(|&threads| threads < machine.cores);
@@ -137,9 +137,7 @@ impl Scaling {
         threads.dedup();
         threads.iter().try_for_each(|&threads| Workers::new(Some(threads)).map(drop))?;
         if threads.is_empty() || self.runs == Some(0) {
-            return Err(Error::Argument(
-                "a measurement needs at least one number of threads, and at least one run".into(),
-            ));
+            return Err(Error::argument("a measurement needs at least one number of threads, and at least one run"));
         }
         let mut size = self.size.unwrap_or(self.workload.smallest());
         let loads = if self.is_weak { Load::growing(&threads) } else { vec![Load::FIXED; threads.len()] };
@@ -287,7 +285,7 @@ impl ScalingReport {
     /// An SVG of the speed-up against the threads, with the range of the runs and the ideal line.
     ///
     /// # Errors
-    /// [`Error::Internal`] if drawing fails.
+    /// `Internal` if drawing fails.
     pub fn plot(&self) -> Result<String> {
         let bar = |row: &ScalingRow| {
             let [low, high] = [1.0, 0.0].map(|share| row.speedup * row.seconds / quantile(&row.runs, share));

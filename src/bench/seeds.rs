@@ -122,11 +122,11 @@ impl Seeds {
     /// Measures.
     ///
     /// # Errors
-    /// [`Error::Argument`] for no runs, too many, or no time; as [`Solver::solve`]; [`Error::Internal`] if two runs
+    /// `Argument` for no runs, too many, or no time; as [`Solver::solve`]; `Internal` if two runs
     /// disagree on whether there is a solution.
     pub fn run(&self) -> Result<SeedsReport> {
         if !(1..=MOST_RUNS).contains(&self.runs) || self.timeout.is_zero() {
-            return Err(Error::Argument(format!(
+            return Err(Error::argument(format!(
                 "a measurement needs at least one run, at most {MOST_RUNS}, and a timeout of more than zero"
             )));
         }
@@ -162,7 +162,7 @@ impl Seeds {
                 };
                 if answer.is_some_and(|answer| *has_solution.get_or_insert(answer) != answer) {
                     return Err(
-                        Error::Internal(format!("{strategy} from seed {seed} contradicts an earlier run")).into()
+                        Error::internal(format!("{strategy} from seed {seed} contradicts an earlier run")).into()
                     );
                 }
                 let has_answer = answer.is_some() && report.elapsed <= self.timeout;
@@ -296,7 +296,7 @@ impl SeedsReport {
     /// ends in a cross.
     ///
     /// # Errors
-    /// [`Error::Internal`] if drawing fails.
+    /// `Internal` if drawing fails.
     pub fn plot(&self) -> Result<String> {
         let curve = |(colour, row): (usize, &SeedsRow)| {
             let timing = |&Run { seconds, has_answer, .. }| Timing { seconds, has_answer };

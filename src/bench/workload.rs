@@ -37,7 +37,7 @@ impl Workload {
         let most = u32::MAX / load.threads as u32;
         let sizes = if self.is_exhaustive() { 1..=crate::search::reach::WIDEST } else { 4..=most };
         if !sizes.contains(&n) {
-            return Err(Error::Argument(format!(
+            return Err(Error::argument(format!(
                 "the {self} workload takes sizes from {} to {}, not {n}",
                 sizes.start(),
                 sizes.end()
@@ -146,7 +146,7 @@ impl Trial {
         let now = || {
             Ok(Time { seconds: start.elapsed().as_secs_f64(), processor_seconds: worked.try_elapsed()?.as_secs_f64() })
         };
-        let wrong = |what: String| Err(Error::Internal(format!("a run on {threads} threads gave {what}")).into());
+        let wrong = |what: String| Err(Error::internal(format!("a run on {threads} threads gave {what}")).into());
         let totals = match self.workload {
             Workload::Count => vec![self.count(threads, Shard::new(1, self.load.shards() as u64)?)?],
             Workload::List => self.lists(threads)?,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::board::square::Square;
 use crate::board::violation::Violation;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::memory;
 
 /// The most bytes that it takes to sort a square and keep it in a `BTreeSet`, which cannot report a lack of memory.
@@ -61,10 +61,10 @@ impl Board {
     /// An empty board of `n` rows and columns.
     ///
     /// # Errors
-    /// [`Error::Argument`] if `n` is 0.
+    /// `Argument` if `n` is 0.
     pub fn new(n: u32) -> Result<Self> {
         if n == 0 {
-            return Err(Error::Argument("a board needs at least 1 row".into()));
+            return Err(Error::argument("a board needs at least 1 row"));
         }
         Ok(Board { n, queens: BTreeSet::new(), blocked: Arc::default(), diagonals: BTreeSet::new() })
     }
@@ -81,7 +81,7 @@ impl Board {
     /// The board after [`add_queen`](Self::add_queen).
     ///
     /// # Errors
-    /// [`Error::OffBoard`] if the square is beyond the edge.
+    /// `OffBoard` if the square is beyond the edge.
     pub fn with_queen(mut self, row: u32, column: u32) -> Result<Self> {
         self.add_queen(row, column).map(|()| self)
     }
@@ -89,7 +89,7 @@ impl Board {
     /// The board after [`block`](Self::block).
     ///
     /// # Errors
-    /// [`Error::OffBoard`] if the square is beyond the edge.
+    /// `OffBoard` if the square is beyond the edge.
     pub fn with_blocked(mut self, row: u32, column: u32) -> Result<Self> {
         self.block(row, column).map(|()| self)
     }
@@ -97,7 +97,7 @@ impl Board {
     /// The board after [`block_diagonal`](Self::block_diagonal).
     ///
     /// # Errors
-    /// [`Error::Argument`] if the board has no such diagonal.
+    /// `Argument` if the board has no such diagonal.
     pub fn with_blocked_diagonal(mut self, diagonal: Diagonal) -> Result<Self> {
         self.block_diagonal(diagonal).map(|()| self)
     }
@@ -105,7 +105,7 @@ impl Board {
     /// Adds a given queen. It may attack another: such a board has no solution, and [`clash`](Self::clash) says why.
     ///
     /// # Errors
-    /// [`Error::OffBoard`] if the square is beyond the edge.
+    /// `OffBoard` if the square is beyond the edge.
     pub fn add_queen(&mut self, row: u32, column: u32) -> Result<()> {
         self.queens.insert(self.square(row, column)?);
         Ok(())
@@ -114,7 +114,7 @@ impl Board {
     /// Blocks a square.
     ///
     /// # Errors
-    /// [`Error::OffBoard`] if the square is beyond the edge.
+    /// `OffBoard` if the square is beyond the edge.
     pub fn block(&mut self, row: u32, column: u32) -> Result<()> {
         let square = self.square(row, column)?;
         Arc::make_mut(&mut self.blocked).insert(square);
@@ -124,13 +124,13 @@ impl Board {
     /// Blocks every square of a diagonal.
     ///
     /// # Errors
-    /// [`Error::Argument`] if the board has no such diagonal.
+    /// `Argument` if the board has no such diagonal.
     pub fn block_diagonal(&mut self, diagonal: Diagonal) -> Result<()> {
         let (Diagonal::Rising(index) | Diagonal::Falling(index)) = diagonal;
         let n = self.n;
         let last = 2 * u64::from(self.n - 1);
         if index > last {
-            return Err(Error::Argument(format!("diagonal {index} is off the {n} x {n} board: the last is {last}")));
+            return Err(Error::argument(format!("diagonal {index} is off the {n} x {n} board: the last is {last}")));
         }
         self.diagonals.insert(diagonal);
         Ok(())
@@ -146,7 +146,7 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OffBoard`] if a square is beyond the edge; [`Error::Memory`].
+    /// `OffBoard` if a square is beyond the edge; `Memory`.
     pub fn add_queens(&mut self, queens: impl IntoIterator<Item = impl Into<Square>>) -> Result<()> {
         let queens = self.set_of(memory::collect(queens.into_iter().map(Into::into))?)?;
         unite(&mut self.queens, queens)
@@ -278,7 +278,9 @@ impl Board {
 
     fn square(&self, row: u32, column: u32) -> Result<Square> {
         let square = Square::new(row, column);
-        if row.max(column) < self.n { Ok(square) } else { Err(Error::OffBoard { square, n: self.n }) }
+        let n = self.n;
+        let off_board = || Error::new(ErrorKind::OffBoard, format!("the square {square} is off the {n} x {n} board"));
+        if row.max(column) < n { Ok(square) } else { Err(off_board()) }
     }
 }
 

@@ -98,7 +98,7 @@ impl Call<'_> {
 
     pub(super) fn estimate(&self) -> Result<Estimate, Halt> {
         if self.settings.limit.is_some() {
-            return Err(Error::Argument("a count with a limit has no estimate".into()).into());
+            return Err(Error::argument("a count with a limit has no estimate").into());
         }
         let scheme = choice::scheme(self.settings, self.board)?;
         let is_empty = self.refutation()?.is_some();

@@ -46,7 +46,7 @@ pub(super) fn check(call: &Call<'_>, sums: Sums, first: First) -> Result<SecondO
     if sums != second {
         let show = |sums: Sums| format!("{} ({} and {} symmetric)", sums.total, sums.half_turn, sums.quarter_turn);
         let message = format!("the methods disagree: {first_name} counts {}, and {name} {}", show(sums), show(second));
-        return Err(Error::Internal(message).into());
+        return Err(Error::internal(message).into());
     }
     Ok(opinion)
 }
@@ -78,6 +78,6 @@ fn transposed(call: &Call<'_>) -> Result<Sums, Halt> {
     let counter = OneByOne::new(&board, u128::MAX, call.settings.fundamental, &call.workers, &call.control);
     match counter.count(|| Puzzle::new(&board, call.backend), &mut None)? {
         CountOutcome::Counted(count) => Ok(count.sums()),
-        other => Err(Error::Internal(format!("a count without a limit ended as {other:?}")).into()),
+        other => Err(Error::internal(format!("a count without a limit ended as {other:?}")).into()),
     }
 }

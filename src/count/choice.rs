@@ -73,7 +73,7 @@ pub(super) fn scheme(settings: &Settings, board: &Board) -> Result<Scheme> {
     if !settings.allows(scheme) {
         let own = scheme.method();
         let named = settings.method;
-        return Err(Error::Argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
+        return Err(Error::argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
     }
     scheme.check(board).map(|()| scheme)
 }

@@ -52,11 +52,11 @@ pub use scheme::{Method, Scheme};
 /// ```
 ///
 /// # Errors
-/// [`Error::Argument`] unless `n` is from 1 to 32.
+/// Unless `n` is from 1 to 32.
 pub fn count(n: u32) -> Result<u128> {
     match Counter::new().count(&Board::new(n)?)?.outcome {
         CountOutcome::Counted(count) => Ok(count.total),
-        other => Err(Error::Internal(format!("a count without limits ended as {other:?}"))),
+        other => Err(Error::internal(format!("a count without limits ended as {other:?}"))),
     }
 }
 
@@ -157,8 +157,8 @@ impl Counter {
     /// Counts the solutions of `board`.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a board past the limits or a kernel that the processor lacks; [`Error::Journal`];
-    /// [`Error::Memory`]; [`Error::Internal`] if a double check fails.
+    /// `Argument` for a board past the limits or a kernel that the processor lacks; a journal that cannot be used;
+    /// `Memory`; `Internal` if a double check fails.
     pub fn count(&self, board: &Board) -> Result<CountReport> {
         self.call(board)?.count()
     }
@@ -167,7 +167,7 @@ impl Counter {
     /// this tells which of a set of puzzles have exactly one solution.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a checkpoint or a shard, and for settings that no board could be counted with. What goes
+    /// `Argument` for a checkpoint or a shard, and for settings that no board could be counted with. What goes
     /// wrong with a board is that board's item.
     pub fn count_each<I>(&self, boards: I) -> Result<Each<I::IntoIter, Result<CountReport>>>
     where
@@ -190,7 +190,7 @@ impl Counter {
         R: Send + 'static,
     {
         if self.settings.checkpoint.is_some() || self.settings.shard.is_some() {
-            return Err(Error::Argument("a checkpoint or a shard belongs to the count of one board".into()));
+            return Err(Error::argument("a checkpoint or a shard belongs to the count of one board"));
         }
         self.settings.check().and(self.settings.kernel.backend())?;
         let settings = self.settings.clone();

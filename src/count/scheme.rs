@@ -5,7 +5,7 @@
 //! Code that decides them is marked "frozen". A better way to cut a count becomes a new scheme beside the old ones.
 
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::search::reach::{WIDEST, check_free_rows};
 
@@ -69,13 +69,14 @@ impl Scheme {
     pub(super) fn check(self, board: &Board) -> Result<()> {
         let n = board.n();
         if n > WIDEST && (board.is_empty() || self != Scheme::Prefix1) {
+            let kind = if board.is_empty() { ErrorKind::TooLargeToCount } else { ErrorKind::Argument };
             let what = match self {
                 _ if board.is_empty() => "an empty board can be counted",
                 Scheme::Join1 => "the join takes boards",
                 Scheme::Colours1 | Scheme::Colours2 => "counting by colours takes boards",
                 _ => "this scheme takes boards",
             };
-            return Err(Error::Argument(format!("{what} up to N = {WIDEST}, not {n}")));
+            return Err(Error::new(kind, format!("{what} up to N = {WIDEST}, not {n}")));
         }
         check_free_rows(board)
     }

@@ -34,7 +34,7 @@ impl Settings {
         } else {
             return Ok(());
         };
-        Err(Error::Argument(refusal.into()))
+        Err(Error::argument(refusal))
     }
 
     pub(super) fn allows(&self, scheme: Scheme) -> bool {

@@ -76,7 +76,7 @@ fn a_double_check_fails_loudly_when_the_methods_differ() {
         let board = given.fold(Board::new(n).unwrap(), |board, (column, row)| board.with_queen(row, column).unwrap());
         let wrong = Sums { total: count_plainly(&board) + 1, ..Sums::default() };
         let checked = check(&Counter::new().call(&board).unwrap(), wrong, First::Method(Method::Join));
-        assert!(matches!(checked, Err(Halt::Error(Error::Internal(message))) if message.contains("disagree")));
+        assert!(matches!(checked, Err(Halt::Error(error)) if error.message().contains("disagree")));
     }
 }
 

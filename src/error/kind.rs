@@ -1,12 +1,14 @@
 //! The kinds of errors.
 
-/// What went wrong. Most kinds name one narrow cause. Where none of those applies, the kind is the broad one that
-/// matches the variant of the [`Error`](crate::Error), such as `Argument` or `Parse`.
+/// What went wrong. Most kinds name one narrow cause. `Argument` and `Parse` stand for all the causes of their sort
+/// that have no kind of their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// An argument is out of range, or asks for what the board or the processor cannot give.
     Argument,
+    /// An empty board has more rows than an exact count takes.
+    TooLargeToCount,
     /// The board has more rows than a grid or a picture takes.
     TooLargeToDraw,
     /// The board has more rows than this format of an export takes, or a grid cannot show it.
@@ -23,10 +25,14 @@ pub enum ErrorKind {
     Parse,
     /// A grid has a mark whose meaning the reader has not been told.
     UnknownMark,
+    /// A grid has only queens and `#`, which some programs write for an open square.
+    NoOpenSquare,
     /// The text fits both bases, and the reader has not been told which.
     UnclearBase,
     /// The text has a column 0, and is read as counting from 1.
     ZeroFromBaseOne,
+    /// The text states a base, or has a name with its own, and the reader has been told the other.
+    ContradictedBase,
     /// The reader is to take more diagonals than the text lists.
     TooFewDiagonals,
     /// The text describes a board, where a solution is wanted.
@@ -41,6 +47,8 @@ pub enum ErrorKind {
     NotAJournal,
     /// The header is damaged, or intact records contradict each other.
     JournalDamaged,
+    /// The file holds several journals. They can be read, but not resumed.
+    JournalsJoined,
     /// A later release wrote the journal.
     JournalTooNew,
     /// A write failed. The journal keeps what was saved, and can be resumed.
@@ -65,12 +73,4 @@ pub enum ErrorKind {
     Io,
     /// A fault in this library or in the hardware.
     Internal,
-    /// A saved benchmark report is not one JSON value.
-    ReportNotJson,
-    /// The file holds several journals. They can be read, but not resumed.
-    JournalsJoined,
-    /// The text states a base, or has a name with its own, and the reader has been told the other.
-    ContradictedBase,
-    /// A grid has only queens and `#`, which some programs write for an open square.
-    NoOpenSquare,
 }

@@ -1,122 +1,144 @@
 //! What can go wrong. "No solution" and "gave up" are outcomes, not errors.
 
-mod fault;
 mod kind;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{error, fmt, io};
 
-use crate::board::square::Square;
 use crate::board::violation::Violation;
 
-pub(crate) use fault::Fault;
-use fault::{OF_ARGUMENTS, OF_JOURNALS, OF_TEXT, recognise};
 pub use kind::ErrorKind;
 
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call could not do its work. [`kind`](Self::kind) tells more exactly than the variant does.
+/// Why a call could not do its work: a [`kind`](Self::kind), a message, the place at fault, and the error behind it.
 ///
-/// No message names an option of any front end.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// An argument is out of range, or asks for what the board or the processor cannot give.
-    #[error("{0}")]
-    Argument(String),
-    /// A given queen or a blocked square lies beyond the edge.
-    #[error("the square {square} is off the {n} x {n} board")]
-    OffBoard {
-        /// The square that was asked for.
-        square: Square,
-        /// The size of the board.
-        n: u32,
-    },
-    /// The placement is not a solution.
-    #[error("not a solution: {0}")]
-    Invalid(Violation),
-    /// The work needs more memory than the process can have.
-    #[error("too little memory: {}", shortage(*needed, *available))]
-    Memory {
-        /// The bytes that the work needs. Without `available`, only those of the one array that the system refused.
-        needed: u64,
-        /// The bytes that are free, if the work was refused before it began.
-        available: Option<u64>,
-    },
-    /// Text could not be read as a board or a solution.
-    #[error("line {line}: {message}")]
-    Parse {
-        /// The line at fault, from 1.
-        line: u64,
-        /// What is wrong.
-        message: String,
-    },
-    /// A journal cannot be used or written.
-    #[error("{}: {message}", path.display())]
-    Journal {
-        /// The journal's file.
-        path: PathBuf,
-        /// What is wrong.
-        message: String,
-    },
-    /// The system refused a read, a write or a thread.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// Two methods disagree, or an answer failed its check: a fault in this library or in the hardware.
-    #[error("internal error: {0}")]
-    Internal(String),
+/// A program acts on the kind. The message is for people, and names no option of any front end.
+///
+/// ```
+/// let error = n_queens::Journals::read(["Cargo.toml"]).unwrap_err();
+/// assert_eq!(error.kind(), n_queens::ErrorKind::NotAJournal);
+/// assert_eq!(error.to_string(), "Cargo.toml: this is not a journal");
+/// ```
+#[derive(Debug)]
+pub struct Error(Box<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    kind: ErrorKind,
+    message: String,
+    place: Option<Place>,
+    source: Option<Box<dyn error::Error + Send + Sync>>,
 }
 
-impl From<Violation> for Error {
-    fn from(violation: Violation) -> Self {
-        Error::Invalid(violation)
-    }
+#[derive(Debug)]
+enum Place {
+    Line(u64),
+    Journal(PathBuf),
 }
 
 impl Error {
+    /// An error without a place or a source.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Error(Box::new(Parts { kind, message: message.into(), place: None, source: None }))
+    }
+
     /// What went wrong, for a program to act on, or to add a remedy in its own terms.
-    ///
-    /// ```
-    /// let error = n_queens::merge(["Cargo.toml"]).unwrap_err();
-    /// assert_eq!(error.kind(), n_queens::ErrorKind::NotAJournal);
-    /// ```
     pub fn kind(&self) -> ErrorKind {
-        match self {
-            Error::Argument(message) => recognise(OF_ARGUMENTS, message).unwrap_or(ErrorKind::Argument),
-            Error::Parse { message, .. } => recognise(OF_TEXT, message).unwrap_or(ErrorKind::Parse),
-            Error::Journal { message, .. } => recognise(OF_JOURNALS, message).unwrap_or(ErrorKind::JournalInaccessible),
-            Error::OffBoard { .. } => ErrorKind::OffBoard,
-            Error::Invalid(_) => ErrorKind::Invalid,
-            Error::Memory { .. } => ErrorKind::Memory,
-            Error::Io(_) => ErrorKind::Io,
-            Error::Internal(_) => ErrorKind::Internal,
+        self.0.kind
+    }
+
+    /// The words of the error without its place and its source. They are empty if the source says it all.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The line at fault, from 1, if a text could not be read.
+    pub fn line(&self) -> Option<u64> {
+        if let Some(Place::Line(line)) = self.0.place { Some(line) } else { None }
+    }
+
+    /// The file at fault, if that is a journal.
+    pub fn path(&self) -> Option<&Path> {
+        if let Some(Place::Journal(path)) = &self.0.place { Some(path) } else { None }
+    }
+
+    /// The source, if the system has refused something.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.0.source.as_ref()?.downcast_ref()
+    }
+
+    /// The source of an [`ErrorKind::Invalid`], which names the queens at fault.
+    pub fn violation(&self) -> Option<Violation> {
+        self.0.source.as_ref()?.downcast_ref().copied()
+    }
+
+    pub(crate) fn argument(message: impl Into<String>) -> Self {
+        Error::new(ErrorKind::Argument, message)
+    }
+
+    pub(crate) fn internal(message: impl fmt::Display) -> Self {
+        Error::new(ErrorKind::Internal, format!("internal error: {message}"))
+    }
+
+    /// The system has refused one array. Its size would say nothing about what the whole work needs.
+    pub(crate) fn out_of_memory() -> Self {
+        Error::new(ErrorKind::Memory, "too little memory: the system refused more while the work was under way")
+    }
+
+    pub(crate) fn caused_by(mut self, source: impl error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Box::new(source));
+        self
+    }
+
+    #[cfg(any(feature = "read", feature = "bench"))]
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
+        self.0.place = Some(Place::Line(line));
+        self
+    }
+
+    /// The same error, in the journal at `path`. A refusal of the system then means that this file is inaccessible.
+    pub(crate) fn in_journal(mut self, path: &Path) -> Self {
+        if self.0.kind == ErrorKind::Io {
+            self.0.kind = ErrorKind::JournalInaccessible;
+        }
+        self.0.place = Some(Place::Journal(path.into()));
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Parts { message, place, source, .. } = &*self.0;
+        match place {
+            Some(Place::Line(line)) => write!(f, "line {line}: ")?,
+            Some(Place::Journal(path)) => write!(f, "{}: ", path.display())?,
+            None => {}
+        }
+        match source {
+            Some(source) if message.is_empty() => source.fmt(f),
+            Some(source) => write!(f, "{message}: {source}"),
+            None => f.write_str(message),
         }
     }
 }
 
-impl Fault {
-    pub(crate) fn of_argument(self) -> Error {
-        Error::Argument(self.in_words(OF_ARGUMENTS))
-    }
-
-    #[cfg(any(feature = "read", feature = "bench"))]
-    pub(crate) fn at_line(self, line: u64) -> Error {
-        Error::Parse { line, message: self.in_words(OF_TEXT) }
-    }
-
-    pub(crate) fn in_journal(self, path: &Path) -> Error {
-        Error::Journal { path: path.to_owned(), message: self.in_words(OF_JOURNALS) }
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
     }
 }
 
-const MB: u64 = 1_000_000;
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Error::new(ErrorKind::Io, "").caused_by(error)
+    }
+}
 
-/// The message gives sizes only if the work was refused before it began. The size of one refused array says nothing
-/// about what the whole work needs.
-fn shortage(needed: u64, available: Option<u64>) -> String {
-    match available {
-        Some(free) => format!("this needs {} MB, and {} MB are free", needed.div_ceil(MB), free / MB),
-        None => "the system refused more while the work was under way".into(),
+impl From<Violation> for Error {
+    fn from(violation: Violation) -> Self {
+        Error::new(ErrorKind::Invalid, "not a solution").caused_by(violation)
     }
 }

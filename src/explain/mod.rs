@@ -58,10 +58,10 @@ impl Explainer {
     /// Explains `board`. A board can have many cores, and on one thread it always gets the same.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a board of more than 5,000 rows, or a bad number of threads; [`Error::Memory`].
+    /// `Argument` for a board of more than 5,000 rows, or a bad number of threads; `Memory`.
     pub fn explain(&self, board: &Board) -> Result<Explanation> {
         if board.n() > MOST_ROWS {
-            return Err(Error::Argument(format!("an explanation takes up to {MOST_ROWS} rows, not {}", board.n())));
+            return Err(Error::argument(format!("an explanation takes up to {MOST_ROWS} rows, not {}", board.n())));
         }
         memory::require(Puzzle::bytes(board))?;
         let start = Instant::now();
@@ -99,7 +99,7 @@ fn find(board: &Board, workers: &Workers, control: &Control) -> Result<(Finding,
 /// ```
 ///
 /// # Errors
-/// [`Error::Memory`].
+/// `Memory`.
 pub fn pigeonhole(board: &Board) -> Result<Option<Weighting>> {
     memory::require(Puzzle::bytes(board))?;
     if board.clash().is_some() {

@@ -105,18 +105,18 @@ impl Lister {
     /// The solutions of `board`. The search starts when the first is asked for.
     ///
     /// # Errors
-    /// [`Error::Argument`](crate::Error::Argument) for more than 4,096 rows without a given queen in lexicographic
+    /// `Argument` for more than 4,096 rows without a given queen in lexicographic
     /// order, a start that is off the board or goes with another order, a bad number of threads, or a kernel that the
     /// processor lacks.
     pub fn list(&self, board: &Board) -> Result<Solutions> {
         if self.order == Order::Lexicographic {
             check_free_rows(board)?;
         } else if !self.start.is_empty() {
-            return Err(Error::Argument("only a list in lexicographic order can start at some columns".into()));
+            return Err(Error::argument("only a list in lexicographic order can start at some columns"));
         }
         let n = board.n();
         if self.start.len() > n as usize || self.start.iter().any(|&column| column >= n) {
-            return Err(Error::Argument(format!("the start of the list is off the {n} x {n} board")));
+            return Err(Error::argument(format!("the start of the list is off the {n} x {n} board")));
         }
         memory::require(Puzzle::bytes(board))?;
         let backend = self.kernel.backend()?;

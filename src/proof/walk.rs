@@ -63,7 +63,7 @@ impl<'a> Walk<'a> {
         for choice in path {
             control.check()?;
             if !self.place(choice, None, &mut part) {
-                return Err(Error::Internal("a path of the proof cannot be followed again".into()).into());
+                return Err(Error::internal("a path of the proof cannot be followed again").into());
             }
         }
         match untried {
@@ -120,7 +120,7 @@ impl<'a> Walk<'a> {
     }
 
     fn open(&mut self, control: &Control) -> Result<(), Halt> {
-        let found = || Error::Internal("the proof has met a solution that the search did not".into());
+        let found = || Error::internal("the proof has met a solution that the search did not");
         let mut cursor = self.tree.branch().ok_or_else(found)?;
         let first = self.untried.len();
         while !self.tree.look_ahead() {

@@ -135,7 +135,7 @@ impl Halt {
 
     /// The result of work that had no token and no deadline.
     pub(crate) fn unlimited<T>(result: Result<T, Halt>) -> Result<T> {
-        Self::split(result)?.map_err(|why| Error::Internal(format!("work without limits gave up: {why}")))
+        Self::split(result)?.map_err(|why| Error::internal(format!("work without limits gave up: {why}")))
     }
 }
 

@@ -15,7 +15,7 @@ use memmap2::MmapMut;
 use sysinfo::System;
 
 use super::cgroup;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// For fewer bytes than this, it is not worth asking the system how much memory is free.
 const SMALL_NEED: u64 = 64 << 20;
@@ -23,18 +23,21 @@ const SMALL_NEED: u64 = 64 << 20;
 const MAPPED: usize = 2 << 20;
 /// The bytes that must stay free after a large array is made. The small allocations around it abort if they fail.
 const HEADROOM: u64 = 8 << 20;
+const MB: u64 = 1_000_000;
 
 /// Refuses work that needs more bytes than the machine, a control group or a limit on the address space allows.
 pub(crate) fn require(needed: u64) -> Result<()> {
     let free = (needed > SMALL_NEED).then(available).flatten().filter(|&free| free < needed);
     let mappable = || (needed > HEADROOM / 2 && !can_map(needed)).then(|| most_mappable(needed));
-    free.or_else(mappable).map_or(Ok(()), |available| Err(Error::Memory { needed, available: Some(available) }))
+    let Some(free) = free.or_else(mappable) else { return Ok(()) };
+    let message = format!("too little memory: this needs {} MB, and {} MB are free", needed.div_ceil(MB), free / MB);
+    Err(Error::new(ErrorKind::Memory, message))
 }
 
 /// Checks the address space for one step of the work, whose allocations would abort if they failed.
 #[inline]
 pub(crate) fn probe(bytes: u64) -> Result<()> {
-    if bytes < MAPPED as u64 || can_map(bytes) { Ok(()) } else { Err(Error::Memory { needed: bytes, available: None }) }
+    if bytes < MAPPED as u64 || can_map(bytes) { Ok(()) } else { Err(Error::out_of_memory()) }
 }
 
 /// The bytes that the process can still take, where the system tells.
@@ -60,10 +63,6 @@ fn leaves_headroom(bytes: usize) -> bool {
     bytes < MAPPED / 4 || can_map(0)
 }
 
-fn refusal<T>(len: usize) -> Error {
-    Error::Memory { needed: (len as u64).saturating_mul(size_of::<T>() as u64), available: None }
-}
-
 /// Makes room for `more` items.
 #[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
@@ -75,7 +74,7 @@ fn enlarge<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     // Doubling may be refused where a smaller step still fits.
     let reserved = items.try_reserve(more).or_else(|_| items.try_reserve_exact(more.max(items.len() / 16)));
     let fits = reserved.is_ok() && leaves_headroom(items.capacity() * size_of::<T>());
-    fits.then_some(()).ok_or_else(|| refusal::<T>(items.len().saturating_add(more)))
+    fits.then_some(()).ok_or_else(Error::out_of_memory)
 }
 
 #[inline]
@@ -113,7 +112,7 @@ pub(crate) fn grow<T: Pod>(items: &mut Vec<T>, len: usize) -> Result<()> {
 /// Zeros that cost nothing until their pages are touched, for an array that has to be a `Vec`.
 pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     let items = bytemuck::try_zeroed_vec::<T>(len).ok().filter(|items| leaves_headroom(size_of_val(&items[..])));
-    let items = items.ok_or_else(|| refusal::<T>(len))?;
+    let items = items.ok_or_else(Error::out_of_memory)?;
     #[cfg(target_os = "linux")]
     {
         let bytes: &[u8] = bytemuck::cast_slice(&items);
@@ -141,7 +140,7 @@ impl<T: Pod> Buffer<T> {
         // Linux aligns a mapping to huge pages when its length is a multiple of one.
         let whole_pages = bytes.checked_next_multiple_of(MAPPED).unwrap_or(bytes);
         let map = MmapMut::map_anon(whole_pages).ok().filter(|_| leaves_headroom(bytes));
-        let map = map.ok_or_else(|| refusal::<T>(len))?;
+        let map = map.ok_or_else(Error::out_of_memory)?;
         // Only advice: without huge pages the buffer works the same.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

@@ -58,7 +58,7 @@ impl<T> Race<'_, T> {
 impl Workers {
     pub(crate) fn new(threads: Option<usize>) -> Result<Self> {
         if let Some(threads) = threads.filter(|threads| !(1..=MAX_THREADS).contains(threads)) {
-            return Err(Error::Argument(format!("the threads must be from 1 to {MAX_THREADS}, not {threads}")));
+            return Err(Error::argument(format!("the threads must be from 1 to {MAX_THREADS}, not {threads}")));
         }
         let uses_callers_pool = threads.is_none() && rayon::current_thread_index().is_some();
         let known = threads.or_else(|| uses_callers_pool.then(rayon::current_num_threads));

@@ -11,7 +11,7 @@ use super::tours::MOST_ROWS;
 use super::tours::tour::Tourist;
 use crate::board::Board;
 use crate::count::{CountOutcome, Counter};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::Workers;
 use crate::runtime::{entropy, memory, ordered};
@@ -82,8 +82,8 @@ impl Approximator {
     /// Estimates the count of `board`. If it is stopped, it reports what it has, with a wider range.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a board of more than 20,000 rows, or a precision that is not between 0 and 1;
-    /// [`Error::Memory`].
+    /// `Argument` for a board of more than 20,000 rows, or a precision that is not between 0 and 1;
+    /// `Memory`.
     pub fn approximate(&self, board: &Board) -> Result<ApproximateReport> {
         self.approximate_with(board, |_| {})
     }
@@ -95,10 +95,10 @@ impl Approximator {
     /// As [`approximate`](Self::approximate).
     pub fn approximate_with(&self, board: &Board, mut watch: impl FnMut(&Approximation)) -> Result<ApproximateReport> {
         if !(self.precision > 0.0 && self.precision < 1.0) {
-            return Err(Error::Argument(format!("the precision must be between 0 and 1, not {}", self.precision)));
+            return Err(Error::argument(format!("the precision must be between 0 and 1, not {}", self.precision)));
         }
         if board.n() > MOST_ROWS {
-            return Err(Error::Argument(format!(
+            return Err(Error::argument(format!(
                 "an approximate count takes up to {MOST_ROWS} rows, not {}",
                 board.n()
             )));
@@ -190,7 +190,7 @@ impl Call<'_> {
         match report.outcome {
             CountOutcome::Counted(count) => Ok(Ok(count.total)),
             CountOutcome::GaveUp(why) => Ok(Err(why)),
-            other => Err(Error::Internal(format!("a plain count ended as {other:?}"))),
+            other => Err(Error::internal(format!("a plain count ended as {other:?}"))),
         }
     }
 
@@ -206,7 +206,11 @@ impl Call<'_> {
         let time = self.control.deadline.map_or(time, |deadline| time.min(deadline.saturating_duration_since(now) / 2));
         let counted = match self.count(now.checked_add(time)) {
             // The board is past the limits of an exact count.
-            Err(Error::Argument(_) | Error::Memory { .. }) => None,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::TooLargeToCount | ErrorKind::Argument | ErrorKind::Memory) =>
+            {
+                None
+            }
             counted => counted?.ok(),
         };
         Ok(counted)
@@ -241,7 +245,7 @@ impl Call<'_> {
         };
         let mut batches = 0..;
         ordered::pages(&mut |_| Ok(batches.next()), fill, add, usize::MAX, workers, control)?;
-        halves.result().ok_or_else(|| Error::Internal("the tours ended without an estimate".into()).into())
+        halves.result().ok_or_else(|| Error::internal("the tours ended without an estimate").into())
     }
 }
 

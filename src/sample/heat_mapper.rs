@@ -77,14 +77,14 @@ impl HeatMapper {
     /// Maps `board`. If it is stopped while it draws samples, it maps those that it has.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a board of more than 5,000 rows, 0 samples, or a bad number of threads;
-    /// [`Error::Memory`].
+    /// `Argument` for a board of more than 5,000 rows, 0 samples, or a bad number of threads;
+    /// `Memory`.
     pub fn map(&self, board: &Board) -> Result<HeatmapReport> {
         if board.n() > MOST_ROWS {
-            return Err(Error::Argument(format!("a heat map takes up to {MOST_ROWS} rows, not {}", board.n())));
+            return Err(Error::argument(format!("a heat map takes up to {MOST_ROWS} rows, not {}", board.n())));
         }
         if self.samples == Some(0) {
-            return Err(Error::Argument("a heat map needs at least 1 sample".into()));
+            return Err(Error::argument("a heat map needs at least 1 sample"));
         }
         memory::require(Puzzle::bytes(board) + 8 * u64::from(board.n()).pow(2))?;
         let start = Instant::now();
@@ -198,7 +198,7 @@ impl Tally {
             match Counter::within(limits).count(&board)?.outcome {
                 CountOutcome::Counted(count) => lock(&counted).push((square, count.total as u64)),
                 CountOutcome::GaveUp(why) => return Err(why.into()),
-                other => return Err(Error::Internal(format!("a plain count ended as {other:?}")).into()),
+                other => return Err(Error::internal(format!("a plain count ended as {other:?}")).into()),
             }
             control.progress.advance(1);
             Ok(())
@@ -220,7 +220,7 @@ impl Tally {
             (0..n).map(|across| axis.square(line, across)).map(|at| self.map.hits(at.row, at.column)).sum::<u64>()
         };
         if Axis::BOTH.into_iter().any(|axis| (0..n).any(|line| sum(axis, line) != total)) {
-            return Err(Error::Internal("the counts of two lines of a heat map differ".into()).into());
+            return Err(Error::internal("the counts of two lines of a heat map differ").into());
         }
         Ok(())
     }

@@ -64,10 +64,10 @@ impl Sampler {
     /// So many samples of `board`. The work starts when the first is asked for, and a timeout runs from this call.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a board of more than 10,000,000 rows, or a bad number of threads; [`Error::Memory`].
+    /// `Argument` for a board of more than 10,000,000 rows, or a bad number of threads; `Memory`.
     pub fn sample(&self, board: &Board, count: u64) -> Result<Samples> {
         if board.n() > MOST_ROWS {
-            return Err(Error::Argument(format!("sampling takes up to {MOST_ROWS} rows, not {}", board.n())));
+            return Err(Error::argument(format!("sampling takes up to {MOST_ROWS} rows, not {}", board.n())));
         }
         memory::require(Puzzle::bytes(board))?;
         let seed = self.seed.map_or_else(entropy::draw, Ok)?;

@@ -12,7 +12,7 @@ pub(crate) fn check_free_rows(board: &Board) -> Result<()> {
     let free = (board.n() as usize).saturating_sub(board.queens().len());
     if free > MOST_FREE_ROWS {
         let message = format!("count and list take up to {MOST_FREE_ROWS} rows without a given queen, not {free}");
-        return Err(Error::Argument(message));
+        return Err(Error::argument(message));
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ impl Kernel {
     pub(crate) fn backend(self) -> Result<Backend> {
         self.detect().ok_or_else(|| {
             let usable: Vec<_> = Self::ALL.iter().filter(|each| each.is_available()).map(|each| each.name()).collect();
-            Error::Argument(format!("this processor cannot run the {self} kernel: use one of {}", usable.join(", ")))
+            Error::argument(format!("this processor cannot run the {self} kernel: use one of {}", usable.join(", ")))
         })
     }
 

@@ -36,5 +36,5 @@ pub(super) fn recorder(board: &Board, strategy: Strategy, threads: Option<usize>
         (Strategy::Bounded, _) => "bounded moves fractions of queens, which an animation cannot show".into(),
         _ => return Ok(Recorder::new(board.n(), board.queens().collect(), steps)),
     };
-    Err(Error::Argument(why))
+    Err(Error::argument(why))
 }

@@ -119,7 +119,7 @@ impl Every {
             given.in_order > given.at_random + self.lead || given.fingerprints.len() >= MOST_FINGERPRINTS;
         let agree = given.passed_over == given.at_random || given.met_by_second == given.at_random + given.in_order;
         if self.end.is_some() && !agree {
-            return Err(Error::Internal("the complete search and the random ones disagree".into()).into());
+            return Err(Error::internal("the complete search and the random ones disagree").into());
         }
         Ok(fresh)
     }
@@ -153,8 +153,7 @@ impl Given {
         let was_given_at_random = if self.is_closed {
             self.at_random > 0 && self.fingerprints.get(&fingerprint()) == Some(&true)
         } else {
-            let needed = 32 * self.fingerprints.len() as u64;
-            self.fingerprints.try_reserve(1).map_err(|_| Error::Memory { needed, available: None })?;
+            self.fingerprints.try_reserve(1).map_err(|_| Error::out_of_memory())?;
             match self.fingerprints.entry(fingerprint()) {
                 Entry::Occupied(_) if !is_in_order => return Ok(false),
                 Entry::Occupied(earlier) => *earlier.get(),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::job::{Answer, Job};
 use crate::board::Board;
-use crate::error::Error;
+use crate::error::ErrorKind;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::workers::Workers;
 
@@ -35,11 +35,11 @@ impl Job<'_> {
             }
         }
         match search(&searching) {
-            Err(Halt::Stop(Stop::TimedOut | Stop::OutOfBudget) | Halt::Error(Error::Memory { .. })) => {
-                constructed.map_or_else(|| self.construct(control), Ok)
-            }
-            answer => answer,
+            Err(Halt::Stop(Stop::TimedOut | Stop::OutOfBudget)) => {}
+            Err(Halt::Error(error)) if error.kind() == ErrorKind::Memory => {}
+            answer => return answer,
         }
+        constructed.map_or_else(|| self.construct(control), Ok)
     }
 
     fn time_to_construct(&self) -> Result<Duration, Halt> {
@@ -61,6 +61,7 @@ impl Job<'_> {
 mod tests {
     use super::*;
     use crate::Strategy;
+    use crate::error::Error;
 
     #[test]
     fn only_a_lack_of_time_or_memory_falls_back() {
@@ -75,7 +76,7 @@ mod tests {
                 Err(halt)
             })
         };
-        for halt in [Stop::TimedOut.into(), Error::Memory { needed: 1, available: None }.into()] {
+        for halt in [Stop::TimedOut.into(), Error::out_of_memory().into()] {
             let answer = ending_in(halt).ok().unwrap();
             assert!(
                 answer.strategy == Strategy::Construct
@@ -83,6 +84,8 @@ mod tests {
             );
         }
         assert!(matches!(ending_in(Stop::Cancelled.into()), Err(Halt::Stop(Stop::Cancelled))));
-        assert!(matches!(ending_in(Error::Internal(String::new()).into()), Err(Halt::Error(Error::Internal(_)))));
+        assert!(
+            matches!(ending_in(Error::internal("a fault").into()), Err(Halt::Error(error)) if error.kind() == ErrorKind::Internal)
+        );
     }
 }

@@ -50,7 +50,7 @@ impl<'a> Job<'a> {
     pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {
         if !self.board.is_empty() {
             let message = "construct cannot honour given queens or blocked squares: use another strategy";
-            return Err(Error::Argument(message.into()).into());
+            return Err(Error::argument(message).into());
         }
         control.progress.start(0, 3 * u64::from(self.board.n()));
         let check = |columns: Construction| Solution::constructed(self.board, columns.formula, self.workers, control);

@@ -73,12 +73,12 @@ pub use strategy::Strategy;
 /// ```
 ///
 /// # Errors
-/// [`Error::Argument`] if `n` is 0; [`Error::Memory`].
+/// `Argument` if `n` is 0; `Memory`.
 pub fn solve(n: u32) -> Result<Option<Solution>> {
     match Solver::new().solve(&Board::new(n)?)?.outcome {
         Outcome::Solved(solution) => Ok(Some(solution)),
         Outcome::NoSolution => Ok(None),
-        Outcome::GaveUp(why) => Err(Error::Internal(format!("a call without limits gave up: {why}"))),
+        Outcome::GaveUp(why) => Err(Error::internal(format!("a call without limits gave up: {why}"))),
     }
 }
 
@@ -134,8 +134,8 @@ impl Solver {
     /// Solves `board`.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a bad number of threads, or [`Strategy::Construct`] on a board with constraints;
-    /// [`Error::Memory`], before the work starts.
+    /// `Argument` for a bad number of threads, or [`Strategy::Construct`] on a board with constraints;
+    /// `Memory`, before the work starts.
     pub fn solve(&self, board: &Board) -> Result<SolveReport> {
         self.run(board, self.seed, None, &mut None)
     }
@@ -156,8 +156,8 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// As [`solve`](Self::solve); [`Error::Argument`] for more than 5,000 rows, or a strategy other than `Race`,
-    /// `Bounded`, `Domain` and `Dfs`; [`Error::Io`].
+    /// As [`solve`](Self::solve); also for more than 5,000 rows, or a strategy other than `Race`,
+    /// `Bounded`, `Domain` and `Dfs`; `Io`.
     pub fn solve_with_proof(&self, board: &Board, mut proof: impl Write) -> Result<SolveReport> {
         proving::check(self.strategy, board)?;
         self.run(board, self.seed, Some(&mut proof), &mut None)
@@ -175,7 +175,7 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// As [`solve`](Self::solve); [`Error::Argument`] for more than 64 rows, 20,000 steps or one thread, and for the
+    /// As [`solve`](Self::solve); `Argument` for more than 64 rows, 20,000 steps or one thread, and for the
     /// strategies `Construct` and `Bounded`.
     pub fn animate(&self, board: &Board, steps: usize) -> Result<Animation> {
         let mut recorder = Some(animation::recorder(board, self.strategy, self.limits.threads, steps)?.into());
@@ -199,7 +199,7 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Argument`] for a bad number of threads. What goes wrong with a board is that board's item.
+    /// `Argument` for a bad number of threads. What goes wrong with a board is that board's item.
     pub fn solve_each<I>(&self, boards: I) -> Result<Each<I::IntoIter, Result<SolveReport>>>
     where
         I: IntoIterator<Item: IntoBoard>,
@@ -288,7 +288,7 @@ impl Job<'_> {
         lock(&self.stats).shortcut = shortcut;
         if columns.is_err() && self.board.is_empty() {
             let message = format!("{strategy} claims that there is no solution, but the construction gives one");
-            return Err(Error::Internal(message).into());
+            return Err(Error::internal(message).into());
         }
         let solution = match columns {
             Ok(columns) => Ok(Solution::found(self.board, columns, self.workers, control)?),

@@ -7,7 +7,7 @@ use super::racer::Retrace;
 use super::reason::Reason;
 use super::strategy::Strategy;
 use crate::board::Board;
-use crate::error::{ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::proof::{self, Ground, model};
 use crate::runtime::control::{Control, Halt};
 use crate::search::bounded::tree::Bounded;
@@ -18,15 +18,15 @@ use crate::search::puzzle::Puzzle;
 pub(super) fn check(strategy: Strategy, board: &Board) -> Result<()> {
     let why = match strategy {
         _ if board.n() > model::LARGEST => {
-            let detail = format!("the model that it needs has up to {} rows, not {}", model::LARGEST, board.n());
-            return Err(Fault::new(ErrorKind::TooLargeToProve, detail).of_argument());
+            let message = format!("a proof takes a board of up to {} rows, not {}", model::LARGEST, board.n());
+            return Err(Error::new(ErrorKind::TooLargeToProve, message));
         }
         Strategy::Race | Strategy::Bounded | Strategy::Domain | Strategy::Dfs => return Ok(()),
         Strategy::Restarts | Strategy::Belief | Strategy::Local | Strategy::Genetic => "is not a complete search",
         Strategy::Naive => "cuts no branch, and tests only full placements",
         Strategy::Construct => "does not search",
     };
-    Err(Fault::new(ErrorKind::StrategyWithoutProof, format!("{strategy} {why}")).of_argument())
+    Err(Error::new(ErrorKind::StrategyWithoutProof, format!("this strategy cannot write a proof: {strategy} {why}")))
 }
 
 impl Job<'_> {

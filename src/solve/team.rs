@@ -11,7 +11,7 @@ use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
 use super::table::{self, Entry, Kind, Rarity, Start};
-use crate::error::Error;
+use crate::error::ErrorKind;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::axes::Axis;
@@ -133,7 +133,7 @@ impl Team {
             None => {}
         }
         let turn = match turn {
-            Err(Halt::Error(Error::Memory { .. })) if member.is_optional => Turn::Retired,
+            Err(Halt::Error(error)) if error.kind() == ErrorKind::Memory && member.is_optional => Turn::Retired,
             // A racer whose search no proof can follow leaves the verdict to the others.
             Ok(Turn::Refuted(Reason::Exhausted)) if self.setup.needs_proof() => {
                 self.retrace = member.racer.as_ref().map_or(Ok(None), |racer| racer.retrace())?;

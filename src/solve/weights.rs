@@ -41,7 +41,7 @@ impl<Found> Racer<Found> for Weights {
             Finding::FractionsFit => Turn::Retired,
             Finding::Weights(weights) => match Weighting::checked(&self.puzzle.board, weights, control)? {
                 Some(weighting) => Turn::Refuted(Reason::Weights(weighting)),
-                None => return Err(Error::Internal("weights failed their check".into()).into()),
+                None => return Err(Error::internal("weights failed their check").into()),
             },
         })
     }

@@ -15,7 +15,7 @@ use super::tally;
 use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::violation::Violation;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
@@ -36,9 +36,9 @@ const TALLIED: usize = 1 << 23;
 /// ```
 ///
 /// # Errors
-/// [`Error::Invalid`] if a queen is off the board; [`Error::Memory`].
+/// `Invalid` if a queen is off the board; `Memory`.
 pub fn attacking_pairs(columns: &[u32]) -> Result<u64> {
-    let n = u32::try_from(columns.len()).map_err(|_| Error::Argument("a board has at most 2^32 - 1 rows".into()))?;
+    let n = u32::try_from(columns.len()).map_err(|_| Error::argument("a board has at most 2^32 - 1 rows"))?;
     on_board(n, 0, columns)?;
     let mut pairs = 0;
     for direction in Direction::ALL {
@@ -47,7 +47,7 @@ pub fn attacking_pairs(columns: &[u32]) -> Result<u64> {
         for (row, &column) in (0..).zip(columns) {
             let line = direction.line(n, row, column);
             if mark(&mut seen, line) {
-                crowded.try_reserve(1).map_err(|_| Error::Memory { needed: 16 * u64::from(n), available: None })?;
+                crowded.try_reserve(1).map_err(|_| Error::out_of_memory())?;
                 let earlier = crowded.entry(line).or_default();
                 *earlier += 1;
                 pairs += *earlier;
@@ -65,7 +65,7 @@ pub(crate) fn bytes(n: u32) -> u64 {
 pub(super) fn check(board: &Board, columns: Columns<'_>, workers: &Workers, control: &Control) -> Result<(), Halt> {
     let n = board.n();
     if columns.len() != n as usize {
-        return Err(Error::Invalid(Violation::WrongSize { rows: columns.len() as u64, n }).into());
+        return Err(Error::from(Violation::WrongSize { rows: columns.len() as u64, n }).into());
     }
     match columns {
         Columns::Stored(columns) if n <= 32 && is_small_solution(columns) => {}
@@ -82,7 +82,7 @@ fn confirms(columns: Columns<'_>, workers: &Workers, control: &Control) -> Resul
         return tally::confirms(columns, workers, control);
     }
     match workers.share(Direction::ALL.iter(), control, |direction, control| direction.check(columns, control)) {
-        Err(Halt::Error(Error::Invalid(_))) => Ok(false),
+        Err(Halt::Error(error)) if error.kind() == ErrorKind::Invalid => Ok(false),
         checked => checked.map(|()| true),
     }
 }
@@ -106,7 +106,7 @@ fn is_small_solution(columns: &[u32]) -> bool {
 /// Checks that every given queen is there, and that no queen is on a blocked square.
 fn check_constraints(board: &Board, columns: Columns<'_>, control: &Control) -> Result<(), Halt> {
     let stands = |square: &Square| columns.get(square.row) == square.column;
-    let refuse = |violation| Err(Error::Invalid(violation).into());
+    let refuse = |violation| Err(Error::from(violation).into());
     if let Some(missing) = board.queens().find(|queen| !stands(queen)) {
         return refuse(Violation::MissingGiven(missing));
     }
@@ -129,7 +129,7 @@ fn on_board(n: u32, first_row: u32, columns: &[u32]) -> Result<()> {
         return Ok(());
     }
     let stray = (first_row..).zip(columns).find(|&(_, &column)| column >= n);
-    stray.map_or(Ok(()), |(row, &column)| Err(Error::Invalid(Violation::OffBoard(Square::new(row, column)))))
+    stray.map_or(Ok(()), |(row, &column)| Err(Error::from(Violation::OffBoard(Square::new(row, column)))))
 }
 
 /// Sets the bit of `line`, and tells whether it was set before.
@@ -181,8 +181,8 @@ impl Direction {
         let second = queens.clone().find(|queen| mark(seen, line(queen)));
         let pair = second.and_then(|second| Some((queens.clone().find(|first| line(first) == line(&second))?, second)));
         pair.map_or_else(
-            || Error::Internal("the checker contradicts itself".into()),
-            |(a, b)| Error::Invalid(Violation::Attack(a, b)),
+            || Error::internal("the checker contradicts itself"),
+            |(a, b)| Error::from(Violation::Attack(a, b)),
         )
     }
 }

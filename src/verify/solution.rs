@@ -9,7 +9,7 @@ use super::columns::Columns;
 use super::verifier::verify;
 use crate::board::Board;
 use crate::board::construction::Formula;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::Workers;
@@ -62,8 +62,8 @@ impl Solution {
 
     fn checked(self, board: &Board, workers: &Workers, control: &Control) -> Result<Self, Halt> {
         match check(board, self.source(), workers, control) {
-            Err(Halt::Error(Error::Invalid(why))) => {
-                Err(Error::Internal(format!("an answer failed its check: {why}")).into())
+            Err(Halt::Error(error)) if error.kind() == ErrorKind::Invalid => {
+                Err(Error::internal("an answer failed its check").caused_by(error).into())
             }
             checked => checked.map(|()| self),
         }
@@ -94,7 +94,7 @@ impl Solution {
     /// The same as [`columns`](Self::columns), but a lack of memory is an error and not an abort.
     ///
     /// # Errors
-    /// [`Error::Memory`] if the solution is constructed, and its columns do not fit.
+    /// `Memory` if the solution is constructed, and its columns do not fit.
     pub fn try_columns(&self) -> Result<&[u32]> {
         if let Store::Constructed(_, stored) = &self.0
             && stored.get().is_none()

@@ -13,13 +13,13 @@ use crate::runtime::workers::Workers;
 /// use n_queens::{Board, Error, verify};
 ///
 /// assert!(verify(&Board::new(4)?, &[1, 3, 0, 2]).is_ok());
-/// assert!(matches!(verify(&Board::new(4)?, &[0, 1, 2, 3]), Err(Error::Invalid(_))));
+/// assert!(verify(&Board::new(4)?, &[0, 1, 2, 3]).unwrap_err().violation().is_some());
 /// # Ok::<(), Error>(())
 /// ```
 ///
 /// # Errors
-/// [`Error::Invalid`](crate::Error::Invalid) with the reason, which names the queens at fault;
-/// [`Error::Memory`](crate::Error::Memory).
+/// `Invalid` with the reason, which names the queens at fault;
+/// `Memory`.
 pub fn verify(board: &Board, columns: &[u32]) -> Result<()> {
     // Nothing can stop a call without limits.
     Verifier::new().verify(board, columns).map(drop)
@@ -55,7 +55,7 @@ impl Verifier {
     /// stopped before it knew.
     ///
     /// # Errors
-    /// As [`verify`]; [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
+    /// As [`verify`]; `Argument` for a bad number of threads.
     pub fn verify(&self, board: &Board, columns: &[u32]) -> Result<Result<(), Stop>> {
         let workers = Workers::new(self.limits.threads)?;
         let control = self.limits.start();

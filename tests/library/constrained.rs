@@ -1,4 +1,6 @@
-use n_queens::{Board, Counter, Diagonal, Error, Lister, Method, Outcome, Solver, Square, Stop, Strategy, Violation};
+use n_queens::{
+    Board, Counter, Diagonal, ErrorKind, Lister, Method, Outcome, Solver, Square, Stop, Strategy, Violation,
+};
 use proptest::prelude::{Just, ProptestConfig, Strategy as _, prop, proptest};
 use proptest::test_runner::RngSeed;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -176,8 +178,8 @@ fn given_queens_that_clash_are_named_and_mean_no_solution() {
 
 #[test]
 fn what_a_board_cannot_have_is_refused() {
-    assert!(matches!(empty(8).with_queen(8, 0), Err(Error::OffBoard { .. })));
-    assert!(matches!(empty(8).with_blocked(0, 8), Err(Error::OffBoard { .. })));
+    assert!(matches!(empty(8).with_queen(8, 0), Err(error) if error.kind() == ErrorKind::OffBoard));
+    assert!(matches!(empty(8).with_blocked(0, 8), Err(error) if error.kind() == ErrorKind::OffBoard));
     assert!(empty(8).with_blocked_diagonal(Diagonal::Falling(15)).is_err() && Board::new(0).is_err());
     let constructed = Solver::new().strategy(Strategy::Construct).solve(&empty(8).with_blocked(0, 0).unwrap());
     assert!(constructed.unwrap_err().to_string().contains("cannot honour"));

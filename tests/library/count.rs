@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use n_queens::{Counter, Error, Kernel, Lister, Method, Scheme, Shard, Stop, count, count_plainly};
+use n_queens::{Counter, Kernel, Lister, Method, Scheme, Shard, Stop, count, count_plainly};
 
 use crate::{brute, counted, empty, published};
 
@@ -36,7 +36,7 @@ fn totals_past_32_bits_are_right() {
 
 #[test]
 fn sizes_and_kernels_out_of_reach_are_refused() {
-    assert!([0, 33, u32::MAX].into_iter().all(|n| matches!(count(n), Err(Error::Argument(_)))));
+    assert!([0, 33, u32::MAX].into_iter().all(|n| count(n).is_err()));
     let lacking = *Kernel::ALL.iter().find(|kernel| !kernel.is_available()).unwrap();
     assert!(Counter::new().kernel(lacking).count(&empty(8)).unwrap_err().to_string().contains("cannot run"));
     assert!(Lister::new().list(&empty(u32::MAX)).is_err());

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
 use n_queens::{
-    Board, CancelToken, CountOutcome, Counter, Effort, Error, Outcome, Solver, Stop, Strategy, count_plainly,
+    Board, CancelToken, CountOutcome, Counter, Effort, ErrorKind, Outcome, Solver, Stop, Strategy, count_plainly,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -67,12 +67,13 @@ fn a_bad_board_and_a_timeout_hold_for_that_board_alone() {
     let solver = Solver::new().strategy(Strategy::Dfs).timeout(Duration::from_secs(1));
     for threads in [1, 2] {
         let reports = solver.clone().threads(threads).solve_each([8, 0, 300, 9].map(Board::new)).unwrap();
-        let outcomes: Vec<_> = reports.map(|report| report.map(|report| report.outcome)).collect();
+        let outcomes: Vec<_> =
+            reports.map(|report| report.map(|report| report.outcome).map_err(|error| error.kind())).collect();
         assert!(matches!(
             outcomes[..],
             [
                 Ok(Outcome::Solved(_)),
-                Err(Error::Argument(_)),
+                Err(ErrorKind::Argument),
                 Ok(Outcome::GaveUp(Stop::TimedOut)),
                 Ok(Outcome::Solved(_))
             ]

@@ -83,26 +83,26 @@ fn a_reader_tells_which_of_its_settings_would_help() {
     assert_kind(placement(Reader::new(), "n = 4\nblocks = [[1, 1]]"), ErrorKind::BoardForSolution);
     assert_kind(placement(Reader::new(), "s SATISFIABLE\nv 1 -2 0"), ErrorKind::VariablesWithoutBoard);
     assert_kind(parse_square("8,8", 8, Base::Zero), ErrorKind::OffBoardFromBase);
-    assert_kind(parse_square("a9", 8, Base::Zero), ErrorKind::Argument);
-}
-
-#[cfg(feature = "bench")]
-#[test]
-fn a_comparison_tells_other_text_from_json_that_is_no_report() {
-    let add = |text: &str| n_queens::bench::Comparison::new().add("report", text.as_bytes());
-    assert_kind(add("threads,seconds\n1,2.0"), ErrorKind::ReportNotJson);
-    assert_kind(add("{}\n{}"), ErrorKind::ReportNotJson);
-    assert_kind(add("{}"), ErrorKind::Parse);
+    assert_kind(parse_square("a9", 8, Base::Zero), ErrorKind::OffBoard);
 }
 
 #[test]
-fn other_errors_have_the_kind_of_their_variant() {
+fn a_board_or_a_placement_tells_what_is_wrong_with_it() {
     assert_kind(n_queens::count(0), ErrorKind::Argument);
     assert_kind(empty(8).with_queen(8, 0), ErrorKind::OffBoard);
     assert_kind(n_queens::verify(&empty(2), &[0, 1]), ErrorKind::Invalid);
-    // No input provokes these two on every machine.
-    assert_kind::<()>(Err(Error::Memory { needed: 1, available: None }), ErrorKind::Memory);
-    assert_kind::<()>(Err(Error::Internal("a check failed".into())), ErrorKind::Internal);
+    assert_kind(n_queens::count(33), ErrorKind::TooLargeToCount);
     let boxed: Box<dyn std::error::Error> = Violation::EmptyRow(3).into();
     assert_eq!(format!("not a solution: {boxed}"), Error::from(Violation::EmptyRow(3)).to_string());
+}
+
+#[test]
+fn an_error_keeps_its_place_and_its_source() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("none (os error 13)");
+    let error = Journals::read([&path]).unwrap_err();
+    assert_eq!((error.path(), error.io_error().unwrap().kind()), (Some(&*path), io::ErrorKind::NotFound));
+    let error = n_queens::verify(&empty(2), &[0, 1]).unwrap_err();
+    assert_eq!(error.violation(), Some(Violation::Attack((0, 0).into(), (1, 1).into())));
+    assert!(error.line().is_none() && std::error::Error::source(&error).is_some());
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use n_queens::{Board, CountOutcome, Counter, Error, ErrorKind, Kernel, Method, Scheme, Shard, merge};
+use n_queens::{Board, CountOutcome, Counter, ErrorKind, Kernel, Method, Scheme, Shard, merge};
 use tempfile::tempdir;
 
 use crate::{counted, empty, published};
@@ -164,10 +164,9 @@ fn a_cut_or_flipped_journal_gives_the_right_total_or_a_refusal() {
                 assert_eq!((count.total, count.fundamental.unwrap()), published(10));
                 assert_eq!(merge([&path]).unwrap().count, Some(count));
             }
-            Err(error) => assert!(
-                matches!(error, Error::Journal { .. }) && at <= header && fs::read(&path).unwrap() == damaged,
-                "{at}: {error}"
-            ),
+            Err(error) => {
+                assert!(error.path().is_some() && at <= header && fs::read(&path).unwrap() == damaged, "{at}: {error}")
+            }
         }
     }
 }

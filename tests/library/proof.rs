@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use n_queens::format::{Export, Exporter};
-use n_queens::{Board, CancelToken, Diagonal, Error, ErrorKind, Outcome, Solver, Stop, Strategy};
+use n_queens::{Board, CancelToken, Diagonal, ErrorKind, Outcome, Solver, Stop, Strategy};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -209,7 +209,7 @@ fn a_proof_that_cannot_be_finished_gives_no_verdict() {
     for (threads, room) in [1, 2, 9].into_iter().flat_map(|threads| [0, 100, 50_000].map(|room| (threads, room))) {
         let (solver, token) = (Solver::new().strategy(Strategy::Domain).threads(threads), CancelToken::new());
         let full = solver.solve_with_proof(&board, Short(room, None, Default::default()));
-        assert!(matches!(full, Err(Error::Io(error)) if error.kind() == io::ErrorKind::StorageFull));
+        assert!(full.unwrap_err().io_error().unwrap().kind() == io::ErrorKind::StorageFull);
         let cancelled =
             solver.cancel(token.clone()).solve_with_proof(&board, Short(room, Some(token), Default::default()));
         assert_eq!(cancelled.unwrap().outcome, Outcome::GaveUp(Stop::Cancelled));

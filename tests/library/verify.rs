@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use n_queens::{
-    Diagonal, Error, Progress, Solution, Square, Stop, Verifier, Violation, attacking_pairs, construct, verify,
+    Diagonal, ErrorKind, Progress, Solution, Square, Stop, Verifier, Violation, attacking_pairs, construct, verify,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -13,11 +13,7 @@ fn attack(a: Square, b: Square) -> bool {
 }
 
 fn violation(board: &n_queens::Board, columns: &[u32]) -> Option<Violation> {
-    match verify(board, columns) {
-        Ok(()) => None,
-        Err(Error::Invalid(why)) => Some(why),
-        Err(other) => panic!("{other}"),
-    }
+    verify(board, columns).err().map(|error| error.violation().unwrap())
 }
 
 #[test]
@@ -87,7 +83,11 @@ fn a_verifier_takes_threads_and_limits() {
     assert_eq!(Verifier::new().threads(3).progress(progress.clone()).verify(&board, &columns).unwrap(), Ok(()));
     assert_eq!(progress.fraction(), Some(1.0));
     assert_eq!(Verifier::new().timeout(Duration::ZERO).verify(&board, &columns).unwrap(), Err(Stop::TimedOut));
-    assert!(matches!(Verifier::new().threads(0).verify(&board, &columns), Err(Error::Argument(_))));
+    assert!(
+        matches!(Verifier::new().threads(0).verify(&board, &columns), Err(error) if error.kind() == ErrorKind::Argument)
+    );
     columns[599_999] = columns[0];
-    assert!(matches!(Verifier::new().threads(3).verify(&board, &columns), Err(Error::Invalid(_))));
+    assert!(
+        matches!(Verifier::new().threads(3).verify(&board, &columns), Err(error) if error.kind() == ErrorKind::Invalid)
+    );
 }

@@ -95,7 +95,9 @@ fn a_star_needs_an_option() {
     assert_eq!(read(Reader::new().blocked_mark('*'), sample("stars-blocked.txt")).unwrap(), stars);
     let reader = Reader::new().open_mark('*').blocked_mark('.');
     assert_eq!(read(reader, sample("stars-open.txt")).unwrap(), board(4, &[], &[(0, 2)]));
-    assert!(matches!(read(Reader::new().open_mark('*').queen_mark('*'), "*"), Err(Error::Argument(_))));
+    assert!(
+        matches!(read(Reader::new().open_mark('*').queen_mark('*'), "*"), Err(error) if error.kind() == n_queens::ErrorKind::SameMarks)
+    );
     assert_eq!(read(Reader::new().blocked_mark('2'), "200\n001\n020").unwrap(), board(3, &[(1, 2)], &[(0, 0), (2, 1)]));
     let obstacles = "Obstacle map\n0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0";
     assert_eq!(read(Reader::new().blocked_mark('1'), obstacles).unwrap(), board(4, &[], &[(0, 1)]));

@@ -50,7 +50,7 @@ fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> St
 }
 
 fn is_refused<T>(result: &Result<T, Error>, at: u64, hint: &str) -> bool {
-    matches!(result, Err(Error::Parse { line, message }) if *line == at && message.contains(hint))
+    matches!(result, Err(error) if error.line() == Some(at) && error.message().contains(hint))
 }
 
 #[track_caller]

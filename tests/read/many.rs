@@ -9,10 +9,10 @@ use n_queens::{Base, Board, Error};
 fn read(reader: Reader, input: impl Read) -> String {
     let show = |board: n_queens::Result<Board>| match board {
         Ok(board) => board.queens().fold(board.n().to_string(), |text, queen| format!("{text} {queen}")),
-        Err(Error::Parse { line, .. }) => format!("line {line}"),
+        Err(error) if error.line().is_some() => format!("line {}", error.line().unwrap()),
         Err(other) => panic!("{other}"),
     };
-    let is_pause = |error: &Error| matches!(error, Error::Io(error) if error.kind() == ErrorKind::WouldBlock);
+    let is_pause = |error: &Error| error.io_error().is_some_and(|error| error.kind() == ErrorKind::WouldBlock);
     let texts = reader.boards(input).filter(|text| !text.as_ref().is_err_and(is_pause));
     texts.map(|text| show(text.and_then(|text| text.board()))).collect::<Vec<_>>().join("; ")
 }

@@ -6,10 +6,10 @@ mod status;
 
 use std::ffi::c_char;
 
-use n_queens::{CountOutcome, Counter, Error, Outcome};
+use n_queens::{CountOutcome, Counter, Outcome};
 
 use options::{NqOptions, board};
-use status::{NqStatus, bad_argument, guard};
+use status::{NqStatus, bad_argument, guard, unknown};
 
 /// A count of 128 bits: `high` times 2^64, plus `low`. `high` is 0 for every N up to 28.
 #[derive(Debug)]
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn nq_solve(n: u32, options: *const NqOptions, columns: *m
             }
             Outcome::NoSolution => Ok(NqStatus::NqNoSolution),
             Outcome::GaveUp(why) => Ok(why.into()),
-            other => Err(Error::Internal(format!("a search ended as {other:?}"))),
+            other => unknown(other),
         }
     })
 }
@@ -95,7 +95,7 @@ unsafe fn count(n: u32, options: *const NqOptions, limit: Option<u64>, total: *m
             CountOutcome::Counted(count) => count.total,
             CountOutcome::AtLeast(limit) => limit,
             CountOutcome::GaveUp(why) => return Ok(why.into()),
-            other => return Err(Error::Internal(format!("a whole count ended as {other:?}"))),
+            other => return unknown(other),
         };
         // SAFETY: the caller's promise.
         unsafe { total.write(NqCount { low: count as u64, high: (count >> 64) as u64 }) };

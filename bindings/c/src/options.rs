@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::time::Duration;
 
-use n_queens::{Board, CancelToken, Counter, Error, Lister, Result, Sampler, Solver};
+use n_queens::{Board, CancelToken, Counter, Lister, Result, Sampler, Solver};
 
 use crate::status::{NqStatus, bad_argument, guard};
 
@@ -128,7 +128,7 @@ pub extern "C" fn nq_options_set_threads(options: Option<&mut NqOptions>, thread
 pub extern "C" fn nq_options_set_timeout(options: Option<&mut NqOptions>, seconds: f64) -> NqStatus {
     change(options, |options| {
         let timeout =
-            Duration::try_from_secs_f64(seconds).map_err(|error| Error::Argument(format!("bad timeout: {error}")))?;
+            Duration::try_from_secs_f64(seconds).or_else(|error| bad_argument(&format!("bad timeout: {error}")))?;
         set_all!(options, timeout(timeout))
     })
 }
@@ -137,7 +137,7 @@ pub extern "C" fn nq_options_set_timeout(options: Option<&mut NqOptions>, second
 #[unsafe(no_mangle)]
 pub extern "C" fn nq_options_set_token(options: Option<&mut NqOptions>, token: Option<&NqToken>) -> NqStatus {
     change(options, |options| {
-        let NqToken(token) = token.ok_or_else(|| Error::Argument("token is NULL".into()))?;
+        let Some(NqToken(token)) = token else { return bad_argument("token is NULL") };
         set_all!(options, cancel(token.clone()))
     })
 }

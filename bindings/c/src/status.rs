@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use n_queens::{Error, Result, Stop};
+use n_queens::{Error, ErrorKind, Result, Stop};
 
 /// How a call ended. Negative values are errors. Later releases may add values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,24 +47,29 @@ pub extern "C" fn nq_last_error() -> *const c_char {
     LAST_ERROR.try_with(|text| text.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-pub(crate) fn bad_argument(message: &str) -> Result<NqStatus> {
-    Err(Error::Argument(message.into()))
+pub(crate) fn bad_argument<T>(message: &str) -> Result<T> {
+    Err(Error::new(ErrorKind::Argument, message))
+}
+
+/// An outcome that this interface does not know is never taken for a verdict.
+pub(crate) fn unknown<T>(outcome: impl std::fmt::Debug) -> Result<T> {
+    Err(Error::new(ErrorKind::Internal, format!("internal error: an unknown outcome: {outcome:?}")))
 }
 
 pub(crate) fn guard(call: impl FnOnce() -> Result<NqStatus>) -> NqStatus {
     let error = match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(status)) => return status,
         Ok(Err(error)) => error,
-        Err(_) => Error::Internal("the library panicked".into()),
+        Err(_) => Error::new(ErrorKind::Internal, "internal error: the library panicked"),
     };
     // While a thread ends, there is nowhere to keep the text.
     let _ = LAST_ERROR.try_with(|text| text.replace(CString::new(error.to_string()).unwrap_or_default()));
-    match error {
-        Error::Invalid(_) => NqStatus::NqInvalid,
-        Error::Argument(_) | Error::OffBoard { .. } => NqStatus::NqBadArgument,
-        Error::Memory { .. } => NqStatus::NqNoMemory,
-        Error::Io(_) => NqStatus::NqSystemError,
-        _ => NqStatus::NqInternalError,
+    match error.kind() {
+        ErrorKind::Invalid => NqStatus::NqInvalid,
+        ErrorKind::Memory => NqStatus::NqNoMemory,
+        ErrorKind::Io => NqStatus::NqSystemError,
+        ErrorKind::Internal => NqStatus::NqInternalError,
+        _ => NqStatus::NqBadArgument,
     }
 }
 

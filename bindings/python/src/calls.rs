@@ -1,8 +1,9 @@
 //! Running the library without the GIL, and raising what it returns.
 
+use std::fmt::Debug;
 use std::path::Path;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use n_queens::{Error, ErrorKind, Stop};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError};
@@ -60,39 +61,35 @@ pub(crate) fn raise(error: Error) -> PyErr {
 
 /// The same, where an error of the system concerns this `file`.
 pub(crate) fn raise_at(error: Error, file: Option<&Path>) -> PyErr {
-    match error {
-        Error::Argument(_) | Error::OffBoard { .. } | Error::Invalid(_) | Error::Parse { .. } => {
-            PyValueError::new_err(error.to_string())
-        }
-        Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
-        Error::Io(error) => match error.raw_os_error() {
-            Some(code) => os_error(code, &error.to_string(), file),
-            None => error.into(),
-        },
-        Error::Journal { ref path, ref message } => match error.kind() {
-            ErrorKind::JournalInaccessible | ErrorKind::JournalInUse | ErrorKind::JournalUnwritable => {
-                // The library keeps only the words of the system's error, which end in its number.
-                let code = message.rsplit_once(OS_ERROR).and_then(|(_, code)| code.split(')').next()?.parse().ok());
-                match code {
-                    Some(code) => os_error(code, message, Some(path)),
-                    None => PyOSError::new_err(error.to_string()),
-                }
-            }
-            _ => PyValueError::new_err(error.to_string()),
-        },
-        _ => PyRuntimeError::new_err(error.to_string()),
+    match (error.kind(), error.io_error()) {
+        (_, Some(cause)) => Python::attach(|py| os_error(py, &error, cause, file).unwrap_or_else(|failure| failure)),
+        (ErrorKind::JournalInUse, _) => PyOSError::new_err(error.to_string()),
+        (ErrorKind::Memory, _) => PyMemoryError::new_err(error.to_string()),
+        (ErrorKind::Internal, _) => PyRuntimeError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
     }
 }
 
-/// How Rust begins the number in the text of an error of the system.
-const OS_ERROR: &str = " (os error ";
+/// An OSError as Python's own calls raise it: of the subclass for its `errno`, and with its `filename`. An exception
+/// that has only passed through the library's reader is given back as it was.
+fn os_error(py: Python<'_>, error: &Error, cause: &io::Error, file: Option<&Path>) -> PyResult<PyErr> {
+    if let Some(exception) = cause.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>()) {
+        return Ok(exception.clone_ref(py));
+    }
+    let Some(code) = cause.raw_os_error() else { return Ok(io::Error::new(cause.kind(), error.to_string()).into()) };
+    // Python has no words for the numbers of Windows, and derives `errno` there from the fourth argument.
+    let words = match cfg!(windows) {
+        true => cause.to_string(),
+        false => py.import("os")?.call_method1("strerror", (code,))?.to_string(),
+    };
+    let message = if error.message().is_empty() { words } else { format!("{}: {words}", error.message()) };
+    let path = error.path().or(file).map(|path| path.as_os_str().to_owned());
+    Ok(PyOSError::new_err((code, message, path, cfg!(windows).then_some(code))))
+}
 
-/// An OSError as Python's own calls raise it: of the subclass for its `errno`, and with its `filename`.
-fn os_error(code: i32, message: &str, path: Option<&Path>) -> PyErr {
-    let message = message.replace(&format!("{OS_ERROR}{code})"), "");
-    let path = path.map(|path| path.as_os_str().to_owned());
-    // On Windows, Python derives `errno` from the fourth argument.
-    PyOSError::new_err((code, message, path, cfg!(windows).then_some(code)))
+/// An outcome that this module does not know is never taken for a verdict.
+pub(crate) fn unknown(outcome: impl Debug) -> PyErr {
+    PyRuntimeError::new_err(format!("an unknown outcome: {outcome:?}"))
 }
 
 pub(crate) fn gave_up(why: Stop) -> PyErr {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use n_queens::format::{BoardText, Boards};
-use n_queens::{Base, Board, CountOutcome, CountReport, Each, Error, IntoBoard, Outcome, SolveReport};
+use n_queens::{Base, Board, CountOutcome, CountReport, Each, Error, ErrorKind, IntoBoard, Outcome, SolveReport};
 use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -59,7 +59,7 @@ impl Feed {
             Supply::Objects(objects, n, base) => (objects.bind(py).clone().next().transpose()?, *n, *base),
             Supply::Texts(texts) => {
                 return match texts.next() {
-                    Some(Err(error @ Error::Io(_))) => Err(raise(error)),
+                    Some(Err(error)) if error.io_error().is_some() => Err(raise(error)),
                     text => Ok(text.map(|text| text.map(Item::Text))),
                 };
             }
@@ -77,7 +77,9 @@ impl Feed {
                 || error.is_instance_of::<PyOSError>(py)
         };
         match board {
-            Err(error) if is_bad_board(&error) => Ok(Some(Err(Error::Argument(error.value(py).to_string())))),
+            Err(error) if is_bad_board(&error) => {
+                Ok(Some(Err(Error::new(ErrorKind::Argument, error.value(py).to_string()))))
+            }
             board => Ok(Some(Ok(Item::Board(board?)))),
         }
     }
@@ -185,7 +187,7 @@ fn report(py: Python<'_>, finished: n_queens::Result<Finished>) -> PyResult<Boun
     static REPORT: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let fields = PyDict::new(py);
     let status = match finished {
-        Err(error @ Error::Internal(_)) => return Err(raise(error)),
+        Err(error) if error.kind() == ErrorKind::Internal => return Err(raise(error)),
         Err(error) => fields.set_item("error", error.to_string()).map(|()| "error")?,
         Ok(Finished::Counted(n, report)) => {
             fields.set_item("n", n).and(fields.set_item("seconds", report.elapsed.as_secs_f64()))?;

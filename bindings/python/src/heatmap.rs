@@ -3,12 +3,11 @@
 use n_queens::HeatMapper;
 use n_queens::format::{HeatmapFormat, Illustrator};
 use n_queens::sample::Mapped;
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::arguments::{self, Timeout, Whole, with_limits};
 use crate::board::{Given, Marks, either};
-use crate::calls::{gave_up, interruptibly, raise};
+use crate::calls::{gave_up, interruptibly, raise, unknown};
 use crate::cancel::{Cancel, Token};
 use crate::files::written;
 
@@ -40,7 +39,7 @@ pub(crate) fn heatmap<'py>(
         Mapped::Heatmap(map) => Ok(Some(Heatmap(map))),
         Mapped::NoSolution(_) => Ok(None),
         Mapped::GaveUp(why) => Err(gave_up(why)),
-        other => Err(PyRuntimeError::new_err(format!("an unknown outcome: {other:?}"))),
+        other => Err(unknown(other)),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use n_queens::{Board, CountOutcome, Error, Outcome, SolveReport};
+use n_queens::{Board, CountOutcome, Outcome, SolveReport};
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 
-use crate::calls::{gave_up, raise};
+use crate::calls::{gave_up, unknown};
 use crate::origin::Origin;
 use crate::solution::Solution;
 
@@ -21,7 +21,7 @@ pub(crate) fn answer(py: Python<'_>, report: SolveReport, board: Arc<Board>) -> 
         Outcome::Solved(solution) => Ok(Some(Solution { fallback, origin, ..Solution::new(solution, board) })),
         Outcome::NoSolution => Ok(None),
         Outcome::GaveUp(why) => Err(gave_up(why)),
-        other => Err(raise(Error::Internal(format!("a search ended as {other:?}")))),
+        other => Err(unknown(other)),
     }
 }
 
@@ -30,6 +30,6 @@ pub(crate) fn number(outcome: CountOutcome) -> PyResult<u128> {
         CountOutcome::Counted(count) => Ok(count.fundamental.unwrap_or(count.total)),
         CountOutcome::AtLeast(limit) => Ok(limit),
         CountOutcome::GaveUp(why) => Err(gave_up(why)),
-        other => Err(raise(Error::Internal(format!("a whole count ended as {other:?}")))),
+        other => Err(unknown(other)),
     }
 }

@@ -2,13 +2,13 @@
 
 use n_queens::sample::{Approximate, Uniformity};
 use n_queens::{Approximator, Sampler, Stop};
-use pyo3::exceptions::{PyRuntimeError, PyTimeoutError};
+use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Timeout, Whole, with_limits};
 use crate::board::{Given, Marks, either};
-use crate::calls::{gave_up, interruptibly, raise};
+use crate::calls::{gave_up, interruptibly, raise, unknown};
 use crate::cancel::{Cancel, Token};
 use crate::solution::Solution;
 
@@ -47,7 +47,7 @@ pub(crate) fn approximate<'py>(
             let detail = format!("{samples} samples, of which {hits} reached a solution, allow no honest range");
             return Err(PyTimeoutError::new_err(format!("gave up: {why}; {detail}")));
         }
-        other => return Err(PyRuntimeError::new_err(format!("an unknown outcome: {other:?}"))),
+        other => return Err(unknown(other)),
     };
     let fields = PyDict::new(py);
     fields.set_item("n", board.n())?;

@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use std::sync::Arc;
 
 use n_queens::format::{Format, Writer};
-use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyRange, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi};
@@ -44,7 +44,7 @@ impl Solution {
         let n = self.solution.n();
         let mut text = Vec::new();
         let needed = u64::from(n) * u64::from(n.ilog10() + 2) + 32;
-        text.try_reserve(needed as usize).map_err(|_| raise(n_queens::Error::Memory { needed, available: None }))?;
+        text.try_reserve(needed as usize).map_err(|_| PyMemoryError::new_err("too little memory for this text"))?;
         Writer::new(format).write(&mut text, &self.board, &self.solution).map_err(raise)?;
         text.truncate(text.trim_ascii_end().len());
         Ok(String::from_utf8(text)?)

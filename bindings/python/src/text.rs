@@ -62,7 +62,7 @@ impl Read for Text {
 /// The exception for an error of the reader. It names the file, and gives the remedy in Python's terms.
 pub(crate) fn unreadable(error: Error, name: Option<&str>) -> PyErr {
     let remedy = match error.kind() {
-        _ if !matches!(error, Error::Parse { .. }) => return raise(error),
+        _ if error.line().is_none() => return raise(error),
         ErrorKind::UnclearBase => ": say which, as in Board.read(source, base=0)",
         ErrorKind::ContradictedBase => ": leave out `base`",
         ErrorKind::UnknownMark | ErrorKind::NoOpenSquare => {

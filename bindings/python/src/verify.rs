@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use n_queens::{Board, Error, Verifier};
+use n_queens::{Board, Verifier};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -42,7 +42,7 @@ pub(crate) fn verify<'py>(
         let board = named.clone().or(last.take().filter(|board| board.n() == n));
         let board = last.insert(board.map_or_else(|| marks.on_empty(n), Ok)?);
         match py.detach(|| verifier.verify(board, columns)) {
-            Err(Error::Invalid(_)) => Ok(false),
+            Err(error) if error.violation().is_some() => Ok(false),
             checked => checked.map_err(raise)?.map(|()| true).map_err(gave_up),
         }
     };

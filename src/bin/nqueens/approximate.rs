@@ -88,7 +88,7 @@ impl ApproximateOptions {
                 )
             }
             Approximate::GaveUp(why) => return Err(Exit::stopped(why, &why_no_range(&report))),
-            other => return Err(Exit::unknown(other)),
+            other => return Err(exit::unknown(other).into()),
         };
         for (name, logarithm) in ["log10", "log10_low", "log10_high"].into_iter().zip(logarithms) {
             object[name] = logarithm.into();

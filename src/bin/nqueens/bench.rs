@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use n_queens::bench::{Comparison, Limit, ReportFormat, Scaling, Seeds, Workload};
 use n_queens::format::{parse_size, parse_whole};
-use n_queens::{Error, ErrorKind, Stop, Strategy};
+use n_queens::{Error, Stop, Strategy};
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{self, Exit, Result};
@@ -167,7 +167,7 @@ impl Bench {
         };
         drop(watch);
         if let Some(mut file) = plot_file {
-            file.despite_signals().write(|out| out.write_all(plot?.as_bytes()).map_err(Error::Io))?;
+            file.despite_signals().write(|out| out.write_all(plot?.as_bytes()).map_err(Error::from))?;
             file.finish()?;
         }
         print(text)?;
@@ -179,11 +179,5 @@ impl Bench {
 
 fn add_report(comparison: &mut Comparison, path: &Path) -> Result {
     let name = board::name(path);
-    comparison.add(&name.to_string_lossy(), board::open(path)?).map_err(|error| match (error.kind(), error) {
-        // The whole file is at fault, so the message names no line.
-        (ErrorKind::ReportNotJson, Error::Parse { message, .. }) => {
-            Exit::refused(format!("{}: {message}: save it with --format json", name.display()))
-        }
-        (_, error) => Exit::in_file(name, error),
-    })
+    comparison.add(&name.to_string_lossy(), board::open(path)?).map_err(|error| Exit::in_file(name, error))
 }

@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use n_queens::format::{parse_size, parse_whole};
-use n_queens::{
-    Board, CountOutcome, CountReport, Counter, Error, Journals, Kernel, Method, Scheme, SecondOpinion, Shard,
-};
+use n_queens::{Board, CountOutcome, CountReport, Counter, Journals, Kernel, Method, Scheme, SecondOpinion, Shard};
 use serde_json::{Value, json};
 
 use crate::approximate::ApproximateOptions;
@@ -21,9 +19,6 @@ use crate::options::{Limits, Remarks, in_words, one_of, percent, plural};
 use crate::output::{Output, print};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
-
-/// The largest empty board that has an exact count.
-const LARGEST_EMPTY: u32 = 32;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum CountFormat {
@@ -104,13 +99,7 @@ impl Count {
             return self.format.print(text, &object);
         }
         self.warn_of_damage();
-        // This advice is not in `remedy`, since released programs expect the broad kind of error here.
-        let report = counter.count(&board).map_err(|error| match error {
-            Error::Argument(why) if board.is_empty() && board.n() > LARGEST_EMPTY && self.limit.is_none() => {
-                Exit::refused(format!("{why}: --approximate estimates a larger one"))
-            }
-            other => other.into(),
-        })?;
+        let report = counter.count(&board)?;
         let done = watch.progress.fraction();
         drop(watch);
         self.print_count(&board, &report, done, remarks)
@@ -153,7 +142,7 @@ impl Count {
                 CountOutcome::Counted(count) => Some(describe(count, &mut object, Remarks { quiet: true })),
                 CountOutcome::AtLeast(limit) => Some(describe_limit(limit, &mut object)),
                 CountOutcome::GaveUp(_) => None,
-                other => return Err(Error::Internal(format!("an unknown outcome: {other:?}"))),
+                other => return Err(exit::unknown(other)),
             };
             let mut text = digits.map_or_else(|| "gave-up".into(), |digits| digits.to_string());
             if is_json {
@@ -220,7 +209,7 @@ impl Count {
                 };
                 return Err(Exit::stopped(why, &advice));
             }
-            (other, _) => return Err(Exit::unknown(other)),
+            (other, _) => return Err(exit::unknown(other).into()),
         };
         describe_run(report, &mut object);
         self.format.print(digits, &object)

@@ -4,13 +4,13 @@
 //! are finished and their lines flushed, before the command waits for more.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use n_queens::format::{BoardText, Boards};
-use n_queens::{Board, CancelToken, Each, Error, IntoBoard, Stats, Stop};
+use n_queens::{Board, CancelToken, Each, Error, ErrorKind, IntoBoard, Stats, Stop};
 use serde_json::json;
 use smallvec::SmallVec;
 
@@ -60,7 +60,7 @@ struct Feed {
     texts: Boards<Input>,
     squares: Option<Arc<BoardOptions>>,
     /// The error that ended the latest [`Arrived`]: `WouldBlock` for a pause. `None` at the end of the input.
-    pause: Option<io::Error>,
+    pause: Option<Error>,
 }
 
 impl Iterator for Arrived<'_> {
@@ -68,7 +68,7 @@ impl Iterator for Arrived<'_> {
 
     fn next(&mut self) -> Option<Source> {
         match self.0.texts.next()? {
-            Err(Error::Io(error)) => {
+            Err(error) if error.io_error().is_some() => {
                 self.0.pause = Some(error);
                 None
             }
@@ -100,7 +100,7 @@ impl Read for Input {
         while !has_input(&self.file, if waits { 50 } else { 0 }) {
             if !waits || self.token.is_cancelled() {
                 self.has_paused = true;
-                return Err(ErrorKind::WouldBlock.into());
+                return Err(io::ErrorKind::WouldBlock.into());
             }
         }
         self.has_paused = false;
@@ -182,7 +182,7 @@ impl Batch<'_> {
             drop(lines);
             output.write(Write::flush)?;
             match feed.pause.take() {
-                Some(error) if error.kind() == ErrorKind::WouldBlock => {}
+                Some(error) if error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::WouldBlock) => {}
                 Some(error) => return Err(Exit::in_file(name, error)),
                 None => break,
             }
@@ -213,7 +213,7 @@ impl Summary {
                 stats.inspect(|stats| self.stats += stats);
                 return Ok(text);
             }
-            Err(error @ Error::Internal(_)) => return Err(error.into()),
+            Err(error) if error.kind() == ErrorKind::Internal => return Err(error.into()),
             Err(error) => error,
         };
         self.bad += 1;

@@ -1,11 +1,11 @@
 //! Every way to end other than plain success: a status, and what to say.
 
-use std::fmt::Debug;
-use std::io::{self, ErrorKind, Write};
+use std::fmt::{Debug, Display};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use n_queens::{Error, Stop};
+use n_queens::{Error, ErrorKind, Stop};
 
 use crate::{remedy, signals};
 
@@ -53,11 +53,6 @@ impl Exit {
         Exit { status, message: if advice.is_empty() { what } else { format!("{what}. {advice}") } }
     }
 
-    /// The library answered in a way that this command does not know, which is never taken for a verdict.
-    pub fn unknown(outcome: impl Debug) -> Self {
-        Error::Internal(format!("an unknown outcome: {outcome:?}")).into()
-    }
-
     pub fn is_negative(&self) -> bool {
         self.status == 1
     }
@@ -71,22 +66,38 @@ impl Exit {
     pub fn in_file(name: &Path, error: impl Into<Error>) -> Self {
         let error = error.into();
         let remedy = remedy::for_error(error.kind());
-        match error {
-            Error::Parse { line, message } => Exit::refused(format!("{}:{line}: {message}{remedy}", name.display())),
-            Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => Exit { status: 0, message: String::new() },
-            Error::Io(_) if signals::status().is_some() => Exit::stopped(Stop::Cancelled, ""),
-            Error::Io(error) => Exit::refused(format!("{}: {error}", name.display())),
-            other => other.into(),
+        match (error.line(), error.io_error().map(io::Error::kind)) {
+            (Some(line), _) => Exit::refused(format!("{}:{line}: {}{remedy}", name.display(), error.message())),
+            (_, Some(io::ErrorKind::BrokenPipe)) => Exit { status: 0, message: String::new() },
+            (_, Some(_)) if signals::status().is_some() => Exit::stopped(Stop::Cancelled, ""),
+            (_, Some(_)) => Exit::refused(format!("{}: {error}", name.display())),
+            (None, None) => error.into(),
         }
     }
 }
 
 impl From<Error> for Exit {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Internal(_) => Exit { status: 4, message: error.to_string() },
+        match error.kind() {
+            ErrorKind::Internal => Exit::faulty(error.to_string()),
             _ => Exit::refused(format!("{error}{}", remedy::for_error(error.kind()))),
         }
+    }
+}
+
+/// A fault of this program or of the hardware.
+pub fn internal(message: impl Display) -> Error {
+    Error::new(ErrorKind::Internal, format!("internal error: {message}"))
+}
+
+/// The library answered in a way that this command does not know, which is never taken for a verdict.
+pub fn unknown(outcome: impl Debug) -> Error {
+    internal(format!("an unknown outcome: {outcome:?}"))
+}
+
+impl From<io::Error> for Exit {
+    fn from(error: io::Error) -> Self {
+        Error::from(error).into()
     }
 }
 

@@ -61,7 +61,7 @@ impl Heatmap {
                 return Err(Exit::stopped(why, "No method draws samples near uniform on this board."));
             }
             (_, Some(why)) => return Err(Exit::stopped(why, "")),
-            (other, None) => return Err(Exit::unknown(other)),
+            (other, None) => return Err(exit::unknown(other).into()),
         };
         let illustrator = self.board.illustrator().style(output.style());
         output.write(|out| illustrator.heatmap(out, &map, self.format))?;

@@ -50,12 +50,9 @@ impl JournalOptions {
 
     /// Adds a remedy to the error for journals of two schemes: the count can be finished with either.
     fn refusal(&self, error: Error) -> Exit {
-        let Error::Journal { path, .. } = &error else { return error.into() };
-        if error.kind() != ErrorKind::JournalOfOtherScheme {
-            return error.into();
-        }
-        let used: Vec<Scheme> =
-            self.journals.iter().chain([path]).filter_map(|one| Some(n_queens::merge([one]).ok()?.scheme)).collect();
+        let (Some(path), ErrorKind::JournalOfOtherScheme) = (error.path(), error.kind()) else { return error.into() };
+        let paths = self.journals.iter().map(PathBuf::as_path).chain([path]);
+        let used: Vec<Scheme> = paths.filter_map(|one| Some(n_queens::merge([one]).ok()?.scheme)).collect();
         let options: Vec<String> = Scheme::ALL
             .iter()
             .filter(|scheme| used.contains(scheme))

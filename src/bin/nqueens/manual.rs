@@ -38,7 +38,7 @@ pub fn page(command: Command) -> Result {
         sections(&command, &mut page)?;
         writeln!(page, ".SH EXIT STATUS\n.nf\n{}\n.fi", STATUSES.split_once('\n').unwrap_or_default().1)
     };
-    render().map_err(n_queens::Error::Io)?;
+    render()?;
     print(page)
 }
 

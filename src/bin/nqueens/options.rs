@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use n_queens::format::parse_whole;
-use n_queens::{Error, MAX_THREADS, Stop};
+use n_queens::{MAX_THREADS, Stop};
 
 use crate::exit::{self, Exit};
 
@@ -60,12 +60,12 @@ impl Limits {
         // A read from a silent pipe cannot be cancelled, so it gets a thread that the process can leave behind.
         let start = Instant::now();
         let (sender, receiver) = mpsc::channel();
-        thread::Builder::new().spawn(move || sender.send(read()).is_ok()).map_err(Error::Io)?;
+        thread::Builder::new().spawn(move || sender.send(read()).is_ok())?;
         let result = receiver.recv_timeout(timeout.max(LEAST_TO_READ));
         self.timeout = Some(timeout.saturating_sub(start.elapsed()));
         result.unwrap_or_else(|why| match why {
             RecvTimeoutError::Timeout => Err(Exit::stopped(Stop::TimedOut, "The input was still being read.")),
-            RecvTimeoutError::Disconnected => Err(Error::Internal("the reader stopped without a result".into()).into()),
+            RecvTimeoutError::Disconnected => Err(exit::internal("the reader stopped without a result").into()),
         })
     }
 }

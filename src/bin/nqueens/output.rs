@@ -122,7 +122,9 @@ impl Output {
         write: impl FnOnce(&mut BufWriter<Interruptible>) -> std::result::Result<T, E>,
     ) -> Result<T> {
         write(&mut self.writer).map_err(|error| match error.into() {
-            n_queens::Error::Io(_) if self.writer.get_ref().is_overdue() => Exit::stopped(Stop::TimedOut, ""),
+            error if error.io_error().is_some() && self.writer.get_ref().is_overdue() => {
+                Exit::stopped(Stop::TimedOut, "")
+            }
             error => Exit::in_file(&self.name, error),
         })
     }

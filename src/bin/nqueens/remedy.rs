@@ -6,12 +6,13 @@ use n_queens::bench::Concern;
 /// The words that follow an error of this kind.
 pub fn for_error(kind: ErrorKind) -> &'static str {
     match kind {
+        ErrorKind::TooLargeToCount => ": --approximate estimates a larger one",
         ErrorKind::TooLargeToDraw => ": use --format list",
         ErrorKind::NotExportable => ". --format json takes any board",
         ErrorKind::TooLargeToProve => ". Leave out --proof",
         ErrorKind::StrategyWithoutProof => ". Use --strategy race, bounded, domain or dfs, or leave out --proof",
         ErrorKind::VariablesWithoutBoard => ": name it with --input",
-        ErrorKind::OffBoardFromBase => " (see --base)",
+        ErrorKind::OffBoardFromBase => ": see --base",
         ErrorKind::SameMarks => ": see --queen-mark, --blocked-mark and --open-mark",
         ErrorKind::UnknownMark => ": say which with --queen-mark, --blocked-mark or --open-mark",
         ErrorKind::UnclearBase => ": say which with --base 0 or --base 1",

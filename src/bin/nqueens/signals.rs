@@ -47,10 +47,9 @@ impl Signals {
         #[cfg(target_os = "linux")]
         signals.notice_ctrl_c()?;
         for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-            flag::register_conditional_shutdown(signal, 128 + signal, signals.ends_at_once.clone())
-                .map_err(Error::Io)?;
-            flag::register_usize(signal, SIGNAL.clone(), 128 + signal as usize).map_err(Error::Io)?;
-            flag::register(signal, signals.cancelled.clone()).map_err(Error::Io)?;
+            flag::register_conditional_shutdown(signal, 128 + signal, signals.ends_at_once.clone())?;
+            flag::register_usize(signal, SIGNAL.clone(), 128 + signal as usize)?;
+            flag::register(signal, signals.cancelled.clone())?;
         }
         Ok(signals)
     }
@@ -66,7 +65,7 @@ impl Signals {
             }
         };
         // SAFETY: the handler uses only atomics and `emulate_default_handler`, which is async-signal-safe.
-        unsafe { signal_hook_registry::register_sigaction(SIGINT, notice) }.map(drop).map_err(Error::Io)
+        unsafe { signal_hook_registry::register_sigaction(SIGINT, notice) }.map(drop).map_err(Error::from)
     }
 
     /// From now on a signal only cancels the token, and the run ends itself.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Format, Writer, parse_size, parse_whole};
-use n_queens::{Board, Effort, Error, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy};
+use n_queens::{
+    Board, Effort, Error, ErrorKind, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy,
+};
 
 use crate::board::{self, BoardOptions};
 use crate::each::{self, Batch, Line, Text};
@@ -102,9 +104,9 @@ impl Solve {
             // The solver stops at a signal by itself. A closed pipe usually ends the command with status 0, which here
             // would claim a solution, so the error is wrapped to hide its kind.
             (Some(proof), _) => proof.despite_signals().write(|out| {
-                solver.solve_with_proof(&board, out).map_err(|error| match error {
-                    Error::Io(error) => Error::Io(io::Error::other(error)),
-                    other => other,
+                solver.solve_with_proof(&board, out).map_err(|error| match error.io_error() {
+                    Some(_) => io::Error::other(error).into(),
+                    None => error,
                 })
             })?,
             (_, Some(file)) => self.animate(solver, &board, file, &watch, remarks)?,
@@ -146,7 +148,7 @@ impl Solve {
             Outcome::NoSolution => Err(Exit::negative(
                 self.board.no_solution(&board, report.reason.as_ref().unwrap_or(&Reason::Exhausted)),
             )),
-            other => Err(Exit::unknown(other)),
+            other => Err(exit::unknown(other).into()),
         }
     }
 
@@ -184,13 +186,13 @@ impl Solve {
             let gave_up = matches!(report.outcome, Outcome::GaveUp(_));
             if let Some(writer) = writer {
                 let length = (board.n() as usize) * (board.n().ilog10() as usize + 2);
-                text.try_reserve(length).map_err(|_| Error::Memory { needed: length as u64, available: None })?;
+                text.try_reserve(length).map_err(|_| Error::new(ErrorKind::Memory, "too little memory for a line"))?;
                 writer.write_report(&mut text, &board, &report)?;
                 match &report.outcome {
                     _ if !text.is_empty() => {}
                     Outcome::NoSolution => text.extend_from_slice(b"none\n"),
                     Outcome::GaveUp(_) => text.extend_from_slice(b"gave-up\n"),
-                    other => return Err(Error::Internal(format!("an unknown outcome: {other:?}"))),
+                    other => return Err(exit::unknown(other)),
                 }
             }
             Ok(Line { text, gave_up, is_fallback: report.fallback, stats: sums_stats.then(|| report.stats.into()) })

@@ -89,14 +89,22 @@ impl Verify {
         let n = u32::try_from(columns.len()).map_err(|_| Exit::refused("a board has at most 4,294,967,295 rows"))?;
         let kept = board.take().filter(|board| board.n() == n || self.board.input.is_some());
         let board = board.insert(kept.map_or_else(|| self.board.with_squares(Board::new(n)?), Ok)?);
-        match self.limits.threads.into_iter().fold(Verifier::new(), Verifier::threads).verify(board, columns) {
-            Err(Error::Invalid(why @ Violation::Attack(..))) => {
+        match self
+            .limits
+            .threads
+            .into_iter()
+            .fold(Verifier::new(), Verifier::threads)
+            .verify(board, columns)
+            .map_err(|e| e.violation().ok_or(e))
+        {
+            Err(Ok(why @ Violation::Attack(..))) => {
                 let pairs =
                     attacking_pairs(columns).map(|pairs| format!(" ({} in all)", plural(pairs, "attacking pair")));
                 Err(invalid(why, pairs.unwrap_or_default()))
             }
-            Err(Error::Invalid(why)) => Err(invalid(why, String::new())),
-            checked => checked?.map_err(|why| Exit::stopped(why, "")),
+            Err(Ok(why)) => Err(invalid(why, String::new())),
+            Err(Err(error)) => Err(error.into()),
+            Ok(checked) => checked.map_err(|why| Exit::stopped(why, "")),
         }
     }
 }
@@ -105,7 +113,7 @@ impl Verify {
 fn unreadable(name: &Path, error: Error) -> Exit {
     let advice = "To check what another program has printed, name its size and its shape:
   nqueens extract N FILE --shape list|pairs|chess|grid | nqueens verify";
-    let is_refused = matches!(error, Error::Parse { .. });
+    let is_refused = error.line().is_some();
     let exit = Exit::in_file(name, error);
     if is_refused { exit.with_advice(advice) } else { exit }
 }

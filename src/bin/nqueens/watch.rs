@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crossbeam::atomic::AtomicCell;
 use crossbeam::channel::{RecvTimeoutError, Sender, bounded};
 use indicatif::ProgressBar;
-use n_queens::{CancelToken, Error, Progress};
+use n_queens::{CancelToken, Progress};
 
 use crate::exit::Result;
 use crate::meter::{Meter, STEPS};
@@ -75,7 +75,7 @@ impl Watch {
                 }
             }
         });
-        Ok(Watch { token, progress, bar, hint, ticker: Some((running, ticker.map_err(Error::Io)?)) })
+        Ok(Watch { token, progress, bar, hint, ticker: Some((running, ticker?)) })
     }
 
     /// Gives the hint if nothing is written to `out` for some seconds after a flush. A run gets one hint at most.

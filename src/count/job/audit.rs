@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::index;
 
-use super::fault::Fault;
+use super::journal_format::damaged;
 use super::ledger::{Record, Tally, covered};
 use super::queue::Queue;
 use super::snapshot::Journals;
@@ -17,7 +17,7 @@ use super::units::Units;
 use crate::board::Board;
 use crate::count::method::turns::TurnSearch;
 use crate::count::scheme::Scheme;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::{Workers, lock};
 use crate::runtime::{entropy, memory};
@@ -116,17 +116,19 @@ impl Auditor {
     /// Draws records of `journals`, and counts them again. A record that is wrong is a finding, not an error.
     ///
     /// # Errors
-    /// [`Error::Journal`] if the board is unknown or not theirs; [`Error::Argument`] for a sample of 0; otherwise as
+    /// If the board is unknown or not theirs; `Argument` for a sample of 0; otherwise as
     /// [`Counter::count`](crate::Counter::count).
     pub fn audit(&self, journals: &Journals) -> Result<AuditReport> {
         let start = Instant::now();
         let control = self.limits.start();
         let workers = Workers::new(self.limits.threads)?;
         if self.sample == Some(0) {
-            return Err(Error::Argument("an audit needs a sample of at least 1 record".into()));
+            return Err(Error::argument("an audit needs a sample of at least 1 record"));
         }
-        let board =
-            self.board.clone().or_else(|| journals.board()).ok_or_else(|| journals.error(Fault::UnknownBoard))?;
+        let Some(board) = self.board.clone().or_else(|| journals.board()) else {
+            let message = "this journal does not hold its given queens and blocked squares";
+            return Err(journals.blame(Error::new(ErrorKind::JournalWithoutBoard, message)));
+        };
         journals.expect_board(&board)?;
         journals.job.scheme.check(&board)?;
         memory::require(Puzzle::bytes(&board))?;
@@ -212,7 +214,7 @@ fn recount(
     let puzzle = Puzzle::new(board, backend);
     let units = Units::new(&puzzle, job.scheme, (job.symmetries > 0).then_some(TurnSearch::First), control)?;
     if units.len != job.units {
-        return Err(journals.error(Fault::WrongUnits).into());
+        return Err(journals.blame(damaged("first line does not fit its board")).into());
     }
     // If the board has a quick refutation, the count recorded zeros without searching. A search might never end.
     if refute(&puzzle, control)?.is_some() {

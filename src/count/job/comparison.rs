@@ -17,11 +17,10 @@ use std::ops::Range;
 
 use twox_hash::XxHash3_128;
 
-use super::fault::Fault;
 use super::ledger::{Record, covered, union};
 use super::running_sums::RunningSums;
 use super::snapshot::{Entry, Journals};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(super) struct Comparison {
     pub(super) running: RunningSums,
@@ -54,7 +53,10 @@ impl Edge<'_> {
         paths.retain(|&path| *path != self.entry.path);
         paths.sort_unstable();
         paths.dedup();
-        Fault::Conflict(self.positions(), paths.into_iter().cloned().collect()).at(&self.entry.path)
+        let others = paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" and ");
+        let Range { start, end } = self.positions();
+        let message = format!("this journal conflicts with {others} on the count of units {start} to {end}");
+        Error::new(ErrorKind::JournalsConflict, message).in_journal(&self.entry.path)
     }
 }
 

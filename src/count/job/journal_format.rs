@@ -10,13 +10,14 @@ use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 
 use super::constraints::{self, digest};
-use super::fault::{Difference, Fault};
+use super::difference::Difference;
 use super::ledger::{Ledger, Record};
 use super::notes::Notes;
 use super::shard::Shard;
 use crate::board::Board;
 use crate::count::method::engine::Sums;
 use crate::count::scheme::Scheme;
+use crate::error::{Error, ErrorKind, Result};
 
 const MAGIC: &str = "nqueens-journal";
 const VERSION: &str = "1";
@@ -113,13 +114,15 @@ impl Header {
         sealed(!self.seed(), notes.into_iter().map(|note| format!("{NOTE}{note}")))
     }
 
-    fn parse(line: &[u8]) -> Result<Self, Fault> {
-        let rest = line.strip_prefix(MAGIC.as_bytes()).ok_or(Fault::NotAJournal)?;
-        let text = checked(0, line).filter(|_| rest.starts_with(b" ")).ok_or(Fault::DamagedHeader)?;
+    fn parse(line: &[u8]) -> Result<Self> {
+        let not_a_journal = || Error::new(ErrorKind::NotAJournal, "this is not a journal");
+        let is_damaged = || damaged("first line is damaged");
+        let rest = line.strip_prefix(MAGIC.as_bytes()).ok_or_else(not_a_journal)?;
+        let text = checked(0, line).filter(|_| rest.starts_with(b" ")).ok_or_else(is_damaged)?;
         let field = |name: &str| text.split(' ').find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
         let scheme = Scheme::ALL.iter().copied().find(|scheme| Some(scheme.name()) == field("scheme"));
         let Some(scheme) = scheme.filter(|_| text.split(' ').nth(1) == Some(VERSION)) else {
-            return Err(Fault::TooNew);
+            return Err(Error::new(ErrorKind::JournalTooNew, "this journal was written by a later release"));
         };
         let header = || {
             Some(Header {
@@ -131,12 +134,12 @@ impl Header {
                 shard: field("shard")?.parse().ok()?,
             })
         };
-        header().filter(|header| header.text() == text).ok_or(Fault::DamagedHeader)
+        header().filter(|header| header.text() == text).ok_or_else(is_damaged)
     }
 }
 
 /// The journals in a file: none if it is empty, and several if they were joined into one file.
-pub(super) fn read(file: impl Read) -> Result<Vec<Contents>, Fault> {
+pub(super) fn read(file: impl Read) -> Result<Vec<Contents>> {
     let mut reader = BufReader::new(file);
     let mut line = Vec::new();
     if reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
@@ -153,7 +156,7 @@ pub(super) fn read(file: impl Read) -> Result<Vec<Contents>, Fault> {
 }
 
 /// Reads the lines after a header, up to the end of the file or to the next header, which it returns.
-fn read_lines(reader: &mut impl BufRead, contents: &mut Contents) -> Result<Option<Header>, Fault> {
+fn read_lines(reader: &mut impl BufRead, contents: &mut Contents) -> Result<Option<Header>> {
     let seed = contents.header.seed();
     let all = contents.header.positions();
     let mut records = Vec::new();
@@ -165,14 +168,14 @@ fn read_lines(reader: &mut impl BufRead, contents: &mut Contents) -> Result<Opti
         } else if let Some(record) = checked(seed, &line).and_then(parse_record) {
             let Range { start, end } = record.positions;
             if !(all.start <= start && start < end && end <= all.end) {
-                return Err(Fault::StrayRecord(start..end));
+                return Err(stray_record(start..end));
             }
             records.push(record);
         } else {
             // If the journal before it ends in a torn line, a header starts in the middle of one.
             let start = line.windows(MAGIC.len()).position(|word| word == MAGIC.as_bytes());
             next = match start.map(|start| Header::parse(&line[start..])) {
-                Some(Err(Fault::TooNew)) => return Err(Fault::TooNew),
+                Some(Err(error)) if error.kind() == ErrorKind::JournalTooNew => return Err(error),
                 header => header.and_then(Result::ok),
             };
             let damage = start.filter(|_| next.is_some()).map_or(&line[..], |start| &line[..start]);
@@ -180,8 +183,16 @@ fn read_lines(reader: &mut impl BufRead, contents: &mut Contents) -> Result<Opti
         }
         line.clear();
     }
-    contents.ledger = Ledger::new(records).map_err(Fault::StrayRecord)?;
+    contents.ledger = Ledger::new(records).map_err(stray_record)?;
     Ok(next)
+}
+
+pub(super) fn damaged(what: &str) -> Error {
+    Error::new(ErrorKind::JournalDamaged, format!("the journal's {what}, so nothing in it can be trusted"))
+}
+
+fn stray_record(Range { start, end }: Range<u64>) -> Error {
+    damaged(&format!("record of units {start} to {end} repeats others, or lies outside its shard"))
 }
 
 fn parse_record(text: &str) -> Option<Record> {

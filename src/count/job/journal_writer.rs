@@ -15,13 +15,13 @@ use same_file::Handle;
 
 use super::blocks::Blocks;
 use super::constraints;
-use super::fault::{Difference, Fault};
+use super::difference::Difference;
 use super::journal_format::{self, Contents, Header};
 use super::ledger::{Ledger, Record, Tally, gaps, union};
 use super::notes::{LONGEST_BOARD, LatestProcess, Notes, Work, seconds_per_unit};
 use super::snapshot::Journals;
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::file::Replacement;
 use crate::runtime::entropy;
 use crate::simd::Kernel;
@@ -56,13 +56,19 @@ pub(crate) struct Journal {
 impl Locked {
     /// Opens or creates the file. It changes nothing in one that exists.
     pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::read(path).map_err(|error| error.in_journal(path))
+    }
+
+    fn read(path: &Path) -> Result<Self> {
         let file = lock(path).map_err(|error| match error {
-            TryLockError::WouldBlock => Fault::InUse.at(path),
-            TryLockError::Error(error) => Fault::Inaccessible(error).at(path),
+            TryLockError::WouldBlock => Error::new(ErrorKind::JournalInUse, "another process is using this journal"),
+            TryLockError::Error(error) => error.into(),
         })?;
-        let mut journals = journal_format::read(&file).map_err(|fault| fault.at(path))?;
-        if journals.len() > 1 {
-            return Err(Fault::Joined(journals.len()).at(path));
+        let mut journals = journal_format::read(&file)?;
+        if let many @ 2.. = journals.len() {
+            let message =
+                format!("this file holds {many} journals, one after another, and only a single one can be resumed");
+            return Err(Error::new(ErrorKind::JournalsJoined, message));
         }
         Ok(Locked { path: path.to_owned(), file, contents: journals.pop() })
     }
@@ -81,7 +87,7 @@ impl Locked {
         let found = &contents.header;
         if *found != header {
             let difference = found.difference(&header).unwrap_or(Difference::Shard(found.shard, header.shard));
-            return Err(Fault::OtherJob(difference, None).at(&path));
+            return Err(difference.error(None).in_journal(&path));
         }
         if contents.ledger.done() == 0 {
             contents.notes = Notes { origin: entropy::draw()?, ..Notes::default() };
@@ -100,10 +106,14 @@ impl Locked {
             Journal { path, file, contents, skipped, blocks, worker, start: Instant::now(), saved: 0, room: 0 };
         // The last line of an existing journal may be torn, and nothing can be appended to that.
         if !is_finished {
-            journal.rewrite().map_err(|error| Fault::Unwritable(error).at(&journal.path))?;
+            journal.rewrite().map_err(|error| unwritable(error, &journal.path))?;
         }
         Ok(journal)
     }
+}
+
+fn unwritable(error: io::Error, path: &Path) -> Error {
+    Error::new(ErrorKind::JournalUnwritable, "cannot write the journal").caused_by(error).in_journal(path)
 }
 
 fn lock(path: &Path) -> Result<File, TryLockError> {
@@ -148,7 +158,7 @@ impl Journal {
             return Ok(());
         }
         let Contents { header, ledger, notes, .. } = &mut self.contents;
-        let twice = |_| Error::Internal("a unit was counted twice".into());
+        let twice = |_| Error::internal("a unit was counted twice");
         let fresh = Ledger::new(fresh).map_err(twice)?;
         let is_first = ledger.records().is_empty();
         self.saved += fresh.done();
@@ -164,7 +174,7 @@ impl Journal {
         *ledger = Ledger::new([ledger.records(), fresh.records()].concat()).map_err(twice)?.joined(block_of);
         let lines =
             header.lines_of(&fresh) + &header.note_lines(if is_first { notes.texts().collect() } else { changed });
-        self.write(&lines, is_last).map_err(|error| Fault::Unwritable(error).at(&self.path))
+        self.write(&lines, is_last).map_err(|error| unwritable(error, &self.path))
     }
 
     fn write(&mut self, lines: &str, is_last: bool) -> io::Result<()> {

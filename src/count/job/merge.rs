@@ -67,7 +67,7 @@ impl Journals {
     /// Adds the journals up, and compares them where they overlap.
     ///
     /// # Errors
-    /// [`Error::Journal`](crate::Error::Journal), naming the files, for units whose counts conflict.
+    /// For units whose counts conflict. The message names the files.
     pub fn merge(&self) -> Result<MergeReport> {
         let Comparison { mut running, finished, confirmed, uncompared } = Comparison::new(self)?;
         let n = self.job.n;

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | give each unit a *position* in the order of work, and cut that order up | `units`, `shard`, `blocks` |
 //! | count them on threads | `queue`, `run` |
-//! | keep one journal | `journal_writer`, `journal_format`, `ledger`, `notes`, `constraints`, `fault` |
+//! | keep one journal | `journal_writer`, `journal_format`, `ledger`, `notes`, `constraints`, `difference` |
 //! | read all the journals of a count | `snapshot`, `merge`, `comparison`, `running_sums`, `status`, `audit` |
 //! | predict time and total | `estimate`, `sample` |
 
@@ -12,8 +12,8 @@ pub(super) mod audit;
 mod blocks;
 mod comparison;
 mod constraints;
+mod difference;
 pub(super) mod estimate;
-mod fault;
 pub(super) mod journal_format;
 pub(super) mod journal_writer;
 mod ledger;

@@ -55,7 +55,7 @@ pub(crate) fn run(
         }
     };
     if done != len && wanted.is_none_or(|wanted| sums.total < wanted) {
-        return Err(Error::Internal(format!("{done} of {len} units were counted")).into());
+        return Err(Error::internal(format!("{done} of {len} units were counted")).into());
     }
     control.progress.start(done, len);
     Ok(sums)
@@ -78,7 +78,7 @@ fn in_memory(queue: &Queue<'_>, wanted: Option<u128>, workers: &Workers, control
 
 fn fill_with_zeros(journal: &mut Journal) -> Result<(), Error> {
     if journal.finished().sums.total > 0 {
-        return Err(Error::Internal("the journal has solutions of a board that has none".into()));
+        return Err(Error::internal("the journal has solutions of a board that has none"));
     }
     let zeros = journal.gaps().into_iter().map(|positions| Record { positions, sums: Sums::default() });
     journal.save(zeros.collect(), 0.0, true)

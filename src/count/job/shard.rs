@@ -25,10 +25,10 @@ impl Shard {
     /// Share `index` of `of`.
     ///
     /// # Errors
-    /// [`Error::Argument`] unless `index` is from 1 to `of`.
+    /// `Argument` unless `index` is from 1 to `of`.
     pub fn new(index: u64, of: u64) -> Result<Self> {
         if !(1..=of).contains(&index) {
-            return Err(Error::Argument(format!("there is no shard {index}/{of}: in K/M, K runs from 1 to M")));
+            return Err(Error::argument(format!("there is no shard {index}/{of}: in K/M, K runs from 1 to M")));
         }
         Ok(Shard { index, of })
     }
@@ -68,7 +68,7 @@ impl FromStr for Shard {
         let numbers =
             text.split_once('/').and_then(|(index, of)| index.trim().parse().ok().zip(of.trim().parse().ok()));
         let (index, of) =
-            numbers.ok_or_else(|| Error::Argument(format!("{text:?} is not a shard: write K/M, such as 1/4")))?;
+            numbers.ok_or_else(|| Error::argument(format!("{text:?} is not a shard: write K/M, such as 1/4")))?;
         Shard::new(index, of)
     }
 }

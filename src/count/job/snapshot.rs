@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use std::{fmt, io};
 
 use super::constraints;
-use super::fault::{Difference, Fault};
+use super::difference::Difference;
 use super::journal_format::{self, Contents, Header};
 use super::ledger::Ledger;
 use super::notes::{Notes, Work};
@@ -63,13 +63,12 @@ impl Journals {
     /// one after another.
     ///
     /// # Errors
-    /// [`Error::Journal`] for a file that is not a journal, and for journals of different jobs; [`Error::Argument`] if
-    /// there is no journal at all.
+    /// For a file that is not a journal, and for journals of different jobs, and if there is no journal at all.
     pub fn read<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {
             let path = path.as_ref();
-            let found = files_at(path).map_err(|error| Fault::Inaccessible(error).at(path))?;
+            let found = files_at(path).map_err(|error| Error::from(error).in_journal(path))?;
             files.extend(found.into_iter().map(|file| (file, Ok(Vec::new()))));
         }
         let constraints = OnceLock::new();
@@ -86,16 +85,15 @@ impl Journals {
         let mut entries = Vec::<Entry>::new();
         for (path, read) in files {
             // A shard that was killed before it wrote its header leaves an empty file, which holds no journal.
-            for (header, entry) in read.map_err(|fault| fault.at(&path))? {
+            for (header, entry) in read.map_err(|error| error.in_journal(&path))? {
                 if let Some(difference) = header.difference(job.get_or_insert_with(|| header.clone())) {
-                    let first = entries.first().map(|first| first.path.clone());
-                    return Err(Fault::OtherJob(difference, first).at(&path));
+                    let first = entries.first().map(|first| first.path.as_path());
+                    return Err(difference.error(first).in_journal(&path));
                 }
                 entries.push(entry);
             }
         }
-        let job =
-            job.ok_or_else(|| Error::Argument("there is no journal: every file or folder given is empty".into()))?;
+        let job = job.ok_or_else(|| Error::argument("there is no journal: every file or folder given is empty"))?;
         mark_copies(&mut entries);
         Ok(Journals { job, entries, constraints: constraints.into_inner() })
     }
@@ -116,7 +114,7 @@ impl Journals {
     /// Checks that these are journals of `board`.
     ///
     /// # Errors
-    /// [`Error::Journal`] if they are not.
+    /// If they are not.
     pub fn expect_board(&self, board: &Board) -> Result<()> {
         self.expect(self.job.n == board.n(), Difference::Size(self.job.n, board.n()))?;
         self.expect(self.job.is_for(board), Difference::Squares)
@@ -125,7 +123,7 @@ impl Journals {
     /// Checks whether they count classes under symmetry too.
     ///
     /// # Errors
-    /// [`Error::Journal`] if that is not as expected.
+    /// If that is not as expected.
     pub fn expect_fundamental(&self, fundamental: bool) -> Result<()> {
         self.expect((self.job.symmetries > 0) == fundamental, Difference::HasClasses(!fundamental))
     }
@@ -133,7 +131,7 @@ impl Journals {
     /// Checks their scheme.
     ///
     /// # Errors
-    /// [`Error::Journal`] if they have another.
+    /// If they have another.
     pub fn expect_scheme(&self, scheme: Scheme) -> Result<()> {
         self.expect(self.job.scheme == scheme, Difference::Scheme(self.job.scheme, scheme))
     }
@@ -144,11 +142,12 @@ impl Journals {
     }
 
     fn expect(&self, holds: bool, difference: Difference) -> Result<()> {
-        if holds { Ok(()) } else { Err(self.error(Fault::OtherJob(difference, None))) }
+        if holds { Ok(()) } else { Err(self.blame(difference.error(None))) }
     }
 
-    pub(super) fn error(&self, fault: Fault) -> Error {
-        fault.at(&self.entries[0].path)
+    /// Puts an error that concerns all the journals in the first.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        error.in_journal(&self.entries[0].path)
     }
 
     /// The board, if it is empty or a journal has noted it.
@@ -201,7 +200,7 @@ impl Entry {
     }
 
     /// All journals have the same board, so its text is kept once, in `constraints`.
-    fn read(path: &Path, constraints: &OnceLock<String>) -> Result<Vec<(Header, Self)>, Fault> {
+    fn read(path: &Path, constraints: &OnceLock<String>) -> Result<Vec<(Header, Self)>> {
         let file = File::open(path)?;
         let journals = journal_format::read(&file)?;
         let modified = file.metadata()?.modified().ok();

@@ -22,7 +22,7 @@ impl Sums {
         match (n, fixed.checked_rem(symmetries.into())) {
             (1, _) => Ok(self.total),
             (_, Some(0)) => Ok(fixed / u128::from(symmetries)),
-            _ => Err(Error::Internal(format!("{} solutions do not divide into classes of {symmetries}", self.total))),
+            _ => Err(Error::internal(format!("{} solutions do not divide into classes of {symmetries}", self.total))),
         }
     }
 

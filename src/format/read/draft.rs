@@ -7,7 +7,7 @@ use super::names::Name;
 use super::options::Options;
 use crate::board::square::Base;
 use crate::board::{Board, Diagonal};
-use crate::error::{Error, ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::memory::{probe, push, reserve};
 
 /// The most that a diagonal takes in a board.
@@ -62,7 +62,8 @@ impl Draft {
     pub fn given_base(&self, options: &Options, line: u64, own: Option<Base>) -> Result<Option<Base>> {
         let Some(base) = self.base.or(own) else { return Ok(options.base) };
         if options.base.is_some_and(|callers| callers != base) {
-            return Err(Fault::new(ErrorKind::ContradictedBase, base as u32).at_line(line));
+            let message = format!("the text counts from {}, but the other base is asked for", base as u32);
+            return Err(Error::new(ErrorKind::ContradictedBase, message).at_line(line));
         }
         check_one_base(options, line, self.base).map(|()| Some(base))
     }
@@ -92,7 +93,7 @@ impl Draft {
         for (name, squares) in std::mem::take(&mut self.lists) {
             let mut base = Base::Zero;
             if let Some(line) = squares.iter().find(|raw| !raw.is_chess).map(|raw| raw.line.into()) {
-                let unclear = || Fault::new(ErrorKind::UnclearBase, "these squares").at_line(line);
+                let unclear = || unclear_base("these squares", line);
                 base = self.given_base(options, line, own_base(name, &squares))?.or(shown).ok_or_else(unclear)?;
                 used = used.or(Some(base));
             }
@@ -123,7 +124,7 @@ impl Draft {
             (None, 0, true) => Base::One,
             _ => {
                 let reason = if zeros > 0 { "a 0 may be a row without a queen, so " } else { "" };
-                return Err(Fault::new(ErrorKind::UnclearBase, format!("{reason}these columns")).at_line(line));
+                return Err(unclear_base(&format!("{reason}these columns"), line));
             }
         };
         let is_queen = |column: u32| column != GAP && (column, given) != (0, Some(Base::One));
@@ -162,12 +163,18 @@ pub fn shown_base<'a>(squares: impl Iterator<Item = &'a RawSquare> + Clone, n: u
 
 pub fn off_board(raw: RawSquare, n: u32, base: Base) -> Error {
     let counted = if raw.is_chess { String::new() } else { format!(", in an input that counts from {}", base as u32) };
-    Error::Parse { line: raw.line.into(), message: format!("the square {raw} is off the {n} x {n} board{counted}") }
+    Error::new(ErrorKind::Parse, format!("the square {raw} is off the {n} x {n} board{counted}"))
+        .at_line(raw.line.into())
+}
+
+fn unclear_base(what: &str, line: u64) -> Error {
+    Error::new(ErrorKind::UnclearBase, format!("{what} could count from 0 or from 1")).at_line(line)
 }
 
 fn block_diagonals(board: &mut Board, diagonals: &[RawSquare], first: Option<usize>) -> Result<()> {
     let count = first.unwrap_or(diagonals.len());
-    let too_few = || Fault::new(ErrorKind::TooFewDiagonals, format!("{}, not {count}", diagonals.len())).at_line(1);
+    let message = || format!("the input lists fewer diagonals than are asked for: {}, not {count}", diagonals.len());
+    let too_few = || Error::new(ErrorKind::TooFewDiagonals, message()).at_line(1);
     probe(BYTES_A_DIAGONAL * diagonals.len() as u64)?;
     for raw in diagonals.get(..count).ok_or_else(too_few)? {
         let diagonal = match raw.numbers {

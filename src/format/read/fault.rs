@@ -1,6 +1,6 @@
 //! The reader's limits, and its errors for bad text.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The bytes of a token, and of a line that is neither a list of numbers nor between brackets.
 pub const LONGEST_TEXT: usize = 4 << 20;
@@ -10,7 +10,7 @@ pub const WIDEST_ROW: usize = 1 << 16;
 pub const LONGEST_PIECE: usize = 1 << 30;
 
 pub fn fault<T>(line: u64, message: impl Into<String>) -> Result<T> {
-    Err(Error::Parse { line, message: message.into() })
+    Err(Error::new(ErrorKind::Parse, message).at_line(line))
 }
 
 /// `text` in quotes for a message, cut short if it is long.

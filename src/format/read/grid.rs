@@ -8,7 +8,7 @@ use super::fault::{WIDEST_ROW, fault};
 use super::options::{Mark, Options};
 use super::row::OTHER;
 use crate::board::square::Square;
-use crate::error::{ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::memory::push;
 
 #[derive(Default)]
@@ -68,7 +68,9 @@ impl Rows {
                     return fault(line, format!("cell {} is not one mark, such as Q or a dot", column + 1));
                 }
                 None => {
-                    return Err(Fault::new(ErrorKind::UnknownMark, format!("`{}`", cell.escape_debug())).at_line(line));
+                    let message =
+                        format!("`{}` could be a queen, a blocked square or an open one", cell.escape_debug());
+                    return Err(Error::new(ErrorKind::UnknownMark, message).at_line(line));
                 }
             };
             push(list, Square::new(self.count, column))?;
@@ -86,7 +88,8 @@ impl Rows {
     fn start(&mut self, options: &Options, line: u64, cells: &[char]) -> Result<()> {
         let own = || options.marks.iter().flatten();
         if own().any(|mark| own().filter(|&other| other == mark).count() > 1) {
-            return Err(Fault::plain(ErrorKind::SameMarks).of_argument());
+            let message = "the marks for a queen, a blocked square and an open square must differ";
+            return Err(Error::new(ErrorKind::SameMarks, message));
         } else if cells.len() > WIDEST_ROW {
             return fault(line, "a row of a grid has at most 65,536 squares");
         }
@@ -118,7 +121,8 @@ impl Rows {
         // Some programs write `#` for an open square.
         let is_closed = options.is_board && n > 3 && self.grid.queens.len() + self.grid.blocked.len() == n * n;
         if is_closed && self.has_hash && !self.has_our_mark {
-            return Err(Fault::plain(ErrorKind::NoOpenSquare).at_line(line));
+            let message = "this grid has no open square, so `#` could be an open one or a blocked one";
+            return Err(Error::new(ErrorKind::NoOpenSquare, message).at_line(line));
         }
         Ok(Some((line, Grid { n: self.count, ..self.grid })))
     }

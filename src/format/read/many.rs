@@ -25,7 +25,7 @@ use super::words::{PADDING, pattern, starts_with_number};
 use super::{columns, table};
 use crate::board::Board;
 use crate::each::IntoBoard;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::runtime::memory::{collect, reserve};
 
 /// One board of [`Boards`], not yet read, so that any thread can do that.
@@ -56,9 +56,9 @@ impl BoardText {
         let lead = self.lead.as_deref().unwrap_or_default();
         let mut source = Source::of(collect(lead.iter().chain(&self.text).copied())?);
         source.line = self.line - lead.iter().filter(|&&byte| byte == b'\n').count() as u64;
-        board::read(self.options, &mut source).map_err(|error| match error {
-            Error::Parse { line, message } => Error::Parse { line: line.max(self.line), message },
-            other => other,
+        board::read(self.options, &mut source).map_err(|error| match error.line() {
+            Some(line) => error.at_line(line.max(self.line)),
+            None => error,
         })
     }
 }
@@ -107,7 +107,7 @@ impl<R: Read> Iterator for Boards<R> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.cutter.ready.is_empty() && !self.has_ended {
             if let Err(error) = self.advance() {
-                self.has_ended = !matches!(&error, Error::Io(error) if error.kind() == ErrorKind::WouldBlock);
+                self.has_ended = error.io_error().is_none_or(|error| error.kind() != ErrorKind::WouldBlock);
                 self.cutter.ready.push_back(Err(error));
             }
         }

@@ -134,9 +134,9 @@ impl Reader {
     /// Reads one board, with its given queens and blocked squares.
     ///
     /// # Errors
-    /// [`Error::Parse`](crate::Error::Parse) if the text is not exactly one board, or contradicts the options;
-    /// [`Error::Argument`](crate::Error::Argument) if two marks are the same; [`Error::Io`](crate::Error::Io) and
-    /// [`Error::Memory`](crate::Error::Memory).
+    /// `Parse` if the text is not exactly one board, or contradicts the options;
+    /// `Argument` if two marks are the same; `Io` and
+    /// `Memory`.
     pub fn board(&self, input: impl Read) -> Result<Board> {
         self.reading(input).map(|reading| reading.board)
     }
@@ -163,7 +163,7 @@ impl Reader {
 
     /// Reads every placement of queens in the text, one at a time and without checking that it is a solution.
     ///
-    /// The iterator ends after its first error. Text without any placement is an [`Error::Parse`](crate::Error::Parse).
+    /// The iterator ends after its first error. Text without any placement is an `Parse`.
     pub fn placements<R: Read>(&self, input: R) -> Placements<R> {
         Placements::new(self.0, input, None)
     }
@@ -172,7 +172,7 @@ impl Reader {
     /// with `None` on all cores.
     ///
     /// # Errors
-    /// [`Error::Argument`](crate::Error::Argument) for a bad number of threads.
+    /// `Argument` for a bad number of threads.
     pub fn placements_in(&self, file: File, threads: Option<usize>) -> Result<Placements<File>> {
         let bulk = Bulk::new(&file, Workers::new(threads)?);
         Ok(Placements::new(self.0, file, bulk))

@@ -13,7 +13,7 @@ use super::table::{self, Table};
 use super::title::is_title;
 use super::words::{delimiter, starts_with_number};
 use super::{facts, fen, json, row, squares, value};
-use crate::error::{ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::memory::push;
 
 #[derive(Default)]
@@ -125,7 +125,8 @@ impl Parser {
             Some(Said::Values) => {
                 let grid = &mut self.joiner.open(options, line, None, Part::Values)?.rows.grid;
                 let n = options.model_size.or(options.size).filter(|_| !options.is_board);
-                grid.n = n.ok_or_else(|| Fault::plain(ErrorKind::VariablesWithoutBoard).at_line(line))?;
+                let message = "these are a solver's variables, which mean nothing without their board";
+                grid.n = n.ok_or_else(|| Error::new(ErrorKind::VariablesWithoutBoard, message).at_line(line))?;
                 if sat::read_values(source, grid)? {
                     self.joiner.close(options)?;
                 }

@@ -20,7 +20,7 @@ use super::title::Title;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::board::violation::Violation;
-use crate::error::{ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::memory::{collect, push};
 use crate::runtime::workers::lock;
 
@@ -116,7 +116,7 @@ impl<R: Read> Placements<R> {
     /// a list of placements at all, and uses up what it reads.
     ///
     /// # Errors
-    /// [`Error::Parse`](crate::Error::Parse) if the text below cannot be read, or if the placement may be something
+    /// `Parse` if the text below cannot be read, or if the placement may be something
     /// else, such as a solution after its number.
     pub fn confirm(&mut self, wrong: &Placement) -> Result<()> {
         let doubt = match &wrong.columns {
@@ -183,7 +183,7 @@ impl State {
     fn add(&mut self, entry: Entry) -> Result<()> {
         match entry.item {
             Item::Columns(_) | Item::Grid(_) => {
-                return Err(Fault::plain(ErrorKind::BoardForSolution).at_line(entry.line));
+                return Err(board_for_solution(entry.line));
             }
             Item::NoSolution => {
                 self.entries.passed_over += 1;
@@ -199,7 +199,7 @@ impl State {
     fn check_used(&self) -> Result<()> {
         match (self.draft.line, self.draft.size.filter(|_| self.draft.is_size_lone)) {
             (Some(line), Some(n)) => fault(line, format!("{n} stands alone, but is not the size of a placement below")),
-            (Some(line), None) => Err(Fault::plain(ErrorKind::BoardForSolution).at_line(line)),
+            (Some(line), None) => Err(board_for_solution(line)),
             (None, _) => Ok(()),
         }
     }
@@ -229,7 +229,8 @@ impl State {
         let is_from_one = most == n || most > n && columns.contains(&n);
         let base = self.base(line, if least == 0 { Some(Base::Zero) } else { is_from_one.then_some(Base::One) })?;
         if base == Base::One && least == 0 {
-            return Err(Fault::plain(ErrorKind::ZeroFromBaseOne).at_line(line));
+            let message = "there is no column 0 where columns count from 1";
+            return Err(Error::new(ErrorKind::ZeroFromBaseOne, message).at_line(line));
         }
         if most == GAP {
             self.is_unsized = false;
@@ -300,4 +301,8 @@ fn by_row(queens: &mut [Square], n: u32) -> Result<Result<Vec<u32>, Violation>> 
         Some(violation) => Ok(Err(violation)),
         None => collect(queens.iter().map(|queen| queen.column)).map(Ok),
     }
+}
+
+fn board_for_solution(line: u64) -> Error {
+    Error::new(ErrorKind::BoardForSolution, "this describes a board, and no solution follows").at_line(line)
 }

@@ -6,7 +6,7 @@ use super::drawing::{self, Style};
 use super::{dimacs, opb, svg};
 use crate::board::square::{Base, Square};
 use crate::board::{Board, Diagonal};
-use crate::error::{Error, ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::proof::model::{LARGEST, Model};
 
@@ -71,8 +71,8 @@ impl Exporter {
     /// Writes `board`.
     ///
     /// # Errors
-    /// [`Error::Argument`], before anything is written, for more than 5,000 rows in any format but JSON, and for a grid
-    /// of a board with a given queen on a blocked square; [`Error::Memory`]; [`Error::Io`].
+    /// [`ErrorKind::NotExportable`], before anything is written, for more than 5,000 rows in any format but JSON, and for a grid
+    /// of a board with a given queen on a blocked square; `Memory`; `Io`.
     pub fn write(&self, mut out: impl Write, board: &Board) -> Result<()> {
         self.check(board)?;
         let out = &mut out;
@@ -101,7 +101,7 @@ impl Exporter {
             Some(queen) => format!("a grid cannot show both the queen and the block at {}", queen.display(self.base)),
             None => return Ok(()),
         };
-        Err(Fault::new(ErrorKind::NotExportable, why).of_argument())
+        Err(Error::new(ErrorKind::NotExportable, format!("the board cannot be exported in this format: {why}")))
     }
 
     fn json(&self, out: &mut impl Write, board: &Board) -> io::Result<()> {

@@ -92,7 +92,7 @@ impl Illustrator {
     /// Writes a heat map.
     ///
     /// # Errors
-    /// [`Error::Io`].
+    /// `Io`.
     pub fn heatmap(&self, mut out: impl Write, map: &Heatmap, format: HeatmapFormat) -> Result<()> {
         let labels = self.labels(map.board());
         Ok(match format {
@@ -106,7 +106,7 @@ impl Illustrator {
     /// Writes an explanation.
     ///
     /// # Errors
-    /// [`Error::Io`].
+    /// `Io`.
     pub fn explanation(&self, mut out: impl Write, explanation: &Explanation, format: ExplanationFormat) -> Result<()> {
         let labels = self.labels(&explanation.board);
         Ok(match format {
@@ -119,7 +119,7 @@ impl Illustrator {
     /// Writes an SVG that plays an animation over and over, without scripts. A viewer that cannot play it shows its end.
     ///
     /// # Errors
-    /// [`Error::Io`].
+    /// `Io`.
     pub fn animation(&self, mut out: impl Write, animation: &Animation) -> Result<()> {
         Ok(animation::svg(&mut out, animation, self.labels(&animation.board))?)
     }

@@ -17,7 +17,7 @@ use std::io::Write;
 
 use crate::board::Board;
 use crate::board::square::Base;
-use crate::error::{Error, ErrorKind, Fault, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::list::Solutions;
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::workers::MAX_THREADS;
@@ -57,11 +57,11 @@ impl Format {
     /// Checks that a board of `n` rows can be written this way.
     ///
     /// # Errors
-    /// [`Error::Argument`] for a grid or a picture of more than 5,000 rows.
+    /// [`ErrorKind::TooLargeToDraw`] for a grid or a picture of more than 5,000 rows.
     pub fn check_size(self, n: u32) -> Result<()> {
         if n > LARGEST_DRAWN && !matches!(self, Format::List | Format::Json) {
-            let detail = format!("the {self} format takes up to {LARGEST_DRAWN} rows, not {n}");
-            return Err(Fault::new(ErrorKind::TooLargeToDraw, detail).of_argument());
+            let message = format!("the {self} format takes up to {LARGEST_DRAWN} rows, not {n}");
+            return Err(Error::new(ErrorKind::TooLargeToDraw, message));
         }
         Ok(())
     }
@@ -124,7 +124,7 @@ impl Writer {
     /// Writes a solution of `board`, and ends the line.
     ///
     /// # Errors
-    /// As [`Format::check_size`]; [`Error::Io`].
+    /// As [`Format::check_size`]; `Io`.
     pub fn write(&self, mut out: impl Write, board: &Board, solution: &Solution) -> Result<()> {
         self.format.check_size(solution.n())?;
         let out = &mut out;
