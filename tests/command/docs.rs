@@ -1,14 +1,21 @@
 //! Runs the examples in the README, the docs and the help.
 //!
 //! In a `console` block, each line that starts with `$ ` is a command, and the lines after it are its standard output.
-//! A page's commands run in order, in one empty folder.
+//! A page's commands run in order, in one empty folder. In the output, `...` stands for any text within a line, and a
+//! line of only `...` for any number of lines.
 #![cfg(unix)]
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::NQUEENS;
+
+fn pages(root: &Path) -> Vec<PathBuf> {
+    let files = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
+    pages.chain([root.join("README.md")]).collect()
+}
 
 fn examples(page: &str) -> Vec<(&str, String)> {
     let mut examples: Vec<(&str, String)> = Vec::new();
@@ -30,6 +37,37 @@ fn output_of(command: &str, folder: &Path) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
 
+fn matches(pattern: &str, output: &str) -> bool {
+    lines_match(&Vec::from_iter(pattern.split('\n')), &Vec::from_iter(output.split('\n')))
+}
+
+fn lines_match(patterns: &[&str], lines: &[&str]) -> bool {
+    match (patterns, lines) {
+        (["...", rest @ ..], _) => (0..=lines.len()).any(|skipped| lines_match(rest, &lines[skipped..])),
+        ([pattern, rest @ ..], [line, later @ ..]) => line_matches(pattern, line) && lines_match(rest, later),
+        _ => patterns.is_empty() && lines.is_empty(),
+    }
+}
+
+fn line_matches(pattern: &str, line: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once("...") else { return pattern == line };
+    let Some(line) = line.strip_prefix(start) else { return false };
+    (0..=line.len()).filter_map(|skipped| line.get(skipped..)).any(|end| line_matches(rest, end))
+}
+
+#[test]
+fn dots_stand_for_any_text_and_the_rest_of_a_pattern_must_match() {
+    let output = "92\ncounted in 3 µs\ndone\n";
+    for pattern in [output, "92\nc... in ...s\ndone...\n", "...\ndone\n", "92\n...\ncounted ...\n...\n"] {
+        assert!(matches(pattern, output), "{pattern:?}");
+    }
+    for pattern in
+        ["", "92\n", "93\n...\n", "92...done\n", "...\nin ...\n...\n", "...\n... in 3\n...\n", "...\ndone\nmore\n"]
+    {
+        assert!(!matches(pattern, output), "{pattern:?}");
+    }
+}
+
 #[test]
 fn every_help_ends_with_examples_that_run() {
     let folder = tempfile::tempdir().unwrap();
@@ -46,14 +84,16 @@ fn every_help_ends_with_examples_that_run() {
 
 #[test]
 fn every_example_prints_what_its_page_shows() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages =
-        root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
     let mut ran = 0;
-    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+    for page in pages(Path::new(env!("CARGO_MANIFEST_DIR"))) {
         let folder = tempfile::tempdir().unwrap();
         for (command, expected) in examples(&fs::read_to_string(&page).unwrap()) {
-            assert_eq!(output_of(command, folder.path()), expected, "{}: {command}", page.display());
+            let output = output_of(command, folder.path());
+            assert!(
+                matches(&expected, &output),
+                "{}: {command}\nshows\n{expected}but prints\n{output}",
+                page.display()
+            );
             ran += 1;
         }
     }
