@@ -6,6 +6,7 @@ use n_queens::{
     Board, CancelToken, CountOutcome, Counter, ErrorKind, Lister, Method, Order, Outcome, Solver, Strategy, construct,
     verify,
 };
+use sha2::{Digest, Sha256};
 
 use crate::{brute, counted, empty, families, random_board, solved};
 
@@ -18,14 +19,15 @@ fn by_prefixes() -> Lister {
     Lister::new().start_at([0])
 }
 
-/// The table in the manual.
+/// The solutions in the manual's data file.
 pub fn tabled() -> Vec<Vec<u32>> {
-    let columns = |line: &str| line.split('`').nth(1)?.split(' ').map(|column| column.parse().ok()).collect();
-    include_str!("../../docs/first-solutions.md")
-        .lines()
-        .filter(|line| line.starts_with('|'))
-        .filter_map(columns)
-        .collect()
+    let solution = |row: &str| {
+        let [n, _new, _proved, columns] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let columns: Vec<u32> = columns.split(' ').map(|column| column.parse().unwrap()).collect();
+        assert_eq!(n.parse(), Ok(columns.len()));
+        columns
+    };
+    include_str!("../../docs/first-solutions.tsv").lines().skip(1).map(solution).collect()
 }
 
 #[test]
@@ -50,6 +52,21 @@ fn the_table_of_first_solutions_has_solutions_and_the_smaller_ones_are_found_aga
             assert_eq!(listed(&Lister::new(), &board, 1), [columns]);
         }
     }
+}
+
+#[test]
+fn the_first_solutions_up_to_61_rows_are_those_of_the_published_record() {
+    // The SHA-256 of https://oeis.org/A141843/b141843.txt, which counts from 1, and has zeros for N = 2 and 3.
+    let published = "883c716b48815b2f8f9edcd10d033d7d4800267083f60bffd3b837be03fe4d2c";
+    let small = (1..32).map(|n| match listed(&Lister::new(), &empty(n), 1).pop() {
+        Some(columns) => columns.iter().map(|column| column + 1).collect(),
+        None => vec![0; n as usize],
+    });
+    let large = tabled().into_iter().filter(|columns| columns.len() <= 61).flatten().map(|column| column + 1);
+    let text: String =
+        (1..).zip(small.flatten().chain(large)).map(|(index, column)| format!("{index} {column}\n")).collect();
+    assert_eq!((text.lines().count(), text.len()), (1891, 13_508));
+    assert_eq!(Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>(), published);
 }
 
 #[test]
