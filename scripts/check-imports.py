@@ -10,8 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # Modules of one layer do not use each other.
 LAYERS = (
-    "error, names, file runtime, board, each simd, verify, search, proof, solve, count list, explain sample, "
-    "format, bench serialize, lib"
+    "error, names json, file runtime, board, each simd, verify, search, proof, solve, count list, explain sample, "
+    "format, serialize support, lib"
 )
 # An error can name a square or a violation. Neither file needs anything else.
 VOCABULARY = {ROOT / "src/board/square.rs", ROOT / "src/board/violation.rs"}

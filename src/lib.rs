@@ -10,10 +10,10 @@
 //!
 //! | job | on an empty board | on any [`Board`], with options |
 //! | --- | --- | --- |
-//! | find one solution | [`solve`], [`construct`] | [`Solver`] |
+//! | find one solution | [`solve`] | [`Solver`] |
 //! | prove that there is none | | [`Solver::solve_with_proof`], [`format::Exporter`] |
 //! | count them | [`count`] | [`Counter`] |
-//! | watch, check and add up a long count | | [`Journals`], [`Auditor`], [`merge`] |
+//! | watch, check and add up a long count | | [`Journals`], [`Auditor`] |
 //! | list them | [`solutions`] | [`Lister`] |
 //! | estimate their number, on a large board | | [`Approximator`] |
 //! | draw them uniformly at random | | [`Sampler`] |
@@ -21,7 +21,7 @@
 //! | find the forced squares, or why there is no solution | | [`Explainer`] |
 //! | watch a search, step by step | | [`Solver::animate`] |
 //! | take many boards at once | | [`Solver::solve_each`], [`Counter::count_each`] |
-//! | check one | [`attacking_pairs`] | [`verify`], [`Verifier`] |
+//! | check one | | [`verify`], [`Verifier`] |
 //!
 //! Every [`Solution`] and every [`Weighting`] has passed a checker that shares no code with any search.
 //! "No solution" and "gave up" are different outcomes, and neither is an [`Error`].
@@ -34,17 +34,16 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `read` | `format::Reader`: boards and solutions from text |
-//! | `bench` | the module `bench`: thread scaling, strategies by size and by seed, and comparisons |
-//! | `cli` (default) | the `nqueens` command, and both of the above |
-//! | `serde` | `Serialize` and `Deserialize` for boards, solutions, reports and their parts |
+//! | `cli` (default) | the `nqueens` command, and `read` |
+//! | `serde` | `Serialize` and `Deserialize` for boards and solutions |
+//!
+//! A report that the command prints as JSON has `Serialize`, with the same fields.
 
 /// The steps of a search, as [`Solver::animate`] records them.
 pub mod animation {
     pub use crate::search::recorder::{Action, Frame};
     pub use crate::solve::{Animation, Shortcut};
 }
-#[cfg(feature = "bench")]
-pub mod bench;
 mod board;
 mod count;
 mod each;
@@ -52,6 +51,7 @@ mod error;
 pub mod explain;
 pub mod file;
 pub mod format;
+mod json;
 mod list;
 mod names;
 mod proof;
@@ -62,28 +62,31 @@ mod search;
 mod serialize;
 mod simd;
 mod solve;
+#[doc(hidden)]
+pub mod support;
 mod verify;
 
-pub use board::construction::{Construction, construct};
 pub use board::square::{Base, Square};
 pub use board::violation::Violation;
 pub use board::{Board, Diagonal, Line};
+pub use count::count;
+#[cfg(test)]
+use count::count_plainly;
 pub use count::{AuditReport, Auditor, Journals, ShardState, ShardStatus, Status, Work, WrongRecord};
 pub use count::{
-    Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Scheme, SecondOpinion, Shard,
+    Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Prediction, Scheme, SecondOpinion, Shard,
+    Way,
 };
-pub use count::{count, count_plainly, merge};
 pub use each::{Each, IntoBoard};
 pub use error::{Error, ErrorKind, Result};
 pub use explain::Explainer;
 pub use list::{Lister, Order, Position, Solutions, solutions};
-pub use runtime::control::{CancelToken, Progress, Stop};
-pub use runtime::workers::MAX_THREADS;
+pub use runtime::control::{CancelToken, Limits, Progress, Stop};
 pub use sample::{Approximator, HeatMapper, Sampler};
 pub use search::effort::Effort;
 pub use simd::Kernel;
 pub use solve::{Outcome, Reason, SolveReport, Solver, Stats, Strategy, solve};
-pub use verify::{Solution, Verifier, Weighting, attacking_pairs, verify};
+pub use verify::{Solution, Verdict, Verifier, Weighting, verify};
 
 /// Makes the Rust examples of the manual run as tests.
 #[cfg(doctest)]

@@ -3,7 +3,8 @@
 
 pub(crate) use strum::{Display, EnumString, VariantArray, VariantNames};
 
-/// Gives such an enum the list `ALL`, the method `name`, and `unknown`, which is the error for any other name.
+/// Gives such an enum the list `ALL`, the method `name`, `unknown`, which is the error for any other name, and
+/// `Serialize`.
 ///
 /// Programs call `ALL` and `name` without importing a trait, so they cannot be `strum`'s own.
 macro_rules! name_methods {
@@ -22,12 +23,18 @@ macro_rules! name_methods {
                 crate::Error::argument(format!("there is no {} {name:?}: use one of {names}", $what))
             }
         }
+
+        impl serde::Serialize for $kind {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.name())
+            }
+        }
     };
 }
 
 pub(crate) use name_methods;
 
 /// A count and its noun.
-pub(crate) fn plural<T: std::fmt::Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
+pub fn plural<T: std::fmt::Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1.into() { "" } else { "s" })
 }

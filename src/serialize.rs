@@ -1,12 +1,9 @@
-//! `serde` for the types that cannot derive it: those with an invariant, such as a valid [`Solution`], and those that
-//! are written as their names. What is read passes the same checks as what is built in code.
+//! `serde` for boards and solutions. What is read passes the same checks as what is built in code.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::format::Format;
-use crate::{Board, Diagonal, Error, Kernel, Method, Order, Result, Scheme, Shard, ShardState, Solution};
-use crate::{Square, Strategy};
+use crate::{Board, Diagonal, Error, Result, Solution, SolveReport, Square};
 
 /// A board in the fields that the reader of text takes, so that its JSON is a board file.
 #[derive(Serialize, Deserialize)]
@@ -77,21 +74,15 @@ impl<'de> Deserialize<'de> for Solution {
     }
 }
 
-/// Writes these as the text that they display and parse.
-macro_rules! as_text {
-    ($($kind:ty),*) => {$(
-        impl Serialize for $kind {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
+/// The fields of the command's JSON.
+impl Serialize for SolveReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Whole<'a, T> {
+            #[serde(flatten)]
+            summary: T,
+            columns: Option<&'a Solution>,
         }
-
-        impl<'de> Deserialize<'de> for $kind {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
-            }
-        }
-    )*};
+        Whole { summary: self.summary(true), columns: self.solution() }.serialize(serializer)
+    }
 }
-
-as_text!(Format, Kernel, Method, Order, Scheme, Shard, ShardState, Strategy);

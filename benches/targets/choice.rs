@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use n_queens::{Board, CountOutcome, Counter, Scheme};
+use n_queens::{Board, CountOutcome, Counter, Prediction, Scheme};
 
 use crate::measure::row;
 use crate::{Options, families};
@@ -73,7 +73,9 @@ fn whole_seconds(counter: &Counter, board: &Board, patience: Duration) -> Option
     if patience < PATIENCE {
         return seconds(counter, board, patience);
     }
-    let estimate = counter.clone().timeout(2 * PATIENCE).estimate(board).unwrap().ok()?;
+    let Prediction::Estimated(estimate) = counter.clone().timeout(2 * PATIENCE).estimate(board).unwrap() else {
+        return None;
+    };
     Some(estimate.processor_seconds)
         .filter(|&long| long > PATIENCE.as_secs_f64())
         .or_else(|| seconds(counter, board, 2 * PATIENCE))

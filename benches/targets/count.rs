@@ -1,9 +1,6 @@
 //! Counting and listing on an empty board.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use n_queens::{Board, Kernel, Method};
+use n_queens::Kernel;
 
 use crate::Options;
 use crate::measure::{faster, medians, nqueens, peak_bytes, row, within, yardstick};
@@ -29,11 +26,6 @@ pub fn run(options: &Options) {
     let [plain, fundamental] = medians(15, ["count 18 --threads 1", "count 18 --threads 1 --fundamental"].map(nqueens));
     within("--fundamental at 18, and the plain count", fundamental, plain, "1.1");
 
-    for (n, method) in [(18, Method::Colours), (20, Method::Colours), (18, Method::Join), (17, Method::Backtrack)] {
-        let units = n_queens::bench::unit_seconds(&Board::new(n).unwrap(), method).unwrap();
-        let busy = format!("{} units, {:.0}% busy", units.len(), 100.0 * busy_share(&units, 256));
-        row(format!("{method} at {n} on 256 simulated threads"), busy, "busy");
-    }
     for (n, shards) in [(21, 2000), (27, 300_000_000u64), (32, 40_000_000_000_000)] {
         let bytes = peak_bytes(&nqueens(format!("count {n} --method join --threads 1 --shard 2/{shards}")));
         row(
@@ -58,14 +50,4 @@ fn against_the_peer(options: &Options, n: u32, rounds: usize) {
     for ((kernel, target), ours) in kernels.into_iter().zip(ours).filter(|(_, ours)| !ours.is_nan()) {
         faster(format!("count {n} with {kernel}, and the peer"), ours, peer, target);
     }
-}
-
-/// Each unit goes to the thread that is free first, in batches that shrink towards the end as the real ones do.
-fn busy_share(mut units: &[f64], threads: usize) -> f64 {
-    let mut free_at = BinaryHeap::from(vec![Reverse(0u64); threads]);
-    let work = units.iter().sum::<f64>();
-    while let Some(batch) = units.split_off(..(units.len() / (64 * threads)).clamp(1, 16)) {
-        free_at.peek_mut().unwrap().0 += (batch.iter().sum::<f64>() * 1e9) as u64;
-    }
-    work * 1e9 / threads as f64 / free_at.iter().map(|at| at.0).max().unwrap() as f64
 }

@@ -2,20 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use n_queens::bench::{Limit, Scaling, Workload};
 use n_queens::{Board, Counter, Outcome, Solver, Strategy};
 
 use crate::Options;
-use crate::measure::{medians_of, row, within};
+use crate::measure::{json, medians_of, nqueens, row, within};
 
 pub fn run(_: &Options) {
     use Strategy::{Dfs, Domain, Genetic, Local, Naive, Restarts};
     for (strategy, target) in [(Naive, "9"), (Dfs, "30"), (Domain, "every N to 80"), (Restarts, "1e7"), (Local, "1e6")]
     {
-        let ladder = &Limit::new().strategies([strategy]).run().unwrap().rows[0];
+        let ladder = &json(&nqueens(format!("bench limit --strategy {strategy}")))["rows"][0];
         row(
             format!("the largest N of {strategy} in 2 s"),
-            format!("{}, failing at {:?}", ladder.limit().unwrap().0, ladder.failed_below()),
+            format!("{}, failing at {}", ladder["n"], ladder["failed_below"]),
             target,
         );
     }
@@ -31,7 +30,9 @@ pub fn run(_: &Options) {
 
     let [direct, harnessed] = medians_of(101, |at| {
         if at == 1 {
-            return Scaling::new(Workload::Count).size(16).threads([1]).runs(1).run().unwrap().rows[0].seconds;
+            return json(&nqueens("bench scaling --size 16 --threads 1 --runs 1"))["rows"][0]["seconds"]
+                .as_f64()
+                .unwrap();
         }
         let (counter, board) = (Counter::new().threads(1), Board::new(16).unwrap());
         let _warm_up = counter.count(&board).unwrap();
@@ -40,10 +41,10 @@ pub fn run(_: &Options) {
         start.elapsed().as_secs_f64()
     });
     within("count 16 as the harness times it, and called directly", harnessed, direct, "1.01");
-    let scaling = Scaling::new(Workload::Count).threads([1, 2]).run().unwrap();
+    let scaling = json(&nqueens("bench scaling --threads 1,2"));
     row(
-        format!("efficiency of count {} on two threads", scaling.size),
-        format!("{:.3}", scaling.rows[1].efficiency),
+        format!("efficiency of count {} on two threads", scaling["size"]),
+        format!("{:.3}", scaling["rows"][1]["efficiency"].as_f64().unwrap()),
         "0.95",
     );
 }

@@ -87,7 +87,8 @@ fn main() {
     }
     assert!(options.groups.iter().all(|name| GROUPS.iter().any(|group| group.0 == name)), "no such group");
     if options.bench {
-        println!("{}", n_queens::bench::Machine::detect());
+        let machine = measure::json(&measure::nqueens("bench seeds 4 --runs 1"));
+        println!("{}, {} cores, kernel {}", machine["processor"], machine["cores"], machine["kernel"]);
         let is_chosen = |name: &str| options.groups.is_empty() || options.groups.iter().any(|chosen| chosen == name);
         GROUPS.iter().filter(|group| is_chosen(group.0)).for_each(|group| group.1(&options));
     }

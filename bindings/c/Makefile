@@ -3,6 +3,8 @@
 
 PREFIX ?= /usr/local
 CARGO_TARGET_DIR ?= $(abspath ../../target)
+# The folder of the manual whose example is checked.
+MANUAL ?= ../..
 BUILT := $(CARGO_TARGET_DIR)/release
 STAGE := $(CARGO_TARGET_DIR)/c-check
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' ../../Cargo.toml)
@@ -34,6 +36,6 @@ check:
 	$(CC) $(STRICT) tests/api.c -o "$(STAGE)/static" $$($(PKG_CONFIG) --static --cflags --libs nqueens | sed 's|-lnqueens|$(STAGE)/lib/libnqueens.a|')
 	"$(STAGE)/shared"
 	"$(STAGE)/static"
-	awk '/^```/ { inside = ($$0 == "```c"); next } inside' ../../docs/embedding.md > "$(STAGE)/docs.c"
+	awk '/^```/ { inside = ($$0 == "```c"); next } inside' "$(MANUAL)/docs/embedding.md" > "$(STAGE)/docs.c"
 	$(CC) $(STRICT) "$(STAGE)/docs.c" -o "$(STAGE)/docs" $$($(PKG_CONFIG) --cflags --libs nqueens) -Wl,-rpath,"$(STAGE)/lib"
 	"$(STAGE)/docs"

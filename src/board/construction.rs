@@ -18,9 +18,9 @@ use std::ops::Range;
 /// 0, 2 and 3.
 ///
 /// ```
-/// let columns: Vec<u32> = n_queens::construct(6).unwrap().collect();
+/// let columns: Vec<u32> = n_queens::support::construct(6).unwrap().collect();
 /// assert_eq!(columns, [1, 3, 5, 0, 2, 4]);
-/// assert!(n_queens::construct(3).is_none());
+/// assert!(n_queens::support::construct(3).is_none());
 /// ```
 pub fn construct(n: u32) -> Option<Construction> {
     (n == 1 || n >= 4).then_some(Construction { formula: Formula { n }, rows: 0..n })

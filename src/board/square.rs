@@ -3,12 +3,8 @@
 use std::fmt;
 
 /// A square of a board. Rows and columns count from 0, with row 0 on top.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(from = "(u32, u32)", into = "(u32, u32)")
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(from = "(u32, u32)", into = "(u32, u32)")]
 pub struct Square {
     /// The row, from the top.
     pub row: u32,

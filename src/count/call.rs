@@ -1,60 +1,49 @@
 //! One call of a counter. It looks for a quick reason why there is no solution, then counts, and on request counts
 //! again in another way.
 
-use super::check::{First, check};
-use super::choice::{self, Way};
+use super::check::check;
+use super::choice;
 use super::job::estimate::{self, Estimate};
 use super::job::run::Goal;
 use super::job::snapshot::Journals;
-use super::limit::{self, OneByOne};
+use super::limit::OneByOne;
 use super::method::engine::Count;
 use super::method::turns::TurnSearch;
-use super::report::{CountOutcome, CountReport, SecondOpinion};
+use super::report::{CountOutcome, CountReport, SecondOpinion, Way};
 use super::scheme::Scheme;
 use super::setup::{Call, Job};
 use crate::error::{Error, Result};
 use crate::runtime::control::Halt;
 use crate::solve::{Reason, is_tight, refute};
 
-/// What a count learns beside its outcome.
-struct Findings {
-    scheme: Scheme,
-    reason: Option<Reason>,
-}
-
 impl Call<'_> {
     pub(super) fn count(&self) -> Result<CountReport> {
         // If this look is stopped, the count is stopped too, and says so.
         let is_tight = || Halt::split(is_tight(self.puzzle(), &self.control)).map(Result::unwrap_or_default);
-        let way = choice::way(self.settings, self.board, is_tight)?;
-        let mut findings = Findings { scheme: Scheme::Prefix1, reason: None };
-        let counted = match way {
-            Way::OneByOne { limit } => {
-                OneByOne::new(self.board, limit, self.settings.fundamental, &self.workers, &self.control)
-                    .count(|| self.puzzle().clone(), &mut findings.reason)
-            }
-            Way::Units(scheme) => {
-                findings.scheme = scheme;
-                self.by_units(&mut findings)
-            }
+        let mut way = choice::way(self.settings, self.board, is_tight)?;
+        let mut reason = None;
+        let counted = match &mut way {
+            Way::Race => OneByOne::new(self.board, self).count(|| self.puzzle().clone(), &mut reason),
+            Way::Units(scheme) => self.by_units(scheme, &mut reason),
         };
-        let by_race = matches!(way, Way::OneByOne { .. });
-        let checked = counted.and_then(|outcome| Ok((outcome, self.second_opinion(outcome, &findings, by_race)?)));
+        let checked = counted.and_then(|outcome| Ok((outcome, self.second_opinion(outcome, way, &reason)?)));
         let (outcome, second_opinion) = Halt::split(checked)?.unwrap_or_else(|why| (CountOutcome::GaveUp(why), None));
         Ok(CountReport {
+            n: self.board.n(),
             outcome,
-            reason: findings.reason,
-            by_race,
+            shard: self.settings.shard,
+            reason,
             second_opinion,
-            method: findings.scheme.method(),
-            scheme: findings.scheme,
+            damaged_lines: self.damaged_lines.take().into_iter().collect(),
+            way,
             kernel: self.backend.kernel(),
             threads: self.workers.threads_so_far(),
             elapsed: self.start.elapsed(),
         })
     }
 
-    fn by_units(&self, Findings { scheme, reason }: &mut Findings) -> Result<CountOutcome, Halt> {
+    /// A journal that has begun can change the `scheme`. Sets `reason` if a quick look shows that there is no solution.
+    fn by_units(&self, scheme: &mut Scheme, reason: &mut Option<Reason>) -> Result<CountOutcome, Halt> {
         let Call { settings, board, .. } = self;
         let skipped = (!settings.skip.is_empty()).then(|| Journals::read(&settings.skip)).transpose()?;
         *reason = self.refutation()?;
@@ -68,27 +57,30 @@ impl Call<'_> {
             goal,
         };
         let sums = self.sums(scheme, |old| settings.allows(old), job, &self.control)?;
-        Ok(match settings.limit.zip(enough) {
-            _ if settings.shard.is_some() => CountOutcome::Subtotal(sums.total),
-            Some((limit, enough)) if sums.total >= enough => CountOutcome::AtLeast(limit),
-            _ => limit::capped(Count::new(sums, board.n(), symmetries)?, settings.limit),
-        })
+        if settings.shard.is_some() {
+            return Ok(CountOutcome::Subtotal(sums.total));
+        }
+        // A count that has stopped at enough solutions need not divide into whole classes.
+        let is_enough = enough.is_some_and(|enough| sums.total >= enough);
+        let count = Count::new(sums, board.n(), if is_enough { 0 } else { symmetries })?;
+        let reached = settings.limit.filter(|&limit| count.fundamental.unwrap_or(count.total) >= limit);
+        Ok(reached.map_or(CountOutcome::Counted(count), CountOutcome::AtLeast))
     }
 
     fn second_opinion(
         &self,
         outcome: CountOutcome,
-        findings: &Findings,
-        by_race: bool,
+        way: Way,
+        reason: &Option<Reason>,
     ) -> Result<Option<SecondOpinion>, Halt> {
         let (CountOutcome::Counted(count), true) = (outcome, self.settings.double_check) else { return Ok(None) };
-        let first = match findings.reason {
+        match reason {
             // Weights have had their own independent check.
-            Some(Reason::Weights(_)) => return Ok(Some(SecondOpinion::Weights)),
-            None if !by_race => First::Method(findings.scheme.method()),
-            _ => First::Race,
-        };
-        check(self, count.sums(), first).map(Some)
+            Some(Reason::Weights(_)) => Ok(Some(SecondOpinion::Weights)),
+            // Any other quick refutation has come from the race, whichever way then recorded the zeros.
+            Some(_) => check(self, count.sums(), Way::Race).map(Some),
+            None => check(self, count.sums(), way).map(Some),
+        }
     }
 
     /// A stop is left for the count to meet, since a finished journal should answer whatever the time.
@@ -104,22 +96,6 @@ impl Call<'_> {
         let is_empty = self.refutation()?.is_some();
         let units = self.units(scheme, TurnSearch::First)?;
         let positions = if is_empty { 0..0 } else { self.shard().positions(units.len) };
-        estimate::estimate(&units, positions, scheme, self.backend.kernel(), &self.workers, &self.control)
-    }
-
-    #[cfg(feature = "bench")]
-    pub(super) fn unit_seconds(&self) -> Result<Vec<f64>, Halt> {
-        let units = self.units(choice::scheme(self.settings, self.board)?, TurnSearch::First)?;
-        crate::runtime::memory::require(units.len.saturating_mul(8))?;
-        let mut count = units.counter(&self.control)?;
-        let mut seconds = vec![f64::INFINITY; units.len as usize];
-        for _ in 0..2 {
-            for (position, least) in (0..).zip(&mut seconds) {
-                let start = std::time::Instant::now();
-                count(position, &self.control)?;
-                *least = least.min(start.elapsed().as_secs_f64());
-            }
-        }
-        Ok(seconds)
+        estimate::estimate(&units, positions, scheme, self.puzzle(), &self.workers, &self.control)
     }
 }

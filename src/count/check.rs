@@ -8,8 +8,8 @@ use super::limit::OneByOne;
 use super::method::engine::Sums;
 use super::method::plain;
 use super::method::turns::{TurnSearch, Turns};
-use super::report::{CountOutcome, SecondOpinion};
-use super::scheme::{Method, Scheme};
+use super::report::{CountOutcome, SecondOpinion, Way};
+use super::scheme::Scheme;
 use super::setup::{Call, Job};
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt, Stop};
@@ -18,23 +18,13 @@ use crate::search::puzzle::Puzzle;
 /// After the race, another method gets this many times the time of the race, and one second more.
 const PATIENCE: u32 = 100;
 
-/// What made the first count.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum First {
-    Method(Method),
-    Race,
-}
-
 /// Fails unless a second count gives the same sums.
 ///
 /// The race can decide a tight board that no other search here would finish. So if those take too long, the race runs
 /// again, on the transposed board.
-pub(super) fn check(call: &Call<'_>, sums: Sums, first: First) -> Result<SecondOpinion, Halt> {
+pub(super) fn check(call: &Call<'_>, sums: Sums, first: Way) -> Result<SecondOpinion, Halt> {
     call.control.progress.start(0, 0);
-    let (first_name, patience) = match first {
-        First::Method(method) => (method.name(), None),
-        First::Race => ("the race", Some(PATIENCE * call.start.elapsed() + Duration::from_secs(1))),
-    };
+    let patience = (first == Way::Race).then(|| PATIENCE * call.start.elapsed() + Duration::from_secs(1));
     let deadline = patience.map(|patience| Instant::now() + patience).into_iter().chain(call.control.deadline).min();
     let control = Control { deadline, ..call.control.clone() };
     let (opinion, (name, second)) = match by_another_method(call, first, &control) {
@@ -45,16 +35,16 @@ pub(super) fn check(call: &Call<'_>, sums: Sums, first: First) -> Result<SecondO
     };
     if sums != second {
         let show = |sums: Sums| format!("{} ({} and {} symmetric)", sums.total, sums.half_turn, sums.quarter_turn);
-        let message = format!("the methods disagree: {first_name} counts {}, and {name} {}", show(sums), show(second));
+        let message = format!("the methods disagree: {first} counts {}, and {name} {}", show(sums), show(second));
         return Err(Error::internal(message).into());
     }
     Ok(opinion)
 }
 
 /// The name of the fastest other method, and its sums. That may be a plain search, on one thread.
-fn by_another_method(call: &Call<'_>, first: First, control: &Control) -> Result<(&'static str, Sums), Halt> {
-    let is_other = |scheme: Scheme| first != First::Method(scheme.method());
-    let shares_code = |scheme: Scheme| first == First::Race && scheme == Scheme::Prefix1;
+fn by_another_method(call: &Call<'_>, first: Way, control: &Control) -> Result<(&'static str, Sums), Halt> {
+    let is_other = |scheme: Scheme| !matches!(first, Way::Units(used) if used.method() == scheme.method());
+    let shares_code = |scheme: Scheme| first == Way::Race && scheme == Scheme::Prefix1;
     let checkpoint = call.settings.checkpoint.as_ref().map(|path| path.with_added_extension("check"));
     let is_begun = checkpoint.as_ref().is_some_and(|path| path.exists());
     let fastest = Forecast::new(call.board).and_then(|forecast| {
@@ -75,8 +65,7 @@ fn by_another_method(call: &Call<'_>, first: First, control: &Control) -> Result
 
 fn transposed(call: &Call<'_>) -> Result<Sums, Halt> {
     let board = call.board.transposed()?;
-    let counter = OneByOne::new(&board, u128::MAX, call.settings.fundamental, &call.workers, &call.control);
-    match counter.count(|| Puzzle::new(&board, call.backend), &mut None)? {
+    match OneByOne::new(&board, call).count(|| Puzzle::new(&board, call.backend), &mut None)? {
         CountOutcome::Counted(count) => Ok(count.sums()),
         other => Err(Error::internal(format!("a count without a limit ended as {other:?}")).into()),
     }

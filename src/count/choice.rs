@@ -1,6 +1,7 @@
 //! Chooses how to count a board: one solution at a time, or by the units of which scheme.
 
 use super::forecast::Forecast;
+use super::report::Way;
 use super::scheme::{Method, Scheme};
 use super::settings::Settings;
 use crate::board::Board;
@@ -16,15 +17,6 @@ const WORTH_A_CHOICE: f64 = 2e6;
 /// this.
 const WORTH_A_LOOK: f64 = 1e9;
 
-#[derive(Clone, Copy)]
-pub(super) enum Way {
-    /// The largest limit stands for none.
-    OneByOne {
-        limit: u128,
-    },
-    Units(Scheme),
-}
-
 /// The solutions are taken one at a time where that is quicker. It is on a tiny board, up to a low limit, and on a
 /// tight board, whose few solutions only the race's bounded search can find.
 pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() -> Result<bool>) -> Result<Way> {
@@ -33,21 +25,20 @@ pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() ->
     if settings.method != Method::Auto || settings.scheme.is_some() || needs_units {
         return scheme(settings, board).map(Way::Units);
     }
-    let one_by_one = Way::OneByOne { limit: settings.limit.unwrap_or(u128::MAX) };
     if Tiny::suits(board) || settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS) {
-        return Ok(one_by_one);
+        return Ok(Way::Race);
     }
     let enough = settings.enough(board);
     let forecast = Forecast::new(board);
     let race = forecast.as_ref().map(|forecast| forecast.race(enough.unwrap_or(u128::MAX)));
     if race.is_some_and(|race| race < WORTH_A_CHOICE) {
-        return Ok(one_by_one);
+        return Ok(Way::Race);
     }
     let (fastest, time) =
         forecast.as_ref().map_or((Scheme::Prefix1, f64::INFINITY), |forecast| forecast.by_speed(enough)[0]);
     let is_race_faster = enough.is_some() && race.is_none_or(|race| race < time);
     if is_race_faster || time > WORTH_A_LOOK && !is_loose(board) && board.clash().is_none() && is_tight()? {
-        return Ok(one_by_one);
+        return Ok(Way::Race);
     }
     fastest.check(board).map(|()| Way::Units(fastest))
 }

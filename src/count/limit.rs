@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::method::engine::{Count, Sums};
 use super::products::Products;
 use super::report::CountOutcome;
+use super::settings::Settings;
+use super::setup::Call;
 use crate::board::Board;
 use crate::board::symmetry::{Symmetry, is_first_of_class};
 use crate::runtime::control::{Control, Halt};
@@ -16,19 +18,12 @@ use crate::search::tiny::Tiny;
 use crate::solve::{Every, Reason};
 use crate::verify::Solution;
 
-/// The outcome of a count that is whole, but may have reached its limit.
-pub(super) fn capped(count: Count, limit: Option<u128>) -> CountOutcome {
-    let reached = limit.filter(|&limit| count.fundamental.unwrap_or(count.total) >= limit);
-    reached.map_or(CountOutcome::Counted(count), CountOutcome::AtLeast)
-}
-
 /// Counts the solutions one at a time, up to a limit.
 pub(super) struct OneByOne<'a> {
     board: &'a Board,
     /// Those of the board but the identity, where classes are counted.
     symmetries: Vec<Symmetry>,
-    limit: u128,
-    fundamental: bool,
+    settings: &'a Settings,
     sums: Sums,
     classes: u128,
     image: Vec<u32>,
@@ -37,23 +32,17 @@ pub(super) struct OneByOne<'a> {
 }
 
 impl<'a> OneByOne<'a> {
-    pub(super) fn new(
-        board: &'a Board,
-        limit: u128,
-        fundamental: bool,
-        workers: &'a Workers,
-        control: &Control,
-    ) -> Self {
+    /// `board` is that of the call, or its mirror image.
+    pub(super) fn new(board: &'a Board, call: &'a Call<'_>) -> Self {
         OneByOne {
             board,
-            symmetries: if fundamental { board.symmetries().split_off(1) } else { Vec::new() },
-            limit,
-            fundamental,
+            symmetries: if call.settings.fundamental { board.symmetries().split_off(1) } else { Vec::new() },
+            settings: call.settings,
             sums: Sums::default(),
             classes: 0,
             image: Vec::new(),
-            workers,
-            control: control.without_progress(),
+            workers: &call.workers,
+            control: call.control.without_progress(),
         }
     }
 
@@ -65,13 +54,18 @@ impl<'a> OneByOne<'a> {
     ) -> Result<CountOutcome, Halt> {
         let end = match self.board.clash() {
             Some(clash) => Some(Reason::Clash(clash)),
-            None if self.limit == 0 => None,
+            None if self.is_at_limit() => None,
             None if Tiny::suits(self.board) => self.by_tiny()?,
             None => self.by_race(&puzzle())?,
         };
-        let Some(end) = end else { return Ok(CountOutcome::AtLeast(self.limit)) };
+        // Only the limit ends a search early.
+        let Some(end) = end else { return Ok(CountOutcome::AtLeast(self.settings.limit.unwrap_or_default())) };
         *reason = (self.sums.total == 0).then_some(end);
-        Ok(capped(Count::with_classes(self.sums, self.fundamental.then_some(self.classes)), Some(self.limit)))
+        Ok(CountOutcome::Counted(Count::with_classes(self.sums, self.settings.fundamental.then_some(self.classes))))
+    }
+
+    fn is_at_limit(&self) -> bool {
+        self.settings.limit.is_some_and(|limit| self.classes >= limit)
     }
 
     fn add(&mut self, columns: Buffer<u32>) -> Result<Solution, Halt> {
@@ -86,7 +80,7 @@ impl<'a> OneByOne<'a> {
         self.control.check()?;
         let mut tiny = Tiny::new(self.board);
         let found = |columns: &[u32]| match self.add(Buffer::Heap(columns.to_vec())) {
-            Ok(_) if self.classes < self.limit => Continue(()),
+            Ok(_) if !self.is_at_limit() => Continue(()),
             last => Break(last),
         };
         Ok(tiny.search(|_| 0, found).transpose()?.is_none().then_some(Reason::Exhausted))
@@ -96,17 +90,16 @@ impl<'a> OneByOne<'a> {
     fn by_race(&mut self, puzzle: &Arc<Puzzle>) -> Result<Option<Reason>, Halt> {
         let mut every = Every::new(puzzle.clone())?;
         let mut products = Products::default();
-        // No class has more solutions than the board has symmetries.
-        let enough = self.limit.saturating_mul(self.symmetries.len() as u128 + 1);
+        let enough = self.settings.enough(self.board);
         while every.end.is_none() {
             for columns in every.advance(self.workers, &self.control)? {
                 let solution = self.add(columns)?;
-                // The largest limit stands for none, and a bound is no help to a whole count.
-                let is_far = self.limit < u128::MAX && self.limit > 2 * self.sums.total;
-                if is_far && products.is_due(self.sums.total, every.work(), self.limit) {
+                if let Some((limit, enough)) = self.settings.limit.zip(enough)
+                    && products.is_due(self.sums.total, every.work(), limit)
+                {
                     products.add(puzzle, solution.columns(), enough, self.workers, &self.control)?;
                 }
-                if self.classes >= self.limit || products.sum >= enough {
+                if self.is_at_limit() || enough.is_some_and(|enough| products.sum >= enough) {
                     return Ok(None);
                 }
             }

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 use crate::board::Board;
 use crate::each::{Each, IntoBoard};
 use crate::error::{Error, Result};
-use crate::runtime::control::{Halt, Limits, Stop, limit_setters};
+use crate::runtime::control::{Halt, Limits, limit_setters};
 use crate::simd::Kernel;
 
 use settings::Settings;
@@ -33,15 +33,16 @@ use setup::Call;
 
 pub(crate) use forecast::predict;
 pub use job::audit::{AuditReport, Auditor, WrongRecord};
-pub use job::estimate::Estimate;
-pub use job::merge::{MergeReport, merge};
+pub use job::estimate::{Estimate, Prediction};
+pub use job::merge::MergeReport;
 pub use job::notes::Work;
+pub use job::sample::student_t;
 pub use job::shard::Shard;
 pub use job::snapshot::Journals;
 pub use job::status::{ShardState, ShardStatus, Status};
 pub use method::engine::Count;
 pub use method::plain::count_plainly;
-pub use report::{CountOutcome, CountReport, SecondOpinion};
+pub use report::{CountOutcome, CountReport, SecondOpinion, Way};
 pub use scheme::{Method, Scheme};
 
 /// Counts the solutions of `n` rows, on all cores.
@@ -81,11 +82,6 @@ impl Counter {
     /// A counter that uses the fastest method and kernel on all cores, without limits.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// A counter for a part of another call.
-    pub(crate) fn within(limits: Limits) -> Self {
-        Counter { limits, ..Self::default() }
     }
 
     /// Uses this method.
@@ -128,7 +124,7 @@ impl Counter {
 
     /// Leaves out the units that this journal of the same job has finished, or the journals in this folder. It can be
     /// called many times, and needs a checkpoint, which gets only the other units. The outcome includes the skipped
-    /// sums, and [`merge`] needs those journals too.
+    /// sums, and [`Journals::merge`] needs those journals too.
     ///
     /// Sums cannot be divided. So a record that crosses the edge of the shard, or partly overlaps another, is not
     /// skipped.
@@ -137,7 +133,7 @@ impl Counter {
         self
     }
 
-    /// Counts only this share. [`merge`] adds up the shards' checkpoints.
+    /// Counts only this share. [`Journals::merge`] adds up the shards' checkpoints.
     pub fn shard(mut self, shard: Shard) -> Self {
         self.settings.shard = Some(shard);
         self
@@ -201,19 +197,12 @@ impl Counter {
     }
 
     /// Predicts the time and the result of counting `board`, or the shard, from a sample that takes at most 45 seconds.
-    /// It ignores the checkpoint, and a time limit shortens the sample. If the sample is too small for an estimate, the
-    /// inner error says what stopped it.
+    /// It ignores the checkpoint, and a time limit shortens the sample.
     ///
     /// # Errors
     /// As [`count`](Self::count).
-    pub fn estimate(&self, board: &Board) -> Result<Result<Estimate, Stop>> {
-        Halt::split(self.call(board)?.estimate())
-    }
-
-    /// The seconds that each unit takes on one thread, in the order in which workers draw them.
-    #[cfg(feature = "bench")]
-    pub(crate) fn unit_seconds(&self, board: &Board) -> Result<Result<Vec<f64>, Stop>> {
-        Halt::split(self.call(board)?.unit_seconds())
+    pub fn estimate(&self, board: &Board) -> Result<Prediction> {
+        Ok(Halt::split(self.call(board)?.estimate())?.map_or_else(Prediction::GaveUp, Prediction::Estimated))
     }
 
     fn call<'a>(&'a self, board: &'a Board) -> Result<Call<'a>> {

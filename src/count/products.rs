@@ -39,11 +39,11 @@ pub(super) struct Products {
 impl Products {
     /// Whether another product should be tried, beside a search that has `taken` so many solutions one at a time with
     /// so much `work`. Products go on for as long as they are the quicker way, and else get a quarter as much work.
-    /// None is tried if that search would soon reach the `limit` by itself.
+    /// None is tried if that search is half way to the `limit`, or would soon reach it by itself.
     pub(super) fn is_due(&self, taken: u128, work: u64, limit: u128) -> bool {
         let work_left = work as f64 * (limit as f64 / taken as f64 - 1.0);
         let at_that_rate = self.sum as f64 / taken as f64 + 0.25;
-        taken >= FIRST_TRY && work_left > LEAST_WORK as f64 && self.work as f64 <= at_that_rate * work as f64
+        taken >= FIRST_TRY && work_left > work.max(LEAST_WORK) as f64 && self.work as f64 <= at_that_rate * work as f64
     }
 
     /// Adds the product of this solution's split, if that is new. It does not look for a sum much above `wanted`.

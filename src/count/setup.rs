@@ -1,7 +1,8 @@
 //! What the steps of one call share: the board, the workers, the limits, and the way to count by units.
 
-use std::cell::OnceCell;
-use std::path::Path;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -32,6 +33,8 @@ pub(super) struct Call<'a> {
     pub(super) workers: Workers,
     pub(super) control: Control,
     pub(super) start: Instant,
+    /// The damaged lines of each journal that has any.
+    pub(super) damaged_lines: RefCell<BTreeMap<PathBuf, u64>>,
 }
 
 /// One count by units. A call with a double check has two.
@@ -57,6 +60,7 @@ impl<'a> Call<'a> {
             workers,
             start: Instant::now(),
             control: limits.start(),
+            damaged_lines: RefCell::default(),
         })
     }
 
@@ -83,8 +87,11 @@ impl<'a> Call<'a> {
         control: &Control,
     ) -> Result<Sums, Halt> {
         let locked = job.checkpoint.map(Locked::open).transpose()?;
-        let own = locked.as_ref().and_then(|locked| locked.contents.as_ref()).map(|contents| &contents.header);
-        if let Some(header) = own.or(job.skipped.map(|journals| &journals.job))
+        let own = locked.as_ref().and_then(|locked| locked.contents.as_ref());
+        let damaged = job.checkpoint.zip(own.map(|own| own.damaged_lines).filter(|&lines| lines > 0));
+        let damaged = job.skipped.into_iter().flat_map(Journals::damaged_lines).chain(damaged);
+        self.damaged_lines.borrow_mut().extend(damaged.map(|(path, lines)| (path.into(), lines)));
+        if let Some(header) = own.map(|own| &own.header).or(job.skipped.map(|journals| &journals.job))
             && header.is_for(self.board)
             && allowed(header.scheme)
             && header.scheme.check(self.board).is_ok()
@@ -97,7 +104,7 @@ impl<'a> Call<'a> {
             if let Some(journals) = job.skipped {
                 journals.expect_job(&header)?;
                 // Journals that conflict must not add to a total.
-                let _ = journals.merge()?;
+                journals.compare()?;
             }
             locked.resume(header, self.board, self.backend.kernel(), job.skipped)
         };

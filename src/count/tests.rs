@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::check::{First, check};
+use super::check::check;
 use super::job::run;
 use super::job::units::Units;
 use super::method::engine::Sums;
@@ -72,10 +72,10 @@ fn wide_boards_with_most_rows_given_agree_with_the_plain_counter() {
 #[test]
 fn a_double_check_fails_loudly_when_the_methods_differ() {
     for n in [8, 40] {
-        let given = crate::construct(n).unwrap().zip(0..).skip(8);
+        let given = crate::support::construct(n).unwrap().zip(0..).skip(8);
         let board = given.fold(Board::new(n).unwrap(), |board, (column, row)| board.with_queen(row, column).unwrap());
         let wrong = Sums { total: count_plainly(&board) + 1, ..Sums::default() };
-        let checked = check(&Counter::new().call(&board).unwrap(), wrong, First::Method(Method::Join));
+        let checked = check(&Counter::new().call(&board).unwrap(), wrong, Way::Units(Scheme::Join1));
         assert!(matches!(checked, Err(Halt::Error(error)) if error.message().contains("disagree")));
     }
 }
@@ -84,7 +84,7 @@ fn a_double_check_fails_loudly_when_the_methods_differ() {
 fn a_double_check_fails_loudly_when_only_the_symmetric_solutions_differ() {
     // A wide board, a tight one and a loose one. The construction is unchanged by a half turn at these sizes.
     for (n, free) in [(40, 8), (28, 24), (10, 10)] {
-        let solution: Vec<u32> = crate::construct(n).unwrap().collect();
+        let solution: Vec<u32> = crate::support::construct(n).unwrap().collect();
         let is_given = |row: &u32| (free / 2..n - free / 2).contains(row);
         let mut board = (0..n)
             .filter(is_given)
@@ -97,9 +97,9 @@ fn a_double_check_fails_loudly_when_only_the_symmetric_solutions_differ() {
         let right = sums(&board, Scheme::Prefix1, Backend::best());
         let counter = Counter::new().fundamental(true);
         let call = counter.call(&board).unwrap();
-        assert!(right.half_turn > 0 && check(&call, right, First::Race).is_ok(), "N = {n}");
+        assert!(right.half_turn > 0 && check(&call, right, Way::Race).is_ok(), "N = {n}");
         for wrong in [Sums { half_turn: right.half_turn + 8, ..right }, Sums { quarter_turn: 4, ..right }] {
-            assert!(check(&call, wrong, First::Race).is_err(), "N = {n}");
+            assert!(check(&call, wrong, Way::Race).is_err(), "N = {n}");
         }
     }
 }

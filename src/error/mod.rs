@@ -93,7 +93,7 @@ impl Error {
         self
     }
 
-    #[cfg(any(feature = "read", feature = "bench"))]
+    #[cfg(feature = "read")]
     pub(crate) fn at_line(mut self, line: u64) -> Self {
         self.0.place = Some(Place::Line(line));
         self

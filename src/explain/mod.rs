@@ -32,6 +32,7 @@ use crate::solve::{self, Reason};
 use crate::verify::Weighting;
 
 use backbone::Backbone;
+pub(crate) use report::Numbered;
 pub use report::{Core, Explanation, Finding, Squares};
 
 /// The most rows of a board, as for a picture.

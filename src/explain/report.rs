@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
 use crate::board::Board;
-use crate::board::square::Square;
+use crate::board::square::{Base, Square};
 use crate::runtime::control::Stop;
 
 /// The result of [`Explainer::explain`](crate::Explainer::explain). An [`Illustrator`](crate::format::Illustrator) puts
@@ -11,7 +14,6 @@ use crate::runtime::control::Stop;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[must_use]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Explanation {
     /// The board.
     pub board: Board,
@@ -26,7 +28,6 @@ pub struct Explanation {
 /// Whether a board has a solution, and what more is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Finding {
     /// It has a solution.
     Solved(Squares),
@@ -40,7 +41,6 @@ pub enum Finding {
 /// square that is in none of these lists has a queen in some solutions, and none in others. Each list is in row order.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Squares {
     /// Those with a queen in every solution.
     pub forced: Vec<Square>,
@@ -53,9 +53,8 @@ pub struct Squares {
 /// A cause of "no solution" (an unsatisfiable core): with the board's blocked squares and only these given queens,
 /// these rows and columns cannot all get a queen. It has no rows or columns where the queens break the rules by
 /// themselves. Each list is in order.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Core {
     /// Some of the given queens.
     pub queens: Vec<Square>,
@@ -65,5 +64,59 @@ pub struct Core {
     pub columns: Vec<u32>,
     /// Whether nothing can be spared: without any one of the queens, the whole board has a solution, and without any
     /// one of the lines, the others can all get a queen. The board may have other cores, and smaller ones.
+    #[serde(skip)]
     pub minimal: bool,
+}
+
+impl Explanation {
+    /// The name of the finding in reports: `solved`, `none` or `gave-up`.
+    pub fn status(&self) -> &'static str {
+        match self.finding {
+            Finding::Solved(_) => "solved",
+            Finding::NoSolution(_) => "none",
+            Finding::GaveUp(_) => "gave-up",
+        }
+    }
+}
+
+impl Serialize for Explanation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Numbered(self, Base::Zero).serialize(serializer)
+    }
+}
+
+/// An explanation whose rows and columns are serialized as counted from this base.
+pub(crate) struct Numbered<'a>(pub(crate) &'a Explanation, pub(crate) Base);
+
+impl Serialize for Numbered<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Numbered(explanation, base) = self;
+        let first = base as u32;
+        let lines = |lines: &[u32]| lines.iter().map(|line| line + first).collect();
+        let squares = |squares: &[Square]| -> Vec<Square> {
+            squares.iter().map(|at| Square::new(at.row + first, at.column + first)).collect()
+        };
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("n", &explanation.board.n())?;
+        if base == Base::One {
+            fields.serialize_entry("base", &first)?;
+        }
+        fields.serialize_entry("status", explanation.status())?;
+        match &explanation.finding {
+            Finding::Solved(Squares { forced, impossible, undecided }) => {
+                fields.serialize_entry("forced", &squares(forced))?;
+                fields.serialize_entry("impossible", &squares(impossible))?;
+                fields.serialize_entry("undecided", &squares(undecided))?;
+            }
+            &Finding::NoSolution(Core { ref queens, ref rows, ref columns, minimal }) => {
+                fields.serialize_entry(
+                    "core",
+                    &Core { queens: squares(queens), rows: lines(rows), columns: lines(columns), minimal },
+                )?;
+                fields.serialize_entry("minimal", &minimal)?;
+            }
+            Finding::GaveUp(_) => {}
+        }
+        fields.end()
+    }
 }

@@ -22,9 +22,8 @@
 //! ```
 
 mod destination;
-mod extension;
+pub(crate) mod extension;
 mod replacement;
 
 pub use destination::Destination;
-pub use extension::extension_warning;
 pub use replacement::Replacement;

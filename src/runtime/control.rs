@@ -50,7 +50,6 @@ impl From<Arc<AtomicBool>> for CancelToken {
 /// Why a call gave up before it had an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Stop {
     /// The caller's token was cancelled.
     Cancelled,
@@ -102,14 +101,16 @@ impl Progress {
         (total > 0).then(|| done.min(total) as f64 / total as f64)
     }
 
-    pub(crate) fn start(&self, done: u64, total: u64) {
+    /// Sets the steps that are done, and that there are. A caller can show work of its own this way.
+    pub fn start(&self, done: u64, total: u64) {
         if let Some(gauge) = &self.0 {
             gauge.done.store(done, Relaxed);
             gauge.total.store(total, Relaxed);
         }
     }
 
-    pub(crate) fn advance(&self, steps: u64) {
+    /// Adds steps to those that are done.
+    pub fn advance(&self, steps: u64) {
         if let Some(gauge) = &self.0 {
             gauge.done.fetch_add(steps, Relaxed);
         }
@@ -200,14 +201,27 @@ impl Control {
     }
 }
 
-/// The settings that every builder has.
+/// What every job takes: its threads, when it gives up, and where it shows its progress. The default sets nothing.
+///
+/// ```
+/// let mut limits = n_queens::Limits::default();
+/// limits.threads = Some(2);
+/// let solver = n_queens::Solver::new().limits(limits.clone());
+/// let counter = n_queens::Counter::new().limits(limits);
+/// ```
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Limits {
-    pub(crate) threads: Option<usize>,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) deadline: Option<Instant>,
-    pub(crate) token: Option<CancelToken>,
-    pub(crate) progress: Option<Progress>,
+pub struct Limits {
+    /// From 1 to 4,096. By default a call inside a rayon pool uses that pool, and any other call uses the cores that
+    /// the process may use.
+    pub threads: Option<usize>,
+    /// A call gives up when it has run this long.
+    pub timeout: Option<Duration>,
+    /// A call gives up at this moment.
+    pub deadline: Option<Instant>,
+    /// A call gives up when this is cancelled.
+    pub token: Option<CancelToken>,
+    /// A call shows here how far it has come.
+    pub progress: Option<Progress>,
     /// A second token, for a call on one thread that is a part of a larger one.
     pub(crate) flag: Option<CancelToken>,
 }
@@ -228,8 +242,13 @@ impl Limits {
 /// The setters of a builder that has a `limits` field.
 macro_rules! limit_setters {
     () => {
-        /// Uses this many threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). By default a call inside a rayon
-        /// pool uses that pool, and any other call uses the cores that the process may use.
+        /// Replaces all its [`Limits`](crate::Limits).
+        pub fn limits(mut self, limits: crate::Limits) -> Self {
+            self.limits = limits;
+            self
+        }
+
+        /// Uses this many [`threads`](crate::Limits::threads).
         pub fn threads(mut self, threads: usize) -> Self {
             self.limits.threads = Some(threads);
             self
@@ -238,12 +257,6 @@ macro_rules! limit_setters {
         /// Gives up when a call has run this long.
         pub fn timeout(mut self, timeout: std::time::Duration) -> Self {
             self.limits.timeout = Some(timeout);
-            self
-        }
-
-        /// Gives up at this moment.
-        pub fn deadline(mut self, deadline: std::time::Instant) -> Self {
-            self.limits.deadline = Some(deadline);
             self
         }
 

@@ -3,7 +3,7 @@
 use sysinfo::{CpuRefreshKind, System};
 
 /// Its brand, or else its architecture.
-pub(crate) fn name() -> String {
+pub fn name() -> String {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());
     let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());

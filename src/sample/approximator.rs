@@ -121,6 +121,7 @@ impl Approximator {
         };
         let tours = if matches!(outcome, Approximate::Exact(_)) { Moments::default() } else { call.tours };
         Ok(ApproximateReport {
+            n: board.n(),
             outcome,
             stopped,
             reason: call.reason,
@@ -185,7 +186,7 @@ impl Call<'_> {
 
     fn count(&mut self, deadline: Option<Instant>) -> Result<Result<u128, Stop>> {
         let limits = Limits { deadline, timeout: None, progress: None, ..self.settings.limits.clone() };
-        let report = Counter::within(limits).count(self.board)?;
+        let report = Counter::new().limits(limits).count(self.board)?;
         self.reason = report.reason;
         match report.outcome {
             CountOutcome::Counted(count) => Ok(Ok(count.total)),

@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
 use super::source::Uniformity;
 use crate::board::Board;
 use crate::runtime::control::Stop;
@@ -77,6 +80,36 @@ impl Heatmap {
     pub(super) fn hits(&self, row: u32, column: u32) -> u64 {
         let n = self.board.n();
         if row.max(column) < n { self.counts[(row * n + column) as usize] } else { 0 }
+    }
+}
+
+impl Serialize for Heatmap {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("n", &self.board.n())?;
+        fields.serialize_entry("exact", &self.sampling.is_none())?;
+        fields.serialize_entry("shares", &Matrix(self, Heatmap::share))?;
+        fields.serialize_entry("samples", &self.sampling.map_or(0, |sampling| sampling.samples))?;
+        fields.serialize_entry("standard_error", &self.standard_error())?;
+        match self.sampling {
+            Some(sampling) => fields.serialize_entry("seed", &u128::from(sampling.seed))?,
+            None => {
+                fields.serialize_entry("counts", &Matrix(self, Heatmap::count))?;
+                fields.serialize_entry("total", &self.total())?;
+            }
+        }
+        fields.end()
+    }
+}
+
+/// A value of each square, which is serialized one row at a time.
+struct Matrix<'a, T>(&'a Heatmap, fn(&Heatmap, u32, u32) -> T);
+
+impl<T: Serialize> Serialize for Matrix<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Matrix(map, value) = self;
+        let lines = || 0..map.board.n();
+        serializer.collect_seq(lines().map(|row| lines().map(|column| value(map, row, column)).collect::<Vec<T>>()))
     }
 }
 

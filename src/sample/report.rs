@@ -4,13 +4,15 @@ use std::f64::consts::LN_10;
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+
+use crate::json::{as_count, as_seconds};
 use crate::runtime::control::Stop;
 use crate::solve::Reason;
 
 /// How an approximate count ended.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Approximate {
     /// Counting was quicker than estimating. Only this can be 0.
     Exact(u128),
@@ -21,11 +23,31 @@ pub enum Approximate {
     GaveUp(Stop),
 }
 
+/// An exact count has the fields of an estimate without any error, and its `total`.
+impl Serialize for Approximate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            exact: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            total: Option<u128>,
+            #[serde(flatten)]
+            estimate: Option<Approximation>,
+        }
+        let without_error = |log10| Approximation { log10, log10_low: log10, log10_high: log10, relative_error: 0.0 };
+        let (total, estimate) = match *self {
+            Approximate::Exact(total) => (Some(total), Some(without_error((total as f64).log10()))),
+            Approximate::Estimated(estimate) => (None, Some(estimate)),
+            Approximate::GaveUp(_) => (None, None),
+        };
+        Fields { exact: total.is_some(), total, estimate }.serialize(serializer)
+    }
+}
+
 /// An estimate of a count, and a range that holds the count with 95% confidence. It is displayed as in `2.39e117`, with
 /// no more digits than its error allows.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Approximation {
     /// The logarithm of the estimate, to the base 10. The estimate itself may be too large for any type of number.
     pub log10: f64,
@@ -68,27 +90,33 @@ impl fmt::Display for Approximation {
 }
 
 /// The outcome of [`Approximator::approximate`](crate::Approximator::approximate), and how it came about.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 #[must_use]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ApproximateReport {
+    /// The size of the board.
+    pub n: u32,
     /// How the count ended.
+    #[serde(flatten)]
     pub outcome: Approximate,
     /// Why the call ended before it had reached its precision, if it did.
+    #[serde(skip)]
     pub stopped: Option<Stop>,
     /// Why there is no solution, where that was known before any counting.
-    #[cfg_attr(feature = "serde", serde(skip_deserializing))]
+    #[serde(skip)]
     pub reason: Option<Reason>,
     /// The independent samples behind the estimate, or all that were made if it gave up. It is 0 for an exact count.
     pub samples: u64,
     /// Those of them that reached a solution.
+    #[serde(skip)]
     pub hits: u64,
     /// The seed. Within one release, the same seed gives the same estimate on any number of threads.
+    #[serde(serialize_with = "as_count")]
     pub seed: u64,
     /// The threads that the call could use.
     pub threads: usize,
     /// The time of this call.
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
     pub elapsed: Duration,
 }
 

@@ -2,10 +2,11 @@
 
 use std::ops::AddAssign;
 
+use serde::Serialize;
+
 /// What a search did. On one thread, it repeats with the seed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Effort {
     /// The choices that it made: a queen put on a square, a swap of two queens, or a placement bred.
     pub nodes: u64,

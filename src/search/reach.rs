@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::error::{Error, Result};
 
 /// The widest board whose rows fit the vector lanes.
-pub(crate) const WIDEST: u32 = 32;
+pub const WIDEST: u32 = 32;
 /// The most rows without a given queen on a board that is counted or listed.
 const MOST_FREE_ROWS: usize = 4096;
 

@@ -25,6 +25,11 @@ pub enum Kernel {
 name_methods!(Kernel, "kernel");
 
 impl Kernel {
+    /// The one that `Auto` stands for on this processor.
+    pub fn fastest() -> Self {
+        Backend::best().kernel()
+    }
+
     /// Whether this processor can run the kernel.
     pub fn is_available(self) -> bool {
         self.detect().is_some()

@@ -80,7 +80,7 @@ mod tests {
             let answer = ending_in(halt).ok().unwrap();
             assert!(
                 answer.strategy == Strategy::Construct
-                    && answer.solution.unwrap().iter().eq(crate::construct(100_000).unwrap())
+                    && answer.solution.unwrap().iter().eq(crate::support::construct(100_000).unwrap())
             );
         }
         assert!(matches!(ending_in(Stop::Cancelled.into()), Err(Halt::Stop(Stop::Cancelled))));

@@ -251,6 +251,7 @@ impl Solver {
         };
         let fallback = strategy == Strategy::Construct && self.strategy != Strategy::Construct && board.is_empty();
         Ok(SolveReport {
+            n: board.n(),
             outcome,
             reason,
             strategy,

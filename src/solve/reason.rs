@@ -8,7 +8,6 @@ use crate::verify::Weighting;
 /// The ground for a verdict of "no solution".
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
 pub enum Reason {
     /// The given queens break the rules by themselves.
     Clash(Violation),

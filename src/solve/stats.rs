@@ -4,28 +4,29 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::AddAssign;
 
+use serde::Serialize;
+
 use crate::search::effort::Effort;
 
 /// The work of a search, in all and for each racer.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
     /// The sum of all racers.
-    #[cfg_attr(feature = "serde", serde(flatten))]
+    #[serde(flatten)]
     pub total: Effort,
     /// Each racer that had a turn, with its copies on all threads. It is named after its
     /// [`Strategy`](crate::Strategy), or is `knots`, `weights` or `diagonals`.
     pub racers: BTreeMap<String, Effort>,
     /// What decided the board, if that was not the strategy's own method. A sum of statistics does not keep it.
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub shortcut: Option<Shortcut>,
 }
 
 /// What can decide a board before the method of a strategy has started.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[serde(rename_all = "lowercase")]
 pub enum Shortcut {
     /// The given queens break the rules by themselves.
     Clash,
@@ -34,17 +35,6 @@ pub enum Shortcut {
     /// So little of the board is open that plain domain reduction searched it. That work is counted under the name of
     /// the racer that took this shortcut.
     Domain,
-}
-
-impl Shortcut {
-    /// The name in reports: `clash`, `size` or `domain`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Shortcut::Clash => "clash",
-            Shortcut::Size => "size",
-            Shortcut::Domain => "domain",
-        }
-    }
 }
 
 impl fmt::Display for Shortcut {

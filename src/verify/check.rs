@@ -30,8 +30,8 @@ const TALLIED: usize = 1 << 23;
 /// The number of pairs of queens that share a column or a diagonal, whether or not others stand between them.
 ///
 /// ```
-/// assert_eq!(n_queens::attacking_pairs(&[0, 1, 2, 3])?, 6);
-/// assert_eq!(n_queens::attacking_pairs(&[1, 3, 0, 2])?, 0);
+/// assert_eq!(n_queens::support::attacking_pairs(&[0, 1, 2, 3])?, 6);
+/// assert_eq!(n_queens::support::attacking_pairs(&[1, 3, 0, 2])?, 0);
 /// # Ok::<(), n_queens::Error>(())
 /// ```
 ///

@@ -12,5 +12,5 @@ pub use check::attacking_pairs;
 pub(crate) use check::bytes;
 pub(crate) use columns::Columns;
 pub use solution::Solution;
-pub use verifier::{Verifier, verify};
+pub use verifier::{Verdict, Verifier, verify};
 pub use weighting::Weighting;

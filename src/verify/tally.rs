@@ -223,7 +223,7 @@ mod tests {
         for round in 0..rounds {
             let n = rng.random_range(sizes.clone());
             let mut columns: Vec<u32> = match round % 2 {
-                0 => crate::construct(n).unwrap().collect(),
+                0 => crate::support::construct(n).unwrap().collect(),
                 _ => crate::solve(n).unwrap().unwrap().into(),
             };
             let [a, b] = [0; 2].map(|_| rng.random_range(0..n as usize));

@@ -79,11 +79,13 @@ fn json_has_the_promised_fields() {
 
     let options = "--method join --kernel scalar --threads 3 --format json";
     let whole = json!({
-        "n": 8, "total": "92", "fundamental": "12", "half_turn": "4", "quarter_turn": "0",
+        "n": 8, "status": "counted", "total": "92", "fundamental": "12", "half_turn": "4", "quarter_turn": "0",
         "method": "join", "kernel": "scalar", "threads": 3,
     });
     assert_eq!(timeless(&format!("count 8 --fundamental {options}"), 0), whole);
-    let share = json!({ "n": 8, "shard": "1/1", "subtotal": "92", "method": "join", "kernel": "scalar", "threads": 3 });
+    let share = json!({
+        "n": 8, "status": "counted", "shard": "1/1", "subtotal": "92", "method": "join", "kernel": "scalar", "threads": 3,
+    });
     assert_eq!(timeless(&format!("count 8 --shard 1/1 {options}"), 0), share);
     let estimate = run("count 12 --estimate --format json").json();
     assert!(

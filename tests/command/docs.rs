@@ -2,7 +2,7 @@
 //!
 //! In a `console` block, each line that starts with `$ ` is a command, and the lines after it are its standard output.
 //! A page's commands run in order, in one empty folder. In the output, `...` stands for any text within a line, and a
-//! line of only `...` for any number of lines.
+//! line of only `...` for any number of lines. `MANUAL` can name the folder of another release's pages.
 #![cfg(unix)]
 
 use std::fs;
@@ -85,7 +85,7 @@ fn every_help_ends_with_examples_that_run() {
 #[test]
 fn every_example_prints_what_its_page_shows() {
     let mut ran = 0;
-    for page in pages(Path::new(env!("CARGO_MANIFEST_DIR"))) {
+    for page in pages(Path::new(&std::env::var("MANUAL").unwrap_or(env!("CARGO_MANIFEST_DIR").into()))) {
         let folder = tempfile::tempdir().unwrap();
         for (command, expected) in examples(&fs::read_to_string(&page).unwrap()) {
             let output = output_of(command, folder.path());

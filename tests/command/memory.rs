@@ -16,7 +16,7 @@ fn within(folder: &Path, megabytes: u32, arguments: &str) -> Ran {
 
 /// A file with 300,000 given queens on a board of 400,000.
 fn large_board(folder: &Path) {
-    let queens: Vec<(u32, u32)> = (0..300_000).zip(n_queens::construct(400_000).unwrap()).collect();
+    let queens: Vec<(u32, u32)> = (0..300_000).zip(n_queens::support::construct(400_000).unwrap()).collect();
     fs::write(folder.join("board"), serde_json::json!({ "n": 400_000, "given": queens }).to_string()).unwrap();
 }
 

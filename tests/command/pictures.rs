@@ -10,7 +10,10 @@ use crate::{run, run_in};
 fn an_exact_heat_map_has_its_counts_and_a_sampled_one_its_error() {
     let exact = run("heatmap 4 --format json").ends(0, "exactly").json();
     assert_eq!([&exact["exact"], &exact["samples"]], [&json!(true), &json!(0)]);
-    assert_eq!([&exact["counts"][0], &exact["shares"][1]], [&json!(["0", "1", "1", "0"]), &json!([0.5, 0, 0, 0.5])]);
+    assert_eq!(
+        [&exact["counts"][0], &exact["shares"][1]],
+        [&json!(["0", "1", "1", "0"]), &json!([0.5, 0.0, 0.0, 0.5])]
+    );
     let sampled = run("heatmap 8 --samples 1e2 --format json").ends(0, "standard error").json();
     assert_eq!(
         [&sampled["exact"], &sampled["samples"], &sampled["counts"]],

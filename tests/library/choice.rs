@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use n_queens::{CountOutcome, Counter, Method, Scheme, SecondOpinion, Shard};
+use n_queens::{CountOutcome, Counter, Method, Scheme, SecondOpinion, Shard, Way};
 
 use crate::{brute, counted, empty, families, random_board};
 
@@ -20,7 +20,7 @@ fn auto_takes_the_method_that_is_several_times_faster_than_the_others() {
     // A shard keeps the race out, and a count that stops at once still names its scheme.
     let counter = Counter::new().shard(Shard::new(1, 2).unwrap()).timeout(Duration::ZERO);
     for (name, scheme) in cases {
-        assert_eq!(counter.count(&families::board(name)).unwrap().scheme, scheme, "{name}");
+        assert_eq!(counter.count(&families::board(name)).unwrap().way, Way::Units(scheme), "{name}");
     }
 }
 
@@ -30,7 +30,7 @@ fn a_limit_goes_to_the_race_only_where_that_reaches_it_first() {
         [("scatter 20 100 1", 1_000_000, false), ("scatter 20 100 1", 2, true), ("scatter 32 9 1", 100_000, true)]
     {
         let report = Counter::new().limit(limit).count(&families::board(name)).unwrap();
-        assert_eq!((report.outcome, report.by_race), (CountOutcome::AtLeast(limit), by_race), "{name}");
+        assert_eq!((report.outcome, report.way == Way::Race), (CountOutcome::AtLeast(limit), by_race), "{name}");
     }
 }
 

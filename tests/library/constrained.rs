@@ -47,7 +47,7 @@ proptest! {
     fn counts_and_lists_agree_with_brute_force(board in boards(), threads in 1..4usize) {
         let all = brute::solutions(&board);
         let classes = brute::fundamental(&board, &all);
-        assert_eq!(n_queens::count_plainly(&board), all.len() as u128);
+        assert_eq!(n_queens::support::count_plainly(&board), all.len() as u128);
         for method in [Method::Backtrack, Method::Join, Method::Colours] {
             let count = counted(&Counter::new().method(method).fundamental(true), &board);
             assert_eq!((count.total, count.fundamental), (all.len() as u128, Some(classes.len() as u128)), "{method}");

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use n_queens::{Counter, Kernel, Lister, Method, Scheme, Shard, Stop, count, count_plainly};
+use n_queens::support::count_plainly;
+use n_queens::{Counter, Kernel, Lister, Method, Scheme, Shard, Stop, Way, count};
 
-use crate::{brute, counted, empty, published};
+use crate::{Sampled, brute, counted, empty, published};
 
 fn agrees_with_the_published_counts(counter: Counter, sizes: std::ops::RangeInclusive<u32>) {
     for n in sizes {
@@ -71,8 +72,8 @@ fn a_scheme_implies_its_method_and_refuses_another() {
     for &scheme in Scheme::ALL {
         let counter = Counter::new().scheme(scheme.name().to_uppercase().parse().unwrap());
         let report = counter.count(&empty(9)).unwrap();
-        assert_eq!((report.scheme, report.method, counted(&counter, &empty(9)).total), (scheme, scheme.method(), 352));
-        let wide = (0..25).zip(n_queens::construct(33).unwrap());
+        assert_eq!((report.way, counted(&counter, &empty(9)).total), (Way::Units(scheme), 352));
+        let wide = (0..25).zip(n_queens::support::construct(33).unwrap());
         let wide = wide.fold(empty(33), |board, (row, column)| board.with_queen(row, column).unwrap());
         assert_eq!(counter.count(&wide).is_ok(), scheme == Scheme::Prefix1);
     }
@@ -85,7 +86,7 @@ fn an_estimate_that_counts_everything_is_exact() {
     for &method in Method::ALL {
         let counter = Counter::new().method(method);
         let estimates = [1, 2].map(|half| counter.clone().shard(Shard::new(half, 2).unwrap()).estimate(&empty(11)));
-        let [first, second] = estimates.map(|estimate| estimate.unwrap().unwrap());
+        let [first, second] = estimates.map(|estimate| estimate.unwrap().sampled().unwrap());
         assert_eq!(first.total_estimate + second.total_estimate, published(11).0 as f64);
         assert_eq!((first.total_low, first.total_high), (first.total_estimate, first.total_estimate));
     }
@@ -93,7 +94,7 @@ fn an_estimate_that_counts_everything_is_exact() {
 
 #[test]
 fn an_estimate_from_a_sample_is_near_the_published_count_and_counts_processor_time() {
-    let estimate = Counter::new().threads(4096).estimate(&empty(21)).unwrap().unwrap();
+    let estimate = Counter::new().threads(4096).estimate(&empty(21)).unwrap().sampled().unwrap();
     // How many units were sampled depends on the machine, so the 95% range is taken twice over.
     let published = published(21).0 as f64;
     let margin = estimate.total_high / estimate.total_estimate;
@@ -116,7 +117,7 @@ fn a_fixed_sample_of_the_largest_counted_boards_is_near_their_published_totals()
     // enough to catch a wrong weight or a wrong number of units. The next test takes a real sample.
     for (n, shards) in [(28, 2_441_090), (29, 26_375_834)] {
         let counter = Counter::new().scheme(Scheme::Colours1).shard(Shard::new(3, shards).unwrap());
-        let estimate = counter.estimate(&empty(n)).unwrap().unwrap();
+        let estimate = counter.estimate(&empty(n)).unwrap().sampled().unwrap();
         let ratio = estimate.total_estimate * shards as f64 / published_total(n);
         assert!((0.6..1.4).contains(&ratio), "N = {n}: {ratio} of the published total, from {estimate:?}");
     }
@@ -126,7 +127,7 @@ fn a_fixed_sample_of_the_largest_counted_boards_is_near_their_published_totals()
 #[ignore = "takes a minute"]
 fn a_full_estimate_of_the_largest_counted_boards_brackets_their_published_totals() {
     for n in [28, 29] {
-        let estimate = Counter::new().estimate(&empty(n)).unwrap().unwrap();
+        let estimate = Counter::new().estimate(&empty(n)).unwrap().sampled().unwrap();
         // How many units were sampled depends on the machine, so the 95% range is taken twice over.
         let margin = estimate.total_high / estimate.total_estimate;
         let error = (estimate.total_estimate / published_total(n)).ln().abs();
@@ -141,7 +142,7 @@ fn an_estimate_of_processor_time_is_near_that_of_the_real_count() {
     let clock = cpu_time::ThreadTime::now();
     counted(&counter, &empty(17));
     let real = clock.elapsed();
-    let estimate = counter.timeout(real / 2).estimate(&empty(17)).unwrap().unwrap();
+    let estimate = counter.timeout(real / 2).estimate(&empty(17)).unwrap().sampled().unwrap();
     assert!(estimate.total_low < estimate.total_high, "the sample was the whole count");
     assert!((0.4..2.5).contains(&(estimate.processor_seconds / real.as_secs_f64())), "{real:?}, {estimate:?}");
 }
@@ -150,6 +151,6 @@ fn an_estimate_of_processor_time_is_near_that_of_the_real_count() {
 fn an_estimate_without_a_sample_gives_up() {
     for &method in Method::ALL {
         let counter = Counter::new().method(method).timeout(Duration::ZERO);
-        assert_eq!(counter.estimate(&empty(24)).unwrap().unwrap_err(), Stop::TimedOut);
+        assert_eq!(counter.estimate(&empty(24)).unwrap().sampled().unwrap_err(), Stop::TimedOut);
     }
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use n_queens::{
     Board, CountOutcome, Counter, Diagonal, Line, Lister, Method, Order, Outcome, Reason, Shard, Solver, Strategy,
-    Weighting, merge,
+    Weighting,
 };
 
 use crate::families::board;
-use crate::{brute, counted, empty, published, solved};
+use crate::{Sampled, brute, counted, empty, merge, published, solved};
 
 const HOURS: Duration = Duration::from_secs(120);
 
@@ -84,7 +84,7 @@ fn a_board_without_a_solution_counts_0_and_lists_nothing() {
     for name in ["band 60 33 1", "hall 30 14 1 1", "knot 3000 3 1"] {
         let (board, folder, counter) = (board(name), tempfile::tempdir().unwrap(), Counter::new().timeout(HOURS));
         assert_eq!(counted(&counter.clone().fundamental(true), &board).fundamental, Some(0), "{name}");
-        assert_eq!(counter.estimate(&board).unwrap().unwrap().total_high, 0.0);
+        assert_eq!(counter.estimate(&board).unwrap().sampled().unwrap().total_high, 0.0);
         let journals = [1, 2].map(|half| {
             let path = folder.path().join(half.to_string());
             let report = counter.clone().shard(Shard::new(half, 2).unwrap()).checkpoint(&path).count(&board).unwrap();

@@ -3,9 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use n_queens::{
-    Board, CancelToken, CountOutcome, Counter, Effort, ErrorKind, Outcome, Solver, Stop, Strategy, count_plainly,
-};
+use n_queens::support::count_plainly;
+use n_queens::{Board, CancelToken, CountOutcome, Counter, Effort, ErrorKind, Outcome, Solver, Stop, Strategy};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -16,7 +15,7 @@ fn boards(count: usize) -> Vec<Board> {
         let n = if at % 10 == 9 { rng.random_range(60..68) } else { rng.random_range(1..10) };
         let mut board = Board::new(n).unwrap();
         let given = if n < 10 { rng.random_range(0..3) } else { n - rng.random_range(0..13) };
-        match n_queens::construct(n).filter(|_| !at.is_multiple_of(4)) {
+        match n_queens::support::construct(n).filter(|_| !at.is_multiple_of(4)) {
             Some(columns) => board.add_queens((0..given).zip(columns)).unwrap(),
             None => board.add_queens((0..given).map(|_| (rng.random_range(0..n), rng.random_range(0..n)))).unwrap(),
         }

@@ -4,10 +4,10 @@
 use std::{fs, io};
 
 use n_queens::format::{Export, Exporter, Format};
-use n_queens::{Auditor, Counter, Error, ErrorKind, Journals, Scheme, Shard, Solver, Strategy, Violation, merge};
+use n_queens::{Auditor, Counter, Error, ErrorKind, Journals, Scheme, Shard, Solver, Strategy, Violation};
 use tempfile::tempdir;
 
-use crate::{counted, empty, forge};
+use crate::{counted, empty, forge, merge};
 
 #[track_caller]
 fn assert_kind<T: std::fmt::Debug>(result: n_queens::Result<T>, kind: ErrorKind) {
@@ -69,7 +69,8 @@ fn an_output_tells_why_it_cannot_be_made() {
 #[test]
 fn a_reader_tells_which_of_its_settings_would_help() {
     use n_queens::Base;
-    use n_queens::format::{Reader, parse_square};
+    use n_queens::format::Reader;
+    use n_queens::support::parse_square;
 
     let board = |reader: Reader, text: &str| reader.board(text.as_bytes());
     assert_kind(board(Reader::new(), "n = 8\n4,1\n3,3"), ErrorKind::UnclearBase);

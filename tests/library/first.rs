@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use n_queens::support::construct;
 use n_queens::{
-    Board, CancelToken, CountOutcome, Counter, ErrorKind, Lister, Method, Order, Outcome, Solver, Strategy, construct,
-    verify,
+    Board, CancelToken, CountOutcome, Counter, ErrorKind, Lister, Method, Order, Outcome, Solver, Strategy, Way, verify,
 };
 use sha2::{Digest, Sha256};
 
@@ -139,7 +139,7 @@ fn a_tight_board_is_counted_by_the_race_as_domain_reduction_counts_it() {
     let board = families::board("first 45 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 28 30 0");
     let report = Counter::new().threads(2).count(&board).unwrap();
     let CountOutcome::Counted(count) = report.outcome else { panic!("{report:?}") };
-    assert!(report.by_race && count.total > 0);
+    assert!(report.way == Way::Race && count.total > 0);
     assert_eq!(count, counted(&Counter::new().method(Method::Backtrack), &board));
 }
 

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use n_queens::{Board, CountOutcome, Counter, ErrorKind, Kernel, Method, Scheme, Shard, merge};
+use n_queens::{Board, CountOutcome, Counter, ErrorKind, Kernel, Method, Scheme, Shard, Way};
 use tempfile::tempdir;
 
-use crate::{counted, empty, published};
+use crate::{counted, empty, merge, published};
 
 fn subtotal(counter: &Counter, board: &Board, shard: Shard) -> u128 {
     match counter.clone().shard(shard).count(board).unwrap().outcome {
@@ -58,7 +58,7 @@ fn shards_add_up_and_merge() {
         let counter = Counter::new().method(method).fundamental(true);
         let whole = counted(&counter, &board);
         let (paths, sum) = shards(&counter, &board, of, folder.path());
-        assert_eq!(sum, n_queens::count_plainly(&board));
+        assert_eq!(sum, n_queens::support::count_plainly(&board));
         assert_eq!(merge(paths.iter().rev().chain(&paths)).unwrap().count, Some(whole));
     }
 }
@@ -70,7 +70,9 @@ fn merge_names_what_is_missing_and_gives_no_total() {
     let header = fs::read_to_string(&paths[3]).unwrap().lines().next().unwrap().to_owned();
     fs::write(&paths[3], header + "\n").unwrap();
     let report = merge([&paths[0], &paths[3], &paths[4], &paths[0]]).unwrap();
-    assert_eq!((report.count, report.missing, report.unfinished), (None, vec![2..=3, 6..=6], vec![4]));
+    let shard = |index| Shard::new(index, report.shards).unwrap();
+    assert_eq!(report.missing, [shard(2)..=shard(3), shard(6)..=shard(6)]);
+    assert_eq!((report.count, &report.unfinished[..]), (None, &[shard(4)][..]));
 
     // Another cut of the same job fills the gap.
     let (halves, _) = shards(&Counter::new(), &empty(12), 2, folder.path());
@@ -143,7 +145,7 @@ fn a_finished_journal_answers_without_counting() {
     counted(&counter.clone().method(Method::Backtrack), &empty(13));
     let report = counter.timeout(std::time::Duration::ZERO).count(&empty(13)).unwrap();
     assert!(matches!(report.outcome, CountOutcome::Counted(count) if count.total == published(13).0));
-    assert_eq!(report.method, Method::Backtrack);
+    assert_eq!(report.way, Way::Units(Scheme::Border1));
 }
 
 #[test]
@@ -184,6 +186,19 @@ fn resuming_after_a_torn_write_loses_only_the_torn_record() {
         (progress.fraction().unwrap() * 252.0).round()
     };
     assert_eq!((saved(&whole), saved(&whole[..whole.len() - 4])), (168.0, 126.0));
+}
+
+#[test]
+fn a_stopped_count_by_colours_2_is_resumed_with_its_notes() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("journal");
+    fs::copy(fixture("v1-colours2-unfinished"), &path).unwrap();
+    let stopped = merge([&path]).unwrap();
+    assert!(stopped.scheme == Scheme::Colours2 && (1..stopped.units).contains(&stopped.finished));
+    assert_eq!((stopped.work[0].units, stopped.unattributed, stopped.damaged_lines), (stopped.finished, 0, 0));
+    let count = counted(&Counter::new().fundamental(true).checkpoint(&path), &empty(17));
+    assert_eq!((count.total, count.fundamental.unwrap()), published(17));
+    assert_eq!(merge([&path]).unwrap().work.iter().map(|work| work.units).sum::<u64>(), stopped.units);
 }
 
 /// Each fixture is a finished shard. It must open, and counting its shard anew must give the same sums: a scheme's

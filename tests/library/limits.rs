@@ -4,10 +4,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use n_queens::{
-    Board, CancelToken, CountOutcome, Counter, Lister, Method, Order, Outcome, Progress, Solver, Stop, Strategy,
+    Board, CancelToken, CountOutcome, Counter, Limits, Lister, Method, Order, Outcome, Progress, Solver, Stop, Strategy,
 };
 
-use crate::empty;
+use crate::{Sampled, empty};
 
 const MOMENT: Duration = Duration::from_millis(60);
 
@@ -52,12 +52,14 @@ fn a_search_that_is_stopped_gives_up_and_never_says_no_solution() {
 fn cancelling_never_falls_back_and_a_past_deadline_gives_up() {
     let token = CancelToken::new();
     token.cancel();
+    let mut overdue = Limits::default();
+    overdue.deadline = Some(Instant::now());
     for &strategy in Strategy::ALL {
         let solver = Solver::new().strategy(strategy);
         let report = solver.clone().cancel(token.clone()).solve(&empty(1000)).unwrap();
         assert_eq!((report.outcome, report.fallback), (Outcome::GaveUp(Stop::Cancelled), false));
         assert_eq!(
-            solver.deadline(Instant::now()).solve(&empty(1000)).unwrap().outcome,
+            solver.limits(overdue.clone()).solve(&empty(1000)).unwrap().outcome,
             Outcome::GaveUp(Stop::TimedOut)
         );
     }
@@ -91,7 +93,10 @@ fn a_stopped_count_has_no_total() {
         Counter::new().timeout(MOMENT).count(&hopeless()).unwrap().outcome,
         CountOutcome::GaveUp(Stop::TimedOut)
     );
-    assert_eq!(Counter::new().cancel(cancelled_soon()).estimate(&empty(28)).unwrap().unwrap_err(), Stop::Cancelled);
+    assert_eq!(
+        Counter::new().cancel(cancelled_soon()).estimate(&empty(28)).unwrap().sampled().unwrap_err(),
+        Stop::Cancelled
+    );
 }
 
 #[test]
@@ -123,5 +128,5 @@ fn progress_ends_at_the_whole() {
 #[test]
 fn no_threads_is_an_error() {
     assert!(Solver::new().threads(0).solve(&empty(8)).is_err());
-    assert!(Counter::new().threads(n_queens::MAX_THREADS + 1).count(&empty(8)).is_err());
+    assert!(Counter::new().threads(4097).count(&empty(8)).is_err());
 }

@@ -27,7 +27,7 @@ mod skip;
 mod solve;
 mod verify;
 
-use n_queens::{Board, Count, CountOutcome, Counter, Diagonal, Outcome, Solver};
+use n_queens::{Board, Count, CountOutcome, Counter, Diagonal, Estimate, Outcome, Prediction, Solver, Stop};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -71,4 +71,22 @@ fn published(n: u32) -> (u128, u128) {
     let line = include_str!("../counts.tsv").lines().nth(n as usize).unwrap();
     let fields: Vec<u128> = line.split('\t').map(|field| field.parse().unwrap()).collect();
     (fields[1], fields[2])
+}
+
+fn merge<P: AsRef<std::path::Path>>(paths: impl IntoIterator<Item = P>) -> n_queens::Result<n_queens::MergeReport> {
+    n_queens::Journals::read(paths)?.merge()
+}
+
+trait Sampled {
+    fn sampled(self) -> Result<Estimate, Stop>;
+}
+
+impl Sampled for Prediction {
+    fn sampled(self) -> Result<Estimate, Stop> {
+        match self {
+            Prediction::Estimated(estimate) => Ok(estimate),
+            Prediction::GaveUp(why) => Err(why),
+            other => panic!("{other:?}"),
+        }
+    }
 }

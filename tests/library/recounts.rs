@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use n_queens::{Auditor, Board, Counter, ErrorKind, Journals, Kernel, Method, Scheme, ShardState, Stop, merge};
+use n_queens::{Auditor, Board, Counter, ErrorKind, Journals, Kernel, Method, Scheme, Shard, ShardState, Stop};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
 
 use crate::journal::{fixture, tight};
-use crate::{empty, families, forge, published};
+use crate::{empty, families, forge, merge, published};
 
 fn journal(counter: &Counter, board: &Board, shard: &str, path: PathBuf) -> PathBuf {
     let _ = counter.clone().shard(shard.parse().unwrap()).checkpoint(&path).count(board).unwrap();
@@ -39,7 +39,10 @@ fn a_wrong_record_with_a_right_checksum_is_caught_by_an_audit_and_by_a_recount()
         let positions = forge::falsify(&whole, 2, sum);
         let audit = all.audit(&read(&whole)).unwrap();
         let [wrong] = &audit.wrong[..] else { panic!("{audit:?}") };
-        assert_eq!((&wrong.path, &wrong.positions, wrong.recorded[sum]), (&whole, &positions, wrong.counted[sum] + 8));
+        assert_eq!(
+            (&wrong.path, &(wrong.start..wrong.end), wrong.recorded[sum]),
+            (&whole, &positions, wrong.counted[sum] + 8)
+        );
         assert_eq!(audit.confirmed, audit.units - (positions.end - positions.start));
         for order in [[&whole, &last, &first], [&first, &last, &whole]] {
             let error = merge(order).unwrap_err();
@@ -172,7 +175,7 @@ fn an_audit_takes_the_board_from_the_notes_and_another_kernel_where_there_is_one
         let report = Auditor::new().sample(5).seed(1).audit(&journals).unwrap();
         assert_eq!((report.audited, report.wrong.len()), (5, 0));
         let kernels = Kernel::ALL.iter().filter(|kernel| kernel.is_available()).count() - 1;
-        assert_eq!(report.is_same_kernel, kernels == 1);
+        assert_eq!(report.same_kernel, kernels == 1);
         let late = Auditor::new().timeout(Duration::ZERO).audit(&journals).unwrap();
         assert_eq!((late.stopped, late.confirmed), (Some(Stop::TimedOut), 0));
     }
@@ -197,8 +200,11 @@ fn the_status_tells_shards_apart_and_brackets_the_total() {
     let states: Vec<_> = status.shards.iter().map(|shard| (shard.shard.index(), shard.state)).collect();
     use ShardState::{Finished, Running, Stalled, Stopped};
     assert_eq!(states, [(1, Finished), (2, Running), (3, Stalled), (5, Stopped)]);
-    assert_eq!((status.is_complete, &status.missing[..], status.rate), (false, &[4..=4, 6..=6][..], None));
-    assert!((0.3..0.334).contains(&status.fraction()), "{status:?}");
+    assert_eq!(
+        (status.complete, Shard::names(&status.missing).join(" "), status.rate),
+        (false, "4/6 6/6".into(), None)
+    );
+    assert!((0.3..0.334).contains(&status.fraction), "{status:?}");
     let total = published(17).0 as f64;
     assert!(total / 2.0 < status.total_low && status.total_low < total && total < status.total_high, "{status:?}");
     assert!(status.total_high < 2.0 * total);

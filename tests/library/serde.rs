@@ -1,4 +1,4 @@
-use n_queens::{Board, CountReport, Counter, Diagonal, Shard, Solution, SolveReport, Solver};
+use n_queens::{Board, Counter, Diagonal, Solution, Solver};
 use serde_json::{from_str, from_value, json, to_string, to_value};
 
 use crate::empty;
@@ -26,15 +26,15 @@ fn what_a_type_promises_holds_for_what_is_deserialized() {
         assert!(from_value::<Board>(board.clone()).is_err(), "{board}");
     }
     assert!(from_str::<Solution>("[0, 1, 2, 3]").unwrap_err().to_string().contains("attack"));
-    assert!(from_str::<Shard>(r#""5/4""#).is_err());
 }
 
 #[test]
-fn reports_come_back_the_same() {
-    let solved = to_value(Solver::new().solve(&empty(4).with_queen(0, 1).unwrap()).unwrap()).unwrap();
-    assert_eq!(solved["outcome"], json!({ "solved": [1, 3, 0, 2] }));
-    assert_eq!(to_value(from_value::<SolveReport>(solved.clone()).unwrap()).unwrap(), solved);
-    let counted = Counter::new().fundamental(true).count(&empty(8)).unwrap();
-    let back: CountReport = from_str(&to_string(&counted).unwrap()).unwrap();
-    assert_eq!((back.outcome, back.scheme), (counted.outcome, counted.scheme));
+fn a_report_has_the_fields_of_the_command() {
+    let solved = to_value(Solver::new().seed(7).solve(&empty(4).with_queen(0, 1).unwrap()).unwrap()).unwrap();
+    assert!(
+        solved["status"] == "solved" && solved["seed"] == 7 && solved["columns"] == json!([1, 3, 0, 2]),
+        "{solved}"
+    );
+    let counted = to_value(Counter::new().fundamental(true).count(&empty(8)).unwrap()).unwrap();
+    assert!(counted["n"] == 8 && counted["total"] == 92 && counted["fundamental"] == 12, "{counted}");
 }

@@ -5,7 +5,9 @@ use std::thread;
 use std::time::Duration;
 
 use n_queens::format::{Format, Writer};
-use n_queens::{CancelToken, CountOutcome, Counter, Lister, Method, Outcome, Solver, Stop, Strategy, Verifier};
+use n_queens::{
+    CancelToken, CountOutcome, Counter, Lister, Method, Outcome, Solver, Stop, Strategy, Verdict, Verifier,
+};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -43,7 +45,10 @@ fn a_shared_refutation_is_never_cut_short() {
         let solver = Solver::new().strategy(strategy).seed(seed).threads(threads).cancel(token);
         let outcome = solver.solve(&board).unwrap().outcome;
         let has_answer = outcome != Outcome::GaveUp(Stop::Cancelled);
-        assert!(!has_answer || (outcome == Outcome::NoSolution) == (n_queens::count_plainly(&board) == 0), "{board:?}");
+        assert!(
+            !has_answer || (outcome == Outcome::NoSolution) == (n_queens::support::count_plainly(&board) == 0),
+            "{board:?}"
+        );
         has_answer
     });
 }
@@ -67,11 +72,11 @@ fn a_shared_board_is_solved_or_given_up() {
         let solver = Solver::new().strategy(Strategy::Restarts).seed(seed).threads(threads).cancel(token);
         let Outcome::Solved(solution) = solver.solve(&board).unwrap().outcome else { return false };
         let mut columns = Vec::from(solution);
-        assert_eq!(n_queens::attacking_pairs(&columns).unwrap(), 0);
+        assert_eq!(n_queens::support::attacking_pairs(&columns).unwrap(), 0);
         columns.swap(seed as usize, 500_000);
         columns[400_000] = columns[300_000];
-        let [alone, shared] = [1, threads].map(|threads| Verifier::new().threads(threads).verify(&board, &columns));
-        assert_eq!(alone.unwrap_err().to_string(), shared.unwrap_err().to_string());
+        let [alone, shared] = [1, threads].map(|threads| Verifier::new().threads(threads).check(&board, &columns));
+        assert!(matches!((alone.unwrap(), shared.unwrap()), (Verdict::Invalid(a), Verdict::Invalid(b)) if a == b));
         true
     });
 }
@@ -95,7 +100,7 @@ fn a_shared_list_is_a_beginning_of_the_whole_in_whole_lines() {
     let board = empty(14).with_queen(13, 2).unwrap();
     let line = |solution: n_queens::Result<n_queens::Solution>| format!("{}\n", solution.unwrap());
     let lines: Vec<String> = Lister::new().threads(1).list(&board).unwrap().map(line).collect();
-    assert_eq!(lines.len() as u128, n_queens::count_plainly(&board));
+    assert_eq!(lines.len() as u128, n_queens::support::count_plainly(&board));
     cancel_at_random(400, |seed, threads, token| {
         let limit = (seed % 3 > 0).then_some(seed * seed / 4);
         let mut out = SlowReader(Vec::new());

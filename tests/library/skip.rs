@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use n_queens::{CountOutcome, Counter, ErrorKind, Journals, Scheme, Shard, ShardState, merge};
+use n_queens::{CountOutcome, Counter, ErrorKind, Journals, Scheme, Shard, ShardState};
 use tempfile::tempdir;
 
-use crate::{counted, empty, forge, published};
+use crate::{counted, empty, forge, merge, published};
 
 /// The journal of a finished shard of N = 13, by the join.
 fn shard(folder: &Path, shard: &str) -> (PathBuf, CountOutcome) {

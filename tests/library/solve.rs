@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
-use n_queens::{Outcome, Solver, Strategy, construct};
+use n_queens::support::construct;
+use n_queens::{Outcome, Solver, Strategy};
 use rayon::prelude::*;
 
 use crate::{brute, empty, solved};

@@ -1,8 +1,7 @@
 use std::time::Duration;
 
-use n_queens::{
-    Diagonal, ErrorKind, Progress, Solution, Square, Stop, Verifier, Violation, attacking_pairs, construct, verify,
-};
+use n_queens::support::{attacking_pairs, construct};
+use n_queens::{Diagonal, ErrorKind, Progress, Solution, Square, Stop, Verdict, Verifier, Violation, verify};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -80,14 +79,15 @@ fn a_verifier_takes_threads_and_limits() {
     let board = empty(600_000);
     let progress = Progress::new();
     let mut columns: Vec<u32> = construct(600_000).unwrap().collect();
-    assert_eq!(Verifier::new().threads(3).progress(progress.clone()).verify(&board, &columns).unwrap(), Ok(()));
+    assert_eq!(Verifier::new().threads(3).progress(progress.clone()).check(&board, &columns).unwrap(), Verdict::Valid);
     assert_eq!(progress.fraction(), Some(1.0));
-    assert_eq!(Verifier::new().timeout(Duration::ZERO).verify(&board, &columns).unwrap(), Err(Stop::TimedOut));
+    assert_eq!(
+        Verifier::new().timeout(Duration::ZERO).check(&board, &columns).unwrap(),
+        Verdict::GaveUp(Stop::TimedOut)
+    );
     assert!(
-        matches!(Verifier::new().threads(0).verify(&board, &columns), Err(error) if error.kind() == ErrorKind::Argument)
+        matches!(Verifier::new().threads(0).check(&board, &columns), Err(error) if error.kind() == ErrorKind::Argument)
     );
     columns[599_999] = columns[0];
-    assert!(
-        matches!(Verifier::new().threads(3).verify(&board, &columns), Err(error) if error.kind() == ErrorKind::Invalid)
-    );
+    assert!(matches!(Verifier::new().threads(3).check(&board, &columns), Ok(Verdict::Invalid(Violation::Attack(..)))));
 }

@@ -1,6 +1,6 @@
 //! Sizes and squares from the command line.
 
-use n_queens::format::{parse_size, parse_square};
+use n_queens::support::{parse_size, parse_square};
 use n_queens::{Base, Square};
 
 #[test]

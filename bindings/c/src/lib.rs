@@ -6,9 +6,10 @@ mod status;
 
 use std::ffi::c_char;
 
-use n_queens::{CountOutcome, Counter, Outcome};
+use n_queens::support::Maybe;
+use n_queens::{CountOutcome, Counter, Outcome, Solver};
 
-use options::{NqOptions, board};
+use options::NqOptions;
 use status::{NqStatus, bad_argument, guard, unknown};
 
 /// A count of 128 bits: `high` times 2^64, plus `low`. `high` is 0 for every N up to 28.
@@ -35,13 +36,13 @@ pub extern "C" fn nq_version() -> *const c_char {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nq_solve(n: u32, options: *const NqOptions, columns: *mut u32, capacity: usize) -> NqStatus {
     // SAFETY: the caller's promise.
-    let options = unsafe { options.as_ref() };
+    let options = unsafe { NqOptions::or_default(options) };
     guard(|| {
         if columns.is_null() || capacity < n as usize {
             return bad_argument("the buffer must have room for n columns");
         }
-        let solver = options.map(|options| options.solver.clone()).unwrap_or_default();
-        match solver.without_fallback().solve(&board(n, options)?)?.outcome {
+        let solver = Solver::new().strategy(options.strategy).without_fallback().limits(options.limits.clone());
+        match solver.maybe(options.seed, Solver::seed).solve(&options.board(n)?)?.outcome {
             Outcome::Solved(solution) => {
                 // SAFETY: the buffer has room for `n` values, which are written without being read.
                 solution.iter().enumerate().for_each(|(row, column)| unsafe { columns.add(row).write(column) });
@@ -84,14 +85,13 @@ pub unsafe extern "C" fn nq_count_up_to(
 /// As for `nq_count`.
 unsafe fn count(n: u32, options: *const NqOptions, limit: Option<u64>, total: *mut NqCount) -> NqStatus {
     // SAFETY: the caller's promise.
-    let options = unsafe { options.as_ref() };
+    let options = unsafe { NqOptions::or_default(options) };
     guard(|| {
         if total.is_null() {
             return bad_argument("total is NULL");
         }
-        let counter = options.map(|options| options.counter.clone()).unwrap_or_default();
-        let counter = limit.map(u128::from).into_iter().fold(counter, Counter::limit);
-        let count = match counter.count(&board(n, options)?)?.outcome {
+        let counter = Counter::new().limits(options.limits.clone());
+        let count = match counter.maybe(limit.map(u128::from), Counter::limit).count(&options.board(n)?)?.outcome {
             CountOutcome::Counted(count) => count.total,
             CountOutcome::AtLeast(limit) => limit,
             CountOutcome::GaveUp(why) => return Ok(why.into()),
@@ -115,7 +115,8 @@ pub unsafe extern "C" fn nq_verify(n: u32, options: *const NqOptions, columns: *
             return bad_argument("columns is NULL");
         }
         // SAFETY: the caller's promise.
-        let (options, columns) = unsafe { (options.as_ref(), std::slice::from_raw_parts(columns, n as usize)) };
-        n_queens::verify(&board(n, options)?, columns).map(|()| NqStatus::NqOk)
+        let (options, columns) =
+            unsafe { (NqOptions::or_default(options), std::slice::from_raw_parts(columns, n as usize)) };
+        n_queens::verify(&options.board(n)?, columns).map(|()| NqStatus::NqOk)
     })
 }

@@ -3,9 +3,10 @@
 use std::ffi::{c_int, c_void};
 
 use n_queens::sample::Uniformity;
-use n_queens::{Result, Solution, Stop};
+use n_queens::support::Maybe;
+use n_queens::{Lister, Result, Sampler, Solution, Stop};
 
-use crate::options::{NqOptions, board};
+use crate::options::NqOptions;
 use crate::status::{NqStatus, bad_argument, guard};
 
 /// Receives a solution's `n` columns, which last until it returns, and the caller's `context`. It runs on the calling
@@ -50,10 +51,10 @@ pub unsafe extern "C" fn nq_list(
     context: *mut c_void,
 ) -> NqStatus {
     // SAFETY: the caller's promise.
-    let options = unsafe { options.as_ref() };
+    let options = unsafe { NqOptions::or_default(options) };
     guard(|| {
-        let lister = options.map(|options| options.lister.clone()).unwrap_or_default();
-        let mut solutions = lister.list(&board(n, options)?)?;
+        let lister = Lister::new().order(options.order).limits(options.limits.clone());
+        let mut solutions = lister.list(&options.board(n)?)?;
         // SAFETY: the caller's promise.
         unsafe { pass_on(&mut solutions, n_queens::Solutions::stopped, visit, context) }
     })
@@ -77,13 +78,13 @@ pub unsafe extern "C" fn nq_sample(
     is_exact: *mut c_int,
 ) -> NqStatus {
     // SAFETY: the caller's promise.
-    let options = unsafe { options.as_ref() };
+    let options = unsafe { NqOptions::or_default(options) };
     guard(|| {
         if count == 0 {
             return bad_argument("count must be at least 1");
         }
-        let sampler = options.map(|options| options.sampler.clone()).unwrap_or_default();
-        let mut samples = sampler.sample(&board(n, options)?, count)?;
+        let sampler = Sampler::new().maybe(options.seed, Sampler::seed).limits(options.limits.clone());
+        let mut samples = sampler.sample(&options.board(n)?, count)?;
         // SAFETY: the caller's promise.
         let status = unsafe { pass_on(&mut samples, n_queens::sample::Samples::stopped, visit, context) }?;
         if status == NqStatus::NqOk && !is_exact.is_null() {

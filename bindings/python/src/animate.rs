@@ -1,11 +1,10 @@
 //! `animate`, and its result.
 
-use n_queens::Outcome;
 use n_queens::format::Illustrator;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pythonize::pythonize;
 
-use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::arguments::{self, Timeout, Whole};
 use crate::board::{Given, Marks, either};
 use crate::calls::{interruptibly, raise};
 use crate::cancel::{Cancel, Token};
@@ -38,7 +37,7 @@ pub(crate) fn animate<'py>(
 ) -> PyResult<Animation> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
-    let solver = with_limits!(solver(strategy.parse().map_err(raise)?, seed), Some(Whole(1)), timeout, token);
+    let solver = solver(strategy.parse().map_err(raise)?, seed).limits(token.limits(Some(Whole(1)), timeout));
     interruptibly(py, &token, || solver.animate(&board, steps.0))?.map(Animation).map_err(raise)
 }
 
@@ -51,17 +50,13 @@ impl Animation {
     /// How the whole search ended: "solved", "none" or "gave-up".
     #[getter]
     fn status(&self) -> &'static str {
-        match self.0.report.outcome {
-            Outcome::Solved(_) => "solved",
-            Outcome::NoSolution => "none",
-            _ => "gave-up",
-        }
+        self.0.report.status()
     }
 
     /// The solution, if it found one.
     #[getter]
     fn solution(&self, py: Python<'_>) -> PyResult<Option<Solution>> {
-        let is_solved = matches!(self.0.report.outcome, Outcome::Solved(_));
+        let is_solved = self.0.report.solution().is_some();
         if is_solved { answer(py, self.0.report.clone(), self.0.board.clone().into()) } else { Ok(None) }
     }
 
@@ -73,14 +68,14 @@ impl Animation {
 
     /// The work of the whole search, as a `Solution` has it.
     #[getter]
-    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Origin::of(&self.0.report).stats(py)
     }
 
     /// "clash", "size" or "domain", if such a shortcut decided the board before the strategy's own method started.
     #[getter]
-    fn shortcut(&self) -> Option<&'static str> {
-        self.0.report.stats.shortcut.map(|shortcut| shortcut.name())
+    fn shortcut<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0.report.stats.shortcut)?)
     }
 
     /// An SVG that plays without scripts. With `chess`, it names squares as in "b4".

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use n_queens::format::parse_square;
+use n_queens::support::parse_square;
 use n_queens::{Base, Diagonal, Square};
 use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -34,6 +34,11 @@ impl<'a, 'py, T: FromPyObject<'a, 'py, Error = PyErr>> FromPyObject<'a, 'py> for
             false => error,
         })
     }
+}
+
+/// The number of an argument that may be left out.
+pub(crate) fn whole<T>(argument: Option<Whole<T>>) -> Option<T> {
+    argument.map(|Whole(number)| number)
 }
 
 pub(crate) struct Timeout(pub(crate) Duration);
@@ -127,15 +132,3 @@ fn collect<T>(items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
     }
     Ok(list)
 }
-
-/// Gives any of the library's builders the keywords that all calls have.
-macro_rules! with_limits {
-    ($builder:expr, $threads:expr, $timeout:expr, $token:expr) => {{
-        let builder = $threads
-            .into_iter()
-            .fold($builder.cancel($token.own.clone()), |builder, threads| builder.threads(threads.0));
-        $timeout.into_iter().fold(builder, |builder, timeout| builder.timeout(timeout.0))
-    }};
-}
-
-pub(crate) use with_limits;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use n_queens::format::{Export, Exporter, Reader};
+use n_queens::support::Maybe;
 use n_queens::{Diagonal, Square};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 
-use crate::arguments::{self, Whole};
+use crate::arguments::{self, Whole, whole};
 use crate::calls::raise;
 use crate::files::written;
 use crate::text::Source;
@@ -107,12 +108,13 @@ impl Board {
         blocked_mark: Option<char>,
         open_mark: Option<char>,
     ) -> PyResult<Self> {
-        let opened = Source::open(source, n.map(|n| n.0), base.map(arguments::base).transpose()?)?;
-        let reader = opened.reader.format(format.parse().map_err(raise)?);
-        let reader = first_diagonals.into_iter().fold(reader, |reader, count| reader.first_diagonals(count.0));
-        let reader = queen_mark.into_iter().fold(reader, Reader::queen_mark);
-        let reader = blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
-        let reader = open_mark.into_iter().fold(reader, Reader::open_mark);
+        let opened = Source::open(source, whole(n), base.map(arguments::base).transpose()?)?;
+        let reader =
+            opened.reader.format(format.parse().map_err(raise)?).maybe(whole(first_diagonals), Reader::first_diagonals);
+        let reader = reader
+            .maybe(queen_mark, Reader::queen_mark)
+            .maybe(blocked_mark, Reader::blocked_mark)
+            .maybe(open_mark, Reader::open_mark);
         Ok(Board(Source { reader, ..opened }.board(source.py())?.into()))
     }
 

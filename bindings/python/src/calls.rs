@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use n_queens::{Error, ErrorKind, Stop};
+use n_queens::{Error, ErrorKind, Limits, Stop};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
@@ -14,11 +14,13 @@ use crate::cancel::{Token, cancelled};
 /// How long a signal can wait for its handler.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
-/// The deadline for a first try on the calling thread, if the board is small. Starting a thread would cost more than
+/// The limits of a first try on the calling thread, if the board is small. Starting a thread would cost more than
 /// such a board usually does. The calling thread cannot handle signals meanwhile, so the try is short, and the work
 /// starts again on another thread if it runs out.
-pub(crate) fn first_try(n: u32) -> Option<Instant> {
-    (n <= 64).then(|| Instant::now() + Duration::from_millis(2))
+pub(crate) fn first_try(n: u32, limits: &Limits) -> Option<Limits> {
+    let mut limits = (n <= 64).then(|| limits.clone())?;
+    limits.deadline = Some(Instant::now() + Duration::from_millis(2));
+    Some(limits)
 }
 
 /// Runs `call` on a new thread, while this one lets Python handle signals. An exception from a handler cancels `token`.

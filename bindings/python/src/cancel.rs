@@ -3,8 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use n_queens::Limits;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
+
+use crate::arguments::{Timeout, Whole, whole};
 
 pyo3::create_exception!(n_queens, CancelledError, PyException, "The call's `CancelToken` was cancelled.");
 
@@ -59,6 +62,15 @@ impl Token {
         }
         let token = Token { own: own.into(), callers: cancel.map(|cancel| cancel.flag.clone()) };
         token.check().map(|()| token)
+    }
+
+    /// The limits of a call with these keywords.
+    pub(crate) fn limits(&self, threads: Option<Whole<usize>>, timeout: Option<Timeout>) -> Limits {
+        let mut limits = Limits::default();
+        limits.threads = whole(threads);
+        limits.timeout = timeout.map(|Timeout(timeout)| timeout);
+        limits.token = Some(self.own.clone());
+        limits
     }
 
     /// Raises CancelledError if the caller has cancelled.

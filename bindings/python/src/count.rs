@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use n_queens::{CountOutcome, Counter, Progress};
+use n_queens::support::Maybe;
+use n_queens::{CountOutcome, Counter, Prediction, Progress};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pythonize::pythonize;
 
-use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::arguments::{self, Timeout, Whole, whole};
 use crate::board::{Given, Marks, either};
-use crate::calls::{first_try, gave_up, interruptibly, raise, watching};
+use crate::calls::{first_try, gave_up, interruptibly, raise, unknown, watching};
 use crate::cancel::{Cancel, Token};
 use crate::each::{Finished, Reports};
 use crate::outcomes::number;
@@ -19,13 +20,10 @@ use crate::outcomes::number;
 const PAUSE: Duration = Duration::from_millis(100);
 /// A count with up to this many free rows may be so quick that it is first tried briefly on the calling thread.
 const MOST_TRIED: usize = 12;
-/// The released order of an estimate's keys, which differs from the command's. Any other key comes after these.
-const ESTIMATE_ORDER: &str = "seconds seconds_low seconds_high processor_seconds total_estimate total_low total_high \
-                              n threads bytes method scheme kernel";
 
 fn counter(fundamental: bool, method: &str, limit: Option<Whole<u128>>) -> PyResult<Counter> {
     let counter = Counter::new().fundamental(fundamental).method(method.parse().map_err(raise)?);
-    Ok(limit.into_iter().fold(counter, |counter, limit| counter.limit(limit.0)))
+    Ok(counter.maybe(whole(limit), Counter::limit))
 }
 
 /// Counts the solutions of an n x n board; n is at most 32 if the board is empty.
@@ -60,8 +58,8 @@ pub(crate) fn count<'py>(
         return Err(PyTypeError::new_err("progress is a function of the share that is done"));
     }
     let is_small = checkpoint.is_none() && (limit.is_some() || board.n() as usize <= MOST_TRIED + board.queens().len());
-    let counter = checkpoint.into_iter().fold(counter(fundamental, method, limit)?, Counter::checkpoint);
-    let counter = with_limits!(counter, threads, timeout, token);
+    let counter = counter(fundamental, method, limit)?.maybe(checkpoint, Counter::checkpoint);
+    let limits = token.limits(threads, timeout);
 
     let tell =
         |py: Python<'_>, share: f64| progress.iter().try_for_each(|progress| progress.call1(py, (share,)).map(drop));
@@ -70,10 +68,11 @@ pub(crate) fn count<'py>(
         let Some(share) = gauge.fraction().filter(|_| told.elapsed() >= PAUSE) else { return Ok(()) };
         tell(py, share).map(|()| told = Instant::now())
     };
-    let deadline = first_try(board.n()).filter(|_| is_small);
-    let report = match deadline.map(|deadline| py.detach(|| counter.clone().deadline(deadline).count(&board))) {
+    let first_try = first_try(board.n(), &limits).filter(|_| is_small);
+    let report = match first_try.map(|limits| py.detach(|| counter.clone().limits(limits).count(&board))) {
         Some(Ok(report)) if !matches!(report.outcome, CountOutcome::GaveUp(_)) => report,
-        _ => watching(py, &token, || counter.progress(gauge.clone()).count(&board), watch)?.map_err(raise)?,
+        _ => watching(py, &token, || counter.limits(limits).progress(gauge.clone()).count(&board), watch)?
+            .map_err(raise)?,
     };
     number(report.outcome).and_then(|count| tell(py, 1.0).map(|()| count))
 }
@@ -93,9 +92,9 @@ pub(crate) fn count_each(
     cancel: Cancel<'_>,
 ) -> PyResult<Reports> {
     let token = Token::new(cancel)?;
-    let counter = with_limits!(counter(fundamental, method, limit)?, threads, timeout, token);
-    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, token, |boards| {
-        counter.count_each_with(boards, |counted| counted.map(|(board, report)| Finished::Counted(board.n(), report)))
+    let counter = counter(fundamental, method, limit)?.limits(token.limits(threads, timeout));
+    Reports::new(boards, whole(n), base.map(arguments::base).transpose()?, token, |boards| {
+        counter.count_each_with(boards, |counted| counted.map(|(_, report)| Finished::Counted(report)))
     })
 }
 
@@ -115,16 +114,13 @@ pub(crate) fn estimate<'py>(
     threads: Option<Whole<usize>>,
     timeout: Option<Timeout>,
     cancel: Cancel<'_>,
-) -> PyResult<Bound<'py, PyDict>> {
+) -> PyResult<Bound<'py, PyAny>> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
-    let counter = with_limits!(counter(false, method, None)?, threads, timeout, token);
-    let estimate = interruptibly(py, &token, || counter.estimate(&board))?.map_err(raise)?.map_err(gave_up)?;
-    let object = py.import("json")?.call_method1("loads", (estimate.to_json(board.n()).to_string(),))?;
-    let fields = ESTIMATE_ORDER.split(' ').map(|key| (key, py.None())).into_py_dict(py)?;
-    for (key, value) in object.cast::<PyDict>()? {
-        // JSON has no infinity, so a range without an upper end has null there.
-        if value.is_none() { fields.set_item(key, f64::INFINITY) } else { fields.set_item(key, value) }?;
+    let counter = counter(false, method, None)?.limits(token.limits(threads, timeout));
+    match interruptibly(py, &token, || counter.estimate(&board))?.map_err(raise)? {
+        Prediction::Estimated(estimate) => Ok(pythonize(py, &estimate)?),
+        Prediction::GaveUp(why) => Err(gave_up(why)),
+        other => Err(unknown(other)),
     }
-    Ok(fields)
 }

@@ -4,16 +4,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use n_queens::format::{BoardText, Boards};
-use n_queens::{Base, Board, CountOutcome, CountReport, Each, Error, ErrorKind, IntoBoard, Outcome, SolveReport};
+use n_queens::{Base, Board, CountOutcome, CountReport, Each, Error, ErrorKind, IntoBoard, SolveReport};
 use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict, PyInt, PyIterator, PyMapping, PyType};
+use pyo3::types::{IntoPyDict, PyBytes, PyInt, PyIterator, PyMapping, PyType};
+use pythonize::pythonize;
 
 use crate::board::{self, Marks};
 use crate::calls::{POLL, raise};
 use crate::cancel::{Token, lock};
-use crate::origin::Origin;
 use crate::outcomes::{answer, number};
 use crate::text::{Source, Text, is_text};
 
@@ -98,7 +98,7 @@ impl Iterator for Feed {
 
 pub(crate) enum Finished {
     Solved(Board, SolveReport),
-    Counted(u32, CountReport),
+    Counted(CountReport),
 }
 
 type Results = Each<Feed, n_queens::Result<Finished>>;
@@ -185,32 +185,23 @@ impl Drop for Reports {
 
 fn report(py: Python<'_>, finished: n_queens::Result<Finished>) -> PyResult<Bound<'_, PyAny>> {
     static REPORT: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let fields = PyDict::new(py);
-    let status = match finished {
+    let fields = match finished {
         Err(error) if error.kind() == ErrorKind::Internal => return Err(raise(error)),
-        Err(error) => fields.set_item("error", error.to_string()).map(|()| "error")?,
-        Ok(Finished::Counted(n, report)) => {
-            fields.set_item("n", n).and(fields.set_item("seconds", report.elapsed.as_secs_f64()))?;
-            match report.outcome {
-                CountOutcome::GaveUp(_) => "gave-up",
-                outcome => fields.set_item("count", number(outcome)?).map(|()| "counted")?,
+        Err(error) => [("status", "error"), ("error", &error.to_string())].into_py_dict(py)?.into_any(),
+        Ok(Finished::Counted(report)) => {
+            let fields = pythonize(py, &report)?;
+            if !matches!(report.outcome, CountOutcome::GaveUp(_)) {
+                fields.set_item("count", number(report.outcome)?)?;
             }
+            fields
         }
         Ok(Finished::Solved(board, report)) => {
-            let origin = Origin::of(&report);
-            fields.set_item("n", board.n()).and(fields.set_item("seconds", report.elapsed.as_secs_f64()))?;
-            fields.set_item("strategy", origin.strategy()).and(fields.set_item("seed", origin.seed()))?;
-            fields.set_item("stats", origin.stats(py)?)?;
-            fields.set_item("reason", report.reason.as_ref().map(|reason| reason.name()))?;
-            match report.outcome {
-                Outcome::GaveUp(_) => "gave-up",
-                _ => {
-                    let solution = answer(py, report, board.into())?;
-                    let status = if solution.is_some() { "solved" } else { "none" };
-                    fields.set_item("solution", solution).map(|()| status)?
-                }
+            let fields = pythonize(py, &report.summary(true))?;
+            if report.solution().is_some() {
+                fields.set_item("solution", answer(py, report, board.into())?)?;
             }
+            fields
         }
     };
-    REPORT.import(py, "n_queens._report", "Report")?.call((status,), Some(&fields))
+    REPORT.import(py, "n_queens._report", "Report")?.call((), Some(fields.cast()?))
 }

@@ -4,9 +4,9 @@ use n_queens::explain::{Core, Finding, Squares};
 use n_queens::format::{ExplanationFormat, Illustrator};
 use n_queens::{Explainer, Square};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pythonize::pythonize;
 
-use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::arguments::{self, Timeout, Whole};
 use crate::board::{Given, LARGEST_SHOWN, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise};
 use crate::cancel::{Cancel, Token};
@@ -31,7 +31,7 @@ pub(crate) fn explain<'py>(
 ) -> PyResult<Explanation> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
-    let explainer = with_limits!(Explainer::new(), threads, timeout, token);
+    let explainer = Explainer::new().limits(token.limits(threads, timeout));
     let explanation = interruptibly(py, &token, || explainer.explain(&board))?.map_err(raise)?;
     if let Finding::GaveUp(why) = explanation.finding { Err(gave_up(why)) } else { Ok(Explanation(explanation)) }
 }
@@ -61,11 +61,7 @@ impl Explanation {
     /// "solved", or "none" where there is no solution.
     #[getter]
     fn status(&self) -> &'static str {
-        match self.0.finding {
-            Finding::Solved(_) => "solved",
-            Finding::NoSolution(_) => "none",
-            _ => "gave-up",
-        }
+        self.0.status()
     }
 
     /// The open squares that have a queen in every solution.
@@ -88,13 +84,8 @@ impl Explanation {
 
     /// A dict: with only its given "queens", its "rows" and "columns" cannot all get a queen.
     #[getter]
-    fn core<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let Some(core) = self.found_core() else { return Ok(None) };
-        let fields = PyDict::new(py);
-        fields.set_item("queens", pairs(&core.queens))?;
-        fields.set_item("rows", &core.rows)?;
-        fields.set_item("columns", &core.columns)?;
-        Ok(Some(fields))
+    fn core<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.found_core())?)
     }
 
     /// Whether no part of the core can be spared.

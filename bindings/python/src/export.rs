@@ -3,8 +3,8 @@
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use n_queens::file::extension_warning;
 use n_queens::format::{Export, Exporter, Format, Writer};
+use n_queens::support::extension_warning;
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 

@@ -3,9 +3,10 @@
 use n_queens::HeatMapper;
 use n_queens::format::{HeatmapFormat, Illustrator};
 use n_queens::sample::Mapped;
+use n_queens::support::Maybe;
 use pyo3::prelude::*;
 
-use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::arguments::{self, Timeout, Whole, whole};
 use crate::board::{Given, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise, unknown};
 use crate::cancel::{Cancel, Token};
@@ -32,9 +33,10 @@ pub(crate) fn heatmap<'py>(
 ) -> PyResult<Option<Heatmap>> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
-    let mapper = samples.into_iter().fold(HeatMapper::new(), |mapper, samples| mapper.samples(samples.0));
-    let mapper = seed.into_iter().fold(mapper, |mapper, seed| mapper.seed(seed.0));
-    let mapper = with_limits!(mapper, threads, timeout, token);
+    let mapper = HeatMapper::new()
+        .maybe(whole(samples), HeatMapper::samples)
+        .maybe(whole(seed), HeatMapper::seed)
+        .limits(token.limits(threads, timeout));
     match interruptibly(py, &token, || mapper.map(&board))?.map_err(raise)?.outcome {
         Mapped::Heatmap(map) => Ok(Some(Heatmap(map))),
         Mapped::NoSolution(_) => Ok(None),

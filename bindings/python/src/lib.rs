@@ -25,7 +25,7 @@ use n_queens::Lister;
 use pyo3::prelude::*;
 use pyo3::types::PySequence;
 
-use arguments::{Timeout, Whole, with_limits};
+use arguments::{Timeout, Whole};
 use board::{Board, Given, Marks, either};
 use calls::raise;
 use cancel::{Cancel, Token};
@@ -54,7 +54,7 @@ fn list<'py>(
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
     let lister = Lister::new().order(order.parse().map_err(raise)?).fundamental(fundamental);
-    let lister = with_limits!(lister, threads, timeout, token);
+    let lister = lister.limits(token.limits(threads, timeout));
     Ok(Solutions::new(lister.list(&board).map_err(raise)?, board, token))
 }
 

@@ -1,8 +1,8 @@
 //! Where a solution came from: the strategy, the seed and the work of the search that found it.
 
-use n_queens::{Effort, SolveReport};
+use n_queens::{Effort, SolveReport, Stats};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pythonize::pythonize;
 
 /// The strategy, the seed, and each racer's nodes, backtracks and restarts. Stored pickles hold it as this tuple.
 #[derive(Clone, FromPyObject, IntoPyObject)]
@@ -24,15 +24,13 @@ impl Origin {
     }
 
     /// A dict with the same counts as `stats` in the command's JSON.
-    pub(crate) fn stats<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let fields = |counts: [u64; 3]| {
-            let fields = PyDict::new(py);
-            let names = ["nodes", "backtracks", "restarts"];
-            names.into_iter().zip(counts).try_for_each(|(name, count)| fields.set_item(name, count)).map(|()| fields)
-        };
-        let racers = PyDict::new(py);
-        self.2.iter().try_for_each(|(name, counts)| racers.set_item(name, fields(*counts)?))?;
-        let stats = fields(std::array::from_fn(|at| self.2.iter().map(|racer| racer.1[at]).sum()))?;
-        stats.set_item("racers", racers).map(|()| stats)
+    pub(crate) fn stats<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let mut stats = Stats::default();
+        for (name, counts) in &self.2 {
+            let effort = stats.racers.entry(name.clone()).or_default();
+            [effort.nodes, effort.backtracks, effort.restarts] = *counts;
+            stats.total += *effort;
+        }
+        Ok(pythonize(py, &stats)?)
     }
 }

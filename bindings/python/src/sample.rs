@@ -1,12 +1,13 @@
 //! `approximate` and `sample`.
 
 use n_queens::sample::{Approximate, Uniformity};
+use n_queens::support::Maybe;
 use n_queens::{Approximator, Sampler, Stop};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pythonize::pythonize;
 
-use crate::arguments::{Timeout, Whole, with_limits};
+use crate::arguments::{Timeout, Whole, whole};
 use crate::board::{Given, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise, unknown};
 use crate::cancel::{Cancel, Token};
@@ -34,14 +35,12 @@ pub(crate) fn approximate<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
-    let approximator = seed.map(|seed| seed.0).into_iter().fold(Approximator::new(), Approximator::seed);
-    let approximator = with_limits!(approximator.precision(precision), threads, timeout, token);
+    let approximator = Approximator::new().maybe(whole(seed), Approximator::seed);
+    let approximator = approximator.precision(precision).limits(token.limits(threads, timeout));
     let report = interruptibly(py, &token, || approximator.approximate(&board))?.map_err(raise)?;
-    let (text, total, logarithms, error) = match report.outcome {
-        Approximate::Exact(total) => (total.to_string(), Some(total), [(total as f64).log10(); 3], 0.0),
-        Approximate::Estimated(it) => {
-            (it.to_string(), None, [it.log10, it.log10_low, it.log10_high], it.relative_error)
-        }
+    let text = match report.outcome {
+        Approximate::Exact(total) => total.to_string(),
+        Approximate::Estimated(estimate) => estimate.to_string(),
         Approximate::GaveUp(why) => {
             let (samples, hits) = (report.samples, report.hits);
             let detail = format!("{samples} samples, of which {hits} reached a solution, allow no honest range");
@@ -49,19 +48,9 @@ pub(crate) fn approximate<'py>(
         }
         other => return Err(unknown(other)),
     };
-    let fields = PyDict::new(py);
-    fields.set_item("n", board.n())?;
+    let fields = pythonize(py, &report)?;
     fields.set_item("text", text)?;
-    fields.set_item("exact", total.is_some())?;
-    fields.set_item("total", total)?;
-    for (name, logarithm) in ["log10", "log10_low", "log10_high"].into_iter().zip(logarithms) {
-        fields.set_item(name, logarithm)?;
-    }
-    fields.set_item("relative_error", error)?;
-    fields.set_item("samples", report.samples)?;
-    fields.set_item("seed", report.seed)?;
-    fields.set_item("seconds", report.elapsed.as_secs_f64())?;
-    py.import("n_queens._report")?.getattr("Approximation")?.call((), Some(&fields))
+    py.import("n_queens._report")?.getattr("Approximation")?.call((), Some(fields.cast()?))
 }
 
 /// Draws `count` independent solutions, with replacement, each as likely as any other.
@@ -89,8 +78,8 @@ pub(crate) fn sample<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
-    let sampler = seed.map(|seed| seed.0).into_iter().fold(Sampler::new(), Sampler::seed);
-    let mut samples = with_limits!(sampler, threads, timeout, token).sample(&board, count.0).map_err(raise)?;
+    let sampler = Sampler::new().maybe(whole(seed), Sampler::seed);
+    let mut samples = sampler.limits(token.limits(threads, timeout)).sample(&board, count.0).map_err(raise)?;
     let drawn = interruptibly(py, &token, || samples.by_ref().collect::<Result<Vec<_>, _>>())?.map_err(raise)?;
     match samples.stopped() {
         Some(Stop::OutOfBudget) => return Err(PyTimeoutError::new_err("gave up: the samples cannot get near uniform")),

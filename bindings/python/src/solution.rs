@@ -7,7 +7,7 @@ use std::sync::Arc;
 use n_queens::format::{Format, Writer};
 use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyRange, PySlice, PyTuple};
+use pyo3::types::{PyList, PyRange, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi};
 
 use crate::arguments;
@@ -136,7 +136,7 @@ impl Solution {
     /// A dict of the search's "nodes", "backtracks" and "restarts", and the same for each of its "racers"; None
     /// likewise.
     #[getter]
-    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         self.origin.as_ref().map(|origin| origin.stats(py)).transpose()
     }
 

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use n_queens::support::Maybe;
 use n_queens::{Outcome, Solver, Strategy};
 use pyo3::prelude::*;
 
-use crate::arguments::{self, Timeout, Whole, with_limits};
+use crate::arguments::{self, Timeout, Whole, whole};
 use crate::board::{Given, Marks, either};
 use crate::calls::{first_try, interruptibly, raise};
 use crate::cancel::{Cancel, Token};
@@ -18,7 +19,7 @@ use crate::solution::Solution;
 const INSTANT: u32 = 1 << 21;
 
 pub(crate) fn solver(strategy: Strategy, seed: Option<Whole<u64>>) -> Solver {
-    seed.into_iter().fold(Solver::new().strategy(strategy), |solver, seed| solver.seed(seed.0))
+    Solver::new().strategy(strategy).maybe(whole(seed), Solver::seed)
 }
 
 /// Finds one solution of an n x n board: for each row, the column of its queen, from 0.
@@ -48,20 +49,21 @@ pub(crate) fn solve<'py>(
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
     let token = Token::new(cancel)?;
     let strategy = strategy.parse().map_err(raise)?;
-    let solver = with_limits!(solver(strategy, seed), threads, timeout, token);
+    let limits = token.limits(threads, timeout);
+    let solver = |limits| solver(strategy, seed).limits(limits);
     let is_instant = board.n() <= INSTANT
         && board.is_empty()
         && [Strategy::Race, Strategy::Restarts, Strategy::Construct].contains(&strategy);
-    let try_until = |deadline| py.detach(|| solver.clone().deadline(deadline).solve(&board));
+    let solve_here = |limits| py.detach(|| solver(limits).solve(&board));
     let report = match &proof {
         Some(path) => write_file(py, path, &token, |file| {
-            let report = solver.solve_with_proof(&board, file)?;
+            let report = solver(limits).solve_with_proof(&board, file)?;
             Ok((report.outcome == Outcome::NoSolution, report))
         })?,
-        None if is_instant => py.detach(|| solver.solve(&board)).map_err(raise)?,
-        None => match first_try(board.n()).map(try_until) {
+        None if is_instant => solve_here(limits).map_err(raise)?,
+        None => match first_try(board.n(), &limits).map(solve_here) {
             Some(Ok(report)) if !matches!(report.outcome, Outcome::GaveUp(_)) => report,
-            _ => interruptibly(py, &token, || solver.solve(&board))?.map_err(raise)?,
+            _ => interruptibly(py, &token, || solver(limits).solve(&board))?.map_err(raise)?,
         },
     };
     answer(py, report, board)
@@ -85,8 +87,8 @@ pub(crate) fn solve_each(
     cancel: Cancel<'_>,
 ) -> PyResult<Reports> {
     let token = Token::new(cancel)?;
-    let solver = with_limits!(solver(strategy.parse().map_err(raise)?, seed), threads, timeout, token);
-    Reports::new(boards, n.map(|n| n.0), base.map(arguments::base).transpose()?, token, |boards| {
+    let solver = solver(strategy.parse().map_err(raise)?, seed).limits(token.limits(threads, timeout));
+    Reports::new(boards, whole(n), base.map(arguments::base).transpose()?, token, |boards| {
         solver.solve_each_with(boards, |solved| solved.map(|(board, report)| Finished::Solved(board, report)))
     })
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Cursor, Read};
 
 use n_queens::format::Reader;
+use n_queens::support::Maybe;
 use n_queens::{Base, Board, Error, ErrorKind};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -30,8 +31,8 @@ impl Source {
     pub(crate) fn open(source: &Bound<'_, PyAny>, n: Option<u32>, base: Option<Base>) -> PyResult<Self> {
         let opened = forms(source.py())?.call_method1("chunks", (source,))?;
         let (chunks, name, is_of_values): (Py<PyIterator>, _, bool) = opened.extract()?;
-        let reader = n.into_iter().fold(Reader::new(), Reader::size);
-        let reader = base.or(is_of_values.then_some(Base::Zero)).into_iter().fold(reader, Reader::base);
+        let reader =
+            Reader::new().maybe(n, Reader::size).maybe(base.or(is_of_values.then_some(Base::Zero)), Reader::base);
         Ok(Source { text: Text { chunks, chunk: Cursor::default() }, reader, name })
     }
 

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use n_queens::{Board, Verifier};
+use n_queens::format::Reader;
+use n_queens::support::Maybe;
+use n_queens::{Board, Verdict, Verifier};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::arguments;
 use crate::board::{Given, Marks};
-use crate::calls::{gave_up, raise};
+use crate::calls::{gave_up, raise, unknown};
 use crate::cancel::{Cancel, Token};
 use crate::solution::Solution;
 use crate::text::{Source, is_text, unreadable};
@@ -41,9 +43,11 @@ pub(crate) fn verify<'py>(
         let n = columns.len().try_into().unwrap_or(u32::MAX);
         let board = named.clone().or(last.take().filter(|board| board.n() == n));
         let board = last.insert(board.map_or_else(|| marks.on_empty(n), Ok)?);
-        match py.detach(|| verifier.verify(board, columns)) {
-            Err(error) if error.violation().is_some() => Ok(false),
-            checked => checked.map_err(raise)?.map(|()| true).map_err(gave_up),
+        match py.detach(|| verifier.check(board, columns)).map_err(raise)? {
+            Verdict::Valid => Ok(true),
+            Verdict::Invalid(_) => Ok(false),
+            Verdict::GaveUp(why) => Err(gave_up(why)),
+            other => Err(unknown(other)),
         }
     };
     if let Ok(solution) = columns.cast::<Solution>() {
@@ -53,7 +57,7 @@ pub(crate) fn verify<'py>(
         return is_solution(&arguments::columns(columns)?);
     }
     let Source { text, reader, name } = Source::open(columns, None, None)?;
-    let mut placements = named.iter().fold(reader, |reader, board| reader.model_size(board.n())).placements(text);
+    let mut placements = reader.maybe(named.as_deref().map(Board::n), Reader::model_size).placements(text);
     let unreadable = |error| unreadable(error, name.as_deref());
     while let Some(placement) = placements.next().transpose().map_err(unreadable)? {
         if !placement.columns.as_deref().map_or(Ok(false), &mut is_solution)? {

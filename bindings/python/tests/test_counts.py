@@ -15,7 +15,7 @@ def test_every_method_counts_and_estimates(method):
     assert estimate["total_low"] <= 2680 <= estimate["total_high"]
     assert estimate["seconds"] > 0
     assert (estimate["n"], estimate["lower_bound"]) == (11, False)
-    assert [type(value) for value in estimate.values()] == [float] * 7 + [int] * 3 + [str] * 3 + [bool]
+    assert (estimate["method"] == method or method == "auto") and isinstance(estimate["bytes"], int)
 
 
 def test_a_callback_sees_the_progress_and_can_end_a_count_that_then_resumes(tmp_path):

@@ -3,6 +3,7 @@ import doctest
 import importlib.metadata
 import itertools
 import multiprocessing
+import os
 import pickle
 import signal
 import subprocess
@@ -213,7 +214,7 @@ def test_a_forked_child_does_not_hang():
 
 @pytest.mark.parametrize("name", ["embedding.md", "recipes.md"])
 def test_the_examples_in_the_docs_run(name):
-    page = (Path(__file__).parents[3] / "docs" / name).read_text().replace("```", "\n")
+    page = Path(os.environ.get("MANUAL", Path(__file__).parents[3]), "docs", name).read_text().replace("```", "\n")
     results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, name, None, 0))
     assert results.attempted > 0
     assert results.failed == 0

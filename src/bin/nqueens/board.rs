@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use n_queens::format::{Illustrator, InputFormat, Reader, Reading, parse_square, parse_squares, parse_whole};
+use n_queens::format::{Illustrator, InputFormat, Reader, Reading};
+use n_queens::support::{Maybe, parse_square, parse_squares, parse_whole, plural};
 use n_queens::{Base, Board, Reason, Violation, explain};
 
 use crate::exit::{Exit, Result};
-use crate::options::{Limits, Remarks, one_of, plural};
+use crate::options::{LimitOptions, Remarks, one_of};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Board")]
@@ -28,7 +29,7 @@ pub struct BoardOptions {
     #[arg(long, value_name = "SQUARE")]
     block: Vec<String>,
     /// Use only the first D diagonals of a CSPLib file [default: all]
-    #[arg(long, value_name = "D", value_parser = parse_whole::<usize>, requires = "input")]
+    #[arg(long, value_name = "D", hide_short_help = true, value_parser = parse_whole::<usize>, requires = "input")]
     first_diagonals: Option<usize>,
     /// The character that marks a queen in a grid
     #[arg(long, value_name = "C")]
@@ -65,21 +66,21 @@ impl BoardOptions {
     }
 
     pub fn board_reader(&self, n: Option<u32>) -> Reader {
-        self.first_diagonals.into_iter().fold(n.into_iter().fold(self.reader(), Reader::size), Reader::first_diagonals)
+        self.reader().maybe(n, Reader::size).maybe(self.first_diagonals, Reader::first_diagonals)
     }
 
     pub fn reader(&self) -> Reader {
-        let reader = Reader::new().format(self.input_format);
-        let reader = self.base.into_iter().fold(reader, Reader::base);
-        let reader = self.queen_mark.into_iter().fold(reader, Reader::queen_mark);
-        let reader = self.blocked_mark.into_iter().fold(reader, Reader::blocked_mark);
-        self.open_mark.into_iter().fold(reader, Reader::open_mark)
+        let reader = Reader::new().format(self.input_format).maybe(self.base, Reader::base);
+        reader
+            .maybe(self.queen_mark, Reader::queen_mark)
+            .maybe(self.blocked_mark, Reader::blocked_mark)
+            .maybe(self.open_mark, Reader::open_mark)
     }
 
     /// The board of the file, or an empty one of `n` rows, with the squares of the options.
     ///
     /// The time that reading takes comes off the timeout in `limits`.
-    pub fn board(&self, n: Option<u32>, limits: &mut Limits, remarks: Remarks) -> Result<Board> {
+    pub fn board(&self, n: Option<u32>, limits: &mut LimitOptions, remarks: Remarks) -> Result<Board> {
         let board = match (&self.input, n) {
             (Some(path), _) => {
                 let reader = self.board_reader(n);

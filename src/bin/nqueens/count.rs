@@ -1,30 +1,24 @@
 //! `nqueens count`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-use n_queens::format::{parse_size, parse_whole};
-use n_queens::{Board, CountOutcome, CountReport, Counter, Journals, Kernel, Method, Scheme, SecondOpinion, Shard};
-use serde_json::{Value, json};
+use n_queens::support::{Maybe, parse_size, parse_whole, plural};
+use n_queens::{
+    Board, CountOutcome, CountReport, Counter, Kernel, Method, Prediction, Scheme, SecondOpinion, Shard, Way,
+};
 
 use crate::approximate::ApproximateOptions;
 use crate::board::{self, BoardOptions};
-use crate::each::{self, Line, Text};
+use crate::each::{self, Line};
 use crate::estimate::EstimateOptions;
 use crate::exit::{self, Exit, Result};
 use crate::journals;
-use crate::options::{Limits, Remarks, in_words, one_of, percent, plural};
-use crate::output::{Output, print};
+use crate::options::{LimitOptions, Remarks, in_words, one_of, percent};
+use crate::output::{Output, TextOrJson};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum CountFormat {
-    Text,
-    Json,
-}
 
 #[derive(Args)]
 pub struct Count {
@@ -41,7 +35,7 @@ pub struct Count {
     #[arg(long, default_value_t, value_parser = one_of(Method::ALL, Method::name), ignore_case = true)]
     method: Method,
     /// How to cut the count into units, as a journal's header names it; all shards of a count need the same
-    #[arg(long, value_name = "NAME", value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true)]
+    #[arg(long, value_name = "NAME", hide_short_help = true, value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true)]
     scheme: Option<Scheme>,
     /// Which vector instructions to use
     #[arg(long, default_value_t, value_parser = one_of(Kernel::ALL, Kernel::name), ignore_case = true)]
@@ -53,7 +47,7 @@ pub struct Count {
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(journals::named_file))]
     checkpoint: Option<PathBuf>,
     /// Leave out the units that this journal of the same job has finished; a folder stands for its *.journal files
-    #[arg(long, value_name = "JOURNAL", requires = "checkpoint", conflicts_with_all = ["limit", "estimate", "each", "approximate"])]
+    #[arg(long, value_name = "JOURNAL", hide_short_help = true, requires = "checkpoint", conflicts_with_all = ["limit", "estimate", "each", "approximate"])]
     skip: Vec<PathBuf>,
     /// Count only share K of M, and print its subtotal
     #[arg(long, value_name = "K/M")]
@@ -67,9 +61,9 @@ pub struct Count {
     approximate: ApproximateOptions,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: CountFormat,
+    format: TextOrJson,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -83,50 +77,41 @@ impl Count {
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         if self.approximate.is_wanted {
             let watch = Watch::start(signals, "estimating", Stake::None, remarks)?;
-            let (text, object) = self.approximate.run(&board, &self.board, self.limits, watch, remarks)?;
-            return self.format.print(text, &object);
+            let (text, report) = self.approximate.run(&board, &self.board, self.limits, watch, remarks)?;
+            return self.format.print(text, &report);
         }
         let stake = if self.checkpoint.is_some() { Stake::File } else { Stake::None };
         let watch =
             Watch::start(signals, if self.estimate.is_wanted { "sampling" } else { "counting" }, stake, remarks)?;
         let counter = self.counter(&watch);
         if self.estimate.is_wanted {
-            let estimate = counter
-                .estimate(&board)?
-                .map_err(|why| Exit::stopped(why, "The sample is too small for an estimate."))?;
+            let estimate = match counter.estimate(&board)? {
+                Prediction::Estimated(estimate) => estimate,
+                Prediction::GaveUp(why) => return Err(Exit::stopped(why, "The sample is too small for an estimate.")),
+                other => return Err(exit::unknown(other).into()),
+            };
             drop(watch);
-            let (text, object) = self.estimate.describe(&estimate, board.n());
-            return self.format.print(text, &object);
+            return self.estimate.print(estimate, self.format);
         }
-        self.warn_of_damage();
         let report = counter.count(&board)?;
         let done = watch.progress.fraction();
         drop(watch);
+        journals::warn_of_damage(report.damaged_lines.iter().map(|(path, lines)| (path.as_path(), *lines)));
         self.print_count(&board, &report, done, remarks)
-    }
-
-    /// Names the damage in the journals that the count is about to read. It is the count that reports their faults.
-    fn warn_of_damage(&self) {
-        let second =
-            self.checkpoint.as_ref().filter(|_| self.double_check).map(|path| path.with_added_extension("check"));
-        let paths: BTreeSet<&PathBuf> = self.checkpoint.iter().chain(&second).chain(&self.skip).collect();
-        let read = paths.into_iter().filter(|path| path.is_file() || path.is_dir()).map(|path| Journals::read([path]));
-        read.flatten().for_each(|journals| journals::warn_of_damage(&journals));
     }
 
     fn counter(&self, watch: &Watch) -> Counter {
         let counter = Counter::new()
             .method(self.method)
+            .maybe(self.scheme, Counter::scheme)
             .kernel(self.kernel)
             .fundamental(self.fundamental)
-            .double_check(self.double_check);
-        let counter = self.limit.into_iter().fold(counter, Counter::limit);
-        let counter = self.scheme.into_iter().fold(counter, Counter::scheme);
-        let counter = self.skip.iter().fold(counter, Counter::skip);
-        let counter =
-            self.shard.into_iter().fold(self.checkpoint.iter().fold(counter, Counter::checkpoint), Counter::shard);
-        let counter = counter.threads(self.limits.threads()).timeout(self.limits.timeout());
-        counter.cancel(watch.token.clone()).progress(watch.progress.clone())
+            .double_check(self.double_check)
+            .maybe(self.shard, Counter::shard)
+            .maybe(self.limit, Counter::limit)
+            .maybe(self.checkpoint.as_ref(), Counter::checkpoint)
+            .limits(watch.limits(self.limits));
+        self.skip.iter().fold(counter, Counter::skip)
     }
 
     fn run_each(&self, signals: Signals, remarks: Remarks) -> Result {
@@ -134,26 +119,21 @@ impl Count {
         let output = Output::open(None, &signals)?;
         let watch = output.watch(signals, "counting", remarks)?;
         let counter = self.counter(&watch);
-        let is_json = self.format == CountFormat::Json;
+        let format = self.format;
         let line = move |counted: n_queens::Result<(Board, CountReport)>| {
-            let (board, report) = counted?;
-            let mut object = json!({ "n": board.n(), "status": "counted" });
-            let digits = match report.outcome {
-                CountOutcome::Counted(count) => Some(describe(count, &mut object, Remarks { quiet: true })),
-                CountOutcome::AtLeast(limit) => Some(describe_limit(limit, &mut object)),
-                CountOutcome::GaveUp(_) => None,
-                other => return Err(exit::unknown(other)),
-            };
-            let mut text = digits.map_or_else(|| "gave-up".into(), |digits| digits.to_string());
-            if is_json {
-                if digits.is_none() {
-                    object["status"] = text.into();
+            let (_, report) = counted?;
+            let mut line = Line { gave_up: matches!(report.outcome, CountOutcome::GaveUp(_)), ..Line::default() };
+            match report.outcome {
+                CountOutcome::Counted(count) => {
+                    format.write(&mut line.text, answer(count, Remarks { quiet: true }), &report)?
                 }
-                describe_run(&report, &mut object);
-                text = object.to_string();
+                CountOutcome::AtLeast(limit) => format.write(&mut line.text, limit, &report)?,
+                CountOutcome::GaveUp(_) => format.write(&mut line.text, "gave-up", &report)?,
+                other => return Err(exit::unknown(other)),
             }
-            Ok(Line { text: Text::from_slice((text + "\n").as_bytes()), gave_up: digits.is_none(), ..Line::default() })
+            Ok(line)
         };
+        let is_json = format == TextOrJson::Json;
         let n = self.n;
         let board = &self.board;
         let threads = self.limits.threads();
@@ -164,11 +144,10 @@ impl Count {
 
     fn print_count(&self, board: &Board, report: &CountReport, done: Option<f64>, remarks: Remarks) -> Result {
         let CountReport { kernel, threads, .. } = *report;
-        let method = method_name(report);
+        let method = report.way;
         let seconds = report.elapsed.as_secs_f64();
         let how = format!("by {method} in {} ({}, {kernel})", in_words(seconds), plural(threads as u64, "thread"));
-        let mut object = json!({ "n": board.n() });
-        let digits = match (report.outcome, self.shard) {
+        let digits = match (report.outcome, self.shard.map(|shard| (shard, report.way))) {
             (CountOutcome::Counted(count), _) => {
                 if let Some(reason) = &report.reason {
                     remarks.say(self.board.no_solution(board, reason));
@@ -182,20 +161,17 @@ impl Count {
                     Some(_) => "; a second method agrees",
                 };
                 remarks.say(format!("counted {how}{second}"));
-                describe(count, &mut object, remarks)
+                answer(count, remarks)
             }
             (CountOutcome::AtLeast(limit), _) => {
                 remarks.say(format!("stopped at the limit, after {}: there may be more", in_words(seconds)));
-                describe_limit(limit, &mut object)
+                limit
             }
-            (CountOutcome::Subtotal(subtotal), Some(shard)) => {
-                let scheme = report.scheme;
+            (CountOutcome::Subtotal(subtotal), Some((shard, Way::Units(scheme)))) => {
                 exit::say(&format!(
                     "shard {shard}: this is one share of all solutions, not the total (scheme {scheme})"
                 ));
                 remarks.say(format!("counted {how}"));
-                object["shard"] = shard.to_string().into();
-                object["subtotal"] = subtotal.to_string().into();
                 subtotal
             }
             (CountOutcome::GaveUp(why), _) => {
@@ -211,43 +187,15 @@ impl Count {
             }
             (other, _) => return Err(exit::unknown(other).into()),
         };
-        describe_run(report, &mut object);
-        self.format.print(digits, &object)
+        self.format.print(digits, report)
     }
 }
 
-impl CountFormat {
-    pub fn print(self, text: impl ToString, object: &Value) -> Result {
-        print(if self == CountFormat::Json { object.to_string() } else { text.to_string() } + "\n")
-    }
-}
-
-/// Adds a count to a JSON object, as strings since JavaScript would round them. Returns the number for plain output.
-pub fn describe(count: n_queens::Count, object: &mut Value, remarks: Remarks) -> u128 {
-    object["total"] = count.total.to_string().into();
-    if let Some(fundamental) = count.fundamental {
-        object["fundamental"] = fundamental.to_string().into();
-        object["half_turn"] = count.half_turn.map(|solutions| solutions.to_string()).into();
-        object["quarter_turn"] = count.quarter_turn.map(|solutions| solutions.to_string()).into();
-        let total = plural(count.total, "solution");
-        let symmetries = "the rotations and reflections that leave this board unchanged";
-        remarks.say(format!("{total}, of which {fundamental} differ by more than {symmetries}"));
-    }
-    count.fundamental.unwrap_or(count.total)
-}
-
-fn describe_limit(limit: u128, object: &mut Value) -> u128 {
-    object["at_least"] = limit.to_string().into();
-    limit
-}
-
-fn method_name(report: &CountReport) -> &'static str {
-    if report.by_race { "race" } else { report.method.name() }
-}
-
-fn describe_run(report: &CountReport, object: &mut Value) {
-    object["method"] = method_name(report).into();
-    object["kernel"] = report.kernel.name().into();
-    object["threads"] = report.threads.into();
-    object["seconds"] = report.elapsed.as_secs_f64().into();
+/// The number that answers a count: that of the classes if they were asked for. A remark then gives the total.
+pub fn answer(count: n_queens::Count, remarks: Remarks) -> u128 {
+    let Some(fundamental) = count.fundamental else { return count.total };
+    let total = plural(count.total, "solution");
+    let symmetries = "the rotations and reflections that leave this board unchanged";
+    remarks.say(format!("{total}, of which {fundamental} differ by more than {symmetries}"));
+    fundamental
 }

@@ -10,13 +10,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use n_queens::format::{BoardText, Boards};
+use n_queens::support::plural;
 use n_queens::{Board, CancelToken, Each, Error, ErrorKind, IntoBoard, Stats, Stop};
 use serde_json::json;
 use smallvec::SmallVec;
 
 use crate::board::{self, BoardOptions};
 use crate::exit::{self, Exit, Result};
-use crate::options::{Remarks, in_words, plural};
+use crate::options::{Remarks, in_words};
 use crate::output::Output;
 use crate::remedy;
 

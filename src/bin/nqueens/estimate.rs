@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use clap::Args;
 use n_queens::Estimate;
-use serde_json::Value;
+use n_queens::support::plural;
+use serde::Serialize;
 
-use crate::exit;
-use crate::options::{self, core_hours, in_words, plural};
+use crate::exit::{self, Result};
+use crate::options::{self, core_hours, in_words};
+use crate::output::TextOrJson;
 
 #[derive(Args)]
 pub struct EstimateOptions {
@@ -23,19 +25,24 @@ pub struct EstimateOptions {
     cores: Option<NonZeroUsize>,
 }
 
+#[derive(Serialize)]
+struct Plan {
+    #[serde(flatten)]
+    estimate: Estimate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shards: Option<u64>,
+}
+
 impl EstimateOptions {
-    /// The estimate as text, and as a JSON object.
-    pub fn describe(&self, estimate: &Estimate, n: u32) -> (String, Value) {
-        let Estimate { seconds, seconds_low, seconds_high, processor_seconds, threads, .. } = *estimate;
-        let Estimate { total_estimate, total_low, total_high, method, kernel, is_lower_bound, .. } = *estimate;
+    pub fn print(&self, mut estimate: Estimate, format: TextOrJson) -> Result {
+        let Estimate { seconds, seconds_low, seconds_high, processor_seconds, threads, .. } = estimate;
+        let Estimate { total_estimate, total_low, total_high, method, kernel, is_lower_bound, .. } = estimate;
         if is_lower_bound {
             exit::say("warning: a sampled unit was too long to finish, so the count may take far longer than this");
         }
         let cores = self.cores.map_or(threads, usize::from);
         let on_cores = format!(" on {}", plural(cores as u64, "core"));
-        let bytes = estimate.bytes_on(cores);
-        let mut object = estimate.to_json(n);
-        object["bytes"] = bytes.into();
+        estimate.bytes = estimate.bytes_on(cores);
         let [time, low, high] = [seconds, seconds_low, seconds_high].map(in_words);
         let count = if total_low == total_high {
             format!("{total_estimate} (the sample was all of it)")
@@ -47,16 +54,15 @@ impl EstimateOptions {
              predicted work:   {} core-hours\npredicted memory: up to {} MB{}\npredicted count:  {count}",
             plural(threads as u64, "thread"),
             core_hours(processor_seconds),
-            bytes.div_ceil(1_000_000),
+            estimate.bytes.div_ceil(1_000_000),
             if self.cores.is_some() { on_cores.as_str() } else { "" },
         );
-        if let Some(limit) = self.time_limit {
-            let shards = estimate.shards(limit, cores);
+        let shards = self.time_limit.map(|limit| estimate.shards(limit, cores));
+        if let Some(shards) = shards {
             let each = in_words(processor_seconds / shards as f64 / cores as f64);
             text += &format!("\nsuggested shards: {shards}, each about {each}{on_cores} like these");
-            object["shards"] = shards.into();
         }
-        (text, object)
+        format.print(text, &Plan { estimate, shards })
     }
 }
 

@@ -20,28 +20,35 @@ pub const STATUSES: &str = "Exit status:
 
 pub type Result<T = ()> = std::result::Result<T, Exit>;
 
+#[derive(Debug)]
 pub struct Exit {
     status: u8,
     message: String,
+    /// The kind of the library's error behind it, if there is one.
+    kind: Option<ErrorKind>,
 }
 
 impl Exit {
+    fn new(status: u8, message: impl Into<String>) -> Self {
+        Exit { status, message: message.into(), kind: None }
+    }
+
     /// There is no solution, or this is not one.
     pub fn negative(message: impl Into<String>) -> Self {
-        Exit { status: 1, message: message.into() }
+        Exit::new(1, message)
     }
 
     pub fn refused(message: impl AsRef<str>) -> Self {
-        Exit { status: 2, message: format!("error: {}", message.as_ref()) }
+        Exit::new(2, format!("error: {}", message.as_ref()))
     }
 
     pub fn unfinished(message: impl Into<String>) -> Self {
-        Exit { status: 3, message: message.into() }
+        Exit::new(3, message)
     }
 
     /// A count has failed its check.
     pub fn faulty(message: impl Into<String>) -> Self {
-        Exit { status: 4, message: message.into() }
+        Exit::new(4, message)
     }
 
     /// The work stopped early. `advice` is a sentence or nothing.
@@ -50,11 +57,19 @@ impl Exit {
             Some(status) => (status, "interrupted".into()),
             None => (3, format!("gave up: {why}")),
         };
-        Exit { status, message: if advice.is_empty() { what } else { format!("{what}. {advice}") } }
+        Exit::new(status, if advice.is_empty() { what } else { format!("{what}. {advice}") })
     }
 
     pub fn is_negative(&self) -> bool {
         self.status == 1
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.status == 3 || Some(self.status) == signals::status()
+    }
+
+    pub fn lacks_memory(&self) -> bool {
+        self.kind == Some(ErrorKind::Memory)
     }
 
     /// Adds lines below the message.
@@ -68,7 +83,7 @@ impl Exit {
         let remedy = remedy::for_error(error.kind());
         match (error.line(), error.io_error().map(io::Error::kind)) {
             (Some(line), _) => Exit::refused(format!("{}:{line}: {}{remedy}", name.display(), error.message())),
-            (_, Some(io::ErrorKind::BrokenPipe)) => Exit { status: 0, message: String::new() },
+            (_, Some(io::ErrorKind::BrokenPipe)) => Exit::new(0, String::new()),
             (_, Some(_)) if signals::status().is_some() => Exit::stopped(Stop::Cancelled, ""),
             (_, Some(_)) => Exit::refused(format!("{}: {error}", name.display())),
             (None, None) => error.into(),
@@ -78,10 +93,18 @@ impl Exit {
 
 impl From<Error> for Exit {
     fn from(error: Error) -> Self {
-        match error.kind() {
+        let kind = error.kind();
+        let exit = match kind {
             ErrorKind::Internal => Exit::faulty(error.to_string()),
-            _ => Exit::refused(format!("{error}{}", remedy::for_error(error.kind()))),
-        }
+            _ => Exit::refused(format!("{error}{}", remedy::for_error(kind))),
+        };
+        Exit { kind: Some(kind), ..exit }
+    }
+}
+
+impl From<io::Error> for Exit {
+    fn from(error: io::Error) -> Self {
+        Error::from(error).into()
     }
 }
 
@@ -95,14 +118,8 @@ pub fn unknown(outcome: impl Debug) -> Error {
     internal(format!("an unknown outcome: {outcome:?}"))
 }
 
-impl From<io::Error> for Exit {
-    fn from(error: io::Error) -> Self {
-        Error::from(error).into()
-    }
-}
-
 pub fn report(result: Result) -> ExitCode {
-    let Err(Exit { status, message }) = result else { return ExitCode::SUCCESS };
+    let Err(Exit { status, message, .. }) = result else { return ExitCode::SUCCESS };
     if !message.is_empty() {
         say(&message);
     }

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use n_queens::explain::Finding;
-use n_queens::format::{ExplanationFormat, parse_size};
+use n_queens::format::ExplanationFormat;
+use n_queens::support::parse_size;
 use n_queens::{Explainer, Stop};
 
 use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
 use crate::extension;
-use crate::options::{Limits, Remarks, in_words, one_of};
+use crate::options::{LimitOptions, Remarks, in_words, one_of};
 use crate::output::Output;
 use crate::signals::Signals;
 use crate::watch::Watch;
@@ -30,7 +31,7 @@ pub struct Explain {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -43,12 +44,7 @@ impl Explain {
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "explaining", output.stake(), remarks)?;
         let waiting = watch.hinting(Some(HINT), io::sink());
-        let explanation = Explainer::new()
-            .threads(self.limits.threads())
-            .timeout(self.limits.timeout())
-            .cancel(watch.token.clone())
-            .progress(watch.progress.clone())
-            .explain(&board)?;
+        let explanation = Explainer::new().limits(watch.limits(self.limits)).explain(&board)?;
         drop(waiting);
         watch.clear();
 

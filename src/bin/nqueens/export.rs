@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::format::{self, Exporter, parse_size};
+use n_queens::format::{self, Exporter};
+use n_queens::support::parse_size;
 
 use crate::board::BoardOptions;
 use crate::exit::Result;
 use crate::extension;
-use crate::options::{Limits, Remarks, one_of};
+use crate::options::{LimitOptions, Remarks, one_of};
 use crate::output::Output;
 use crate::signals::Signals;
 use crate::watch::Watch;
@@ -25,7 +26,7 @@ pub struct Export {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -41,7 +42,7 @@ impl Export {
             watch.clear();
         }
         let exporter = Exporter::new(self.format).base(self.board.base()).style(output.style());
-        output.within(self.limits.timeout()).write(|out| exporter.write(out, &board))?;
+        output.within(self.limits.timeout).write(|out| exporter.write(out, &board))?;
         output.finish()
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use n_queens::file::extension_warning;
+use n_queens::support::extension_warning;
 
 use crate::exit;
 

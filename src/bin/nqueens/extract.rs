@@ -4,11 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::format::{Extractor, Shape, parse_size};
+use n_queens::format::{Extractor, Shape};
+use n_queens::support::{Maybe, parse_size, plural};
 
 use crate::board;
 use crate::exit::{Exit, Result};
-use crate::options::{Remarks, one_of, plural};
+use crate::options::{Remarks, one_of};
 use crate::output::Output;
 use crate::signals::Signals;
 
@@ -33,7 +34,7 @@ impl Extract {
         let Extract { n, shape, .. } = self;
         let mut output = Output::open(None, &Signals::install()?)?;
         let name = board::name(&self.file);
-        let extractor = self.queen_mark.into_iter().fold(Extractor::new(n, shape), Extractor::queen_mark);
+        let extractor = Extractor::new(n, shape).maybe(self.queen_mark, Extractor::queen_mark);
         let mut count = 0u64;
         for found in extractor.matches(board::open(&self.file)?) {
             let found = found.map_err(|error| Exit::in_file(name, error))?;

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::format::{HeatmapFormat, parse_size, parse_whole};
+use n_queens::format::HeatmapFormat;
 use n_queens::sample::{Mapped, Uniformity};
+use n_queens::support::{Maybe, parse_size, parse_whole, plural};
 use n_queens::{HeatMapper, Stop};
 
 use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
 use crate::extension;
-use crate::options::{Limits, Remarks, in_words, one_of, percent, plural};
+use crate::options::{LimitOptions, Remarks, in_words, one_of, percent};
 use crate::output::Output;
 use crate::signals::Signals;
 use crate::watch::Watch;
@@ -33,7 +34,7 @@ pub struct Heatmap {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -45,12 +46,10 @@ impl Heatmap {
         extension::check_output(self.output.as_deref(), self.format, HeatmapFormat::ALL);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "mapping", output.stake(), remarks)?;
-        let mapper = self.samples.into_iter().fold(HeatMapper::new(), HeatMapper::samples);
-        let report = (self.seed.into_iter().fold(mapper, HeatMapper::seed))
-            .threads(self.limits.threads())
-            .timeout(self.limits.timeout())
-            .cancel(watch.token.clone())
-            .progress(watch.progress.clone())
+        let report = HeatMapper::new()
+            .maybe(self.samples, HeatMapper::samples)
+            .maybe(self.seed, HeatMapper::seed)
+            .limits(watch.limits(self.limits))
             .map(&board)?;
         watch.clear();
 

@@ -1,18 +1,14 @@
 //! The journals that `merge`, `status` and `audit` read, and the job that those must belong to.
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use n_queens::format::parse_size;
+use n_queens::support::{parse_size, plural};
 use n_queens::{Board, Error, ErrorKind, Journals, Scheme};
 
 use crate::board::BoardOptions;
 use crate::exit::{self, Exit, Result};
-use crate::options::{Limits, Remarks, one_of, plural};
-
-/// Up to this many consecutive shards are named one by one.
-const SPELLED_OUT: u64 = 16;
+use crate::options::{LimitOptions, Remarks, one_of};
 
 #[derive(Args)]
 pub struct JournalOptions {
@@ -26,7 +22,7 @@ pub struct JournalOptions {
     #[arg(long, help_heading = "The job to expect")]
     fundamental: bool,
     /// The job has this scheme
-    #[arg(long, value_name = "NAME", value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true, help_heading = "The job to expect")]
+    #[arg(long, value_name = "NAME", hide_short_help = true, value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true, help_heading = "The job to expect")]
     scheme: Option<Scheme>,
     #[command(flatten)]
     board: BoardOptions,
@@ -34,9 +30,9 @@ pub struct JournalOptions {
 
 impl JournalOptions {
     /// The journals, and their board if the options give it.
-    pub fn read(&self, limits: &mut Limits, remarks: Remarks) -> Result<(Journals, Option<Board>)> {
+    pub fn read(&self, limits: &mut LimitOptions, remarks: Remarks) -> Result<(Journals, Option<Board>)> {
         let journals = Journals::read(&self.journals).map_err(|error| self.refusal(error))?;
-        warn_of_damage(&journals);
+        warn_of_damage(journals.damaged_lines());
         let n = self.expect.or(self.board.input.is_none().then(|| journals.n()));
         let board = (self.expect.is_some() || self.board.has_any()).then(|| self.board.board(n, limits, remarks));
         let board = board.transpose()?;
@@ -52,7 +48,7 @@ impl JournalOptions {
     fn refusal(&self, error: Error) -> Exit {
         let (Some(path), ErrorKind::JournalOfOtherScheme) = (error.path(), error.kind()) else { return error.into() };
         let paths = self.journals.iter().map(PathBuf::as_path).chain([path]);
-        let used: Vec<Scheme> = paths.filter_map(|one| Some(n_queens::merge([one]).ok()?.scheme)).collect();
+        let used: Vec<Scheme> = paths.filter_map(|one| Some(Journals::read([one]).ok()?.scheme())).collect();
         let options: Vec<String> = Scheme::ALL
             .iter()
             .filter(|scheme| used.contains(scheme))
@@ -70,26 +66,12 @@ pub fn named_file(path: PathBuf) -> std::result::Result<PathBuf, &'static str> {
     if path.as_os_str() == "-" { Err("a journal is read back and rewritten, so it must be a file") } else { Ok(path) }
 }
 
-pub fn warn_of_damage(journals: &Journals) {
-    for (path, lines) in journals.damaged_lines() {
+pub fn warn_of_damage<'a>(files: impl Iterator<Item = (&'a Path, u64)>) {
+    for (path, lines) in files {
         let lines = plural(lines, "damaged line");
         exit::say(&format!(
             "warning: {}: passed over {lines}; units recorded there count as unfinished",
             path.display()
         ));
     }
-}
-
-pub fn damaged_lines(journals: &Journals) -> u64 {
-    journals.damaged_lines().map(|(_, lines)| lines).sum()
-}
-
-/// The names of the shards in these ranges, such as `2/8`. A long range gets one name, such as `2/80 to 70/80`.
-pub fn shard_names(runs: &[RangeInclusive<u64>], of: u64) -> Vec<String> {
-    let name = |index: u64| format!("{index}/{of}");
-    let names = |run: &RangeInclusive<u64>| match run.end() - run.start() {
-        ..SPELLED_OUT => run.clone().map(name).collect(),
-        _ => vec![format!("{} to {}", name(*run.start()), name(*run.end()))],
-    };
-    runs.iter().flat_map(names).collect()
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use n_queens::format::{Format, Writer, parse_size, parse_whole};
+use n_queens::format::{Format, Writer};
+use n_queens::support::{parse_size, parse_whole, plural};
 use n_queens::{Base, Board, Lister, Order, Position};
 
 use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
 use crate::extension;
-use crate::options::{Limits, Remarks, one_of, plural};
+use crate::options::{LimitOptions, Remarks, one_of};
 use crate::output::Output;
 use crate::signals::Signals;
 
@@ -37,7 +38,7 @@ pub struct List {
     #[command(flatten)]
     destination: ListOutput,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -71,9 +72,8 @@ impl List {
             .order(self.order)
             .start_at(self.from.iter().map(|column| column.wrapping_sub(self.board.base() as u32)))
             .fundamental(self.fundamental)
-            .threads(self.limits.threads())
-            .timeout(self.limits.timeout());
-        let mut solutions = lister.cancel(watch.token.clone()).progress(watch.progress.clone()).list(&board)?;
+            .limits(watch.limits(self.limits));
+        let mut solutions = lister.list(&board)?;
         let writer = Writer::new(self.destination.format)
             .base(self.board.base())
             .style(output.style())

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use n_queens::format::parse_whole;
-use n_queens::{MAX_THREADS, Stop};
+use n_queens::Stop;
+use n_queens::support::{MAX_THREADS, parse_whole};
 
 use crate::exit::{self, Exit};
 
@@ -32,23 +32,18 @@ impl Remarks {
 }
 
 #[derive(Args, Clone, Copy, Default)]
-pub struct Limits {
+pub struct LimitOptions {
     /// Threads to use [default: the cores that the process may use]
     #[arg(long, value_name = "T", value_parser = threads, allow_negative_numbers = true)]
     pub threads: Option<usize>,
     /// Give up after this long: seconds, or with a unit, as in 200ms or 2h
     #[arg(long, value_name = "DURATION", value_parser = duration, allow_negative_numbers = true)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
-impl Limits {
+impl LimitOptions {
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| available_parallelism().map_or(1, usize::from))
-    }
-
-    /// The timeout, or else `Duration::MAX`, which the library takes as no limit.
-    pub fn timeout(&self) -> Duration {
-        self.timeout.unwrap_or(Duration::MAX)
+        self.threads.unwrap_or_else(cores)
     }
 
     /// Runs `read` within the timeout, and leaves what remains of it for the work that follows.
@@ -68,6 +63,11 @@ impl Limits {
             RecvTimeoutError::Disconnected => Err(exit::internal("the reader stopped without a result").into()),
         })
     }
+}
+
+/// The cores that the process may use.
+pub fn cores() -> usize {
+    available_parallelism().map_or(1, usize::from)
 }
 
 /// A parser for one of the library's named choices, which the help and the completions then list.
@@ -137,9 +137,4 @@ pub fn in_words(seconds: f64) -> String {
         .find(|&(size, _)| seconds >= if size > 1.0 { 2.0 * size } else { size })
         .unwrap_or((1e-6, "µs"));
     format!("{:.*} {unit}", usize::from(seconds / size < 100.0), seconds / size)
-}
-
-pub fn plural(count: impl Into<u128>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

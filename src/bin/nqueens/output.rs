@@ -1,12 +1,16 @@
 //! Writing results, to standard output or to the destination of `-o`.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
 use n_queens::Stop;
 use n_queens::file::{Destination, Replacement};
 use n_queens::format::Style;
+use n_queens::support::write_json;
+use serde::Serialize;
 
 use crate::exit::{Exit, Result};
 use crate::options::Remarks;
@@ -112,8 +116,8 @@ impl Output {
     }
 
     /// Gives up on writes after this long.
-    pub fn within(&mut self, timeout: Duration) -> &mut Self {
-        self.writer.get_mut().deadline = Instant::now().checked_add(timeout);
+    pub fn within(&mut self, timeout: Option<Duration>) -> &mut Self {
+        self.writer.get_mut().deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         self
     }
 
@@ -156,4 +160,23 @@ pub fn print(text: impl AsRef<[u8]>) -> Result {
     let mut output = Output::standard();
     output.despite_signals().write(|out| out.write_all(text.as_ref()))?;
     output.finish()
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+impl TextOrJson {
+    pub fn write(self, mut out: impl Write, text: impl Display, report: &impl Serialize) -> io::Result<()> {
+        if self == TextOrJson::Json { write_json(out, report) } else { writeln!(out, "{text}") }
+    }
+
+    /// Prints a short result on standard output.
+    pub fn print(self, text: impl Display, report: &impl Serialize) -> Result {
+        let mut line = Vec::new();
+        self.write(&mut line, text, report)?;
+        print(line)
+    }
 }

@@ -1,7 +1,6 @@
-//! The advice that the command adds to the library's errors and concerns. Only this advice names options.
+//! The advice that the command adds to the library's errors. Only this advice names options.
 
 use n_queens::ErrorKind;
-use n_queens::bench::Concern;
 
 /// The words that follow an error of this kind.
 pub fn for_error(kind: ErrorKind) -> &'static str {
@@ -29,16 +28,6 @@ pub fn for_error(kind: ErrorKind) -> &'static str {
         ErrorKind::JournalsJoined => ": name a new file, and give this one to --skip",
         ErrorKind::JournalTooNew => ": upgrade to read it",
         ErrorKind::JournalUnwritable => ". It keeps what was saved, and the same command resumes it",
-        _ => "",
-    }
-}
-
-pub fn for_concern(concern: &Concern) -> &'static str {
-    match concern {
-        Concern::FewerCores { .. } => ": give --threads no more than the cores",
-        Concern::Noise { .. } => ": close other programs, or give more --runs",
-        Concern::ShortRuns { .. } => ": give a larger --size",
-        Concern::NoSingleThread { .. } => ": add 1 to --threads to measure that",
         _ => "",
     }
 }

@@ -1,14 +1,15 @@
 //! `nqueens sample`.
 
 use clap::Args;
-use n_queens::format::{Writer, parse_size, parse_whole};
+use n_queens::format::Writer;
 use n_queens::sample::Uniformity;
+use n_queens::support::{Maybe, parse_size, parse_whole, plural};
 use n_queens::{Sampler, Stop};
 
 use crate::board::BoardOptions;
 use crate::exit::{Exit, Result};
 use crate::list::ListOutput;
-use crate::options::{Limits, Remarks, plural};
+use crate::options::{LimitOptions, Remarks};
 use crate::signals::Signals;
 
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub struct Sample {
     #[command(flatten)]
     destination: ListOutput,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -36,11 +37,9 @@ impl Sample {
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
         let mut output = self.destination.open(&board, &signals)?;
         let watch = output.watch(signals, "sampling", remarks)?;
-        let mut samples = (self.seed.into_iter().fold(Sampler::new(), Sampler::seed))
-            .threads(self.limits.threads())
-            .timeout(self.limits.timeout())
-            .cancel(watch.token.clone())
-            .progress(watch.progress.clone())
+        let mut samples = Sampler::new()
+            .maybe(self.seed, Sampler::seed)
+            .limits(watch.limits(self.limits))
             .sample(&board, self.count)?;
         let writer = Writer::new(self.destination.format).base(self.board.base()).style(output.style());
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use n_queens::format::{Format, Writer, parse_size, parse_whole};
+use n_queens::format::{Format, Writer};
+use n_queens::support::{Maybe, parse_size, parse_whole, plural};
 use n_queens::{
     Board, Effort, Error, ErrorKind, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy,
 };
@@ -14,7 +15,7 @@ use crate::board::{self, BoardOptions};
 use crate::each::{self, Batch, Line, Text};
 use crate::exit::{self, Exit, Result};
 use crate::extension;
-use crate::options::{Limits, Remarks, in_words, one_of, plural};
+use crate::options::{LimitOptions, Remarks, in_words, one_of};
 use crate::output::{self, Output};
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
@@ -62,7 +63,7 @@ pub struct Solve {
     #[arg(long, conflicts_with = "proof")]
     each: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -153,9 +154,7 @@ impl Solve {
     }
 
     fn solver(&self, watch: &Watch) -> Solver {
-        let solver = self.seed.into_iter().fold(Solver::new(), Solver::seed).strategy(self.strategy);
-        let solver = solver.threads(self.limits.threads()).timeout(self.limits.timeout());
-        solver.cancel(watch.token.clone()).progress(watch.progress.clone())
+        Solver::new().strategy(self.strategy).maybe(self.seed, Solver::seed).limits(watch.limits(self.limits))
     }
 
     fn named_format(&self, output: &Output) -> Result<Option<Choice>> {

@@ -1,21 +1,20 @@
 //! `nqueens status`.
 
 use clap::Args;
-use n_queens::{Journals, ShardState, ShardStatus};
-use serde_json::{Value, json};
+use n_queens::{Shard, ShardState, ShardStatus};
 
-use crate::count::CountFormat;
 use crate::estimate::predicted_count;
 use crate::exit::Result;
-use crate::journals::{JournalOptions, damaged_lines, shard_names};
-use crate::options::{Limits, Remarks, core_hours, in_words, percent};
+use crate::journals::JournalOptions;
+use crate::options::{LimitOptions, Remarks, core_hours, in_words, percent};
+use crate::output::TextOrJson;
 use crate::signals::Signals;
 
 #[derive(Args)]
 pub struct Status {
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: CountFormat,
+    format: TextOrJson,
     #[command(flatten)]
     journals: JournalOptions,
 }
@@ -23,41 +22,20 @@ pub struct Status {
 impl Status {
     pub fn run(self, remarks: Remarks) -> Result {
         Signals::install()?;
-        let (journals, _) = self.journals.read(&mut Limits::default(), remarks)?;
+        let (journals, _) = self.journals.read(&mut LimitOptions::default(), remarks)?;
         let status = journals.status()?;
-        match self.format {
-            CountFormat::Text => self.format.print(text(&status), &Value::Null),
-            CountFormat::Json => self.format.print("", &object(&status, &journals)),
-        }
+        self.format.print(text(&status), &status)
     }
-}
-
-pub fn object(status: &n_queens::Status, journals: &Journals) -> Value {
-    let shard = |shard: &ShardStatus| {
-        json!({
-            "shard": shard.shard.to_string(), "fraction": shard.fraction, "state": shard.state.name(),
-            "journal": shard.path.to_string_lossy(), "idle_seconds": shard.idle.map(|idle| idle.as_secs()),
-            "rate": shard.rate, "seconds_left": shard.seconds_left,
-        })
-    };
-    json!({
-        "n": status.n, "scheme": status.scheme.name(), "units": status.units.to_string(),
-        "finished": status.finished.to_string(), "fraction": status.fraction(), "complete": status.is_complete,
-        "rate": status.rate, "seconds_left": status.seconds_left, "processor_seconds": status.processor_seconds,
-        "processor_seconds_left": status.processor_seconds_left, "total_estimate": status.total_estimate,
-        "total_low": status.total_low, "total_high": status.total_high, "damaged_lines": damaged_lines(journals),
-        "missing": shard_names(&status.missing, status.cut), "shards": status.shards.iter().map(shard).collect::<Value>(),
-    })
 }
 
 /// A line for each shard, and then the summary. That comes last, so that it stays on the screen.
 fn text(status: &n_queens::Status) -> String {
-    let width = 2 * status.cut.to_string().len() + 1;
+    let width = status.shards.iter().map(|shard| shard.shard.to_string().len()).max().unwrap_or(0);
     let line = |shard: &ShardStatus| {
-        let time = match (shard.state, shard.seconds_left, shard.idle) {
+        let time = match (shard.state, shard.seconds_left, shard.idle_seconds) {
             (ShardState::Finished, ..) | (_, None, None) => String::new(),
             (_, Some(left), _) => format!(", {} left", in_words(left)),
-            (_, None, Some(idle)) => format!(", last moved {} ago", in_words(idle.as_secs_f64())),
+            (_, None, Some(idle)) => format!(", last moved {} ago", in_words(idle as f64)),
         };
         format!("shard {:>width$}  {:>7}  {}{time}\n", shard.shard.to_string(), percent(shard.fraction), shard.state)
     };
@@ -69,7 +47,7 @@ fn text(status: &n_queens::Status) -> String {
     let states = ShardState::ALL.iter().map(|&state| (named(state).len(), state)).filter(|&(shards, _)| shards > 0);
     let states = states.map(|(shards, state)| format!("{shards} {state}")).collect();
     let units = status.units;
-    let is_open = !status.is_complete;
+    let is_open = !status.complete;
     let work = status.processor_seconds_left.map(|left| {
         let rest = if is_open { format!(", and about {} to come", core_hours(left)) } else { String::new() };
         format!("{} core-hours{rest}", core_hours(status.processor_seconds))
@@ -77,9 +55,9 @@ fn text(status: &n_queens::Status) -> String {
     let count = status.total_estimate.map(|total| predicted_count(total, status.total_low, status.total_high));
     let facts = [
         ("job", Some(format!("N = {}, scheme {}", status.n, status.scheme))),
-        ("done", Some(format!("{} ({} of {units} units)", percent(status.fraction()), status.finished))),
+        ("done", Some(format!("{} ({} of {units} units)", percent(status.fraction), status.finished))),
         ("shards", listed(states)),
-        ("missing", listed(shard_names(&status.missing, status.cut))),
+        ("missing", listed(Shard::names(&status.missing))),
         ("stopped", listed(named(ShardState::Stopped))),
         ("stalled", listed(named(ShardState::Stalled))),
         ("rate", status.rate.map(|rate| format!("{rate:.*} units a second", if rate < 100.0 { 2 } else { 0 }))),

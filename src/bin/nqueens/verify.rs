@@ -5,12 +5,13 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use n_queens::format::{InputFormat, Placement};
-use n_queens::{Board, Error, Verifier, Violation, attacking_pairs};
+use n_queens::format::{InputFormat, Placement, Reader};
+use n_queens::support::{Maybe, attacking_pairs, plural};
+use n_queens::{Board, Error, Verdict, Verifier, Violation};
 
 use crate::board::{self, BoardOptions};
-use crate::exit::{Exit, Result};
-use crate::options::{Limits, Remarks, plural};
+use crate::exit::{self, Exit, Result};
+use crate::options::{LimitOptions, Remarks};
 use crate::signals::Signals;
 
 #[derive(Args)]
@@ -19,7 +20,7 @@ pub struct Verify {
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten)]
     board: BoardOptions,
 }
@@ -49,8 +50,9 @@ impl Verify {
         options.input_format = InputFormat::Auto;
         // Without --input, a solution brings its own size.
         let mut board = options.input.as_ref().map(|_| options.board(None, &mut limits, remarks)).transpose()?;
-        let reader = board.iter().fold(self.board.reader(), |reader, board| reader.model_size(board.n()));
+        let reader = self.board.reader().maybe(board.as_ref().map(Board::n), Reader::model_size);
         let mut placements = reader.placements_in(board::open(&self.file)?, self.limits.threads)?;
+        let verifier = Verifier::new().threads(self.limits.threads());
         let mut seen = Seen::default();
         let mut verdict = Ok(());
         while verdict.is_ok()
@@ -58,7 +60,7 @@ impl Verify {
         {
             let placement = placement.map_err(|error| unreadable(name, error))?;
             seen.add(&placement);
-            verdict = self.check(&placement, &mut board);
+            verdict = self.check(&verifier, &placement, &mut board);
             if verdict.as_ref().is_err_and(Exit::is_negative) {
                 placements.confirm(&placement).map_err(|error| unreadable(name, error))?;
                 remarks.say(format!("line {} was read as {}", placement.line, as_read(&placement)));
@@ -78,7 +80,7 @@ impl Verify {
     }
 
     /// Checks a placement against `board`. Without `--input`, that is made anew whenever the size changes.
-    fn check(&self, placement: &Placement, board: &mut Option<Board>) -> Result {
+    fn check(&self, verifier: &Verifier, placement: &Placement, board: &mut Option<Board>) -> Result {
         let invalid = |why: Violation, more: String| {
             let name = board::name(&self.file).display();
             let line = placement.line;
@@ -89,22 +91,15 @@ impl Verify {
         let n = u32::try_from(columns.len()).map_err(|_| Exit::refused("a board has at most 4,294,967,295 rows"))?;
         let kept = board.take().filter(|board| board.n() == n || self.board.input.is_some());
         let board = board.insert(kept.map_or_else(|| self.board.with_squares(Board::new(n)?), Ok)?);
-        match self
-            .limits
-            .threads
-            .into_iter()
-            .fold(Verifier::new(), Verifier::threads)
-            .verify(board, columns)
-            .map_err(|e| e.violation().ok_or(e))
-        {
-            Err(Ok(why @ Violation::Attack(..))) => {
+        match verifier.check(board, columns)? {
+            Verdict::Valid => Ok(()),
+            Verdict::Invalid(why @ Violation::Attack(..)) => {
                 let pairs =
                     attacking_pairs(columns).map(|pairs| format!(" ({} in all)", plural(pairs, "attacking pair")));
                 Err(invalid(why, pairs.unwrap_or_default()))
             }
-            Err(Ok(why)) => Err(invalid(why, String::new())),
-            Err(Err(error)) => Err(error.into()),
-            Ok(checked) => checked.map_err(|why| Exit::stopped(why, "")),
+            Verdict::Invalid(why) => Err(invalid(why, String::new())),
+            other => Err(exit::unknown(other).into()),
         }
     }
 }

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use crossbeam::atomic::AtomicCell;
 use crossbeam::channel::{RecvTimeoutError, Sender, bounded};
 use indicatif::ProgressBar;
-use n_queens::{CancelToken, Progress};
+use n_queens::{CancelToken, Limits, Progress};
 
 use crate::exit::Result;
 use crate::meter::{Meter, STEPS};
-use crate::options::Remarks;
+use crate::options::{LimitOptions, Remarks};
 use crate::signals::{self, Signals};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -76,6 +76,16 @@ impl Watch {
             }
         });
         Ok(Watch { token, progress, bar, hint, ticker: Some((running, ticker?)) })
+    }
+
+    /// The limits of work that this watches.
+    pub fn limits(&self, options: LimitOptions) -> Limits {
+        let mut limits = Limits::default();
+        limits.threads = Some(options.threads());
+        limits.timeout = options.timeout;
+        limits.token = Some(self.token.clone());
+        limits.progress = Some(self.progress.clone());
+        limits
     }
 
     /// Gives the hint if nothing is written to `out` for some seconds after a flush. A run gets one hint at most.

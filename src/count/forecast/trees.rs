@@ -83,7 +83,7 @@ mod tests {
     fn a_probe_is_exact_with_room_for_every_node_and_near_with_less() {
         let board = Board::new(9).unwrap().with_queen(2, 4).unwrap().with_blocked(0, 0).unwrap();
         let whole = Trees::new(&board, 10_000);
-        let solutions = crate::count_plainly(&board) as f64;
+        let solutions = crate::support::count_plainly(&board) as f64;
         assert!(solutions > 10.0);
         for leaves in [whole.fewest_first().leaves, whole.border_first(None).leaves] {
             assert!((leaves - solutions).abs() < 1e-6, "{leaves}, {solutions}");

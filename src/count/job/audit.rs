@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::index;
+use serde::Serialize;
 
 use super::journal_format::damaged;
 use super::ledger::{Record, Tally, covered};
@@ -18,6 +19,7 @@ use crate::board::Board;
 use crate::count::method::turns::TurnSearch;
 use crate::count::scheme::Scheme;
 use crate::error::{Error, ErrorKind, Result};
+use crate::json::{as_count, as_name, as_seconds};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::{Workers, lock};
 use crate::runtime::{entropy, memory};
@@ -39,10 +41,9 @@ pub struct Auditor {
 }
 
 /// What [`Auditor::audit`] found.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 #[must_use]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct AuditReport {
     /// The size of the board.
     pub n: u32,
@@ -55,30 +56,45 @@ pub struct AuditReport {
     /// Those among them that came out differently.
     pub wrong: Vec<WrongRecord>,
     /// The units of the whole count.
+    #[serde(serialize_with = "as_count")]
     pub units: u64,
     /// The units of the records that agree.
+    #[serde(serialize_with = "as_count")]
     pub confirmed: u64,
+    /// Their share of all units.
+    pub fraction: f64,
+    /// The lines of the journals that have a wrong checksum.
+    pub damaged_lines: u64,
     /// The seed of the draw.
+    #[serde(serialize_with = "as_count")]
     pub seed: u64,
     /// The kernel of the recount: never `Auto`.
     pub kernel: Kernel,
     /// Whether the journals say that this kernel has counted some of their units too.
-    pub is_same_kernel: bool,
-    /// What stopped the audit, if it ended before every drawn record was counted.
+    pub same_kernel: bool,
+    /// Whether every drawn record was counted.
+    pub complete: bool,
+    /// What stopped the audit, if it is not complete.
+    #[serde(skip)]
     pub stopped: Option<Stop>,
     /// The time of this call.
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
     pub elapsed: Duration,
 }
 
 /// A record whose recount differs.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct WrongRecord {
     /// Its journal.
+    #[serde(rename = "journal", serialize_with = "as_name")]
     pub path: PathBuf,
-    /// Its units: the first two numbers of its line.
-    pub positions: Range<u64>,
+    /// The position of its first unit, which is the first number of its line.
+    #[serde(serialize_with = "as_count")]
+    pub start: u64,
+    /// The position after its last unit.
+    #[serde(serialize_with = "as_count")]
+    pub end: u64,
     /// Its sums: all solutions, and those that a half turn and a quarter turn leave unchanged.
     pub recorded: [u128; 3],
     /// The sums of the recount.
@@ -132,7 +148,7 @@ impl Auditor {
         journals.expect_board(&board)?;
         journals.job.scheme.check(&board)?;
         memory::require(Puzzle::bytes(&board))?;
-        let (backend, is_same_kernel) = self.backend(journals)?;
+        let (backend, same_kernel) = self.backend(journals)?;
 
         let all = distinct_records(journals);
         let seed = self.seed.map_or_else(entropy::draw, Ok)?;
@@ -146,27 +162,32 @@ impl Auditor {
         let mut right = Vec::new();
         let mut wrong = Vec::new();
         for ((record, path), Tally { units, sums }) in drawn.into_iter().zip(tallies.iter().map(|tally| *lock(tally))) {
-            let positions = record.positions.clone();
+            let Range { start, end } = record.positions;
             let recorded = record.sums.each();
             let counted = sums.each();
             match (units == record.units(), recorded == counted) {
-                (true, true) => right.push(positions),
-                (true, false) => wrong.push(WrongRecord { path: path.into(), positions, recorded, counted }),
+                (true, true) => right.push(start..end),
+                (true, false) => wrong.push(WrongRecord { path: path.into(), start, end, recorded, counted }),
                 (false, _) => {}
             }
         }
-        wrong.sort_by_key(|record| record.positions.start);
+        wrong.sort_by_key(|record| record.start);
+        let audited = right.len() + wrong.len();
+        let confirmed = covered(right);
         Ok(AuditReport {
             n: board.n(),
             scheme: journals.job.scheme,
             records: all.len(),
-            audited: right.len() + wrong.len(),
+            audited,
             wrong,
             units: journals.job.units,
-            confirmed: covered(right),
+            confirmed,
+            fraction: confirmed as f64 / journals.job.units as f64,
+            damaged_lines: journals.all_damaged_lines(),
+            complete: stopped.is_none(),
             seed,
             kernel: backend.kernel(),
-            is_same_kernel,
+            same_kernel,
             stopped,
             elapsed: start.elapsed(),
         })
@@ -180,9 +201,8 @@ impl Auditor {
             work.iter().filter(|work| work.kernel == kernel.name()).map(|work| u128::from(work.units)).sum::<u128>()
         };
         // Where a journal does not say, the fastest kernel is the likeliest.
-        let used = |&kernel: &Kernel| {
-            noted(kernel) + u128::from(unattributed) * u128::from(kernel == Backend::best().kernel())
-        };
+        let used =
+            |&kernel: &Kernel| noted(kernel) + u128::from(unattributed) * u128::from(kernel == Kernel::fastest());
         let usable = Kernel::ALL.iter().copied().filter(|&kernel| kernel != Kernel::Auto && kernel.is_available());
         let backend =
             usable.min_by_key(used).filter(|_| self.kernel == Kernel::Auto).unwrap_or(self.kernel).backend()?;

@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
+use serde::Serialize;
 
 use super::sample::Sample;
 use super::units::Units;
 use crate::count::scheme::{Method, Scheme};
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::workers::{Workers, lock};
+use crate::search::puzzle::Puzzle;
 use crate::simd::Kernel;
 
 /// The first units also fill tables that all later ones share, so their time is not part of the sample.
@@ -28,13 +30,24 @@ const DRIFT: f64 = 1.1;
 /// With fewer finished batches there is no estimate.
 const FEWEST: f64 = 3.0;
 
-/// A prediction of what a count takes on this machine, and of its result. See
-/// [`Counter::estimate`](crate::Counter::estimate).
+/// How [`Counter::estimate`](crate::Counter::estimate) ended.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[must_use]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub enum Prediction {
+    /// The sample was large enough.
+    Estimated(Estimate),
+    /// The sampling stopped before that.
+    GaveUp(Stop),
+}
+
+/// A prediction of what a count takes on this machine, and of its result.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+#[must_use]
 pub struct Estimate {
+    /// The size of the board.
+    pub n: u32,
     /// The predicted time, in seconds.
     pub seconds: f64,
     /// The lower end of its 95% range, widened by a tenth since a machine's speed drifts.
@@ -52,8 +65,10 @@ pub struct Estimate {
     /// An upper estimate of the memory.
     pub bytes: u64,
     /// How much of that each thread takes. The threads share the rest.
+    #[serde(skip)]
     pub bytes_per_thread: u64,
     /// Whether a sampled unit was too long to finish, so that the count may take far longer than predicted.
+    #[serde(rename = "lower_bound")]
     pub is_lower_bound: bool,
     /// The method that the count would use.
     pub method: Method,
@@ -79,28 +94,6 @@ impl Estimate {
         let shared = self.bytes - self.bytes_per_thread * self.threads as u64;
         shared.saturating_add(self.bytes_per_thread.saturating_mul(threads as u64))
     }
-
-    /// The object that the command prints and that the Python module returns. It is no part of the stable API.
-    #[cfg(feature = "read")]
-    #[doc(hidden)]
-    pub fn to_json(&self, n: u32) -> serde_json::Value {
-        serde_json::json!({
-            "n": n,
-            "threads": self.threads,
-            "seconds": self.seconds,
-            "seconds_low": self.seconds_low,
-            "seconds_high": self.seconds_high,
-            "bytes": self.bytes,
-            "method": self.method.name(),
-            "kernel": self.kernel.name(),
-            "lower_bound": self.is_lower_bound,
-            "scheme": self.scheme.name(),
-            "processor_seconds": self.processor_seconds,
-            "total_estimate": self.total_estimate,
-            "total_low": self.total_low,
-            "total_high": self.total_high,
-        })
-    }
 }
 
 /// What has been measured so far. Units are sampled in batches.
@@ -122,7 +115,7 @@ pub(crate) fn estimate(
     units: &Units,
     positions: Range<u64>,
     scheme: Scheme,
-    kernel: Kernel,
+    puzzle: &Puzzle,
     workers: &Workers,
     control: &Control,
 ) -> Result<Estimate, Halt> {
@@ -184,6 +177,7 @@ pub(crate) fn estimate(
     let [total_estimate, total_low, total_high] =
         samples.totals.predict(batches_left).map(|rest| samples.totals.sum() + rest);
     Ok(Estimate {
+        n: puzzle.n(),
         seconds,
         seconds_low: seconds_low / DRIFT,
         seconds_high: seconds_high * DRIFT,
@@ -196,7 +190,7 @@ pub(crate) fn estimate(
         is_lower_bound: samples.was_cut_off,
         method: scheme.method(),
         scheme,
-        kernel,
+        kernel: puzzle.backend.kernel(),
         threads,
     })
 }

@@ -22,7 +22,7 @@ pub(super) mod notes;
 mod queue;
 pub(super) mod run;
 mod running_sums;
-mod sample;
+pub(super) mod sample;
 pub(super) mod shard;
 pub(super) mod snapshot;
 pub(super) mod status;

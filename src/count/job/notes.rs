@@ -1,5 +1,8 @@
 //! The notes of a journal: who did the work, how fast, and on which board. No total depends on a note.
 
+use serde::Serialize;
+
+use crate::json::as_count;
 use crate::runtime::processor;
 use crate::simd::Kernel;
 
@@ -11,9 +14,8 @@ const PART: usize = 400;
 const LONGEST_NAME: usize = 100;
 
 /// What one release has counted, with one kernel, on one kind of processor.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Work {
     /// The version of this library.
     pub version: String,
@@ -22,6 +24,7 @@ pub struct Work {
     /// The processor's own name for itself.
     pub processor: String,
     /// The units that it finished.
+    #[serde(serialize_with = "as_count")]
     pub units: u64,
     /// The processor time of all its threads.
     pub processor_seconds: f64,

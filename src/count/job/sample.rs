@@ -35,10 +35,7 @@ impl Sample {
             return f64::INFINITY;
         }
         let relative_error = ((self.len / carrying - 1.0).max(0.0) / (self.len - 1.0)).sqrt();
-        // The first terms of Student's t at 97.5%, as a series in one over the degrees of freedom.
-        let inverse = 1.0 / (carrying - 1.0).max(1.0);
-        let quantile = [1.96, 2.372, 2.823, 2.556, 1.589].iter().rfold(0.0, |sum, term| sum * inverse + term);
-        (quantile * relative_error).exp()
+        (student_t((carrying - 1.0).max(1.0)) * relative_error).exp()
     }
 
     /// The sum of this many more amounts, and the ends of its prediction interval. Beside the error of the mean, that
@@ -54,6 +51,11 @@ impl Sample {
             [sum, 0.0, f64::INFINITY]
         }
     }
+}
+
+/// The 97.5% point of Student's t, by Cornish and Fisher's series: within 1% from two degrees of freedom.
+pub fn student_t(freedom: f64) -> f64 {
+    [1.5895, 2.5558, 2.8225, 2.3723, 1.96].into_iter().fold(0.0, |sum, term| sum / freedom + term)
 }
 
 #[cfg(test)]

@@ -1,10 +1,15 @@
 //! One share of a count.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
+use serde::{Serialize, Serializer};
+
 use crate::error::{Error, Result};
+
+/// Up to this many consecutive shards are named one by one.
+const SPELLED_OUT: u64 = 16;
 
 /// Share K of M, with K from 1 to M. The M subtotals add up to the total, and no share needs to know of another.
 ///
@@ -43,6 +48,15 @@ impl Shard {
         self.of
     }
 
+    /// The names of the shards in these ranges, such as `2/8`. A long range gets one name, such as `2/80 to 70/80`.
+    pub fn names(runs: &[RangeInclusive<Shard>]) -> Vec<String> {
+        let names = |(first, last): (Shard, Shard)| match last.index.saturating_sub(first.index) {
+            ..SPELLED_OUT => (first.index..=last.index).map(|index| Shard { index, ..first }.to_string()).collect(),
+            _ => vec![format!("{first} to {last}")],
+        };
+        runs.iter().map(|run| run.clone().into_inner()).flat_map(names).collect()
+    }
+
     /// Its positions, in a count of `units`.
     pub(crate) fn positions(self, units: u64) -> Range<u64> {
         let boundary = |index: u64| (u128::from(units) * u128::from(index) / u128::from(self.of)) as u64;
@@ -58,6 +72,12 @@ impl Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.of)
+    }
+}
+
+impl Serialize for Shard {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

@@ -32,7 +32,7 @@ const FILES_AT_A_TIME: usize = 64;
 ///
 /// let journals = Journals::read([folder.path()])?;
 /// journals.expect_board(&board)?;
-/// assert_eq!(journals.status()?.missing, [2..=2]);
+/// assert_eq!(journals.status()?.shards.len(), 1);
 /// assert_eq!(journals.merge()?.count, None);
 /// assert!(Auditor::new().sample(5).audit(&journals)?.wrong.is_empty());
 /// # Ok::<(), n_queens::Error>(())
@@ -103,12 +103,21 @@ impl Journals {
         self.job.n
     }
 
+    /// The scheme of the count.
+    pub fn scheme(&self) -> Scheme {
+        self.job.scheme
+    }
+
     /// The files that have lines with a wrong checksum, and how many each has. Those lines were passed over, so the
     /// units of any record among them count as unfinished.
     pub fn damaged_lines(&self) -> impl Iterator<Item = (&Path, u64)> {
         let files = self.entries.chunk_by(|a, b| a.path == b.path);
         let damage = files.map(|file| (file[0].path.as_path(), file.iter().map(|entry| entry.damaged_lines).sum()));
         damage.filter(|&(_, lines)| lines > 0)
+    }
+
+    pub(super) fn all_damaged_lines(&self) -> u64 {
+        self.entries.iter().map(|entry| entry.damaged_lines).sum()
     }
 
     /// Checks that these are journals of `board`.

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use serde::{Serialize, Serializer};
+
 use super::ledger::{Ledger, Record};
 use super::merge::MergeReport;
 use super::notes::seconds_per_unit;
@@ -12,33 +14,38 @@ use super::shard::Shard;
 use super::snapshot::{Entry, Journals};
 use crate::count::scheme::Scheme;
 use crate::error::{Error, Result};
+use crate::json::{as_count, as_name};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 
 /// A shard that has saved nothing for this long has stalled. It allows for long units, and for clocks that differ.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// What [`Journals::status`] found.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 #[must_use]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Status {
     /// The size of the board.
     pub n: u32,
     /// The scheme of the count.
     pub scheme: Scheme,
     /// The units of the whole count.
+    #[serde(serialize_with = "as_count")]
     pub units: u64,
     /// Those that at least one journal has.
+    #[serde(serialize_with = "as_count")]
     pub finished: u64,
+    /// Their share of all units.
+    pub fraction: f64,
     /// Whether the journals add up to a total.
-    pub is_complete: bool,
+    pub complete: bool,
     /// Each shard that has a journal, in order.
     pub shards: Vec<ShardStatus>,
-    /// Into how many shards the count was cut; the most, if the journals differ.
-    pub cut: u64,
-    /// The numbers of those that lack units and have no journal, as ranges.
-    pub missing: Vec<RangeInclusive<u64>>,
+    /// The shards that lack units and have no journal, as ranges.
+    #[serde(serialize_with = "as_names")]
+    pub missing: Vec<RangeInclusive<Shard>>,
+    /// The lines of the journals that have a wrong checksum.
+    pub damaged_lines: u64,
     /// The units that the running shards finish in a second.
     pub rate: Option<f64>,
     /// The time for all that is left at that rate, or that of the slowest running shard if it is longer.
@@ -56,20 +63,20 @@ pub struct Status {
 }
 
 /// One shard in a [`Status`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ShardStatus {
     /// The shard.
     pub shard: Shard,
     /// Its journal; of several, the one that has come furthest.
+    #[serde(rename = "journal", serialize_with = "as_name")]
     pub path: PathBuf,
     /// The share of its units that is finished, or that it was told to skip.
     pub fraction: f64,
     /// Whether it is finished, running, stopped or stalled.
     pub state: ShardState,
     /// The time since it last saved work.
-    pub idle: Option<Duration>,
+    pub idle_seconds: Option<u64>,
     /// While it runs: the units that it finishes in a second.
     pub rate: Option<f64>,
     /// The time that it still needs at that rate.
@@ -93,11 +100,8 @@ pub enum ShardState {
 
 name_methods!(ShardState, "state");
 
-impl Status {
-    /// The share of all units that is finished.
-    pub fn fraction(&self) -> f64 {
-        self.finished as f64 / self.units as f64
-    }
+fn as_names<S: Serializer>(runs: &[RangeInclusive<Shard>], serializer: S) -> Result<S::Ok, S::Error> {
+    Shard::names(runs).serialize(serializer)
 }
 
 impl Journals {
@@ -106,7 +110,7 @@ impl Journals {
     /// # Errors
     /// As [`merge`](Self::merge).
     pub fn status(&self) -> Result<Status> {
-        let MergeReport { n, scheme, count, shards: cut, missing, units, finished, work, .. } = self.merge()?;
+        let MergeReport { n, scheme, count, missing, damaged_lines, units, finished, work, .. } = self.merge()?;
         let mut entries: Vec<&Entry> = self.originals().collect();
         entries.sort_by_cached_key(|entry| {
             (entry.shard.positions(units).start, entry.shard, std::cmp::Reverse(entry.done()))
@@ -126,10 +130,11 @@ impl Journals {
             scheme,
             units,
             finished,
-            is_complete: count.is_some(),
+            fraction: finished as f64 / units as f64,
+            complete: count.is_some(),
             shards,
-            cut,
             missing,
+            damaged_lines,
             rate,
             seconds_left: if count.is_some() { Some(0.0) } else { rate.map(|rate| slowest.max(left / rate)) },
             processor_seconds: work.iter().fold(0.0, |sum, work| sum + work.processor_seconds),
@@ -166,7 +171,7 @@ impl ShardStatus {
             path: entry.path.clone(),
             fraction: if left == 0 { 1.0 } else { done as f64 / len as f64 },
             state,
-            idle,
+            idle_seconds: idle.map(|idle| idle.as_secs()),
             rate,
             seconds_left: rate.map(|rate| left as f64 / rate),
         }

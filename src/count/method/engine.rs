@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use serde::{Serialize, Serializer};
+
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
 use crate::error::{Error, Result};
@@ -58,7 +60,6 @@ impl AddAssign for Sums {
 /// The number of solutions of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Count {
     /// All solutions.
     pub total: u128,
@@ -66,10 +67,8 @@ pub struct Count {
     pub fundamental: Option<u128>,
     /// With the classes: the solutions that a half turn leaves unchanged. It is 0 if that turn changes the board
     /// itself.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub half_turn: Option<u128>,
     /// The same for a quarter turn.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub quarter_turn: Option<u128>,
 }
 
@@ -87,6 +86,21 @@ impl Count {
         let half_turn = fundamental.map(|_| sums.half_turn);
         let quarter_turn = fundamental.map(|_| sums.quarter_turn);
         Count { total: sums.total, fundamental, half_turn, quarter_turn }
+    }
+
+    /// The numbers that it has, by their names in reports.
+    pub(crate) fn numbers(self) -> impl Iterator<Item = (&'static str, u128)> {
+        let numbers = [Some(self.total), self.fundamental, self.half_turn, self.quarter_turn];
+        ["total", "fundamental", "half_turn", "quarter_turn"]
+            .into_iter()
+            .zip(numbers)
+            .filter_map(|(name, number)| Some((name, number?)))
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.numbers())
     }
 }
 

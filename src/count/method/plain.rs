@@ -13,7 +13,7 @@ use crate::runtime::memory;
 /// about 12 free rows.
 ///
 /// ```
-/// assert_eq!(n_queens::count_plainly(&n_queens::Board::new(8)?), 92);
+/// assert_eq!(n_queens::support::count_plainly(&n_queens::Board::new(8)?), 92);
 /// # Ok::<(), n_queens::Error>(())
 /// ```
 pub fn count_plainly(board: &Board) -> u128 {

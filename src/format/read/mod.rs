@@ -13,7 +13,7 @@
 //! For a text with many boards, `pieces` and `many` first cut it into the text of each. `extract` is no parser: it
 //! finds patterns in other programs' printouts.
 
-mod arguments;
+pub(crate) mod arguments;
 mod board;
 mod bulk;
 mod columns;
@@ -49,7 +49,6 @@ mod words;
 use std::fs::File;
 use std::io::Read;
 
-pub use arguments::{parse_size, parse_square, parse_squares, parse_whole};
 pub use board::Reading;
 use bulk::Bulk;
 pub use extract::{Extractor, Shape};
@@ -72,6 +71,7 @@ use crate::runtime::workers::Workers;
 /// # Ok::<(), n_queens::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
+#[must_use]
 pub struct Reader(Options);
 
 impl Reader {
@@ -81,20 +81,17 @@ impl Reader {
     }
 
     /// Reads the text in this format, and refuses a title or a label.
-    #[must_use]
     pub fn format(self, format: InputFormat) -> Self {
         Reader(Options { format, ..self.0 })
     }
 
     /// Sets N, for text that does not state it. A board of another size is an error.
-    #[must_use]
     pub fn size(self, n: u32) -> Self {
         Reader(Options { size: Some(n), ..self.0 })
     }
 
     /// Sets the N of the board that placements will be checked against. A SAT solver's variables are those of an
     /// [`Export`](crate::format::Export) of that size. A placement of another size is still read.
-    #[must_use]
     pub fn model_size(self, n: u32) -> Self {
         Reader(Options { model_size: Some(n), ..self.0 })
     }
@@ -102,31 +99,26 @@ impl Reader {
     /// Sets the number of the first row and column. Without it, the base is inferred where only one fits.
     ///
     /// Text that counts from the other base, by its own `base` or by CSPLib's names, is an error.
-    #[must_use]
     pub fn base(self, base: Base) -> Self {
         Reader(Options { base: Some(base), ..self.0 })
     }
 
     /// Reads `mark` in a grid as a queen.
-    #[must_use]
     pub fn queen_mark(self, mark: char) -> Self {
         self.mark(Mark::Queen, mark)
     }
 
     /// Reads `mark` in a grid as a blocked square.
-    #[must_use]
     pub fn blocked_mark(self, mark: char) -> Self {
         self.mark(Mark::Blocked, mark)
     }
 
     /// Reads `mark` in a grid as an open square.
-    #[must_use]
     pub fn open_mark(self, mark: char) -> Self {
         self.mark(Mark::Open, mark)
     }
 
     /// Blocks only the first `count` diagonals of a CSPLib `diags` list, not all of them.
-    #[must_use]
     pub fn first_diagonals(self, count: usize) -> Self {
         Reader(Options { first_diagonals: Some(count), ..self.0 })
     }

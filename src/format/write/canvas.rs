@@ -11,7 +11,7 @@ use crate::board::square::Square;
 
 /// Found queens are black. Given queens are white on a blue square, and blocked squares grey with a cross, so the
 /// three differ without colour too.
-pub(super) const SHAPES: &str = r##"<defs>
+const SHAPES: &str = r##"<defs>
 <g id="crown"><path d="M.25.72L.13.3.33.53.36.2.5.5.64.2.67.53.87.3.75.72zM.23.76h.54v.1H.23z"/><circle cx=".13" cy=".28" r=".055"/><circle cx=".36" cy=".19" r=".055"/><circle cx=".64" cy=".19" r=".055"/><circle cx=".87" cy=".28" r=".055"/></g>
 <g id="found"><use href="#crown" fill="#111"/></g>
 <g id="given"><path d="M0 0h1v1H0z" fill="#1f5fbf"/><use href="#crown" fill="#fff"/></g>
@@ -62,14 +62,14 @@ impl Canvas {
 
     /// Begins a picture that has room for so many `lines` below its board. All that follows is in pixels.
     pub(super) fn begin(&self, out: &mut impl Write, title: &str, lines: usize) -> io::Result<()> {
-        let width = self.width();
-        let height = (self.pixels + LINE * (lines as f64 + 0.5)).ceil();
+        let width = if lines == 0 { self.pixels } else { self.width() };
+        let height = if lines == 0 { self.pixels } else { (self.pixels + LINE * (lines as f64 + 0.5)).ceil() };
         let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
         let text = format!(r##"font-family="sans-serif" font-size="{FONT}" fill="#333""##);
         writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {text} role="img">"#)?;
         writeln!(out, "<title>{title}</title>\n{SHAPES}")?;
         writeln!(out, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
-        self.coordinates(out, 1.0)
+        self.coordinates(out)
     }
 
     /// Begins a group in which one unit is one square.
@@ -77,9 +77,8 @@ impl Canvas {
         writeln!(out, r#"<g transform="translate({0} {0}) scale({1})">"#, self.margin, self.side)
     }
 
-    /// The numbers along two edges, in a picture in which a pixel has this size.
-    pub(super) fn coordinates(&self, out: &mut impl Write, pixel: f64) -> io::Result<()> {
-        writeln!(out, r##"<g transform="scale({pixel})" font-family="sans-serif" font-size="{FONT}" fill="#333">"##)?;
+    /// The numbers along two edges.
+    fn coordinates(&self, out: &mut impl Write) -> io::Result<()> {
         let steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
         let step = steps.into_iter().find(|&step| step as f64 * self.side >= self.margin - GAP).unwrap_or(1);
         let is_labelled = |&line: &u32| match self.labels {
@@ -93,7 +92,7 @@ impl Canvas {
             writeln!(out, r#"<text x="{middle:.1}" y="{edge}" text-anchor="middle">{column}</text>"#)?;
             writeln!(out, r#"<text x="{edge}" y="{:.1}" text-anchor="end">{row}</text>"#, middle + FONT / 3.0)?;
         }
-        writeln!(out, "</g>")
+        Ok(())
     }
 
     /// The light and the dark squares.

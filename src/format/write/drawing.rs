@@ -42,16 +42,6 @@ impl Style {
     }
 }
 
-pub(super) fn size(board: &Board, solution: Option<&Solution>) -> u32 {
-    solution.map_or(board.n(), Solution::n)
-}
-
-/// The columns of the queens to draw in `row`, from the left.
-pub(super) fn queens_in(row: u32, board: &Board, solution: Option<&Solution>) -> impl Iterator<Item = u32> {
-    let given = (0..if solution.is_none() { board.n() } else { 0 }).filter(move |&column| board.is_given(row, column));
-    solution.and_then(|solution| solution.column(row)).into_iter().chain(given)
-}
-
 pub(super) fn write(
     out: &mut impl Write,
     board: &Board,
@@ -60,15 +50,16 @@ pub(super) fn write(
     coloured: bool,
 ) -> io::Result<()> {
     let mut line = Vec::new();
-    for row in 0..size(board, solution) {
+    for row in 0..board.n() {
         line.clear();
-        let mut queens = queens_in(row, board, solution).peekable();
-        for column in 0..size(board, solution) {
-            let content = match queens.next_if_eq(&column) {
-                Some(_) if board.is_given(row, column) => Content::Given,
-                Some(_) => Content::Found,
-                None if board.is_blocked(row, column) => Content::Blocked,
-                None => Content::Open,
+        let found = solution.and_then(|solution| solution.column(row));
+        for column in 0..board.n() {
+            let content = match found {
+                None if board.is_given(row, column) => Content::Given,
+                Some(queen) if queen == column && board.is_given(row, column) => Content::Given,
+                Some(queen) if queen == column => Content::Found,
+                _ if board.is_blocked(row, column) => Content::Blocked,
+                _ => Content::Open,
             };
             if coloured {
                 write!(

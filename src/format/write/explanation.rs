@@ -1,4 +1,4 @@
-//! An explanation in words with a marked board, as JSON, and as a picture.
+//! An explanation in words with a marked board, and as a picture.
 
 use std::io::{self, Write};
 
@@ -6,7 +6,7 @@ use super::canvas::{self, Canvas, RED, SHADE, outline, shape};
 use super::drawing::{SQUARE_COLOURS, Style};
 use super::labels::Labels;
 use crate::board::Board;
-use crate::board::square::{Base, Square};
+use crate::board::square::Square;
 use crate::explain::{Core, Explanation, Finding, Squares};
 use crate::names::plural;
 
@@ -203,28 +203,6 @@ pub(super) fn text(out: &mut impl Write, explanation: &Explanation, labels: Labe
     seen.sort_by_key(|&mark| mark as u8);
     let legend: Vec<String> = seen.iter().map(|&mark| format!("{} {}", character(mark), mark.look().3)).collect();
     writeln!(out, "\n{}", legend.join("   "))
-}
-
-pub(super) fn json(out: &mut impl Write, explanation: &Explanation, base: Base) -> io::Result<()> {
-    let squares = |squares: &[Square]| {
-        squares.iter().map(|square| format!("[{}]", square.display(base))).collect::<Vec<_>>().join(",")
-    };
-    let lines = |lines: &[u32]| lines.iter().map(|&line| base.number(line).to_string()).collect::<Vec<_>>().join(",");
-    write!(out, r#"{{"n":{},{}"#, explanation.board.n(), if base == Base::One { r#""base":1,"# } else { "" })?;
-    match &explanation.finding {
-        Finding::Solved(Squares { forced, impossible, undecided }) => {
-            write!(out, r#""status":"solved""#)?;
-            for (name, list) in [("forced", forced), ("impossible", impossible), ("undecided", undecided)] {
-                write!(out, r#","{name}":[{}]"#, squares(list))?;
-            }
-        }
-        Finding::NoSolution(Core { queens, rows, columns, minimal }) => {
-            write!(out, r#""status":"none","core":{{"queens":[{}],"#, squares(queens))?;
-            write!(out, r#""rows":[{}],"columns":[{}]}},"minimal":{minimal}"#, lines(rows), lines(columns))?;
-        }
-        Finding::GaveUp(_) => write!(out, r#""status":"gave-up""#)?,
-    }
-    writeln!(out, "}}")
 }
 
 pub(super) fn svg(out: &mut impl Write, explanation: &Explanation, labels: Labels) -> io::Result<()> {

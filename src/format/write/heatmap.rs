@@ -1,4 +1,4 @@
-//! A heat map as a table, as CSV, as JSON and as a picture.
+//! A heat map as a table, as CSV and as a picture.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -126,40 +126,12 @@ pub(super) fn table(out: &mut impl Write, map: &Heatmap, labels: Labels, is_colo
     writeln!(out, "\n{}", blocks.caption(map).join("\n"))
 }
 
-/// Each row's values, with commas between them, and these texts before, between and after the rows.
-fn matrix(
-    out: &mut impl Write,
-    n: u32,
-    [before, between, after]: [&str; 3],
-    value: impl Fn(&mut dyn Write, u32, u32) -> io::Result<()>,
-) -> io::Result<()> {
-    for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
-        let separator = match (row, column) {
-            (0, 0) => before,
-            (_, 0) => between,
-            _ => ",",
-        };
-        out.write_all(separator.as_bytes())?;
-        value(out, row, column)?;
-    }
-    out.write_all(after.as_bytes())
-}
-
 pub(super) fn csv(out: &mut impl Write, map: &Heatmap) -> io::Result<()> {
-    matrix(out, map.board().n(), ["", "\n", "\n"], |out, row, column| write!(out, "{}", map.share(row, column)))
-}
-
-pub(super) fn json(out: &mut impl Write, map: &Heatmap) -> io::Result<()> {
     let n = map.board().n();
-    write!(out, r#"{{"n":{n},"exact":{},"#, map.sampling().is_none())?;
-    matrix(out, n, [r#""shares":[["#, "],[", "]]"], |out, row, column| write!(out, "{}", map.share(row, column)))?;
-    let error = map.standard_error();
-    if let Some(Sampling { samples, seed, .. }) = map.sampling() {
-        return writeln!(out, r#","samples":{samples},"standard_error":{error},"seed":"{seed}"}}"#);
+    for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
+        write!(out, "{}{}", map.share(row, column), if column + 1 < n { ',' } else { '\n' })?;
     }
-    let count = |out: &mut dyn Write, row, column| write!(out, r#""{}""#, map.count(row, column).unwrap_or(0));
-    matrix(out, n, [r#","counts":[["#, "],[", "]]"], count)?;
-    writeln!(out, r#","total":"{}","samples":0,"standard_error":{error}}}"#, map.total().unwrap_or(0))
+    Ok(())
 }
 
 pub(super) fn svg(out: &mut impl Write, map: &Heatmap, labels: Labels) -> io::Result<()> {

@@ -8,7 +8,8 @@ use super::{animation, explanation, heatmap};
 use crate::board::Board;
 use crate::board::square::Base;
 use crate::error::{Error, Result};
-use crate::explain::Explanation;
+use crate::explain::{Explanation, Numbered};
+use crate::json::write_json;
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::sample::Heatmap;
 use crate::solve::Animation;
@@ -98,7 +99,7 @@ impl Illustrator {
         Ok(match format {
             HeatmapFormat::Table => heatmap::table(&mut out, map, labels, self.style == Style::Colours),
             HeatmapFormat::Csv => heatmap::csv(&mut out, map),
-            HeatmapFormat::Json => heatmap::json(&mut out, map),
+            HeatmapFormat::Json => write_json(out, map),
             HeatmapFormat::Svg => heatmap::svg(&mut out, map, labels),
         }?)
     }
@@ -111,7 +112,7 @@ impl Illustrator {
         let labels = self.labels(&explanation.board);
         Ok(match format {
             ExplanationFormat::Text => explanation::text(&mut out, explanation, labels, self.style),
-            ExplanationFormat::Json => explanation::json(&mut out, explanation, self.base),
+            ExplanationFormat::Json => write_json(out, &Numbered(explanation, self.base)),
             ExplanationFormat::Svg => explanation::svg(&mut out, explanation, labels),
         }?)
     }

@@ -17,13 +17,14 @@ use std::io::Write;
 
 use crate::board::Board;
 use crate::board::square::Base;
+use crate::board::violation::Violation;
 use crate::error::{Error, ErrorKind, Result};
+use crate::json::write_json;
 use crate::list::Solutions;
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
 use crate::runtime::workers::MAX_THREADS;
 use crate::sample::Samples;
-use crate::search::effort::Effort;
-use crate::solve::{Outcome, SolveReport};
+use crate::solve::SolveReport;
 use crate::verify::Solution;
 
 pub use drawing::Style;
@@ -116,17 +117,15 @@ impl Writer {
         Writer { has_stats: stats, ..self }
     }
 
-    /// The same as two [`threads`](Self::threads), or one.
-    pub fn overlap(self, overlap: bool) -> Self {
-        self.threads(1 + usize::from(overlap))
-    }
-
     /// Writes a solution of `board`, and ends the line.
     ///
     /// # Errors
-    /// As [`Format::check_size`]; `Io`.
+    /// As [`Format::check_size`]; `Invalid` for a solution of another size; `Io`.
     pub fn write(&self, mut out: impl Write, board: &Board, solution: &Solution) -> Result<()> {
         self.format.check_size(solution.n())?;
+        if solution.n() != board.n() {
+            return Err(Violation::WrongSize { rows: solution.n().into(), n: board.n() }.into());
+        }
         let out = &mut out;
         match self.format {
             Format::List => self.columns(out, solution, b' ').and_then(|()| Ok(out.write_all(b"\n")?))?,
@@ -136,11 +135,9 @@ impl Writer {
             Format::Matrix => drawing::write(out, board, Some(solution), drawing::MATRIX, false)?,
             Format::Svg => svg::write(out, board, Some(solution), self.base)?,
             Format::Json => {
-                for part in [r#"{"n":"#, itoa::Buffer::new().format(solution.n()), ","] {
-                    out.write_all(part.as_bytes())?;
-                }
-                self.json_columns(out, Some(solution))?;
-                out.write_all(b"}\n")?
+                out.write_all(br#"{"n":"#)?;
+                out.write_all(itoa::Buffer::new().format(solution.n()).as_bytes())?;
+                self.end_with_columns(out, Some(solution))?
             }
         }
         Ok(())
@@ -222,45 +219,25 @@ impl Writer {
     /// # Errors
     /// As [`write`](Self::write).
     pub fn write_report(&self, mut out: impl Write, board: &Board, report: &SolveReport) -> Result<()> {
-        let (status, solution) = match &report.outcome {
-            Outcome::Solved(solution) => ("solved", Some(solution)),
-            Outcome::NoSolution => ("none", None),
-            Outcome::GaveUp(_) => ("gave-up", None),
-        };
         if self.format != Format::Json {
-            return solution.map_or(Ok(()), |solution| self.write(out, board, solution));
+            return report.solution().map_or(Ok(()), |solution| self.write(out, board, solution));
         }
-        write!(out, r#"{{"n":{},"status":"{status}","#, board.n())?;
-        self.json_columns(&mut out, solution)?;
-        report.reason.iter().try_for_each(|reason| write!(out, r#","reason":"{}""#, reason.name()))?;
-        let SolveReport { strategy, fallback, seed, threads, .. } = report;
-        let seconds = report.elapsed.as_secs_f64();
-        write!(
-            out,
-            r#","strategy":"{strategy}","fallback":{fallback},"seed":"{seed}","threads":{threads},"seconds":{seconds}"#
-        )?;
-        if self.has_stats {
-            let fields = |Effort { nodes, backtracks, restarts }: &Effort| {
-                format!(r#""nodes":{nodes},"backtracks":{backtracks},"restarts":{restarts}"#)
-            };
-            let racers = report.stats.racers.iter();
-            let racers = racers.map(|(name, effort)| format!(r#""{}":{{{}}}"#, name.escape_default(), fields(effort)));
-            let racers = racers.collect::<Vec<_>>().join(",");
-            write!(out, r#","stats":{{{},"racers":{{{racers}}}"#, fields(&report.stats.total))?;
-            report.stats.shortcut.iter().try_for_each(|why| write!(out, r#","shortcut":"{}""#, why.name()))?;
-            out.write_all(b"}")?;
-        }
-        Ok(out.write_all(b"}\n")?)
+        // The columns have a writer of their own, so they take the place of the object's end.
+        let mut summary = Vec::with_capacity(256);
+        write_json(&mut summary, &report.summary(self.has_stats))?;
+        out.write_all(&summary[..summary.len() - "}\n".len()])?;
+        self.end_with_columns(&mut out, report.solution())
     }
 
     fn columns(&self, out: &mut impl Write, solution: &Solution, separator: u8) -> Result<()> {
         digits::write(out, solution.source(), self.base, separator, self.more_threads + 1)
     }
 
-    fn json_columns(&self, out: &mut impl Write, solution: Option<&Solution>) -> Result<()> {
-        let Some(solution) = solution else { return Ok(out.write_all(br#""columns":null"#)?) };
-        out.write_all(if self.base == Base::One { br#""base":1,"columns":["# } else { br#""columns":["# })?;
+    /// Writes the last fields of a JSON object, and ends its line.
+    fn end_with_columns(&self, out: &mut impl Write, solution: Option<&Solution>) -> Result<()> {
+        let Some(solution) = solution else { return Ok(out.write_all(b",\"columns\":null}\n")?) };
+        out.write_all(if self.base == Base::One { br#","base":1,"columns":["# } else { br#","columns":["# })?;
         self.columns(out, solution, b',')?;
-        Ok(out.write_all(b"]")?)
+        Ok(out.write_all(b"]}\n")?)
     }
 }

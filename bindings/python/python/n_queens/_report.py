@@ -1,7 +1,7 @@
 """The results that are plain Python objects."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 # The stubs describe the package, and not its compiled part.
 if TYPE_CHECKING:
@@ -18,11 +18,15 @@ class _Effort(TypedDict):
 
 class _Stats(_Effort):
     racers: dict[str, _Effort]
+    shortcut: NotRequired[Literal["clash", "size", "domain"]]
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """What `solve_each` or `count_each` made of one board. A field that does not apply is None."""
+    """What `solve_each` or `count_each` made of one board. A field that does not apply is None.
+
+    `count` is the number that `count` would return. Beside that and `solution`, it has the fields of the command's JSON.
+    """
 
     status: Literal["solved", "none", "counted", "gave-up", "error"]
     n: int | None = None
@@ -34,6 +38,15 @@ class Report:
     seed: int | None = None
     stats: _Stats | None = None
     error: str | None = None
+    fallback: bool | None = None
+    threads: int | None = None
+    total: int | None = None
+    at_least: int | None = None
+    fundamental: int | None = None
+    half_turn: int | None = None
+    quarter_turn: int | None = None
+    method: str | None = None
+    kernel: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +59,15 @@ class Approximation:
     n: int
     text: str
     exact: bool
-    total: int | None
     log10: float
     log10_low: float
     log10_high: float
     relative_error: float
     samples: int
     seed: int
+    threads: int
     seconds: float
+    total: int | None = None
 
     def __str__(self) -> str:
         return self.text

@@ -2,31 +2,27 @@
 
 use std::fmt;
 
-use crate::names::plural;
-use crate::simd::{Backend, Kernel};
+use n_queens::Kernel;
+use n_queens::support::{plural, processor_name};
+use serde::{Deserialize, Serialize};
 
 /// The machine and the release behind a report.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Serialize, Deserialize)]
 pub struct Machine {
-    /// The processor's own name for itself.
     pub processor: String,
     /// The cores that the process may use.
     pub cores: usize,
-    /// The vector kernel in use.
-    pub kernel: Kernel,
-    /// The version of this library.
-    pub version: &'static str,
+    pub kernel: String,
+    pub version: String,
 }
 
 impl Machine {
-    /// This machine.
     pub fn detect() -> Self {
         Machine {
-            processor: crate::runtime::processor::name(),
-            cores: crate::runtime::workers::cores(),
-            kernel: Backend::best().kernel(),
-            version: env!("CARGO_PKG_VERSION"),
+            processor: processor_name(),
+            cores: crate::options::cores(),
+            kernel: Kernel::fastest().to_string(),
+            version: env!("CARGO_PKG_VERSION").into(),
         }
     }
 }

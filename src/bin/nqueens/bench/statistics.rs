@@ -1,14 +1,16 @@
 //! The few statistics that the reports use.
 
+use n_queens::support::student_t;
+
 /// The time of one run, up to its answer or its timeout.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Timing {
-    pub(super) seconds: f64,
-    pub(super) has_answer: bool,
+pub struct Timing {
+    pub seconds: f64,
+    pub has_answer: bool,
 }
 
 /// The value that has `share` of the sample below it, interpolated. The sample is not empty.
-pub(super) fn quantile(sample: &[f64], share: f64) -> f64 {
+pub fn quantile(sample: &[f64], share: f64) -> f64 {
     let mut sorted = sample.to_vec();
     sorted.sort_by(f64::total_cmp);
     let place = share * (sorted.len() - 1) as f64;
@@ -17,24 +19,24 @@ pub(super) fn quantile(sample: &[f64], share: f64) -> f64 {
 }
 
 /// The interquartile range, as a share of the median.
-pub(super) fn spread(sample: &[f64]) -> f64 {
+pub fn spread(sample: &[f64]) -> f64 {
     (quantile(sample, 0.75) - quantile(sample, 0.25)) / quantile(sample, 0.5)
 }
 
 /// Karp and Flatt's serial fraction: the share of the work that, were it serial, would explain this speed-up.
-pub(super) fn serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
+pub fn serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
     let ideal = 1.0 / threads as f64;
     (threads > 1).then(|| (1.0 / speedup - ideal) / (1.0 - ideal))
 }
 
 /// The serial fraction by Gustafson's law, for work that grows with the threads.
-pub(super) fn scaled_serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
+pub fn scaled_serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
     (threads > 1).then(|| (threads as f64 - speedup) / (threads - 1) as f64)
 }
 
 /// The least value that this share of the sample does not exceed (the nearest-rank quantile), or `None` if that is
 /// infinite. It does not interpolate, so the sample may hold infinite values.
-pub(super) fn ranked(sample: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+pub fn ranked(sample: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut sorted: Vec<f64> = sample.into_iter().collect();
     sorted.sort_by(f64::total_cmp);
     let rank = (share * sorted.len() as f64 - 1e-9).ceil() as usize;
@@ -43,7 +45,7 @@ pub(super) fn ranked(sample: impl IntoIterator<Item = f64>, share: f64) -> Optio
 
 /// How much longer the second runs take than the first, and half the width of the 95% confidence interval, both as
 /// logarithms. This is Welch's t-test, or the paired t-test. `None` for fewer than three runs.
-pub(super) fn difference(first: &[f64], second: &[f64], is_paired: bool) -> Option<(f64, f64)> {
+pub fn difference(first: &[f64], second: &[f64], is_paired: bool) -> Option<(f64, f64)> {
     let mean = if is_paired {
         Mean::of(first.iter().zip(second).map(|(first, second)| (second / first).ln()).collect())?
     } else {
@@ -53,7 +55,7 @@ pub(super) fn difference(first: &[f64], second: &[f64], is_paired: bool) -> Opti
         let freedom = variance.powi(2) / (a.variance.powi(2) / a.freedom + b.variance.powi(2) / b.freedom);
         Mean { value: b.value - a.value, variance, freedom }
     };
-    Some((mean.value, student(mean.freedom) * mean.variance.sqrt()))
+    Some((mean.value, student_t(mean.freedom) * mean.variance.sqrt()))
 }
 
 /// The mean of a sample, with the variance of that mean and its degrees of freedom.
@@ -70,11 +72,6 @@ impl Mean {
         let variance = sample.iter().map(|each| (each - value).powi(2)).sum::<f64>() / (count - 1.0) / count;
         (sample.len() >= 3).then_some(Mean { value, variance: variance.max(1e-30), freedom: count - 1.0 })
     }
-}
-
-/// The 97.5% point of Student's t, by Cornish and Fisher's series: within 1% from two degrees of freedom.
-fn student(freedom: f64) -> f64 {
-    [1.5895, 2.5558, 2.8225, 2.3723, 1.96].into_iter().fold(0.0, |sum, term| sum / freedom + term)
 }
 
 #[cfg(test)]
@@ -100,7 +97,7 @@ mod tests {
     #[test]
     fn differences_have_the_ranges_of_the_tables() {
         for (freedom, published) in [(2.0, 4.303), (4.0, 2.776), (10.0, 2.228), (100.0, 1.984)] {
-            assert!((student(freedom) / published - 1.0).abs() < 0.01);
+            assert!((student_t(freedom) / published - 1.0).abs() < 0.01);
         }
         let [first, second] = [[1.0, 2.0, 3.0], [3.0, 4.0, 5.0]].map(|logs| logs.map(f64::exp));
         let (mean, noise) = difference(&first, &second, false).unwrap();

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 
 use super::axis::Axis;
 use super::statistics::Timing;
-use crate::error::{Error, Result};
+use crate::exit::{self, Result};
 
 type Point = (f64, f64);
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -41,25 +41,25 @@ const SMALL: f64 = 100.0;
 const NEIGHBOURS: usize = 4;
 
 #[derive(Clone, Default)]
-pub(super) struct Curve {
-    pub(super) name: String,
-    pub(super) colour: usize,
+pub struct Curve {
+    pub name: String,
+    pub colour: usize,
     /// 0 is a solid line.
-    pub(super) dashes: usize,
-    pub(super) points: Vec<Point>,
+    pub dashes: usize,
+    pub points: Vec<Point>,
     /// For some values of x, the lowest and the highest y.
-    pub(super) bars: Vec<[f64; 3]>,
+    pub bars: Vec<[f64; 3]>,
     /// Whether a timeout cut the curve short. It then ends in a cross.
-    pub(super) is_cut: bool,
+    pub is_cut: bool,
 }
 
 impl Curve {
-    pub(super) fn new(name: impl ToString, colour: usize, points: impl IntoIterator<Item = Point>) -> Self {
+    pub fn new(name: impl ToString, colour: usize, points: impl IntoIterator<Item = Point>) -> Self {
         Curve { name: name.to_string(), colour, points: points.into_iter().collect(), ..Curve::default() }
     }
 
     /// The share of runs that have no answer yet, against time (a survival curve).
-    pub(super) fn unsolved(name: impl ToString, colour: usize, runs: &[Timing]) -> Self {
+    pub fn unsolved(name: impl ToString, colour: usize, runs: &[Timing]) -> Self {
         let mut answered: Vec<f64> = runs.iter().filter(|run| run.has_answer).map(|run| run.seconds).collect();
         answered.sort_by(f64::total_cmp);
         let share = |answered: usize| 1.0 - answered as f64 / runs.len() as f64;
@@ -86,7 +86,7 @@ impl Curve {
     }
 }
 
-pub(super) struct Plot {
+pub struct Plot {
     axes: [Axis; 2],
     /// A thin grey line to read the curves against.
     reference: Option<(&'static str, [Point; 2])>,
@@ -104,14 +104,14 @@ impl Plot {
         Plot { axes, reference, curves, dot, is_smoothed: false, sequel: None }
     }
 
-    pub(super) fn speedup(curves: Vec<Curve>) -> Self {
+    pub fn speedup(curves: Vec<Curve>) -> Self {
         let most = Curve::xs(&curves).fold(1.0, f64::max);
         let axes =
             [Axis::linear("threads", [most]).whole(), Axis::linear("speed-up", Curve::ys(&curves).chain([most]))];
         Plot::new(axes, Some(("ideal", [(0.0, 0.0), (most, most)])), curves, 4)
     }
 
-    pub(super) fn times(curves: Vec<Curve>) -> Self {
+    pub fn times(curves: Vec<Curve>) -> Self {
         let axes = [
             Axis::logarithmic("threads", Curve::xs(&curves)).whole(),
             Axis::logarithmic("seconds", Curve::ys(&curves)),
@@ -120,7 +120,7 @@ impl Plot {
     }
 
     /// The small sizes get a chart of their own. They are many, and their times jump from one N to the next.
-    pub(super) fn ladder(curves: Vec<Curve>, budget: Option<f64>) -> Self {
+    pub fn ladder(curves: Vec<Curve>, budget: Option<f64>) -> Self {
         let part = |sizes: RangeInclusive<f64>| -> Vec<Curve> {
             let within = |curve: &Curve| curve.points.iter().copied().filter(|at| sizes.contains(&at.0)).collect();
             curves.iter().map(|curve| Curve { points: within(curve), ..curve.clone() }).collect()
@@ -137,7 +137,7 @@ impl Plot {
         Plot { is_smoothed: true, sequel, ..chart(x, small) }
     }
 
-    pub(super) fn unsolved(curves: Vec<Curve>) -> Self {
+    pub fn unsolved(curves: Vec<Curve>) -> Self {
         let cut = curves.iter().filter(|curve| curve.is_cut).filter_map(|curve| Some(curve.points.last()?.0));
         let least = Curve::ys(&curves).filter(|&share| share > 0.0).fold(0.1, f64::min);
         let y = Axis::logarithmic("share still unsolved", [least / 1.5, 1.0]);
@@ -145,7 +145,7 @@ impl Plot {
         Plot::new([Axis::logarithmic("seconds", Curve::xs(&curves)), y], reference, curves, 0)
     }
 
-    pub(super) fn svg(&self, title: &str, subtitle: &str) -> Result<String> {
+    pub fn svg(&self, title: &str, subtitle: &str) -> Result<String> {
         let mut svg = String::new();
         let places = self.legend_places();
         let sequel_height = if self.sequel.is_some() { SEQUEL } else { 0 };
@@ -164,7 +164,7 @@ impl Plot {
             self.legend(&below, &places)?;
             root.present()
         };
-        paint(&mut svg).map_err(|error| Error::internal(format!("cannot draw the plot: {error}")))?;
+        paint(&mut svg).map_err(|error| exit::internal(format!("cannot draw the plot: {error}")))?;
         Ok(svg)
     }
 

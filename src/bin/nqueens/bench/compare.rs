@@ -1,14 +1,18 @@
 //! Puts saved reports in one table and one plot, and compares each with the first.
 
-use std::io::Read;
+use std::path::PathBuf;
 
+use clap::Args;
 use serde_json::json;
 
 use super::plot::{Curve, Plot};
-use super::saved::{Key, Kind, Row, Saved};
+use super::report::{Report, ReportOptions};
+use super::saved::{Key, Measurement, Row, Saved};
 use super::statistics::{difference, quantile};
-use super::table::{Cell, ReportFormat, Table};
-use crate::error::{Error, Result};
+use super::table::{Cell, Table};
+use crate::exit::{Exit, Result};
+use crate::options::Remarks;
+use crate::signals::Signals;
 
 /// The least noise that is assumed. A machine's speed drifts this much between reports, even if the runs within each
 /// agree closely.
@@ -17,10 +21,35 @@ const DRIFT: f64 = 0.05;
 /// which is an eighth of the size, or 1 on a small board.
 const LADDER_NOISE: f64 = 0.25;
 
-/// Compares reports of one kind that were saved as JSON, on any machine and by any release.
-#[derive(Debug, Clone, Default)]
-#[must_use]
-pub struct Comparison {
+#[derive(Args)]
+pub struct Compare {
+    /// Reports of one kind. The others are compared with the first
+    #[arg(value_name = "REPORT.json", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+impl Compare {
+    pub fn run(self, signals: Signals, remarks: Remarks) -> Result {
+        let reports = self.files.iter().map(|path| Saved::read(path)).collect::<Result<Vec<_>>>()?;
+        let first = &reports[0];
+        if let Some(Saved { name, kind, .. }) = reports.iter().find(|report| report.kind != first.kind) {
+            return Err(Exit::refused(format!(
+                "{name} is a {kind} report, and {} a {} report: compare reports of one kind",
+                first.name, first.kind
+            )));
+        }
+        let comparison = Comparison { reports };
+        let (plot, subtitle) = comparison.plot();
+        let report =
+            Report { table: comparison.table(), plot, subtitle: subtitle.into(), warnings: comparison.warnings() };
+        self.report.publish(signals, None, remarks, |_| Ok(report))
+    }
+}
+
+/// At least one report, and all of one kind.
+struct Comparison {
     reports: Vec<Saved>,
 }
 
@@ -36,16 +65,16 @@ impl Judgement {
         Judgement { ratio: None, noise: None, verdict }
     }
 
-    fn of(kind: Kind, first: &Row, row: &Row) -> Self {
+    fn of(kind: Measurement, first: &Row, row: &Row) -> Self {
         let (before, now) = match (first.value, row.value) {
             (Some(before), Some(now)) => (before, now),
-            _ if kind == Kind::Seeds => (f64::NAN, f64::NAN),
+            _ if kind == Measurement::Seeds => (f64::NAN, f64::NAN),
             _ => return Self::without_figures("no answer"),
         };
         let ratio = Some(now / before).filter(|ratio| ratio.is_finite());
         // `mean` and `shown` are logarithms of how much slower the row is: by all runs, and by the medians in the
         // table. A verdict needs both to exceed the noise.
-        let (mean, shown, noise) = if kind == Kind::Limit {
+        let (mean, shown, noise) = if kind == Measurement::Limit {
             ((before / now).ln(), None, LADDER_NOISE.max(1.01 / before.min(now)).ln_1p())
         } else {
             if first.runs.iter().chain(&row.runs).all(|run| !run.has_answer) {
@@ -68,31 +97,9 @@ impl Judgement {
 }
 
 impl Comparison {
-    /// A comparison without reports.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Reads a report, which is shown under this name. The first is the one that the others are compared with.
-    ///
-    /// # Errors
-    /// `Parse` if it is no report, or of another kind than the first; `Io`.
-    pub fn add(&mut self, name: &str, json: impl Read) -> Result<()> {
-        let report = Saved::read(name, json)?;
-        if let Some(first) = self.reports.first().filter(|first| first.kind != report.kind) {
-            let own = report.kind;
-            let name = &first.name;
-            let other = first.kind;
-            let message = format!("this is a {own} report, and {name} a {other} report: compare reports of one kind");
-            return Err(Error::argument(message));
-        }
-        self.reports.push(report);
-        Ok(())
-    }
-
     /// Names each report that measured other work than the first, so that its times are not compared.
-    pub fn warnings(&self) -> Vec<String> {
-        let Some(first) = self.reports.first() else { return Vec::new() };
+    fn warnings(&self) -> Vec<String> {
+        let first = &self.reports[0];
         let warning = |other: &Saved| {
             format!(
                 "{} measured {}, and {} {}: only the same work is compared",
@@ -102,19 +109,20 @@ impl Comparison {
         self.reports.iter().filter(|report| report.work != first.work).map(warning).collect()
     }
 
-    fn kind(&self) -> Kind {
-        self.reports.first().map_or(Kind::Scaling, |first| first.kind)
+    fn kind(&self) -> Measurement {
+        self.reports[0].kind
     }
 
     fn title(&self) -> String {
         let what = match self.kind() {
-            Kind::Scaling => "Thread scaling",
-            Kind::Limit => "The largest N",
-            Kind::Seeds => "Time over seeds",
+            Measurement::Scaling => "Thread scaling",
+            Measurement::Limit => "The largest N",
+            Measurement::Seeds => "Time over seeds",
         };
-        match self.reports.first().filter(|_| self.warnings().is_empty()) {
-            Some(first) => format!("{what}, compared: {}", first.work),
-            None => format!("{what}, compared"),
+        if self.warnings().is_empty() {
+            format!("{what}, compared: {}", self.reports[0].work)
+        } else {
+            format!("{what}, compared")
         }
     }
 
@@ -141,9 +149,9 @@ impl Comparison {
             Key::Strategy(name) => Cell::plain(&**name),
         };
         let figures = match report.kind {
-            Kind::Scaling => vec![Cell::seconds(row.value), Cell::ratio(row.speedup)],
-            Kind::Limit => vec![Cell::optional(row.value.map(|n| n as u64), |n| n.to_string())],
-            Kind::Seeds => {
+            Measurement::Scaling => vec![Cell::seconds(row.value), Cell::ratio(row.speedup)],
+            Measurement::Limit => vec![Cell::optional(row.value.map(|n| n as u64), |n| n.to_string())],
+            Measurement::Seeds => {
                 let counts = [row.runs.len(), row.runs.iter().filter(|run| run.has_answer).count()];
                 counts.map(Cell::plain).into_iter().chain([Cell::seconds(row.value)]).collect()
             }
@@ -153,7 +161,7 @@ impl Comparison {
     }
 
     /// The table: for each number of threads or each strategy, a row for each report.
-    pub fn render(&self, format: ReportFormat) -> String {
+    fn table(&self) -> Table {
         let with_key = |key| {
             let reports = self.reports.iter().enumerate();
             reports
@@ -161,11 +169,12 @@ impl Comparison {
         };
         let rows: Vec<Vec<Cell>> = self.keys().into_iter().flat_map(with_key).collect();
         let (figures, noise): (&[&str], _) = match self.kind() {
-            Kind::Scaling => (&["threads", "report", "seconds", "speedup"], NOISE_OF_RUNS),
-            Kind::Limit => (&["strategy", "report", "n"], "two steps of the ladder"),
-            Kind::Seeds => (&["strategy", "report", "runs", "solved", "median"], NOISE_OF_RUNS),
+            Measurement::Scaling => (&["threads", "report", "seconds", "speedup"], NOISE_OF_RUNS),
+            Measurement::Limit => (&["strategy", "report", "n"], "two steps of the ladder"),
+            Measurement::Seeds => (&["strategy", "report", "runs", "solved", "median"], NOISE_OF_RUNS),
         };
-        let about = |report: &Saved| json!({ "name": report.name, "machine": report.machine, "work": report.work });
+        let about =
+            |report: &Saved| json!({ "name": report.name, "machine": report.machine.to_string(), "work": report.work });
         let notes = self.reports.iter().map(|report| format!("{}: {}; {}", report.name, report.machine, report.work));
         Table {
             title: self.title(),
@@ -175,19 +184,15 @@ impl Comparison {
                 "warnings": self.warnings(),
             }),
             details: vec![json!({}); rows.len()],
-            columns: &[figures, &["ratio", "noise", "verdict"]].concat(),
+            columns: [figures, &["ratio", "noise", "verdict"]].concat(),
             rows,
             notes: notes.chain([format!("The ratio is to the first report. The noise is {noise}.\nA machine that is shared can drift by more: compare two of its own reports to see.")]).collect(),
-            stopped: None,
-        }
-        .render(format)
+            is_complete: true,
+}
     }
 
-    /// An SVG with the curves of all reports. For thread scaling these are times, or speed-ups if the work differs.
-    ///
-    /// # Errors
-    /// `Internal` if drawing fails.
-    pub fn plot(&self) -> Result<String> {
+    /// The curves of all reports, and what they show. For thread scaling that is times, or speed-ups if the work differs.
+    fn plot(&self) -> (Plot, &'static str) {
         let keys = self.keys();
         let reports = self.reports.iter().enumerate();
         let is_same_work = self.warnings().is_empty();
@@ -202,22 +207,21 @@ impl Comparison {
             }
             curves
         };
-        let (plot, subtitle) = match self.kind() {
-            Kind::Scaling => {
+        match self.kind() {
+            Measurement::Scaling => {
                 let curves = reports.map(|(at, report)| by_threads(at, report, is_same_work)).collect();
                 let plot = if is_same_work { Plot::times(curves) } else { Plot::speedup(curves) };
                 (plot, "the median, and the range of the runs")
             }
-            Kind::Limit => {
+            Measurement::Limit => {
                 let curves = by_strategy(|name, colour, row| Curve::new(name, colour, row.ladder.clone()));
                 (Plot::ladder(curves, self.reports[0].budget.filter(|_| is_same_work)), "the time of each size")
             }
-            Kind::Seeds => {
+            Measurement::Seeds => {
                 let curves = by_strategy(|name, colour, row| Curve::unsolved(name, colour, &row.runs));
                 (Plot::unsolved(curves), "a cross marks runs that timed out")
             }
-        };
-        plot.svg(&self.title(), subtitle)
+        }
     }
 }
 

@@ -1,78 +1,66 @@
 //! A report as text: one table, in four formats.
 
+use clap::ValueEnum;
 use serde_json::{Map, Value, json};
 
 use super::machine::Machine;
-use crate::error::Error;
-use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
-use crate::runtime::control::Stop;
 
-/// A way to write a report.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
-#[non_exhaustive]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum ReportFormat {
-    /// Aligned columns, for a terminal.
-    #[default]
     Table,
-    /// One object, whose `rows` is an array.
     Json,
-    /// A header and the rows, without the notes.
     Csv,
-    /// A table for a document.
     Markdown,
 }
 
-name_methods!(ReportFormat, "format");
-
 /// A value for programs, and its text for people.
-pub(super) struct Cell {
-    pub(super) value: Value,
-    pub(super) text: String,
+pub struct Cell {
+    pub value: Value,
+    pub text: String,
 }
 
 impl Cell {
-    pub(super) fn plain(value: impl Into<Value> + ToString) -> Self {
+    pub fn plain(value: impl Into<Value> + ToString) -> Self {
         let text = value.to_string();
         Cell { value: value.into(), text }
     }
 
-    pub(super) fn optional<T: Into<Value> + Copy>(value: Option<T>, text: impl Fn(T) -> String) -> Self {
+    pub fn optional<T: Into<Value> + Copy>(value: Option<T>, text: impl Fn(T) -> String) -> Self {
         Cell { value: value.into(), text: value.map_or_else(|| "-".into(), text) }
     }
 
-    pub(super) fn ratio(value: Option<f64>) -> Self {
+    pub fn ratio(value: Option<f64>) -> Self {
         Self::optional(value, |value| format!("{value:.2}"))
     }
 
-    pub(super) fn percent(share: Option<f64>) -> Self {
+    pub fn percent(share: Option<f64>) -> Self {
         Self::optional(share, |share| format!("{:.1}%", 100.0 * share))
     }
 
     /// Three significant digits.
-    pub(super) fn seconds(seconds: Option<f64>) -> Self {
+    pub fn seconds(seconds: Option<f64>) -> Self {
         Self::optional(seconds, |seconds| {
             format!("{seconds:.*}", (2.0 - seconds.log10().floor()).clamp(0.0, 9.0) as usize)
         })
     }
 }
 
-pub(super) struct Table<'a> {
-    pub(super) title: String,
-    pub(super) machine: Option<&'a Machine>,
+pub struct Table {
+    pub title: String,
+    /// `None` for a comparison, which measures nothing.
+    pub machine: Option<Machine>,
     /// The fields that JSON has before the rows.
-    pub(super) settings: Value,
+    pub settings: Value,
     /// For each row, the fields that only JSON has.
-    pub(super) details: Vec<Value>,
-    pub(super) columns: &'a [&'a str],
-    pub(super) rows: Vec<Vec<Cell>>,
-    pub(super) notes: Vec<String>,
-    /// Why the measurement is incomplete, if it is. That becomes the last note.
-    pub(super) stopped: Option<Stop>,
+    pub details: Vec<Value>,
+    pub columns: Vec<&'static str>,
+    pub rows: Vec<Vec<Cell>>,
+    pub notes: Vec<String>,
+    pub is_complete: bool,
 }
 
-impl Table<'_> {
-    pub(super) fn render(&self, format: ReportFormat) -> String {
+impl Table {
+    pub fn render(&self, format: ReportFormat) -> String {
         match format {
             ReportFormat::Json => format!("{}\n", self.json()),
             ReportFormat::Csv => self.csv().unwrap_or_default(),
@@ -86,17 +74,17 @@ impl Table<'_> {
             let cells = self.columns.iter().zip(cells).map(|(&name, cell)| (name.into(), cell.value.clone()));
             cells.chain(fields(details)).collect()
         };
-        let machine = self.machine.map(|Machine { processor, cores, kernel, version }| {
-            json!({ "processor": processor, "cores": cores, "kernel": kernel.name(), "version": version })
-        });
+        let complete = self.machine.as_ref().map(|_| json!({ "complete": self.is_complete }));
         let rows = json!({ "rows": self.rows.iter().zip(&self.details).map(row).collect::<Vec<_>>() });
-        Value::Object([&self.settings, &machine.into(), &rows].into_iter().flat_map(fields).collect())
+        Value::Object(
+            [&self.settings, &complete.into(), &json!(self.machine), &rows].into_iter().flat_map(fields).collect(),
+        )
     }
 
     /// This is never `None`, since writing to memory cannot fail.
     fn csv(&self) -> Option<String> {
         let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(self.columns).ok()?;
+        csv.write_record(&self.columns).ok()?;
         for cells in &self.rows {
             let field = |Cell { value, text }: &Cell| match value {
                 Value::Null => String::new(),
@@ -129,7 +117,8 @@ impl Table<'_> {
             |&(width, is_text): &(usize, bool)| "-".repeat(width - 1) + if is_markdown && !is_text { ":" } else { "-" };
         lines.insert(1, layout.iter().map(rule).collect());
 
-        let machine = self.machine.map(|machine| format!("{}{machine}\n", if is_markdown { "\n" } else { "" }));
+        let machine =
+            self.machine.as_ref().map(|machine| format!("{}{machine}\n", if is_markdown { "\n" } else { "" }));
         let mut text = format!("{}\n{}\n", as_text(&self.title), machine.unwrap_or_default());
         for line in lines {
             let pad = |(cell, &(width, is_text)): (&String, &(usize, bool))| {
@@ -142,7 +131,7 @@ impl Table<'_> {
                 format!("{}\n", cells.join("  ").trim_end())
             };
         }
-        let incomplete = self.stopped.map(|why| format!("Incomplete: {why}."));
+        let incomplete = (!self.is_complete).then(|| "Incomplete: cancelled.".into());
         text.extend(self.notes.iter().chain(&incomplete).map(|note| format!("\n{}\n", as_text(note))));
         text
     }

@@ -1,61 +1,45 @@
 //! The work that a scaling run repeats.
 
+use std::ops::RangeInclusive;
 use std::time::Instant;
 use std::{io, thread};
 
+use clap::ValueEnum;
 use cpu_time::ProcessTime;
+use n_queens::format::{Format, Writer};
+use n_queens::support::WIDEST;
+use n_queens::{Board, CancelToken, CountOutcome, Counter, Lister, Outcome, Shard, Solver, Strategy};
 
-use crate::format::{Format, Writer};
-use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
-use crate::runtime::control::{CancelToken, Halt};
-use crate::{Board, CountOutcome, Counter, Error, Lister, Outcome, Result, Shard, Solver, Strategy};
+use crate::exit::{self, Exit, Result};
 
-/// What [`Scaling`](super::Scaling) times.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
-#[non_exhaustive]
+#[derive(Clone, Copy, PartialEq, ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Workload {
-    /// Counting all solutions: a fixed amount of work, with little memory traffic.
-    #[default]
+    /// Counting all solutions: a fixed amount of work, with little memory traffic
     Count,
-    /// Solving one huge board, which the threads share, from one seed.
+    /// Solving one huge board, which the threads share, from one seed
     Solve,
-    /// The default race, from a new seed in each run, so that its spread shows.
+    /// The default race, from a new seed in each run, so that its spread shows
     Race,
-    /// Listing all solutions in order, checked and as text, which is thrown away.
+    /// Listing all solutions in order, checked and as text, which is thrown away
     List,
 }
-
-name_methods!(Workload, "workload");
 
 impl Workload {
     fn is_exhaustive(self) -> bool {
         matches!(self, Workload::Count | Workload::List)
     }
 
-    pub(super) fn check_size(self, n: u32, load: Load) -> Result<()> {
-        let most = u32::MAX / load.threads as u32;
-        let sizes = if self.is_exhaustive() { 1..=crate::search::reach::WIDEST } else { 4..=most };
-        if !sizes.contains(&n) {
-            return Err(Error::argument(format!(
-                "the {self} workload takes sizes from {} to {}, not {n}",
-                sizes.start(),
-                sizes.end()
-            )));
-        }
-        if self.is_exhaustive() {
-            Ok(())
-        } else {
-            crate::runtime::memory::require(Strategy::Restarts.bytes(&Board::new(n * load.threads as u32)?))
-        }
+    pub fn sizes(self, load: Load) -> RangeInclusive<u32> {
+        if self.is_exhaustive() { 1..=WIDEST } else { 4..=u32::MAX / load.threads as u32 }
     }
 
     /// The fewest and the most runs, if the caller does not choose.
-    pub(super) fn runs(self) -> (usize, usize) {
+    pub fn runs(self) -> (usize, usize) {
         if self == Workload::Race { (30, 100) } else { (5, 25) }
     }
 
-    pub(super) fn smallest(self) -> u32 {
+    pub fn smallest(self) -> u32 {
         match self {
             Workload::Count => 14,
             Workload::List => 12,
@@ -64,29 +48,29 @@ impl Workload {
     }
 
     /// The next size, and about how many times as long it takes.
-    pub(super) fn larger(self, n: u32, load: Load) -> Option<(u32, f64)> {
+    pub fn larger(self, n: u32, load: Load) -> Option<(u32, f64)> {
         let next = match self {
             Workload::Count => (n + 1, if n < 19 { 4.0 } else { 5.5 }),
             Workload::List => (n + 1, 6.5),
             _ => (n.checked_mul(2)?, 2.0),
         };
-        self.check_size(next.0, load).is_ok().then_some(next)
+        self.sizes(load).contains(&next.0).then_some(next)
     }
 }
 
 /// The amount of work for this many `threads` in weak scaling. Solving gets that many times the rows, and listing that
 /// many lists side by side. A count is cut into `parts`, and gets one part for each thread.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Load {
+pub struct Load {
     threads: usize,
     parts: usize,
 }
 
 impl Load {
-    pub(super) const FIXED: Load = Load { threads: 1, parts: 1 };
+    pub const FIXED: Load = Load { threads: 1, parts: 1 };
 
     /// A load for each number of threads in `all`, which is in rising order. If possible, they all divide the `parts`.
-    pub(super) fn growing(all: &[usize]) -> Vec<Load> {
+    pub fn growing(all: &[usize]) -> Vec<Load> {
         let mut multiples = (1..=12).map(|times| times * all[all.len() - 1]);
         let divides = |parts: &usize| all.iter().all(|&threads| parts.is_multiple_of(threads));
         let parts = multiples.clone().find(divides).or(multiples.next_back()).unwrap_or(1);
@@ -94,25 +78,25 @@ impl Load {
     }
 
     /// The number of shards of a count, of which a run counts one.
-    pub(super) fn shards(self) -> usize {
+    pub fn shards(self) -> usize {
         (self.parts + self.threads / 2) / self.threads
     }
 
     /// The amount of work, where that for one thread is 1.
-    pub(super) fn work(self, workload: Workload) -> f64 {
+    pub fn work(self, workload: Workload) -> f64 {
         if workload == Workload::Count { self.parts as f64 / self.shards() as f64 } else { self.threads as f64 }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Time {
-    pub(super) seconds: f64,
+pub struct Time {
+    pub seconds: f64,
     /// Of the whole process.
-    pub(super) processor_seconds: f64,
+    pub processor_seconds: f64,
 }
 
 /// Runs a workload at one size, and checks each answer.
-pub(super) struct Trial {
+pub struct Trial {
     workload: Workload,
     load: Load,
     board: Board,
@@ -122,17 +106,11 @@ pub(super) struct Trial {
 
 impl Trial {
     /// Makes a trial and warms it up with one run `on` this many threads. Also returns the seconds of that run.
-    pub(super) fn warm(
-        workload: Workload,
-        n: u32,
-        load: Load,
-        on: usize,
-        token: &CancelToken,
-    ) -> Result<(Self, f64), Halt> {
+    pub fn warm(workload: Workload, n: u32, load: Load, on: usize, token: &CancelToken) -> Result<(Self, f64)> {
         let board = Board::new(if workload.is_exhaustive() { n } else { n * load.threads as u32 })?;
         let mut trial = Trial { workload, load, board, token: token.clone(), total: None };
         if workload == Workload::List {
-            trial.total = Some(trial.count(on, Shard::WHOLE)?);
+            trial.total = Some(trial.count(on, 1)?);
         }
         trial.time(on, 0).map(|time| (trial, time.seconds))
     }
@@ -140,25 +118,25 @@ impl Trial {
     /// Times one run, and checks its answer. A solution has already passed the checker. The first whole count also
     /// counts fundamental solutions, which checks it against the symmetries. Every later count or list must equal the
     /// first.
-    pub(super) fn time(&mut self, threads: usize, run: u64) -> Result<Time, Halt> {
+    pub fn time(&mut self, threads: usize, run: u64) -> Result<Time> {
         let worked = ProcessTime::try_now()?;
         let start = Instant::now();
         let now = || {
             Ok(Time { seconds: start.elapsed().as_secs_f64(), processor_seconds: worked.try_elapsed()?.as_secs_f64() })
         };
-        let wrong = |what: String| Err(Error::internal(format!("a run on {threads} threads gave {what}")).into());
+        let wrong = |what: String| Err(exit::internal(format!("a run on {threads} threads gave {what}")).into());
         let totals = match self.workload {
-            Workload::Count => vec![self.count(threads, Shard::new(1, self.load.shards() as u64)?)?],
+            Workload::Count => vec![self.count(threads, self.load.shards())?],
             Workload::List => self.lists(threads)?,
             _ => {
                 let solver = match self.workload {
-                    Workload::Race => Solver::new().seed(run),
+                    Workload::Race => Solver::new().without_fallback().seed(run),
                     _ => Solver::new().strategy(Strategy::Restarts).seed(0),
                 };
                 let report = solver.threads(threads).cancel(self.token.clone()).solve(&self.board)?;
                 return match report.outcome {
-                    Outcome::Solved(_) if !report.fallback => now(),
-                    Outcome::GaveUp(why) => Err(why.into()),
+                    Outcome::Solved(_) => now(),
+                    Outcome::GaveUp(why) => Err(Exit::stopped(why, "")),
                     _ => wrong("no solution by search".into()),
                 };
             }
@@ -170,24 +148,28 @@ impl Trial {
         }
     }
 
-    fn count(&self, threads: usize, shard: Shard) -> Result<u128, Halt> {
+    /// Counts the first of so many shards.
+    fn count(&self, threads: usize, shards: usize) -> Result<u128> {
         let counter = Counter::new().threads(threads).cancel(self.token.clone());
-        let counter =
-            if shard == Shard::WHOLE { counter.fundamental(self.total.is_none()) } else { counter.shard(shard) };
+        let counter = match shards {
+            1 => counter.fundamental(self.total.is_none()),
+            _ => counter.shard(Shard::new(1, shards as u64)?),
+        };
         match counter.count(&self.board)?.outcome {
             CountOutcome::Counted(count) => Ok(count.total),
-            CountOutcome::Subtotal(total) | CountOutcome::AtLeast(total) => Ok(total),
-            CountOutcome::GaveUp(why) => Err(why.into()),
+            CountOutcome::Subtotal(total) => Ok(total),
+            CountOutcome::GaveUp(why) => Err(Exit::stopped(why, "")),
+            other => Err(exit::unknown(other).into()),
         }
     }
 
     /// The length of each list.
-    fn lists(&self, threads: usize) -> Result<Vec<u128>, Halt> {
+    fn lists(&self, threads: usize) -> Result<Vec<u128>> {
         let lister = Lister::new().threads(threads.div_ceil(self.load.threads)).cancel(self.token.clone());
         let list = || {
             let mut solutions = lister.list(&self.board)?;
             let length = Writer::new(Format::List).write_list(io::sink(), &mut solutions, None)?;
-            solutions.stopped().map_or(Ok(length.into()), |why| Err(Halt::Stop(why)))
+            solutions.stopped().map_or(Ok(length.into()), |why| Err(Exit::stopped(why, "")))
         };
         thread::scope(|scope| {
             let others = (1..self.load.threads).map(|_| thread::Builder::new().spawn_scoped(scope, list));

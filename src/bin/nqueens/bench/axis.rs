@@ -7,22 +7,22 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::Ranged;
 
 #[derive(Clone)]
-pub(super) struct Axis {
-    pub(super) name: &'static str,
-    pub(super) ends: Range<f64>,
+pub struct Axis {
+    pub name: &'static str,
+    pub ends: Range<f64>,
     is_logarithmic: bool,
     ticks: Vec<f64>,
 }
 
 impl Axis {
     /// From 0 to a little past the values.
-    pub(super) fn linear(name: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn linear(name: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
         let ends = 0.0..1.05 * values.into_iter().fold(1.0, f64::max);
         Axis { name, ticks: RangedCoordf64::from(ends.clone()).key_points(10), ends, is_logarithmic: false }
     }
 
     /// From a little below the values to a little above them.
-    pub(super) fn logarithmic(name: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn logarithmic(name: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
         let ends = values.into_iter().filter(|value| value.is_normal() && *value > 0.0).map(|value| (value, value));
         let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0));
         let margin = (high / low).powf(0.03).max(1.15);
@@ -38,12 +38,12 @@ impl Axis {
     }
 
     /// Keeps only the ticks at whole numbers.
-    pub(super) fn whole(mut self) -> Self {
+    pub fn whole(mut self) -> Self {
         self.ticks.retain(|tick| (tick - tick.round()).abs() < 1e-6);
         self
     }
 
-    pub(super) fn label(value: &f64) -> String {
+    pub fn label(value: &f64) -> String {
         if *value == 0.0 || (0.001..1e4).contains(value) {
             format!("{}", *value as f32)
         } else {

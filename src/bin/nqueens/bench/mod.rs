@@ -1,0 +1,50 @@
+//! `nqueens bench`: how a machine scales with threads, how far each strategy gets, how its time varies with the seed,
+//! and how saved reports compare. Each of those has a file that measures, and makes a `report`.
+
+mod axis;
+mod compare;
+mod limit;
+mod machine;
+mod plot;
+mod report;
+mod saved;
+mod scaling;
+mod seeds;
+mod statistics;
+mod table;
+mod workload;
+
+use clap::Subcommand;
+
+use crate::examples;
+use crate::exit::Result;
+use crate::options::Remarks;
+use crate::signals::Signals;
+
+#[derive(Subcommand)]
+pub enum Bench {
+    /// Time one workload on each number of threads
+    #[command(after_help = examples::SCALING)]
+    Scaling(scaling::Scaling),
+    /// Find the largest board that each strategy solves within a budget of time
+    #[command(after_help = examples::LIMIT)]
+    Limit(limit::Limit),
+    /// Solve one board from many seeds, and show how each strategy's time and nodes vary
+    #[command(after_help = examples::SEEDS)]
+    Seeds(seeds::Seeds),
+    /// Put reports that were saved as JSON in one table, and say which differences are within the noise
+    #[command(after_help = examples::COMPARE)]
+    Compare(compare::Compare),
+}
+
+impl Bench {
+    pub fn run(self, remarks: Remarks) -> Result {
+        let signals = Signals::install()?;
+        match self {
+            Bench::Scaling(scaling) => scaling.run(signals, remarks),
+            Bench::Limit(limit) => limit.run(signals, remarks),
+            Bench::Seeds(seeds) => seeds.run(signals, remarks),
+            Bench::Compare(compare) => compare.run(signals, remarks),
+        }
+    }
+}
