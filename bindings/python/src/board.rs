@@ -13,7 +13,7 @@ use pyo3::types::{PyInt, PyString};
 use crate::arguments::{self, Whole, whole};
 use crate::calls::raise;
 use crate::files::written;
-use crate::text::Source;
+use crate::text::OpenedText;
 
 /// The most rows that a notebook draws, and the most numbers that `repr` shows.
 pub(crate) const LARGEST_SHOWN: u32 = 200;
@@ -44,7 +44,7 @@ impl Marks<'_> {
         {
             return Err(PyTypeError::new_err("a size is an int, not a str"));
         }
-        self.add_to(Source::open(board, None, None)?.board(board.py())?.into())
+        self.add_to(OpenedText::open(board, None, None)?.board(board.py())?.into())
     }
 
     pub(crate) fn on_empty(&self, n: u32) -> PyResult<Arc<n_queens::Board>> {
@@ -108,14 +108,14 @@ impl Board {
         blocked_mark: Option<char>,
         open_mark: Option<char>,
     ) -> PyResult<Self> {
-        let opened = Source::open(source, whole(n), base.map(arguments::base).transpose()?)?;
+        let opened = OpenedText::open(source, whole(n), base.map(arguments::base).transpose()?)?;
         let reader =
             opened.reader.format(format.parse().map_err(raise)?).maybe(whole(first_diagonals), Reader::first_diagonals);
         let reader = reader
             .maybe(queen_mark, Reader::queen_mark)
             .maybe(blocked_mark, Reader::blocked_mark)
             .maybe(open_mark, Reader::open_mark);
-        Ok(Board(Source { reader, ..opened }.board(source.py())?.into()))
+        Ok(Board(OpenedText { reader, ..opened }.board(source.py())?.into()))
     }
 
     /// The number of rows, and of columns.

@@ -15,7 +15,7 @@ use crate::board::{self, Marks};
 use crate::calls::{POLL, raise};
 use crate::cancel::{Token, lock};
 use crate::outcomes::{answer, number};
-use crate::text::{Source, Text, is_text};
+use crate::text::{OpenedText, Text, is_text};
 
 pub(crate) enum Item {
     Board(Board),
@@ -69,7 +69,7 @@ impl Feed {
         let board = if is_whole || n.is_none() && base.is_none() {
             Marks::default().on(&object).map(Arc::unwrap_or_clone)
         } else {
-            Source::open(&object, n, base).and_then(|source| source.board(py))
+            OpenedText::open(&object, n, base).and_then(|source| source.board(py))
         };
         let is_bad_board = |error: &PyErr| {
             error.is_instance_of::<PyValueError>(py)
@@ -122,7 +122,7 @@ impl Reports {
         start: impl FnOnce(Feed) -> n_queens::Result<Results>,
     ) -> PyResult<Self> {
         let supply = if is_text(boards)? || boards.is_instance_of::<PyBytes>() {
-            let Source { text, reader, .. } = Source::open(boards, n, base)?;
+            let OpenedText { text, reader, .. } = OpenedText::open(boards, n, base)?;
             Supply::Texts(reader.boards(text).into())
         } else if boards.cast::<PyMapping>().is_ok() || boards.hasattr("columns")? {
             return Err(PyTypeError::new_err("give the boards as a list, any other iterable of them, text or a path"));

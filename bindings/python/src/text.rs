@@ -20,20 +20,20 @@ pub(crate) struct Text {
 }
 
 /// A text, and the reader with the settings for it.
-pub(crate) struct Source {
+pub(crate) struct OpenedText {
     pub(crate) text: Text,
     pub(crate) reader: Reader,
     /// The name of the file, if the text comes from one.
     pub(crate) name: Option<String>,
 }
 
-impl Source {
+impl OpenedText {
     pub(crate) fn open(source: &Bound<'_, PyAny>, n: Option<u32>, base: Option<Base>) -> PyResult<Self> {
         let opened = forms(source.py())?.call_method1("chunks", (source,))?;
         let (chunks, name, is_of_values): (Py<PyIterator>, _, bool) = opened.extract()?;
         let reader =
             Reader::new().maybe(n, Reader::size).maybe(base.or(is_of_values.then_some(Base::Zero)), Reader::base);
-        Ok(Source { text: Text { chunks, chunk: Cursor::default() }, reader, name })
+        Ok(OpenedText { text: Text { chunks, chunk: Cursor::default() }, reader, name })
     }
 
     /// Reads one board, without the GIL.

@@ -13,7 +13,7 @@ use crate::board::{Given, Marks};
 use crate::calls::{gave_up, raise, unknown};
 use crate::cancel::{Cancel, Token};
 use crate::solution::Solution;
-use crate::text::{Source, is_text, unreadable};
+use crate::text::{OpenedText, is_text, unreadable};
 
 /// Whether `columns` is a solution that has these queens and avoids these squares, also those of `board`.
 ///
@@ -56,7 +56,7 @@ pub(crate) fn verify<'py>(
     if columns.is_exact_instance_of::<PyList>() || !is_text(columns)? {
         return is_solution(&arguments::columns(columns)?);
     }
-    let Source { text, reader, name } = Source::open(columns, None, None)?;
+    let OpenedText { text, reader, name } = OpenedText::open(columns, None, None)?;
     let mut placements = reader.maybe(named.as_deref().map(Board::n), Reader::model_size).placements(text);
     let unreadable = |error| unreadable(error, name.as_deref());
     while let Some(placement) = placements.next().transpose().map_err(unreadable)? {

@@ -15,7 +15,8 @@ def test_every_method_counts_and_estimates(method):
     assert estimate["total_low"] <= 2680 <= estimate["total_high"]
     assert estimate["seconds"] > 0
     assert (estimate["n"], estimate["lower_bound"]) == (11, False)
-    assert (estimate["method"] == method or method == "auto") and isinstance(estimate["bytes"], int)
+    assert {type(estimate[name]) for name in ["n", "threads", "bytes"]} == {int}
+    assert {type(estimate[name]) for name in ["method", "scheme", "kernel"]} == {str}
 
 
 def test_a_callback_sees_the_progress_and_can_end_a_count_that_then_resumes(tmp_path):

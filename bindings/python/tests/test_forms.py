@@ -131,7 +131,7 @@ def test_blocked_diagonals_are_their_squares():
 
 def test_a_notebook_draws_a_board_unsolved():
     picture = ElementTree.fromstring(Board(6, PAIRS)._repr_svg_())
-    assert [shape.get("href") for shape in picture].count("#given") == 3
+    assert [shape.get("href") for shape in picture[-1]].count("#given") == 3
     assert Board(10**6)._repr_svg_() is None
 
 

@@ -122,7 +122,7 @@ def test_numpy_shares_the_columns(strategy):
 
 def test_a_notebook_gets_a_picture_of_a_small_board():
     picture = ElementTree.fromstring(n_queens.solve(8, queens=[(0, 0)])._repr_svg_())
-    assert sorted(filter(None, (shape.get("href") for shape in picture))) == ["#found"] * 7 + ["#given"]
+    assert sorted(filter(None, (shape.get("href") for shape in picture[-1]))) == ["#found"] * 7 + ["#given"]
     assert n_queens.solve(5000)._repr_svg_() is None
 
 

@@ -38,12 +38,12 @@ pub struct Line {
 }
 
 /// A board's text, and the options whose `--queen` and `--block` add to it.
-pub struct Source {
+pub struct PendingBoard {
     text: n_queens::Result<BoardText>,
     squares: Option<Arc<BoardOptions>>,
 }
 
-impl IntoBoard for Source {
+impl IntoBoard for PendingBoard {
     fn into_board(self) -> n_queens::Result<Board> {
         let board = self.text.into_board();
         self.squares.iter().fold(board, |board, options| options.with_squares(board?))
@@ -65,15 +65,15 @@ struct Feed {
 }
 
 impl Iterator for Arrived<'_> {
-    type Item = Source;
+    type Item = PendingBoard;
 
-    fn next(&mut self) -> Option<Source> {
+    fn next(&mut self) -> Option<PendingBoard> {
         match self.0.texts.next()? {
             Err(error) if error.io_error().is_some() => {
                 self.0.pause = Some(error);
                 None
             }
-            text => Some(Source { text, squares: self.0.squares.clone() }),
+            text => Some(PendingBoard { text, squares: self.0.squares.clone() }),
         }
     }
 }

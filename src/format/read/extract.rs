@@ -5,7 +5,7 @@ use std::io::Read;
 
 use num_integer::gcd;
 
-use super::source::{Decoded, Source, Text, lossy};
+use super::source::{Decoded, SourceText, Text, lossy};
 use super::words::chess;
 use crate::error::{Error, Result};
 use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods};
@@ -79,7 +79,7 @@ impl Extractor {
     /// waits for more. A match with one queen in each of N rows is written as its columns, and any other as pairs.
     pub fn matches(self, input: impl Read) -> impl Iterator<Item = Result<Vec<String>>> {
         let mut search =
-            Search { extractor: self, source: Source::decode(input, None), marked: Vec::new(), found: Vec::new() };
+            Search { extractor: self, source: SourceText::decode(input, None), marked: Vec::new(), found: Vec::new() };
         std::iter::from_fn(move || search.next_batch().transpose())
     }
 

@@ -12,14 +12,14 @@ use std::{fmt, mem};
 use smallvec::SmallVec;
 
 use super::board::{self, Reading};
-use super::detect::{self, Kind};
+use super::detect::{self, LineKind};
 use super::fault::{LONGEST_PIECE, fault, quoted};
 use super::line::{Lead, Line};
 use super::names::Name;
 use super::options::InputFormat::{self, Csplib, Facts, Fen, Grid, Json, Squares};
 use super::options::Options;
 use super::pieces::{Piece, Pieces};
-use super::source::{Decoded, Source, WINDOW, lossy};
+use super::source::{Decoded, SourceText, WINDOW, lossy};
 use super::title::{Title, may_speak_of_squares};
 use super::words::{PADDING, pattern, starts_with_number};
 use super::{columns, table};
@@ -54,7 +54,7 @@ impl BoardText {
 
     fn reading(&self) -> Result<Reading> {
         let lead = self.lead.as_deref().unwrap_or_default();
-        let mut source = Source::of(collect(lead.iter().chain(&self.text).copied())?);
+        let mut source = SourceText::of(collect(lead.iter().chain(&self.text).copied())?);
         source.line = self.line - lead.iter().filter(|&&byte| byte == b'\n').count() as u64;
         board::read(self.options, &mut source).map_err(|error| match error.line() {
             Some(line) => error.at_line(line.max(self.line)),
@@ -87,7 +87,7 @@ pub struct Boards<R> {
 impl<R: Read> Boards<R> {
     pub(super) fn new(options: Options, input: R) -> Self {
         let cutter = Cutter { options: Options { is_board: true, ..options }, ..Cutter::default() };
-        Boards { source: Source::decode(input, None), pieces: Pieces::default(), cutter, has_ended: false }
+        Boards { source: SourceText::decode(input, None), pieces: Pieces::default(), cutter, has_ended: false }
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -219,13 +219,13 @@ impl Cutter {
             _ if lead.name == Some(Name::Size) && mem::replace(&mut self.has_size, true) => self.start_without_format(),
             _ if lead.is_heading || lead.name.is_some_and(Name::is_setting) => {}
             _ if text.trim() == "[]" => return false,
-            Kind::Data(format) => self.start(Some(format), lead, text),
-            Kind::Lone(_) => self.start(None, lead, text),
-            Kind::Header(header) if !header.is_numbers => {
+            LineKind::Data(format) => self.start(Some(format), lead, text),
+            LineKind::Lone(_) => self.start(None, lead, text),
+            LineKind::Header(header) if !header.is_numbers => {
                 self.options.header = Some(header);
                 return false;
             }
-            Kind::Title if self.options.title.is_none() && !self.has_size => {
+            LineKind::Title if self.options.title.is_none() && !self.has_size => {
                 self.options.title = Some(Title::new(at, head));
                 return false;
             }
@@ -280,7 +280,7 @@ impl Cutter {
         let Some(paragraph) = self.paragraph.take() else { return };
         self.has_name = false;
         // Rules alone are a board only if they are an empty grid.
-        let is_grid = || board::read(self.options, &mut Source::of(paragraph.text.clone())).is_ok();
+        let is_grid = || board::read(self.options, &mut SourceText::of(paragraph.text.clone())).is_ok();
         match mem::take(&mut self.has_text) {
             true if self.framing.is_none() => match &mut self.settings {
                 Some(settings) => settings.text.extend(paragraph.text),

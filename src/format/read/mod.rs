@@ -56,7 +56,7 @@ pub use many::{BoardText, Boards};
 pub use options::InputFormat;
 use options::{Mark, Options};
 pub use placements::{Placement, Placements};
-use source::Source;
+use source::SourceText;
 
 use crate::board::Board;
 use crate::board::square::Base;
@@ -138,7 +138,7 @@ impl Reader {
     /// # Errors
     /// As [`board`](Self::board).
     pub fn reading(&self, input: impl Read) -> Result<Reading> {
-        board::read(self.0, &mut Source::decode(input, None))
+        board::read(self.0, &mut SourceText::decode(input, None))
     }
 
     /// Cuts a text of many boards into the text of each: JSON Lines, a JSON array, grids between blank lines, or a list

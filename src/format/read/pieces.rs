@@ -5,7 +5,7 @@
 use std::mem;
 
 use super::fault::fault;
-use super::source::{Source, Text};
+use super::source::{SourceText, Text};
 use super::{json, value};
 use crate::error::Result;
 
@@ -124,7 +124,7 @@ impl Pieces {
         if self.depth == 1 {
             self.is_undecided = false;
             let element = self.text.trim_ascii_start()[1..].trim_ascii_start();
-            let value = value::read(&mut Source::of([element, b"\n"].concat()), 0);
+            let value = value::read(&mut SourceText::of([element, b"\n"].concat()), 0);
             value.ok().filter(json::is_whole)?;
             let before = self.text.drain(..self.text.len() - element.len());
             self.line += before.filter(|&byte| byte == b'\n').count() as u64;

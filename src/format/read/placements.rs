@@ -15,7 +15,7 @@ use super::entry::{Entry, GAP, Grid, Item, RawSquare};
 use super::fault::fault;
 use super::names::Name;
 use super::options::{InputFormat, Options};
-use super::source::{Decoded, Source, Text};
+use super::source::{Decoded, SourceText, Text};
 use super::title::Title;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
@@ -104,7 +104,7 @@ impl<R: Read> Iterator for Placements<R> {
 impl<R: Read> Placements<R> {
     pub(super) fn new(options: Options, input: R, bulk: Option<Bulk>) -> Self {
         let state = State { entries: Entries::new(options), ..State::default() };
-        Placements { source: Source::decode(input, bulk), state, finished: false }
+        Placements { source: SourceText::decode(input, bulk), state, finished: false }
     }
 
     /// The lines that have been passed over so far: a title, comments, and reports that there is no solution.

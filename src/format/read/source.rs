@@ -25,10 +25,10 @@ const THREADS_AFTER: usize = 1 << 17;
 const ESCAPE: u8 = 0x1b;
 
 /// A source of any input, so that the parsers are compiled only once.
-pub type Text<'a> = Source<dyn Read + 'a>;
-pub type Decoded<R> = Source<DecodeReaderBytes<R, Vec<u8>>>;
+pub type Text<'a> = SourceText<dyn Read + 'a>;
+pub type Decoded<R> = SourceText<DecodeReaderBytes<R, Vec<u8>>>;
 
-pub struct Source<R: ?Sized> {
+pub struct SourceText<R: ?Sized> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
@@ -46,15 +46,15 @@ impl<R: Read> Decoded<R> {
     pub fn decode(input: R, bulk: Option<Bulk>) -> Self {
         let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let buffer = vec![0; BUFFER + 1];
-        Source { buffer, start: 0, end: 0, finished: false, admitted: 0, bulk, line: 1, input }
+        SourceText { buffer, start: 0, end: 0, finished: false, admitted: 0, bulk, line: 1, input }
     }
 }
 
-impl Source<io::Empty> {
+impl SourceText<io::Empty> {
     /// A source of whole lines that have already been decoded.
     pub fn of(buffer: Vec<u8>) -> Self {
         let end = buffer.len();
-        Source { buffer, start: 0, end, finished: true, admitted: 0, bulk: None, line: 1, input: io::empty() }
+        SourceText { buffer, start: 0, end, finished: true, admitted: 0, bulk: None, line: 1, input: io::empty() }
     }
 }
 
