@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use super::source::{Listing, Source};
+use super::enumerator::{Enumerator, Listing};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::lock;
@@ -12,7 +12,7 @@ use crate::solve::{Every, Reason};
 /// The lock only lets an iterator be shared among threads, as racers cannot be.
 pub(super) struct AnyOrder(pub(super) Mutex<Every>);
 
-impl Source for AnyOrder {
+impl Enumerator for AnyOrder {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         let mut every = lock(&self.0);
         let mut run = Vec::new();

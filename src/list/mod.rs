@@ -4,13 +4,13 @@
 //! next batch of solutions. So memory is bounded, a slow reader holds the workers back, and dropping the iterator ends
 //! the work.
 //!
-//! The solutions come from one of three sources: `rows` on a small board with few constraints, `prefixes` on any other,
-//! and `any` where their order does not matter.
+//! The solutions come from one of three enumerators: `rows` on a small board with few constraints, `prefixes` on any
+//! other, and `any` where their order does not matter.
 
 mod any;
+mod enumerator;
 mod prefixes;
 mod rows;
-mod source;
 mod text;
 
 use std::collections::VecDeque;
@@ -28,8 +28,8 @@ use crate::simd::{Backend, Kernel};
 use crate::solve::{Every, Reason, refute};
 use crate::verify::Solution;
 
-use source::{Listing, Source};
-pub use source::{Order, Position};
+use enumerator::{Enumerator, Listing};
+pub use enumerator::{Order, Position};
 
 /// Lists the solutions of `n` rows in lexicographic order, on all cores.
 ///
@@ -159,7 +159,7 @@ pub struct Solutions {
 enum State {
     Unstarted(Backend),
     InRows(rows::ByRows),
-    Searching(Box<dyn Source>),
+    Searching(Box<dyn Enumerator>),
     /// With a reason if the list is complete.
     Ended(Option<Reason>),
 }
@@ -230,7 +230,7 @@ impl Solutions {
             let in_hand = self.ready.iter().zip(taken).find_map(|(run, taken)| run.get(taken..taken + n));
             self.position = match (in_hand, &self.state) {
                 (Some(columns), _) => Some(Position { columns: columns.to_vec(), settled_rows: n }),
-                (None, State::Searching(source)) => source.position(),
+                (None, State::Searching(enumerator)) => enumerator.position(),
                 _ => None,
             };
         }
@@ -256,18 +256,18 @@ impl Solutions {
             }
             self.taken = 0;
             if self.ready.pop_front().is_none() {
-                let source: &mut dyn Source = match &mut self.state {
+                let enumerator: &mut dyn Enumerator = match &mut self.state {
                     State::Unstarted(backend) => {
                         self.state = start(&self.listing, *backend, &self.control)?;
                         continue;
                     }
                     State::InRows(rows) => rows,
-                    State::Searching(source) => &mut **source,
+                    State::Searching(enumerator) => &mut **enumerator,
                     State::Ended(_) => return Ok(None),
                 };
                 self.control.check()?;
-                if !source.advance(&self.listing, &mut self.ready, &self.control)? {
-                    self.state = State::Ended(source.reason());
+                if !enumerator.advance(&self.listing, &mut self.ready, &self.control)? {
+                    self.state = State::Ended(enumerator.reason());
                 }
                 self.ready.retain(|run| !run.is_empty());
             }

@@ -13,7 +13,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::source::{Listing, Position, Source};
+use super::enumerator::{Enumerator, Listing, Position};
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::Axis;
@@ -203,7 +203,7 @@ fn sorted(mut found: Vec<Vec<u32>>, listing: &Listing) -> Part {
     Part::Sorted(found.concat())
 }
 
-impl Source for ByPrefixes {
+impl Enumerator for ByPrefixes {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         self.hand_out(listing.workers.threads());
         let n = self.search.puzzle.n();

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use super::source::{Listing, Source};
+use super::enumerator::{Enumerator, Listing};
 use crate::board::square::Square;
 use crate::board::{Board, close_attacked};
 use crate::runtime::control::{Control, Halt, Stop};
@@ -113,7 +113,7 @@ pub(super) fn complete(
     Ok(())
 }
 
-impl Source for ByRows {
+impl Enumerator for ByRows {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         let backend = self.backend;
         let tasks = self.tasks;

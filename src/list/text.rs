@@ -8,8 +8,8 @@ use std::io;
 
 use crossbeam::queue::ArrayQueue;
 
+use super::enumerator::Listing;
 use super::rows::{ByRows, complete};
-use super::source::Listing;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};

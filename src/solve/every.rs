@@ -18,7 +18,7 @@ use super::racer::Turn;
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
-use super::table::Kind;
+use super::table::RacerRole;
 use super::team::Team;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt};
@@ -48,8 +48,8 @@ pub(crate) struct Every {
 
 struct Worker {
     team: Team,
-    /// Its finds of this stretch, each with the kind of racer that made it.
-    found: Vec<(Buffer<u32>, Kind)>,
+    /// Its finds of this stretch, each with the role of the racer that made it.
+    found: Vec<(Buffer<u32>, RacerRole)>,
     end: Option<Reason>,
 }
 
@@ -98,7 +98,7 @@ impl Every {
             });
         }
         if self.given.is_closed {
-            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(|kind| kind == Kind::Complete));
+            self.workers.iter_mut().for_each(|worker| worker.team.keep_only(|role| role == RacerRole::Complete));
         }
         let stretch = self.stretch;
         workers.share(self.workers.iter_mut(), control, |worker, control| worker.search(stretch, workers, control))?;
@@ -106,9 +106,9 @@ impl Every {
 
         let mut fresh = Vec::new();
         for worker in &mut self.workers {
-            for (columns, kind) in worker.found.drain(..) {
-                self.given.met_by_second += u64::from(kind == Kind::SecondComplete);
-                if self.given.admits(&columns, kind == Kind::Complete)? {
+            for (columns, role) in worker.found.drain(..) {
+                self.given.met_by_second += u64::from(role == RacerRole::SecondComplete);
+                if self.given.admits(&columns, role == RacerRole::Complete)? {
                     fresh.push(columns);
                 }
             }
@@ -134,7 +134,7 @@ impl Worker {
             match turn {
                 Turn::Solved(columns) => {
                     held += columns.len();
-                    self.found.push((columns, entry.kind));
+                    self.found.push((columns, entry.role));
                 }
                 Turn::Refuted(reason) => self.end = Some(reason),
                 Turn::Undecided | Turn::Retired => control.check()?,

@@ -36,7 +36,7 @@ pub(crate) fn cover(
     if let Some(weights) = Weights::new(puzzle, &lines, control)? {
         racers.push(Box::new(weights));
     }
-    racers.push(Box::new(Belief::new(puzzle, &lines, belief::SIZES, Rng::seed_from_u64(work), control)?));
+    racers.push(Box::new(Belief::new(puzzle, &lines, belief::DEFAULT_SIZES, Rng::seed_from_u64(work), control)?));
     if let Some(knots) = Knots::new(puzzle, &lines, Rng::seed_from_u64(!work), control)? {
         racers.push(Box::new(knots));
     }

@@ -12,7 +12,7 @@ use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::stats::Shortcut;
 use super::strategy::Strategy;
-use super::table::Kind;
+use super::table::RacerRole;
 use super::team::Team;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
@@ -38,8 +38,8 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let goal = if job.needs_proof { Goal::SolutionOrProof } else { Goal::Solution };
     let setup = Setup::new(Puzzle::new(job.board, job.backend), goal, job.seed);
     let mut opener = Team::new(&setup, strategy, 0);
-    let is_complete = opener.has(Kind::Complete);
-    if opener.has(Kind::Random)
+    let is_complete = opener.has(RacerRole::Complete);
+    if opener.has(RacerRole::Random)
         && let Some(finish) = run_until(job, &setup, &mut opener, setup.opening(), control)?
     {
         return Ok(finish);

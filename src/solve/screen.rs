@@ -8,7 +8,7 @@ use super::racer::Turn;
 use super::reason::Reason;
 use super::setup::{Goal, Setup};
 use super::strategy::Strategy;
-use super::table::Kind;
+use super::table::RacerRole;
 use super::team::Team;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -42,10 +42,10 @@ pub(crate) fn refute(puzzle: &Arc<Puzzle>, control: &Control) -> Result<Option<R
     let workers = Workers::new(Some(1))?;
     let control = control.without_progress();
     let most_work = MOST_WORK + WORK_A_SQUARE * (free as u64).pow(2);
-    while (team.has(Kind::Refuting) || team.has(Kind::SecondComplete)) && team.spent < most_work {
+    while (team.has(RacerRole::Refuting) || team.has(RacerRole::SecondComplete)) && team.spent < most_work {
         control.check()?;
         if team.spent > WORK_FOR_BOUNDED {
-            team.keep_only(|kind| kind != Kind::SecondComplete);
+            team.keep_only(|role| role != RacerRole::SecondComplete);
         }
         match team.turn(&workers, &control)? {
             Some((Turn::Refuted(reason), _)) => return Ok(Some(reason)),

@@ -64,7 +64,7 @@ pub(super) struct Entry {
     pub(super) name: &'static str,
     /// The strategy that a report names if this racer answers.
     pub(super) credit: Strategy,
-    pub(super) kind: Kind,
+    pub(super) role: RacerRole,
     /// Whether it joins a race on this board.
     pub(super) enters: fn(&Setup) -> bool,
     /// The most workers that run it.
@@ -79,8 +79,9 @@ pub(super) struct Entry {
 
 type Made = Result<Option<Box<dyn Racer>>, Halt>;
 
+/// What the race can expect of a racer.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum RacerRole {
     /// Its copies share one tree, in which they meet every solution once. A race has at most one such racer.
     Complete,
     /// The same, in a tree of its own. The race can do without it.
@@ -129,7 +130,7 @@ const ALWAYS: Rarity = Rarity { small: [1; 3], medium: [1; 3], large: [1; 3], re
 const RESTARTS: Entry = Entry {
     name: "restarts",
     credit: Strategy::Restarts,
-    kind: Kind::Random,
+    role: RacerRole::Random,
     enters: |_| true,
     copies: usize::MAX,
     start: Start::AtOnce,
@@ -153,7 +154,7 @@ const STAIRCASE: Entry = Entry {
 const DOMAIN: Entry = Entry {
     name: "domain",
     credit: Strategy::Domain,
-    kind: Kind::Complete,
+    role: RacerRole::Complete,
     enters: |setup| match setup.goal {
         Goal::Solution | Goal::SolutionOrProof => setup.has_constraints() && setup.has_team_per_worker(),
         Goal::EverySolution | Goal::EveryOfPrefix => true,
@@ -181,7 +182,7 @@ const DFS: Entry = Entry {
 const BELIEF: Entry = Entry {
     name: "belief",
     credit: Strategy::Belief,
-    kind: Kind::Random,
+    role: RacerRole::Random,
     enters: Setup::has_constraints,
     copies: usize::MAX,
     start: Start::AfterSample,
@@ -194,7 +195,7 @@ const KNOTS: Entry = Entry {
     name: "knots",
     // It is no strategy of its own. It also serves `restarts`, and finds solutions as well as knots.
     credit: Strategy::Restarts,
-    kind: Kind::Random,
+    role: RacerRole::Random,
     enters: |setup| setup.has_constraints() && setup.has_team_per_worker(),
     // Each holds its own list of open squares, and all soon learn the same.
     copies: 4,
@@ -207,7 +208,7 @@ const KNOTS: Entry = Entry {
 const WEIGHTS: Entry = Entry {
     name: "weights",
     credit: Strategy::Race,
-    kind: Kind::Refuting,
+    role: RacerRole::Refuting,
     enters: |setup| setup.has_constraints() && setup.has_team_per_worker(),
     // It makes no random choice, so a second copy would only repeat the first.
     copies: 1,
@@ -234,7 +235,7 @@ const TRACED: Entry = Entry {
 const BOUNDED: Entry = Entry {
     name: "bounded",
     credit: Strategy::Bounded,
-    kind: Kind::SecondComplete,
+    role: RacerRole::SecondComplete,
     enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 256,
     copies: usize::MAX,
     start: Start::AfterFit,
@@ -283,7 +284,7 @@ const fn for_tight_lines(entry: Entry) -> Entry {
 // The last four are strategies of their own, and never join a race.
 
 const BOUNDED_ALONE: Entry = Entry {
-    kind: Kind::Complete,
+    role: RacerRole::Complete,
     make: |setup, rng, control| match BoundedSearch::alone(setup, control)? {
         Some(search) => made(search),
         None => (DOMAIN.make)(setup, rng, control),
@@ -322,7 +323,7 @@ fn on_tight_lines(setup: &Setup, control: &Control, make: impl FnOnce(&Required)
 }
 
 fn belief(puzzle: &Arc<Puzzle>, lines: &Required, mut rng: Rng, control: &Control) -> Made {
-    let belief = Belief::new(puzzle, lines, belief::SIZES, Rng::from_rng(&mut rng), control)?;
+    let belief = Belief::new(puzzle, lines, belief::DEFAULT_SIZES, Rng::from_rng(&mut rng), control)?;
     with_the_rest(puzzle, belief, rng)
 }
 

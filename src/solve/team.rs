@@ -10,7 +10,7 @@ use super::racer::{Racer, Retrace, Spent, Turn};
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
-use super::table::{self, Entry, Kind, Rarity, Start};
+use super::table::{self, Entry, RacerRole, Rarity, Start};
 use crate::error::ErrorKind;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -64,7 +64,7 @@ impl Team {
         let rarity_of: fn(&Rarity) -> [u64; 3] = match setup.goal {
             _ if strategy != Strategy::Race || is_tiny => |_| [1; 3],
             Goal::Refutation | Goal::EveryOfPrefix => |rarity| rarity.refuting,
-            _ if !entries.clone().any(|(_, entry)| entry.kind == Kind::Complete) => |rarity| rarity.large,
+            _ if !entries.clone().any(|(_, entry)| entry.role == RacerRole::Complete) => |rarity| rarity.large,
             _ if puzzle.free() > 100 || !fits_packed_search(puzzle) => |rarity| rarity.large,
             _ if puzzle.free() > 64 => |rarity| rarity.medium,
             _ => |rarity| rarity.small,
@@ -77,7 +77,7 @@ impl Team {
         let member = |(at, entry): (usize, &'static Entry)| Member {
             entry,
             racer: None,
-            is_optional: at > 0 && entry.kind != Kind::Complete,
+            is_optional: at > 0 && entry.role != RacerRole::Complete,
             rarity: rarity_of(&entry.rarity),
             due: match entry.start {
                 Start::First => 0,
@@ -103,13 +103,13 @@ impl Team {
         }
     }
 
-    /// Whether a racer of this kind still runs.
-    pub(super) fn has(&self, kind: Kind) -> bool {
-        self.members.iter().any(|member| member.entry.kind == kind)
+    /// Whether a racer with this role still runs.
+    pub(super) fn has(&self, role: RacerRole) -> bool {
+        self.members.iter().any(|member| member.entry.role == role)
     }
 
-    pub(super) fn keep_only(&mut self, stays: impl Fn(Kind) -> bool) {
-        self.members.retain(|member| stays(member.entry.kind));
+    pub(super) fn keep_only(&mut self, stays: impl Fn(RacerRole) -> bool) {
+        self.members.retain(|member| stays(member.entry.role));
     }
 
     /// Gives a turn to the racer that is due, and tells who that was. `None` once all have retired.

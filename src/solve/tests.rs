@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::belief::{Belief, SIZES, Sizes};
+use super::belief::{Belief, DEFAULT_SIZES, Sizes};
 use super::diagonals_first::DiagonalsFirst;
 use super::knots::Knots;
 use super::racer::{Racer, Required, Turn};
@@ -171,11 +171,11 @@ fn the_searches_of_required_lines_agree_with_brute_force() {
         let required = some_lines(&puzzle, &mut rng);
         let is_possible = is_coverable(&board, &required);
         let knots = decide(&mut Knots::new(&puzzle, &required, rng.clone(), &control).unwrap().unwrap(), u32::MAX);
-        let [sampling, released] = [Sizes { fewest_drawn: 1, last_squares: 12 }, SIZES].map(|sizes| {
+        let [sampling, by_default] = [Sizes { fewest_drawn: 1, last_squares: 12 }, DEFAULT_SIZES].map(|sizes| {
             let mut belief = Belief::new(&puzzle, &required, sizes, rng.clone(), &control).unwrap();
             decide(&mut belief, if is_possible { 1 << 20 } else { 50 })
         });
-        for (turn, verdicts) in [knots, sampling, released].into_iter().zip(&mut verdicts) {
+        for (turn, verdicts) in [knots, sampling, by_default].into_iter().zip(&mut verdicts) {
             if let Some(Turn::Solved(queens)) = &turn {
                 let mut covered = board.clone();
                 covered.add_queens(queens.iter().copied()).unwrap();

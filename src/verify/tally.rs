@@ -248,7 +248,7 @@ mod tests {
     }
 
     #[test]
-    fn the_released_stripes_agree_with_sets_of_lines() {
+    fn the_default_stripes_agree_with_sets_of_lines() {
         assert!((4..8).contains(&compare_with_sets::<STRIPE_WORDS, BAND_ROWS>(550_000..700_000, 16)));
     }
 }

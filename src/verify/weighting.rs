@@ -73,9 +73,9 @@ impl Weighting {
 
     /// The kind and the numbers of the lines whose weight has this sign, if they are of one kind and all weigh 1 or -1.
     /// Such weights are the pigeonhole principle, which is easy to put in words.
-    fn unit_lines(&self, sign: i32) -> Option<(Kind, Vec<u64>)> {
+    fn unit_lines(&self, sign: i32) -> Option<(LineKind, Vec<u64>)> {
         let lines = || self.weights().filter(|(_, weight)| weight.signum() == sign);
-        let kind = lines().next().map_or(Kind::Row, |(line, _)| kind_and_number(line).0);
+        let kind = lines().next().map_or(LineKind::Row, |(line, _)| kind_and_number(line).0);
         let numbers = lines().map(|(line, weight)| {
             let (own_kind, number) = kind_and_number(line);
             (weight == sign && own_kind == kind).then_some(number)
@@ -92,7 +92,7 @@ impl fmt::Display for Weighting {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-enum Kind {
+enum LineKind {
     Row,
     Column,
     #[strum(to_string = "rising diagonal")]
@@ -101,24 +101,24 @@ enum Kind {
     Falling,
 }
 
-fn kind_and_number(line: Line) -> (Kind, u64) {
+fn kind_and_number(line: Line) -> (LineKind, u64) {
     match line {
-        Line::Row(row) => (Kind::Row, row.into()),
-        Line::Column(column) => (Kind::Column, column.into()),
-        Line::Diagonal(Diagonal::Rising(index)) => (Kind::Rising, index),
-        Line::Diagonal(Diagonal::Falling(index)) => (Kind::Falling, index),
+        Line::Row(row) => (LineKind::Row, row.into()),
+        Line::Column(column) => (LineKind::Column, column.into()),
+        Line::Diagonal(Diagonal::Rising(index)) => (LineKind::Rising, index),
+        Line::Diagonal(Diagonal::Falling(index)) => (LineKind::Falling, index),
     }
 }
 
 fn refutes(board: &Board, weights: &[(Line, i32)], control: &Control) -> Result<bool, Halt> {
     let n = board.n() as usize;
     // Both arrays have 2N slots for each kind of line.
-    let slot = |kind: Kind, number: usize| 2 * n * kind as usize + number;
+    let slot = |kind: LineKind, number: usize| 2 * n * kind as usize + number;
     let lines_of = |row: u32, column: u32| {
         let (row, column) = (row as usize, column as usize);
-        let rising = slot(Kind::Rising, row + column);
-        let falling = slot(Kind::Falling, row + (n - 1 - column));
-        [slot(Kind::Row, row), slot(Kind::Column, column), rising, falling]
+        let rising = slot(LineKind::Rising, row + column);
+        let falling = slot(LineKind::Falling, row + (n - 1 - column));
+        [slot(LineKind::Row, row), slot(LineKind::Column, column), rising, falling]
     };
     let weight = &mut *Buffer::<i32>::zeroed(8 * n)?;
     let has_queen = &mut *Buffer::<u8>::zeroed(8 * n)?;
@@ -128,7 +128,7 @@ fn refutes(board: &Board, weights: &[(Line, i32)], control: &Control) -> Result<
     let mut negative = BTreeSet::new();
     for &(line, own) in weights {
         let (kind, number) = kind_and_number(line);
-        let is_diagonal = matches!(kind, Kind::Rising | Kind::Falling);
+        let is_diagonal = matches!(kind, LineKind::Rising | LineKind::Falling);
         if number >= if is_diagonal { 2 * n - 1 } else { n } as u64 {
             return Ok(false);
         }
@@ -143,12 +143,12 @@ fn refutes(board: &Board, weights: &[(Line, i32)], control: &Control) -> Result<
 
     // Only a square on a negative line can weigh less than 0.
     let free = |kind| memory::collect((0..board.n()).filter(|&at| has_queen[slot(kind, at as usize)] == 0));
-    let free_rows = free(Kind::Row)?;
-    let free_columns = free(Kind::Column)?;
+    let free_rows = free(LineKind::Row)?;
+    let free_columns = free(LineKind::Column)?;
     for (kind, number) in negative {
-        let crossing = if kind == Kind::Row { &free_columns } else { &free_rows };
+        let crossing = if kind == LineKind::Row { &free_columns } else { &free_rows };
         for (step, &other) in crossing.iter().enumerate() {
-            let (row, column) = if kind == Kind::Row { (number, other) } else { (other, number) };
+            let (row, column) = if kind == LineKind::Row { (number, other) } else { (other, number) };
             let lines = lines_of(row, column);
             let is_negative = lines.iter().map(|&line| i64::from(weight[line])).sum::<i64>() < 0;
             if is_negative && lines.iter().all(|&line| has_queen[line] == 0) && !board.is_blocked(row, column) {

@@ -1,7 +1,7 @@
 //! Picks the question at a node from the shares of its fit, and the answer to try first.
 
-use super::node::{AtLeast, Node, Question, State};
 use super::probing::gaps;
+use super::subproblem::{AtLeast, Question, State, Subproblem};
 use crate::search::axes::Slope;
 use crate::search::open::{COLUMN, OpenSquares, ROW};
 
@@ -12,18 +12,18 @@ const POWER: f32 = 0.22;
 /// An optional diagonal with a higher load counts as a line to branch on, with one more branch in which it is empty.
 const NEARLY_SURE: f32 = 0.9;
 
-/// The node has open squares, and has been fitted.
-pub(super) fn pick(node: &Node, open: &OpenSquares) -> (Question, bool) {
-    count_at_wide_gap(node, open).unwrap_or_else(|| (likeliest_square(node), true))
+/// The subproblem has open squares, and has been fitted.
+pub(super) fn pick(subproblem: &Subproblem, open: &OpenSquares) -> (Question, bool) {
+    count_at_wide_gap(subproblem, open).unwrap_or_else(|| (likeliest_square(subproblem), true))
 }
 
-fn count_at_wide_gap(node: &Node, open: &OpenSquares) -> Option<(Question, bool)> {
-    let inner_gaps = Slope::BOTH.into_iter().flat_map(|slope| gaps(node, open, slope).skip(1));
-    let undecided =
-        inner_gaps.filter(|&(line, gap)| gap >= WIDE_GAP && node.least[line].queens < node.most[line].queens);
+fn count_at_wide_gap(subproblem: &Subproblem, open: &OpenSquares) -> Option<(Question, bool)> {
+    let inner_gaps = Slope::BOTH.into_iter().flat_map(|slope| gaps(subproblem, open, slope).skip(1));
+    let undecided = inner_gaps
+        .filter(|&(line, gap)| gap >= WIDE_GAP && subproblem.least[line].queens < subproblem.most[line].queens);
     let (line, _) = undecided.max_by_key(|&(_, gap)| gap)?;
-    let (least, most) = (node.least[line].queens, node.most[line].queens);
-    let count = node.fitted_counts(open)[line];
+    let (least, most) = (subproblem.least[line].queens, subproblem.most[line].queens);
+    let count = subproblem.fitted_counts(open)[line];
     let nearest = (count.round() as i16).clamp(least, most);
     // The first answer moves the count to the nearest whole number.
     let raises = nearest == most || nearest > least && count < f32::from(nearest);
@@ -31,9 +31,9 @@ fn count_at_wide_gap(node: &Node, open: &OpenSquares) -> Option<(Question, bool)
 }
 
 /// The likeliest square of the line whose squares promise the smallest tree: few, and with lopsided shares.
-fn likeliest_square(node: &Node) -> Question {
-    let mut sizes = vec![[0.0; 2]; node.states.len()];
-    for (lines, &share) in node.squares.iter().zip(&node.shares) {
+fn likeliest_square(subproblem: &Subproblem) -> Question {
+    let mut sizes = vec![[0.0; 2]; subproblem.states.len()];
+    for (lines, &share) in subproblem.squares.iter().zip(&subproblem.shares) {
         let own_size = subtree(share);
         for &line in lines {
             let [size, load] = &mut sizes[usize::from(line)];
@@ -41,14 +41,14 @@ fn likeliest_square(node: &Node) -> Question {
             *load += share;
         }
     }
-    let candidates = (0..).zip(&node.states).zip(sizes).filter_map(|((line, state), [size, load])| match state {
+    let candidates = (0..).zip(&subproblem.states).zip(sizes).filter_map(|((line, state), [size, load])| match state {
         State::Required => Some((line, size)),
         State::Optional if load > NEARLY_SURE => Some((line, size + subtree(1.0 - load))),
         _ => None,
     });
     let line: u16 = candidates.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(line, _)| line);
-    let on_line = node.squares.iter().zip(&node.shares).filter(|(lines, _)| lines.contains(&line));
-    let lines = on_line.max_by(|a, b| a.1.total_cmp(b.1)).map_or(node.squares[0], |(&lines, _)| lines);
+    let on_line = subproblem.squares.iter().zip(&subproblem.shares).filter(|(lines, _)| lines.contains(&line));
+    let lines = on_line.max_by(|a, b| a.1.total_cmp(b.1)).map_or(subproblem.squares[0], |(&lines, _)| lines);
     Question::Square([lines[ROW], lines[COLUMN]])
 }
 

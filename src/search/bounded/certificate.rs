@@ -8,7 +8,7 @@
 //! changes what each diagonal of that count contributes. If the whole is negative even at its largest, the node has no
 //! solution.
 
-use super::node::{Bound, Node, State, diagonals, term};
+use super::subproblem::{Bound, State, Subproblem, diagonals, term};
 use crate::board::Line;
 use crate::search::axes::Slope;
 use crate::search::open::{COLUMN, OpenSquares, ROW};
@@ -18,18 +18,18 @@ use crate::search::tree::{Subject, Sum, Term};
 pub(super) struct Certificate {
     /// For each line. [`refutes`](Self::refutes) fills in those of the rows.
     pub(super) weights: Vec<i64>,
-    /// Bounds that hold at the node, and how many times each is added.
+    /// Bounds that hold in the subproblem, and how many times each is added.
     pub(super) bounds: Vec<(Bound, u32)>,
 }
 
 impl Certificate {
-    /// The node is settled, so each of its required rows has an open square.
-    pub(super) fn refutes(&mut self, node: &Node, open: &OpenSquares) -> bool {
+    /// The subproblem is settled, so each of its required rows has an open square.
+    pub(super) fn refutes(&mut self, subproblem: &Subproblem, open: &OpenSquares) -> bool {
         let weights = &mut self.weights;
-        for (weight, state) in weights.iter_mut().zip(&node.states) {
+        for (weight, state) in weights.iter_mut().zip(&subproblem.states) {
             *weight = if state.is_closed() { 0 } else { *weight };
         }
-        for row in node.squares.chunk_by(|a, b| a[ROW] == b[ROW]) {
+        for row in subproblem.squares.chunk_by(|a, b| a[ROW] == b[ROW]) {
             let weigh = |lines: &[u16; 4]| lines[COLUMN..].iter().map(|&line| weights[usize::from(line)]).sum::<i64>();
             weights[usize::from(row[0][ROW])] = -row.iter().map(weigh).min().unwrap_or(0);
         }
@@ -46,7 +46,7 @@ impl Certificate {
             let mut by_bounds = 0;
             for line in diagonals(open, slope).rev() {
                 by_bounds += added[line];
-                largest += match node.states[line] {
+                largest += match subproblem.states[line] {
                     State::Optional => (weights[line] + by_bounds).max(0),
                     State::Required | State::Taken => weights[line] + by_bounds,
                     State::Empty => 0,

@@ -1,12 +1,12 @@
-//! Walks down the [`Relaxation`] of a node, from its parent's weights, until fractions fit or weights refute it.
+//! Walks down the [`Relaxation`] of a subproblem, from its parent's weights, until fractions fit or weights refute it.
 //!
 //! Floating point only proposes. A node is dropped only if its [`Certificate`] passes, so an error here can cost time,
 //! but never a solution.
 
 use super::certificate::Certificate;
 use super::lbfgs::{Lbfgs, add, dot};
-use super::node::Node;
 use super::relaxation::Relaxation;
+use super::subproblem::Subproblem;
 use crate::search::open::OpenSquares;
 use crate::simd::{Backend, with_simd};
 
@@ -57,26 +57,26 @@ impl Fitter {
         }
     }
 
-    /// False if checked weights refute the node. Else it keeps its new weights and shares.
-    pub(super) fn fit(&mut self, node: &mut Node, open: &OpenSquares, care: Care) -> bool {
-        self.relaxation.load(node, open, &mut self.weights);
+    /// False if checked weights refute the subproblem. Else it keeps its new weights and shares.
+    pub(super) fn fit(&mut self, subproblem: &mut Subproblem, open: &OpenSquares, care: Care) -> bool {
+        self.relaxation.load(subproblem, open, &mut self.weights);
         self.scratch.iter_mut().for_each(|list| list.resize(self.weights.len(), 0.0));
         self.lbfgs.forget();
         self.work += 3 * self.relaxation.cost();
-        let stands = with_simd!(self.backend, |_simd| self.descend(node, open, care));
+        let stands = with_simd!(self.backend, |_simd| self.descend(subproblem, open, care));
         if stands {
-            self.relaxation.store(&self.weights, node);
+            self.relaxation.store(&self.weights, subproblem);
         }
         stands
     }
 
     #[inline(always)]
-    fn descend(&mut self, node: &Node, open: &OpenSquares, care: Care) -> bool {
+    fn descend(&mut self, subproblem: &Subproblem, open: &OpenSquares, care: Care) -> bool {
         let Fitter { relaxation, lbfgs, weights, certificate, work, .. } = self;
         let [start, tried, gradient, next_gradient, direction, scales] = &mut self.scratch;
         let mut refutes = |relaxation: &Relaxation, weights: &[f32]| {
-            relaxation.propose(weights, node, certificate);
-            certificate.refutes(node, open)
+            relaxation.propose(weights, subproblem, certificate);
+            certificate.refutes(subproblem, open)
         };
         start.copy_from_slice(weights);
         let mut height = relaxation.height(weights, gradient);

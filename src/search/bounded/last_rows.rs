@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::node::{Node, State, diagonals};
+use super::subproblem::{State, Subproblem, diagonals};
 use crate::search::axes::Slope;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::domain::packed::tree::Packed;
@@ -30,18 +30,18 @@ pub(super) enum Trial {
 
 /// Adds what it takes to `work` and `effort`.
 pub(super) fn try_packed(
-    node: &Node,
+    subproblem: &Subproblem,
     open: &OpenSquares,
     backend: Backend,
     work: &mut u64,
     effort: &mut Effort,
 ) -> Trial {
     let required = [ROW, COLUMN].map(|kind| {
-        let lines = open.kinds[kind].clone().filter(|&line| node.states[line] == State::Required);
+        let lines = open.kinds[kind].clone().filter(|&line| subproblem.states[line] == State::Required);
         lines.map(|line| open.place(line) as u32).collect()
     });
-    let squares = node.squares.iter().map(|lines| open.square(lines.map(u32::from))).collect();
-    *work += PACKING * node.squares.len() as u64;
+    let squares = subproblem.squares.iter().map(|lines| open.square(lines.map(u32::from))).collect();
+    *work += PACKING * subproblem.squares.len() as u64;
     let Some(packing) = Packing::of_part(squares, &required) else { return Trial::TooLong };
     let mut tree = Packed::new(Arc::new(packing), backend);
     let mut walk = Walk::default();
@@ -59,16 +59,16 @@ pub(super) fn try_packed(
 }
 
 /// The packed search knows no bounds. A solution of it that breaks one belongs to another branch, and is met there.
-pub(super) fn keeps_bounds(solved: &Packed, node: &Node, open: &OpenSquares) -> bool {
-    let mut has_queen: Vec<bool> = node.states.iter().map(|&state| state == State::Taken).collect();
+pub(super) fn keeps_bounds(solved: &Packed, subproblem: &Subproblem, open: &OpenSquares) -> bool {
+    let mut has_queen: Vec<bool> = subproblem.states.iter().map(|&state| state == State::Taken).collect();
     for (_, square) in solved.open() {
-        node.squares[square as usize][RISING..].iter().for_each(|&line| has_queen[usize::from(line)] = true);
+        subproblem.squares[square as usize][RISING..].iter().for_each(|&line| has_queen[usize::from(line)] = true);
     }
     Slope::BOTH.into_iter().all(|slope| {
         let mut count = 0;
         diagonals(open, slope).all(|line| {
             count += i16::from(has_queen[line]);
-            (node.least[line].queens..=node.most[line].queens).contains(&count)
+            (subproblem.least[line].queens..=subproblem.most[line].queens).contains(&count)
         })
     })
 }

@@ -13,7 +13,7 @@
 //! | file | job |
 //! | --- | --- |
 //! | [`root`] | the board, which all workers share |
-//! | [`node`] | what is known at a node, and what follows from it directly |
+//! | [`subproblem`] | what is known at a node, and what follows from it directly |
 //! | [`fit`] | looks for fractions that fit, in floating point: it minimises the [`relaxation`] by [`lbfgs`] |
 //! | [`certificate`] | checks in whole numbers the weights with which a fit claims that there are none |
 //! | [`probing`] | near the root, finds the counts for which one answer fails at once |
@@ -26,10 +26,10 @@ mod certificate;
 mod fit;
 mod last_rows;
 mod lbfgs;
-mod node;
 mod probing;
 mod relaxation;
 pub(crate) mod root;
+mod subproblem;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;

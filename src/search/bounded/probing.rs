@@ -7,7 +7,7 @@
 
 use std::cmp::Reverse;
 
-use super::node::{AtLeast, Bound, Node, State, diagonals};
+use super::subproblem::{AtLeast, Bound, State, Subproblem, diagonals};
 use crate::search::axes::Slope;
 use crate::search::open::OpenSquares;
 
@@ -18,7 +18,7 @@ const NEAR: f32 = 0.03;
 pub(super) struct Probing {
     /// The rest of this pass, the next last: a diagonal, and whether its count is to be raised or lowered.
     waiting: Vec<(usize, bool)>,
-    /// Each count as the node's fit has it, and the lowest and highest that any fit of this pass has had.
+    /// Each count as the subproblem's fit has it, and the lowest and highest that any fit of this pass has had.
     counts: Vec<f32>,
     lowest: Vec<f32>,
     highest: Vec<f32>,
@@ -27,9 +27,9 @@ pub(super) struct Probing {
 }
 
 impl Probing {
-    /// Takes on a node: a fresh one, or the one that the last probe has left after it failed.
-    pub(super) fn enter(&mut self, node: &Node, open: &OpenSquares, is_fresh: bool) {
-        self.counts = node.fitted_counts(open);
+    /// Takes on a subproblem: a fresh one, or the one that the last probe has left after it failed.
+    pub(super) fn enter(&mut self, subproblem: &Subproblem, open: &OpenSquares, is_fresh: bool) {
+        self.counts = subproblem.fitted_counts(open);
         self.is_fruitless = false;
         if is_fresh {
             self.waiting.clear();
@@ -37,7 +37,7 @@ impl Probing {
     }
 
     /// The next bound to try, or `None` when a whole pass has found nothing.
-    pub(super) fn next(&mut self, node: &Node, open: &OpenSquares) -> Option<Bound> {
+    pub(super) fn next(&mut self, subproblem: &Subproblem, open: &OpenSquares) -> Option<Bound> {
         loop {
             // A probe stays in the list until its own fit has reached it, since after a failure the next may fail too.
             while let Some(&(diagonal, raises)) = self.waiting.last() {
@@ -46,8 +46,8 @@ impl Probing {
                 let is_reached =
                     if raises { self.highest[diagonal] >= goal - NEAR } else { self.lowest[diagonal] <= goal + NEAR };
                 let queens = goal as i16 + i16::from(!raises);
-                let is_open = node.least[diagonal].queens < queens && queens <= node.most[diagonal].queens;
-                if node.states[diagonal] == State::Optional && is_open && !is_reached {
+                let is_open = subproblem.least[diagonal].queens < queens && queens <= subproblem.most[diagonal].queens;
+                if subproblem.states[diagonal] == State::Optional && is_open && !is_reached {
                     return Some((AtLeast { diagonal: diagonal as u16, queens }, raises));
                 }
                 self.waiting.pop();
@@ -55,12 +55,12 @@ impl Probing {
             if std::mem::replace(&mut self.is_fruitless, true) {
                 return None;
             }
-            self.start_pass(node, open);
+            self.start_pass(subproblem, open);
         }
     }
 
-    /// The last probe has not failed, and `fitted` is its node.
-    pub(super) fn pass(&mut self, fitted: &Node, open: &OpenSquares) {
+    /// The last probe has not failed, and `fitted` is its subproblem.
+    pub(super) fn pass(&mut self, fitted: &Subproblem, open: &OpenSquares) {
         self.waiting.pop();
         for (line, count) in fitted.fitted_counts(open).into_iter().enumerate() {
             self.lowest[line] = self.lowest[line].min(count);
@@ -68,14 +68,14 @@ impl Probing {
         }
     }
 
-    fn start_pass(&mut self, node: &Node, open: &OpenSquares) {
+    fn start_pass(&mut self, subproblem: &Subproblem, open: &OpenSquares) {
         self.lowest.clone_from(&self.counts);
         self.highest.clone_from(&self.counts);
         let mut order = Vec::new();
         for slope in Slope::BOTH {
             let range = diagonals(open, slope);
             let from_middle = |line: usize| line.abs_diff(range.start.midpoint(range.end));
-            order.extend(gaps(node, open, slope).map(|(line, gap)| (gap, Reverse(from_middle(line)), line)));
+            order.extend(gaps(subproblem, open, slope).map(|(line, gap)| (gap, Reverse(from_middle(line)), line)));
         }
         order.sort_unstable();
         self.waiting = order.into_iter().flat_map(|(.., line)| [(line, true), (line, false)]).collect();
@@ -86,8 +86,8 @@ impl Probing {
 ///
 /// The sum of the places of a solution's diagonals is fixed, and moving a queen across a wide gap changes it by much.
 /// So a count at a wide gap has the narrowest range.
-pub(super) fn gaps(node: &Node, open: &OpenSquares, slope: Slope) -> impl Iterator<Item = (usize, u64)> {
+pub(super) fn gaps(subproblem: &Subproblem, open: &OpenSquares, slope: Slope) -> impl Iterator<Item = (usize, u64)> {
     let mut next = u64::MAX;
-    let optional = diagonals(open, slope).rev().filter(|&line| node.states[line] == State::Optional);
+    let optional = diagonals(open, slope).rev().filter(|&line| subproblem.states[line] == State::Optional);
     optional.map(move |line| (line, std::mem::replace(&mut next, open.place(line)) - open.place(line)))
 }

@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use super::certificate::Certificate;
 use super::lbfgs::{LANES, sum};
-use super::node::{Node, State, diagonals};
+use super::subproblem::{State, Subproblem, diagonals};
 use crate::search::axes::Slope;
 use crate::search::open::{COLUMN, OpenSquares, ROW};
 
@@ -93,10 +93,10 @@ impl Relaxation {
         }
     }
 
-    /// Takes on a settled node that has open squares, and puts the weights of its last fit in `weights`.
-    pub(super) fn load(&mut self, node: &mut Node, open: &OpenSquares, weights: &mut Vec<f32>) {
+    /// Takes on a settled subproblem that has open squares, and puts the weights of its last fit in `weights`.
+    pub(super) fn load(&mut self, subproblem: &mut Subproblem, open: &OpenSquares, weights: &mut Vec<f32>) {
         let with_state = |state| {
-            let lines = (open.kinds[COLUMN].start as u16..).zip(&node.states[open.kinds[COLUMN].start..]);
+            let lines = (open.kinds[COLUMN].start as u16..).zip(&subproblem.states[open.kinds[COLUMN].start..]);
             lines.filter(move |&(_, &own)| own == state).map(|(line, _)| line)
         };
         self.lines.clear();
@@ -106,12 +106,12 @@ impl Relaxation {
         self.optional.end = self.lines.len();
         self.variables.resize(open.lines(), 0);
         (0..).zip(&self.lines).for_each(|(variable, &line)| self.variables[usize::from(line)] = variable);
-        Slope::BOTH.into_iter().for_each(|slope| self.add_counts(node, open, slope));
+        Slope::BOTH.into_iter().for_each(|slope| self.add_counts(subproblem, open, slope));
 
         let (lines, counts) = self.lines.split_at(self.optional.end);
         weights.clear();
-        weights.extend(lines.iter().map(|&line| node.weights[usize::from(line)]));
-        weights.extend(counts.iter().map(|&line| node.count_weights[usize::from(line)]));
+        weights.extend(lines.iter().map(|&line| subproblem.weights[usize::from(line)]));
+        weights.extend(counts.iter().map(|&line| subproblem.count_weights[usize::from(line)]));
         weights.resize(weights.len().next_multiple_of(LANES), 0.0);
         for list in [&mut self.own, &mut self.targets, &mut self.slopes, &mut self.terms] {
             list.clear();
@@ -121,28 +121,31 @@ impl Relaxation {
 
         let variable = |line: u16| self.variables[usize::from(line)];
         self.squares.clear();
-        self.squares
-            .extend(node.squares.iter().map(|&[_, column, rising, falling]| [column, rising, falling].map(variable)));
+        self.squares.extend(
+            subproblem.squares.iter().map(|&[_, column, rising, falling]| [column, rising, falling].map(variable)),
+        );
         self.row_ends.clear();
-        self.row_ends.extend((1..node.squares.len()).filter(|&at| node.squares[at][ROW] != node.squares[at - 1][ROW]));
-        self.row_ends.push(node.squares.len());
-        self.shares.resize(node.squares.len(), 0.0);
+        self.row_ends.extend(
+            (1..subproblem.squares.len()).filter(|&at| subproblem.squares[at][ROW] != subproblem.squares[at - 1][ROW]),
+        );
+        self.row_ends.push(subproblem.squares.len());
+        self.shares.resize(subproblem.squares.len(), 0.0);
     }
 
     /// Makes a variable of each count whose limits do not follow from those of its neighbours.
-    fn add_counts(&mut self, node: &mut Node, open: &OpenSquares, slope: Slope) {
+    fn add_counts(&mut self, subproblem: &mut Subproblem, open: &OpenSquares, slope: Slope) {
         // For each optional diagonal, the limits of the queens on it and on the optional ones to its left.
         let mut chain: Vec<(usize, i16, i16)> = Vec::with_capacity(self.optional.len());
         let mut settled = 0;
         for line in diagonals(open, slope) {
-            if node.states[line] == State::Optional {
-                chain.push((line, node.least[line].queens - settled, node.most[line].queens - settled));
+            if subproblem.states[line] == State::Optional {
+                chain.push((line, subproblem.least[line].queens - settled, subproblem.most[line].queens - settled));
                 continue;
             }
-            settled += node.states[line].queens().0;
+            settled += subproblem.states[line].queens().0;
             // A settled diagonal's count is in effect that of the last optional one.
-            let weight = std::mem::take(&mut node.count_weights[line]);
-            chain.last().into_iter().for_each(|&(last, ..)| node.count_weights[last] += weight);
+            let weight = std::mem::take(&mut subproblem.count_weights[line]);
+            chain.last().into_iter().for_each(|&(last, ..)| subproblem.count_weights[last] += weight);
         }
         let total = open.kinds[ROW].len() as i16 - settled;
         self.counts[slope].clear();
@@ -158,7 +161,7 @@ impl Relaxation {
             };
             before = (least, most);
             if !adds_something {
-                node.count_weights[line] = 0.0;
+                subproblem.count_weights[line] = 0.0;
                 continue;
             }
             let diagonals = first..usize::from(self.variables[line]) + 1;
@@ -169,26 +172,27 @@ impl Relaxation {
         }
     }
 
-    /// Keeps these weights in the node, with the shares that were last worked out.
-    pub(super) fn store(&self, weights: &[f32], node: &mut Node) {
+    /// Keeps these weights in the subproblem, with the shares that were last worked out.
+    pub(super) fn store(&self, weights: &[f32], subproblem: &mut Subproblem) {
         for (variable, (&line, &weight)) in self.lines.iter().zip(weights).enumerate() {
-            let list = if variable < self.optional.end { &mut node.weights } else { &mut node.count_weights };
+            let list =
+                if variable < self.optional.end { &mut subproblem.weights } else { &mut subproblem.count_weights };
             list[usize::from(line)] = weight;
         }
-        node.shares.clone_from(&self.shares);
+        subproblem.shares.clone_from(&self.shares);
     }
 
     /// Rounds weights to whole numbers.
-    pub(super) fn propose(&self, weights: &[f32], node: &Node, certificate: &mut Certificate) {
+    pub(super) fn propose(&self, weights: &[f32], subproblem: &Subproblem, certificate: &mut Certificate) {
         certificate.weights.clear();
-        certificate.weights.resize(node.states.len(), 0);
+        certificate.weights.resize(subproblem.states.len(), 0);
         certificate.bounds.clear();
         for (variable, (&line, weight)) in self.lines.iter().zip(weights).enumerate() {
             let (line, whole) = (usize::from(line), (weight * UNIT) as i32);
             if variable < self.optional.end {
                 certificate.weights[line] = -i64::from(whole);
             } else {
-                let limit = if whole > 0 { node.least[line] } else { node.most[line] };
+                let limit = if whole > 0 { subproblem.least[line] } else { subproblem.most[line] };
                 certificate.bounds.extend(limit.origin.map(|bound| (bound, whole.unsigned_abs())));
             }
         }

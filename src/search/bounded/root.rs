@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::node::{Lines, Node, State, diagonals};
 use super::relaxation::MOST_LINES;
+use super::subproblem::{Lines, State, Subproblem, diagonals};
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
 use crate::runtime::control::{Control, Halt};
@@ -76,8 +76,8 @@ impl Root {
         self.has_settled_diagonals.load(Relaxed)
     }
 
-    pub(super) fn learn_from_probed(&self, node: &Node) {
-        let diagonals = &node.states[self.open.kinds[RISING].start..];
+    pub(super) fn learn_from_probed(&self, subproblem: &Subproblem) {
+        let diagonals = &subproblem.states[self.open.kinds[RISING].start..];
         if diagonals.iter().filter(|&&state| state == State::Required).count() >= SETTLED {
             self.has_settled_diagonals.store(true, Relaxed);
         }

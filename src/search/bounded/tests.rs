@@ -8,8 +8,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::certificate::Certificate;
-use super::node::{AtLeast, Node, Question, State};
 use super::root::Root;
+use super::subproblem::{AtLeast, Question, State, Subproblem};
 use super::tree::Bounded;
 use crate::runtime::control::Control;
 use crate::search::open::RISING;
@@ -81,7 +81,7 @@ fn every_solution_is_met_once_on_any_kernel_and_by_any_number_of_walkers() {
 }
 
 #[test]
-fn no_weights_refute_a_node_that_has_a_solution() {
+fn no_weights_refute_a_subproblem_that_has_a_solution() {
     let control = Control::default();
     let mut tested = 0;
     for seed in 0..200 {
@@ -90,7 +90,7 @@ fn no_weights_refute_a_node_that_has_a_solution() {
         let solution = solution.unwrap();
         let remainder = Remainder::new(&Puzzle::new(&board, Backend::best()), None, &control).unwrap();
         let open = remainder.all(usize::MAX, &control).unwrap().unwrap();
-        let mut node = Node::root(&open);
+        let mut subproblem = Subproblem::root(&open);
         let is_queen = |lines| solution.column(open.square(lines).row) == Some(open.square(lines).column);
         let queens: Vec<_> = open.squares().filter(|&lines| is_queen(lines)).collect();
 
@@ -103,15 +103,15 @@ fn no_weights_refute_a_node_that_has_a_solution() {
             let holds = rng.random_bool(0.5);
             bounds.push((AtLeast { diagonal, queens: count + i16::from(!holds) }, holds));
         }
-        bounds.iter().for_each(|&(at_least, holds)| node.answer(Question::Count(at_least), holds));
-        assert!(node.settle(&open, &mut Vec::new(), &mut ()), "{board:?}");
+        bounds.iter().for_each(|&(at_least, holds)| subproblem.answer(Question::Count(at_least), holds));
+        assert!(subproblem.settle(&open, &mut Vec::new(), &mut ()), "{board:?}");
 
         for _ in 0..300 {
             // Few and small weights come nearest to a refutation.
             let weight = |_: &State| if rng.random_bool(0.03) { rng.random_range(-1..=1) } else { 0 };
-            let weights = node.states.iter().map(weight).collect();
+            let weights = subproblem.states.iter().map(weight).collect();
             let bounds = bounds.iter().map(|&bound| (bound, u32::from(rng.random_bool(0.3)))).collect();
-            assert!(!Certificate { weights, bounds }.refutes(&node, &open), "{board:?}");
+            assert!(!Certificate { weights, bounds }.refutes(&subproblem, &open), "{board:?}");
         }
         tested += 1;
     }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::branching;
 use super::fit::{Fitter, QUICK, THOROUGH};
 use super::last_rows::{self, Trial};
-use super::node::{AtLeast, Node, Question};
 use super::probing::Probing;
 use super::root::Root;
+use super::subproblem::{AtLeast, Question, Subproblem};
 use crate::search::domain::packed::tree::Packed;
 use crate::search::effort::Effort;
 use crate::search::tree::{Choice, Cursor, Notes, Step, Subject, Sum, Traceable, Tree, Walk};
@@ -20,8 +20,8 @@ const PROBED_BRANCHINGS: u32 = 1;
 /// With more open squares, a pass of probes takes seconds, and seldom finds anything.
 const MOST_PROBED_SQUARES: usize = 1 << 13;
 
-fn is_probed(node: &Node) -> bool {
-    node.branchings < PROBED_BRANCHINGS && node.squares.len() <= MOST_PROBED_SQUARES
+fn is_probed(subproblem: &Subproblem) -> bool {
+    subproblem.branchings < PROBED_BRANCHINGS && subproblem.squares.len() <= MOST_PROBED_SQUARES
 }
 
 // The bits of a choice. The low 32 hold the two numbers of its question. Those of the packed search have none of these.
@@ -51,8 +51,8 @@ fn question(choice: Choice) -> Question {
 
 pub(crate) struct Bounded {
     root: Arc<Root>,
-    /// The nodes of the path, down to `depth`. Those past it only keep their memory.
-    nodes: Vec<Node>,
+    /// The subproblem of each node on the path, down to `depth`. Those past it only keep their memory.
+    path: Vec<Subproblem>,
     depth: usize,
     /// The search of the current node, once that has few squares.
     last_rows: Option<Packed>,
@@ -71,7 +71,7 @@ pub(crate) struct Bounded {
 impl Bounded {
     pub(crate) fn new(root: Arc<Root>) -> Self {
         Bounded {
-            nodes: vec![Node { last_squares: root.last_squares, ..Node::root(&root.open) }],
+            path: vec![Subproblem { last_squares: root.last_squares, ..Subproblem::root(&root.open) }],
             depth: 0,
             last_rows: None,
             fitter: Fitter::new(root.backend),
@@ -85,11 +85,11 @@ impl Bounded {
         }
     }
 
-    /// Makes the child of `choice` in the next place of `nodes`, and tells whether it may have a solution.
+    /// Makes the child of `choice` in the next place of `path`, and tells whether it may have a solution.
     fn make_child(&mut self, choice: Choice, notes: &mut impl Notes) -> bool {
         let open = &self.root.open;
-        self.nodes.resize_with(self.nodes.len().max(self.depth + 2), Node::default);
-        let (above, below) = self.nodes.split_at_mut(self.depth + 1);
+        self.path.resize_with(self.path.len().max(self.depth + 2), Subproblem::default);
+        let (above, below) = self.path.split_at_mut(self.depth + 1);
         let child = &mut below[0];
         child.copy(&above[self.depth]);
         if choice & START == 0 {
@@ -116,7 +116,7 @@ impl Bounded {
         if !self.make_child(choice, notes) {
             return false;
         }
-        let child = &mut self.nodes[self.depth + 1];
+        let child = &mut self.path[self.depth + 1];
         if child.squares.len() <= child.last_squares {
             child.last_squares = child.squares.len() * 7 / 8;
             match last_rows::try_packed(
@@ -139,14 +139,14 @@ impl Bounded {
 
     /// Tries one probe, and ends the probing if it fails, or if none is left.
     fn probe(&mut self) {
-        let Some((at_least, holds)) = self.probing.next(&self.nodes[self.depth], &self.root.open) else {
+        let Some((at_least, holds)) = self.probing.next(&self.path[self.depth], &self.root.open) else {
             self.is_probing = false;
             return;
         };
         let probe = choice(Question::Count(at_least), holds) | IS_PROBED;
         self.effort += Effort { nodes: 1, backtracks: 1, restarts: 0 };
         if self.make_child(probe, &mut ()) {
-            self.probing.pass(&self.nodes[self.depth + 1], &self.root.open);
+            self.probing.pass(&self.path[self.depth + 1], &self.root.open);
         } else {
             self.is_probing = false;
             self.failed_probe = Some(probe);
@@ -162,7 +162,7 @@ impl Tree for Bounded {
             let cursor = last_rows.branch();
             let is_foreign = || {
                 self.last_rows.as_ref().is_some_and(|last_rows| {
-                    !last_rows::keeps_bounds(last_rows, &self.nodes[self.depth], &self.root.open)
+                    !last_rows::keeps_bounds(last_rows, &self.path[self.depth], &self.root.open)
                 })
             };
             return cursor.or_else(|| is_foreign().then_some(Cursor { line: 0, next: 0 }));
@@ -170,12 +170,12 @@ impl Tree for Bounded {
         if self.depth == 0 {
             return Some(Cursor { line: OWN | START, next: 1 });
         }
-        let node = &self.nodes[self.depth];
+        let subproblem = &self.path[self.depth];
         self.failed_probe = None;
-        self.is_probing = is_probed(node);
+        self.is_probing = is_probed(subproblem);
         if self.is_probing {
-            self.root.learn_from_probed(node);
-            self.probing.enter(node, &self.root.open, self.last_choice & IS_PROBED == 0);
+            self.root.learn_from_probed(subproblem);
+            self.probing.enter(subproblem, &self.root.open, self.last_choice & IS_PROBED == 0);
         }
         Some(Cursor { line: 0, next: 2 })
     }
@@ -187,7 +187,7 @@ impl Tree for Bounded {
         cursor.next = cursor.next.checked_sub(1)?;
         if cursor.line == 0 {
             cursor.line = self.failed_probe.unwrap_or_else(|| {
-                let (question, holds) = branching::pick(&self.nodes[self.depth], &self.root.open);
+                let (question, holds) = branching::pick(&self.path[self.depth], &self.root.open);
                 choice(question, holds)
             });
         }
@@ -213,10 +213,10 @@ impl Tree for Bounded {
         }
     }
 
-    fn write(&self, path: &[Choice], columns: &mut [u32]) {
-        let queens = self.nodes[self.depth].queens.iter().map(|&lines| self.root.square(lines));
+    fn write(&self, choices: &[Choice], columns: &mut [u32]) {
+        let queens = self.path[self.depth].queens.iter().map(|&lines| self.root.square(lines));
         queens.for_each(|queen| columns[queen.row as usize] = queen.column);
-        self.last_rows.iter().for_each(|last_rows| last_rows.write(path, columns));
+        self.last_rows.iter().for_each(|last_rows| last_rows.write(choices, columns));
     }
 
     fn node_cost(&self) -> u64 {

@@ -34,7 +34,7 @@ pub(super) struct Sizes {
     pub(super) last_squares: usize,
 }
 
-pub(super) const SIZES: Sizes = Sizes { fewest_drawn: 16, last_squares: 350 };
+pub(super) const DEFAULT_SIZES: Sizes = Sizes { fewest_drawn: 16, last_squares: 350 };
 const MOST_DOUBLINGS: u32 = 3;
 /// The memory of a listed square.
 const BYTES_A_SQUARE: u64 = 120;
@@ -67,7 +67,7 @@ impl Belief {
 
     /// The memory of the first sample on a board with so many free rows.
     pub(super) fn bytes(free: u64) -> u64 {
-        BYTES_A_SQUARE * free * (2 * SIZES.fewest_drawn as u64).min(free)
+        BYTES_A_SQUARE * free * (2 * DEFAULT_SIZES.fewest_drawn as u64).min(free)
     }
 
     fn start(&mut self, spent: &mut Spent, control: &Control) -> Result<Descent, Halt> {

@@ -1,4 +1,4 @@
-//! What every source of solutions is given, and what it provides.
+//! An enumerator is one way to find the solutions of a list. This is what each is given, and what it provides.
 
 use std::collections::VecDeque;
 
@@ -25,7 +25,7 @@ pub enum Order {
 
 name_methods!(Order, "order");
 
-/// What a source needs to know.
+/// What an enumerator needs to know.
 pub(super) struct Listing {
     pub(super) board: Board,
     pub(super) order: Order,
@@ -53,7 +53,7 @@ pub struct Position {
     pub settled_rows: usize,
 }
 
-pub(super) trait Source: Send + Sync {
+pub(super) trait Enumerator: Send + Sync {
     /// Appends the next solutions, perhaps none, as runs of N columns each. False if no more follow.
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt>;
 

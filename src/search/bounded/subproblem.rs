@@ -1,7 +1,8 @@
-//! What is known at one node of the bounded search, and what follows from it without any fit.
+//! A subproblem is what is known at one node of the bounded search: the board, with the answers on the path to that
+//! node, and all that follows from them without any fit.
 //!
 //! Lines have the numbers that [`OpenSquares`] gave them at the root. Nothing here depends on floating point, so every
-//! worker that follows a path finds the same node at its end.
+//! worker that follows a path finds the same subproblem at its end.
 
 use std::ops::Range;
 
@@ -82,7 +83,7 @@ impl Limit {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Node {
+pub(super) struct Subproblem {
     /// The open squares, in row order.
     pub(super) squares: Vec<Lines>,
     pub(super) queens: Vec<Lines>,
@@ -120,24 +121,24 @@ pub(super) fn term(open: &OpenSquares, (at_least, holds): Bound, times: i64) -> 
     (Term::Definition(at_least.subject(open)), if holds { times } else { -times })
 }
 
-impl Node {
+impl Subproblem {
     /// Every row and column of `open` is required, and its lines are few enough for 16 bits.
     pub(super) fn root(open: &OpenSquares) -> Self {
         let lines = open.lines();
         let state = |line| if line < open.kinds[COLUMN].end { State::Required } else { State::Optional };
-        Node {
+        Subproblem {
             squares: open.squares().map(|lines| lines.map(|line| line as u16)).collect(),
             states: (0..lines).map(state).collect(),
             least: vec![Limit::ZERO; lines],
             most: vec![Limit::ZERO.plus(i16::MAX); lines],
             weights: vec![0.0; lines],
             count_weights: vec![0.0; lines],
-            ..Node::default()
+            ..Subproblem::default()
         }
     }
 
     /// Becomes a copy of `parent`, in the memory that it has.
-    pub(super) fn copy(&mut self, parent: &Node) {
+    pub(super) fn copy(&mut self, parent: &Subproblem) {
         self.squares.clone_from(&parent.squares);
         self.queens.clone_from(&parent.queens);
         self.states.clone_from(&parent.states);
@@ -149,7 +150,7 @@ impl Node {
         self.last_squares = parent.last_squares;
     }
 
-    /// Takes an answer to a question that is open at this node. [`settle`](Self::settle) has to follow.
+    /// Takes an answer to a question that is still open here. [`settle`](Self::settle) has to follow.
     pub(super) fn answer(&mut self, question: Question, holds: bool) {
         match question {
             Question::Square(square) => {
