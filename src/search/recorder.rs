@@ -4,7 +4,7 @@
 //! nothing in its inner loops: a [`Tree`] is recorded by a wrapper, which exists only while there is room for steps.
 
 use super::effort::Effort;
-use super::tree::{Choice, Cursor, Step, Tree, View, Walk};
+use super::tree::{Choice, Cursor, Step, Subject, Tree, View, Walk};
 use crate::board::close_attacked;
 use crate::board::square::Square;
 
@@ -81,6 +81,7 @@ impl Frame {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Recorder {
     n: u32,
     given: Vec<Square>,
@@ -98,17 +99,7 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     pub(crate) fn new(n: u32, given: Vec<Square>, most_frames: usize) -> Self {
-        Recorder {
-            n,
-            given,
-            most_frames,
-            frames: Vec::new(),
-            is_full: false,
-            racer: "",
-            effort: Effort::default(),
-            earlier: Effort::default(),
-            standing: Vec::new(),
-        }
+        Recorder { n, given, most_frames, ..Recorder::default() }
     }
 
     pub(crate) fn begin_turn(&mut self, racer: &'static str) {
@@ -178,8 +169,11 @@ struct Recorded<'a, T: ?Sized> {
 }
 
 impl<T: Tree + ?Sized> Recorded<'_, T> {
-    fn add(&mut self, action: Action) {
-        self.recorder.add(action, || self.tree.view(&self.path).unwrap_or_default());
+    /// A tree that has a picture chooses only squares.
+    fn add(&mut self, action: fn(Square) -> Action, subject: Subject) {
+        if let Subject::Square(square) = subject {
+            self.recorder.add(action(square), || self.tree.view(&self.path).unwrap_or_default());
+        }
     }
 }
 
@@ -193,23 +187,25 @@ impl<T: Tree + ?Sized> Tree for Recorded<'_, T> {
     }
 
     fn place(&mut self, choice: Choice) -> bool {
-        let square = self.tree.square_of(choice);
+        let subject = self.subject(choice);
         let stands = self.tree.place(choice);
         self.path.extend(stands.then_some(choice));
-        square
-            .into_iter()
-            .for_each(|square| self.add(if stands { Action::Place(square) } else { Action::Fail(square) }));
+        self.add(if stands { Action::Place } else { Action::Fail }, subject);
         stands
     }
 
     fn lift(&mut self, choice: Choice) {
         self.tree.lift(choice);
         self.path.pop();
-        self.tree.square_of(choice).into_iter().for_each(|square| self.add(Action::TakeBack(square)));
+        self.add(Action::TakeBack, self.subject(choice));
     }
 
     fn write(&self, path: &[Choice], columns: &mut [u32]) {
         self.tree.write(path, columns);
+    }
+
+    fn subject(&self, choice: Choice) -> Subject {
+        self.tree.subject(choice)
     }
 
     fn node_cost(&self) -> u64 {

@@ -29,16 +29,13 @@ pub(crate) trait Tree: Send {
     fn lift(&mut self, choice: Choice);
     /// On a solved board, writes the column of each queen that the search placed.
     fn write(&self, path: &[Choice], columns: &mut [u32]);
+    /// What a choice at this node decides.
+    fn subject(&self, choice: Choice) -> Subject;
     /// The work of one node, in steps of very roughly a nanosecond.
     fn node_cost(&self) -> u64;
 
     /// For an animation: the board at this node, which `path` leads to. `None` if the tree has no picture.
     fn view(&self, _path: &[Choice]) -> Option<View> {
-        None
-    }
-
-    /// In a tree that has a picture: the square of a choice at this node.
-    fn square_of(&self, _choice: Choice) -> Option<Square> {
         None
     }
 
@@ -116,8 +113,6 @@ pub(crate) struct Count {
 /// A tree that a proof can follow. What it concludes follows from attacks, from lines with one square left, and from
 /// the sums that it notes. The last choice at a node follows from the failure of the others.
 pub(crate) trait Traceable: Tree {
-    fn subject(&self, choice: Choice) -> Subject;
-
     /// After `branch`: takes one step towards picking the node's choices, and is true once nothing is left to do.
     fn look_ahead(&mut self) -> bool {
         true
@@ -240,19 +235,18 @@ impl Walk {
         cursor.is_none()
     }
 
-    /// Calls `visit` at each solution until it returns false, and tells whether the walk came to its end.
+    /// Walks to the end, and calls `visit` at each solution.
     pub(crate) fn each_solution<T: Tree + ?Sized>(
         &mut self,
         tree: &mut T,
         control: &Control,
-        mut visit: impl FnMut(&T, &[Choice]) -> bool,
-    ) -> Result<bool, Halt> {
+        mut visit: impl FnMut(&T, &[Choice]),
+    ) -> Result<(), Halt> {
         let mut work = SLICE;
         loop {
             match tree.advance(self, &mut work) {
-                Step::Exhausted => return Ok(true),
-                Step::Found if !visit(tree, &self.path) => return Ok(false),
-                Step::Found => {}
+                Step::Exhausted => return Ok(()),
+                Step::Found => visit(tree, &self.path),
                 Step::Paused => {
                     control.check()?;
                     work = SLICE;

@@ -6,17 +6,19 @@
 
 use std::sync::Arc;
 
-use crate::board::Board;
 use crate::board::square::Square;
 use crate::error::Result;
 use crate::runtime::memory::Buffer;
 use crate::search::axes::Axis;
 use crate::search::puzzle::Puzzle;
 use crate::search::taken::TakenDiagonals;
-use crate::search::tree::{Choice, Cursor, Tree, View};
+use crate::search::tree::{Choice, Cursor, Subject, Tree, View};
 
 pub(super) fn tree(puzzle: &Arc<Puzzle>) -> Result<Box<dyn Tree>> {
-    Ok(if puzzle.n() <= 64 { Box::new(NarrowDfs::new(&puzzle.board)) } else { Box::new(Dfs::new(puzzle.clone())?) })
+    if puzzle.n() <= 64 {
+        return Ok(Box::new(NarrowDfs { open: puzzle.board.open_rows(), attacked: [[0; 3]; 65], row: 0 }));
+    }
+    Ok(Box::new(Dfs::new(puzzle.clone())?))
 }
 
 struct Dfs {
@@ -94,6 +96,10 @@ impl Tree for Dfs {
         path.iter().for_each(|&choice| columns[(choice >> 32) as usize] = choice as u32);
     }
 
+    fn subject(&self, choice: Choice) -> Subject {
+        Subject::Square(Square::new((choice >> 32) as u32, choice as u32))
+    }
+
     fn node_cost(&self) -> u64 {
         8 + u64::from(self.puzzle.n() / 64)
     }
@@ -105,12 +111,6 @@ struct NarrowDfs {
     /// For each row down to the current one: the taken columns, and both kinds of diagonals as they cross it.
     attacked: [[u64; 3]; 65],
     row: usize,
-}
-
-impl NarrowDfs {
-    fn new(board: &Board) -> Self {
-        NarrowDfs { open: board.open_rows(), attacked: [[0; 3]; 65], row: 0 }
-    }
 }
 
 /// A choice is the bit of a column.
@@ -157,7 +157,7 @@ impl Tree for NarrowDfs {
         Some(View::of_queens((0..).zip(path).map(|(row, queen)| Square::new(row, queen.trailing_zeros()))))
     }
 
-    fn square_of(&self, queen: Choice) -> Option<Square> {
-        Some(Square::new(self.row as u32, queen.trailing_zeros()))
+    fn subject(&self, queen: Choice) -> Subject {
+        Subject::Square(Square::new(self.row as u32, queen.trailing_zeros()))
     }
 }

@@ -8,7 +8,7 @@ use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::puzzle::Puzzle;
-use crate::search::tree::{Choice, Cursor, Tree, View};
+use crate::search::tree::{Choice, Cursor, Subject, Tree, View};
 
 pub(super) struct Naive {
     puzzle: Arc<Puzzle>,
@@ -69,7 +69,7 @@ impl Tree for Naive {
         Some(View::of_queens(self.queens.iter().copied()))
     }
 
-    fn square_of(&self, choice: Choice) -> Option<Square> {
-        Some(self.square(choice))
+    fn subject(&self, choice: Choice) -> Subject {
+        Subject::Square(self.square(choice))
     }
 }

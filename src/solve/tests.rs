@@ -210,11 +210,7 @@ fn the_search_on_lists_meets_every_solution_once() {
         for rng in [None, Some(rng)] {
             let mut tree = Sparse::new(incidence.clone(), rng).unwrap();
             let mut found = 0;
-            let count = |_: &Sparse, _: &[u64]| {
-                found += 1;
-                true
-            };
-            Walk::default().each_solution(&mut tree, &control, count).unwrap();
+            Walk::default().each_solution(&mut tree, &control, |_, _| found += 1).unwrap();
             assert_eq!(found, count_plainly(&board), "{board:?}");
         }
     }

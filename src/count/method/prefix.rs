@@ -96,7 +96,6 @@ impl Engine for Prefix {
                     tree.write(path, &mut columns);
                     sums += Sums::of_solution(&columns, &self.symmetries);
                 }
-                true
             })?;
             Ok(sums)
         }))

@@ -219,6 +219,14 @@ impl Tree for Bounded {
         self.last_rows.iter().for_each(|last_rows| last_rows.write(choices, columns));
     }
 
+    fn subject(&self, choice: Choice) -> Subject {
+        match (&self.last_rows, question(choice)) {
+            (Some(last_rows), _) if choice < OWN => last_rows.subject(choice),
+            (_, Question::Square([row, column])) => Subject::Square(self.root.square([row, column, 0, 0])),
+            (_, Question::Count(at_least)) => at_least.subject(&self.root.open),
+        }
+    }
+
     fn node_cost(&self) -> u64 {
         5000
     }
@@ -245,14 +253,6 @@ impl Tree for Bounded {
 }
 
 impl Traceable for Bounded {
-    fn subject(&self, choice: Choice) -> Subject {
-        match (&self.last_rows, question(choice)) {
-            (Some(last_rows), _) if choice < OWN => last_rows.subject(choice),
-            (_, Question::Square([row, column])) => Subject::Square(self.root.square([row, column, 0, 0])),
-            (_, Question::Count(at_least)) => at_least.subject(&self.root.open),
-        }
-    }
-
     fn look_ahead(&mut self) -> bool {
         let was_ready = !self.is_probing;
         if self.is_probing {

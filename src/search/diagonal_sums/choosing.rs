@@ -87,12 +87,6 @@ impl Tree for Choosing {
         self.squares.iter().for_each(|squares| squares.write(path, columns));
     }
 
-    fn node_cost(&self) -> u64 {
-        500
-    }
-}
-
-impl Traceable for Choosing {
     fn subject(&self, choice: Choice) -> Subject {
         match &self.squares {
             Some(squares) if choice < DECISION => squares.subject(choice),
@@ -103,6 +97,12 @@ impl Traceable for Choosing {
         }
     }
 
+    fn node_cost(&self) -> u64 {
+        500
+    }
+}
+
+impl Traceable for Choosing {
     fn place_noting(&mut self, choice: Choice, sums: &mut Vec<Sum>) -> bool {
         let Some(squares) = &mut self.squares else { return self.decide(choice) };
         squares.place_noting(choice, sums)

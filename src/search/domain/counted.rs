@@ -203,16 +203,12 @@ impl Tree for Counted {
         Some(View { queens: path.iter().map(|&choice| self.square(choice)).collect(), open: Some(open.collect()) })
     }
 
-    fn square_of(&self, choice: Choice) -> Option<Square> {
-        Some(self.square(choice))
-    }
-}
-
-impl Traceable for Counted {
     fn subject(&self, choice: Choice) -> Subject {
         Subject::Square(self.square(choice))
     }
 }
+
+impl Traceable for Counted {}
 
 impl DomainTree for Counted {
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {

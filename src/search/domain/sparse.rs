@@ -268,16 +268,12 @@ impl Tree for Sparse {
         Some(View { queens: self.queens().collect(), open: Some(open.collect()) })
     }
 
-    fn square_of(&self, choice: Choice) -> Option<Square> {
-        Some(self.incidence.square(choice as u32))
-    }
-}
-
-impl Traceable for Sparse {
     fn subject(&self, choice: Choice) -> Subject {
         Subject::Square(self.incidence.square(choice as u32))
     }
 }
+
+impl Traceable for Sparse {}
 
 impl DomainTree for Sparse {
     fn open_in(&self, row: u32) -> Vec<(Square, Choice)> {

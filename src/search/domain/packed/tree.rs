@@ -91,8 +91,8 @@ impl Tree for Packed {
         Some(View { queens: alone.map(|row| row[0]).collect(), open: Some(open) })
     }
 
-    fn square_of(&self, choice: Choice) -> Option<Square> {
-        Some(self.packing.layout.squares[choice as usize])
+    fn subject(&self, choice: Choice) -> Subject {
+        Subject::Square(self.packing.layout.squares[choice as usize])
     }
 }
 
@@ -135,10 +135,6 @@ impl Packed {
 }
 
 impl Traceable for Packed {
-    fn subject(&self, choice: Choice) -> Subject {
-        Subject::Square(self.packing.layout.squares[choice as usize])
-    }
-
     fn place_noting(&mut self, choice: Choice, sums: &mut Vec<Sum>) -> bool {
         self.place_with(choice, sums)
     }
