@@ -107,9 +107,7 @@ impl Search {
     fn first_try(&self) -> u64 {
         let free = self.puzzle.free();
         match &self.reduction {
-            Reduction::Packed(packing, _)
-                if free <= MOST_SMALL_ROWS && !is_dense(packing.layout.squares.len(), free) =>
-            {
+            Reduction::Packed(packing) if free <= MOST_SMALL_ROWS && !is_dense(packing.layout.squares.len(), free) => {
                 LONG_TRY
             }
             _ => SHORT_TRY,

@@ -4,15 +4,11 @@
 //! Two `red` steps define each, and may be used like any constraint. Their labels are [`IF_TRUE`] or [`IF_FALSE`] and
 //! the number of the variable.
 
-use std::collections::HashSet;
-
-use super::model::{Model, Variable};
+use super::model::Model;
+use super::pol::{self, IF_FALSE, IF_TRUE};
 use crate::board::{Diagonal, Line};
-use crate::search::tree::{Count, Subject};
-
-/// The constraint that says what follows if the variable is true, and the one that says what follows if it is false.
-pub(super) const IF_TRUE: &str = "@t";
-pub(super) const IF_FALSE: &str = "@f";
+use crate::search::diagonal_sums::equations::Equations;
+use crate::search::tree::{Count, Subject, Term};
 
 /// A diagonal's variable is at least the sum of its squares, and at most that.
 pub(super) fn of_diagonal(model: &Model, diagonal: Diagonal) -> String {
@@ -25,36 +21,33 @@ pub(super) fn of_diagonal(model: &Model, diagonal: Diagonal) -> String {
     step(IF_FALSE, 1, 1) + &step(IF_TRUE, -1, 0)
 }
 
-/// Defines the variables of counts as they come up. A search asks about few of all that there are.
-pub(super) struct Counts<'a> {
-    model: &'a Model,
-    /// By slope, the diagonals that counts are of, from left to right. Their own variables are already defined.
-    diagonals: &'a [Vec<Diagonal>; 2],
-    defined: HashSet<Variable>,
+/// `counted` has the diagonals that counts are of, by slope, from left to right. Their variables are already defined.
+pub(super) fn of_count(model: &Model, counted: &[Vec<Diagonal>; 2], count: Count) -> String {
+    let variable = model.variable_of(Subject::Count(count));
+    let Count { slope, diagonals, least } = count;
+    let terms = |negation: &str| -> String {
+        let term = |&diagonal| format!(" 1 {negation}x{}", model.variable_of(Subject::Diagonal(diagonal)));
+        counted[slope][..diagonals as usize].iter().map(term).collect()
+    };
+    // If fewer than `least` have a queen, at least so many are empty.
+    let empty = diagonals + 1 - least;
+    format!(
+        "{IF_TRUE}{variable} red {least} ~x{variable}{} >= {least} : x{variable} -> 0;\n\
+         {IF_FALSE}{variable} red {empty} x{variable}{} >= {empty} : x{variable} -> 1;\n",
+        terms(""),
+        terms("~"),
+    )
 }
 
-impl<'a> Counts<'a> {
-    pub(super) fn new(model: &'a Model, diagonals: &'a [Vec<Diagonal>; 2]) -> Self {
-        Counts { model, diagonals, defined: HashSet::new() }
+/// The opening of a proof that decides the diagonals first: a variable for each, and the equations on those.
+pub(super) fn of_equations(model: &Model, equations: &Equations) -> String {
+    let diagonals = equations.terms(&equations.all[0]);
+    let mut text: String = diagonals.map(|(diagonal, _)| of_diagonal(model, diagonal)).collect();
+    // Each equation is two inequalities. The squares cancel between its lines and those definitions.
+    for (equation, sign) in equations.all.iter().flat_map(|equation| [(equation, 1), (equation, -1)]) {
+        let defined = |(diagonal, factor)| (Term::Definition(Subject::Diagonal(diagonal)), factor);
+        let terms = equation.lines.iter().copied().chain(equations.terms(equation).map(defined));
+        text += &pol::step(model, terms.map(|(term, times)| (term, sign * times)));
     }
-
-    /// Nothing, unless the variable is that of a count, and comes up for the first time.
-    pub(super) fn define(&mut self, variable: Variable) -> String {
-        let Some(Count { slope, diagonals, least }) = self.model.count_of(variable) else { return String::new() };
-        if !self.defined.insert(variable) {
-            return String::new();
-        }
-        let terms = |negation: &str| -> String {
-            let term = |&diagonal| format!(" 1 {negation}x{}", self.model.variable_of(Subject::Diagonal(diagonal)));
-            self.diagonals[slope][..diagonals as usize].iter().map(term).collect()
-        };
-        // If fewer than `least` have a queen, at least so many are empty.
-        let empty = diagonals + 1 - least;
-        format!(
-            "{IF_TRUE}{variable} red {least} ~x{variable}{} >= {least} : x{variable} -> 0;\n\
-             {IF_FALSE}{variable} red {empty} x{variable}{} >= {empty} : x{variable} -> 1;\n",
-            terms(""),
-            terms("~"),
-        )
-    }
+    text
 }

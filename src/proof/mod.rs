@@ -5,7 +5,6 @@
 //! into the pieces that `part` writes, and `sharing` spreads those over the workers.
 
 mod definitions;
-mod diagonals;
 pub(crate) mod model;
 mod part;
 mod pol;
@@ -13,27 +12,40 @@ mod sharing;
 mod walk;
 
 use std::io::Write;
+use std::sync::Arc;
 
-use crate::board::{Board, Diagonal};
+use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
+use crate::search::bounded::root::Root;
+use crate::search::bounded::tree::Bounded;
+use crate::search::diagonal_sums::choosing::Choosing;
 use crate::search::diagonal_sums::equations::Equations;
+use crate::search::domain::Reduction;
+use crate::search::domain::sparse::Sparse;
+use crate::search::puzzle::Puzzle;
 use crate::search::tree::Term;
+use crate::simd::Backend;
 use crate::verify::Weighting;
 
 use model::Model;
-use pol::Pol;
-use sharing::Trees;
 
 /// What a proof rests on.
 pub(crate) enum Ground<'a> {
     Clash,
     Weights(&'a Weighting),
-    Search(Trees<'a>),
-    /// A search that decides the diagonals first, under these equations.
-    Diagonals(&'a Equations, Trees<'a>),
-    /// A search that asks about counts of the queens on these diagonals.
-    Counts(&'a [Vec<Diagonal>; 2], Trees<'a>),
+    Search(&'a Retrace),
+}
+
+/// The tree that a proof walks.
+pub(crate) enum Retrace {
+    /// Domain reduction on the whole board.
+    Whole,
+    /// Domain reduction on some lines, which knows where those fail.
+    Learned(Box<Sparse>),
+    /// The search that decides the diagonals first.
+    Diagonals(Arc<Equations>),
+    Bounded(Arc<Root>),
 }
 
 pub(crate) fn write(
@@ -49,18 +61,29 @@ pub(crate) fn write(
         Ground::Clash => out.write_all(part::CONTRADICTION.as_bytes())?,
         Ground::Weights(weighting) => {
             let weights = weighting.weights().map(|(line, weight)| (Term::Line(line), weight.into()));
-            out.write_all(Pol::of(&model, weights).text().as_bytes())?
+            out.write_all(pol::step(&model, weights).as_bytes())?
         }
-        Ground::Search(trees) => sharing::walk(out, &model, trees, &Default::default(), workers, control)?,
-        Ground::Counts(diagonals, trees) => {
-            for &diagonal in diagonals.iter().flatten() {
-                out.write_all(definitions::of_diagonal(&model, diagonal).as_bytes())?;
-            }
-            sharing::walk(out, &model, trees, diagonals, workers, control)?
-        }
-        Ground::Diagonals(equations, trees) => {
-            out.write_all(diagonals::steps(&model, equations).as_bytes())?;
-            sharing::walk(out, &model, trees, &Default::default(), workers, control)?
+        Ground::Search(retrace) => {
+            let mut counted = Default::default();
+            let trees: sharing::Trees<'_> = match retrace {
+                Retrace::Whole => {
+                    let reduction = Reduction::new(&Puzzle::new(board, Backend::best()), true, control)?;
+                    &move |control| Ok(reduction.tree(control)?)
+                }
+                Retrace::Learned(tree) => &|_| Ok(Box::new(tree.restarted()?)),
+                Retrace::Diagonals(equations) => {
+                    out.write_all(definitions::of_equations(&model, equations).as_bytes())?;
+                    &|_| Ok(Box::new(Choosing::new(equations.clone())))
+                }
+                Retrace::Bounded(root) => {
+                    counted = root.diagonals();
+                    for &diagonal in counted.iter().flatten() {
+                        out.write_all(definitions::of_diagonal(&model, diagonal).as_bytes())?;
+                    }
+                    &|_| Ok(Box::new(Bounded::new(root.clone())))
+                }
+            };
+            sharing::walk(out, &model, trees, &counted, workers, control)?
         }
     }
     out.write_all(b"output NONE;\nconclusion UNSAT : -1;\nend pseudo-Boolean proof;\n")?;

@@ -1,49 +1,38 @@
 //! A `pol` step of VeriPB: a sum of multiples of constraints, written in reverse Polish notation.
 
-use super::definitions::{IF_FALSE, IF_TRUE};
 use super::model::Model;
 use crate::search::tree::Term;
 
-pub(super) struct Pol {
-    text: String,
-    terms: u32,
-}
+/// The labels of the two constraints that define a variable: what follows if it is true, and what if it is false.
+pub(super) const IF_TRUE: &str = "@t";
+pub(super) const IF_FALSE: &str = "@f";
 
-impl Pol {
-    pub(super) fn of(model: &Model, terms: impl Iterator<Item = (Term, i64)>) -> Self {
-        let mut sum = Pol { text: "pol".into(), terms: 0 };
-        for (term, times) in terms {
-            match term {
-                Term::Line(line) => match model.at_most_one(line) {
-                    Some(number) => sum.add("", number - u32::from(times < 0), times),
-                    None => model.on(line).take(1).for_each(|only| sum.add("~x", only, times)),
-                },
-                Term::Definition(subject) => {
-                    sum.add(if times > 0 { IF_TRUE } else { IF_FALSE }, model.variable_of(subject), times)
-                }
-            }
-        }
-        sum
-    }
-
-    /// Adds a constraint `|times|` times. With a `prefix`, it has a label, or says that a literal is not negative.
-    fn add(&mut self, prefix: &str, number: u32, times: i64) {
-        if times == 0 {
-            return;
-        }
-        let mut digits = itoa::Buffer::new();
-        self.text.extend([" ", prefix, digits.format(number)]);
+/// The step that adds up these terms, or nothing if there is none.
+pub(super) fn step(model: &Model, terms: impl Iterator<Item = (Term, i64)>) -> String {
+    let mut text = String::from("pol");
+    let mut added = 0u32;
+    let mut digits = itoa::Buffer::new();
+    for (term, times) in terms.filter(|&(_, times)| times != 0) {
+        let Some((prefix, number)) = constraint(model, term, times > 0) else { continue };
+        text.extend([" ", prefix, digits.format(number)]);
         if times.abs() > 1 {
-            self.text.extend([" ", digits.format(times.abs()), " *"]);
+            text.extend([" ", digits.format(times.abs()), " *"]);
         }
         // An addition costs the checker the length of both sides. So terms are added in pairs, then fours, and so on.
-        self.terms += 1;
-        self.text.extend((0..self.terms.trailing_zeros()).map(|_| " +"));
+        added += 1;
+        text.extend((0..added.trailing_zeros()).map(|_| " +"));
     }
+    let Some(unadded) = added.count_ones().checked_sub(1) else { return String::new() };
+    text + &" +".repeat(unadded as usize) + ";\n"
+}
 
-    /// Nothing, if there is no term.
-    pub(super) fn text(self) -> String {
-        let unadded = self.terms.count_ones().checked_sub(1);
-        unadded.map_or_else(String::new, |count| self.text + &" +".repeat(count as usize) + ";\n")
+/// How a proof names the constraint of a term: by its number, by its label, or as a literal that is not negative.
+fn constraint(model: &Model, term: Term, is_positive: bool) -> Option<(&'static str, u32)> {
+    match term {
+        Term::Line(line) => match model.at_most_one(line) {
+            Some(number) => Some(("", number - u32::from(!is_positive))),
+            None => model.on(line).next().map(|only| ("~x", only)),
+        },
+        Term::Definition(subject) => Some((if is_positive { IF_TRUE } else { IF_FALSE }, model.variable_of(subject))),
     }
 }

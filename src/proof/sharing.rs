@@ -1,23 +1,24 @@
 //! The workers of a proof. Each takes tasks and turns them into text, which the calling thread writes.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use super::definitions::Counts;
-use super::model::{Model, Variable};
+use super::definitions;
+use super::model::Model;
 use super::walk::{Task, Walk};
 use crate::board::Diagonal;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::ordered::Ordered;
 use crate::runtime::workers::Workers;
-use crate::search::tree::Traceable;
+use crate::search::tree::{Count, Traceable};
 
 /// No task is begun while more text than this waits for each thread.
 const MOST_BYTES: usize = 1 << 20;
 
 /// Makes a worker's own copy of a tree without a solution.
-pub(crate) type Trees<'a> = &'a (dyn Fn(&Control) -> Result<Box<dyn Traceable>, Halt> + Sync);
+pub(super) type Trees<'a> = &'a (dyn Fn(&Control) -> Result<Box<dyn Traceable>, Halt> + Sync);
 
 /// `counted` has the diagonals that the counts of the trees are of, if they have any.
 pub(super) fn walk(
@@ -39,8 +40,7 @@ pub(super) fn walk(
         // The texts are written in the order in which they are finished, so a part comes after its halves.
         while let Some(part) = finished {
             let text = part.text();
-            let counts: Vec<Variable> =
-                part.variables().filter(|&variable| model.count_of(variable).is_some()).collect();
+            let counts: Vec<Count> = part.variables().filter_map(|variable| model.count_of(variable)).collect();
             ordered.put(ordered.reserve(), text.len(), (counts, text));
             finished = part.whole.and_then(Arc::into_inner);
         }
@@ -49,9 +49,12 @@ pub(super) fn walk(
     // A short proof ends with its first task, and starts no thread.
     refute(&mut None, Task::root(), control)?;
     let threads = if ordered.has_tasks() { workers.threads() } else { 1 };
-    let mut definitions = Counts::new(model, counted);
-    let mut write = |(counts, text): (Vec<Variable>, Vec<u8>)| {
-        counts.into_iter().try_for_each(|count| out.write_all(definitions.define(count).as_bytes()))?;
+    // A search asks about few of all the counts that there are, so each is defined when it first comes up.
+    let mut defined = HashSet::new();
+    let mut write = |(counts, text): (Vec<Count>, Vec<u8>)| {
+        for count in counts.into_iter().filter(|&count| defined.insert(count)) {
+            out.write_all(definitions::of_count(model, counted, count).as_bytes())?;
+        }
         Ok(out.write_all(&text).map(|()| true)?)
     };
     ordered.run(refute, &mut write, threads, workers, control)

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use super::model::Model;
 use super::part::{Assumption, Part, Step, outermost};
-use super::pol::Pol;
+use super::pol;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::search::tree::{Choice, SLICE, Sum, Traceable};
@@ -111,7 +111,7 @@ impl<'a> Walk<'a> {
     fn place(&mut self, choice: Choice, step: Option<usize>, part: &mut Part) -> bool {
         let stands = self.tree.place_noting(choice, &mut self.sums);
         for sum in self.sums.drain(..) {
-            part.steps.push(Step::Sum(Pol::of(self.model, sum.into_iter()).text().into()));
+            part.steps.push(Step::Sum(pol::step(self.model, sum.into_iter()).into()));
         }
         if stands {
             self.levels.push(Level { choice, step, below: self.untried.len() });

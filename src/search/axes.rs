@@ -46,7 +46,7 @@ pub(crate) fn each_line(lines: &RowsAndColumns) -> impl Iterator<Item = (Axis, u
 }
 
 /// Rising or falling diagonals, for code that treats both alike.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Slope {
     Rising,
     Falling,

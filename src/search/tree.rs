@@ -103,7 +103,7 @@ pub(crate) enum Subject {
 
 /// Of the diagonals of this slope that have an open square, the first so many from the left have at least so many
 /// queens.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Count {
     pub(crate) slope: Slope,
     pub(crate) diagonals: u32,

@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use super::racer::{Racer, Retrace, Spent, Turn};
+use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use super::setup::Setup;
 use super::shared_search::SharedSearch;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::Workers;

@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use super::racer::{Racer, Retrace, Spent, Turn};
+use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::diagonal_sums::choosing::Choosing;
@@ -42,7 +43,7 @@ pub(super) struct DiagonalsFirst {
 
 /// The packed board and the ranking of its diagonals, if those are tight.
 fn if_tight(reduction: &Reduction) -> Option<(Arc<Packing>, Arc<Ranking>)> {
-    let Reduction::Packed(whole, _) = reduction else { return None };
+    let Reduction::Packed(whole) = reduction else { return None };
     Some((whole.clone(), whole.ranking.clone().filter(|ranking| ranking.tightness >= TIGHT)?))
 }
 
@@ -68,7 +69,7 @@ impl Racer for DiagonalsFirst {
             };
             let Some(packing) = self.whole.within(set) else { return Ok(Turn::Retired) };
             spent.work += PACKING;
-            self.search = Some((Packed::new(Arc::new(packing), self.puzzle.backend), Walk::default()));
+            self.search = Some((Packed::new(packing), Walk::default()));
             return Ok(Turn::Undecided);
         };
         match spent.walk(tree, walk).0 {
@@ -84,20 +85,14 @@ impl Racer for DiagonalsFirst {
 }
 
 pub(super) struct DiagonalsTraced {
-    equations: Arc<Equations>,
     tree: Choosing,
     walk: Walk,
 }
 
 impl DiagonalsTraced {
-    pub(super) fn new(puzzle: &Puzzle, reduction: &Reduction) -> Option<Self> {
+    pub(super) fn new(reduction: &Reduction) -> Option<Self> {
         let (whole, ranking) = if_tight(reduction)?;
-        let equations = Arc::new(Equations::new(whole, ranking));
-        Some(DiagonalsTraced {
-            tree: Choosing::new(equations.clone(), puzzle.backend),
-            equations,
-            walk: Walk::default(),
-        })
+        Some(DiagonalsTraced { tree: Choosing::new(Equations::new(whole, ranking).into()), walk: Walk::default() })
     }
 }
 
@@ -112,6 +107,6 @@ impl Racer for DiagonalsTraced {
     }
 
     fn retrace(&self) -> Result<Option<Retrace>, Halt> {
-        Ok(Some(Retrace::Diagonals(self.equations.clone())))
+        Ok(Some(Retrace::Diagonals(self.tree.equations.clone())))
     }
 }

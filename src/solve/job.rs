@@ -2,17 +2,16 @@
 
 use std::sync::Mutex;
 
-use super::racer::Retrace;
 use super::reason::Reason;
 use super::stats::Stats;
 use super::strategy::Strategy;
 use crate::board::Board;
 use crate::board::construction::{Construction, construct};
 use crate::error::Error;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::recorder::Recorder;
-use crate::simd::Backend;
 use crate::verify::Solution;
 
 /// A solution or the reason why there is none, and who gave it.
@@ -25,7 +24,6 @@ pub(super) struct Answer {
 /// What one call is to solve, and with what.
 pub(super) struct Job<'a> {
     pub(super) board: &'a Board,
-    pub(super) backend: Backend,
     pub(super) seed: u64,
     pub(super) workers: &'a Workers,
     pub(super) needs_proof: bool,
@@ -36,15 +34,7 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub(super) fn new(board: &'a Board, seed: u64, workers: &'a Workers) -> Self {
-        Job {
-            board,
-            backend: Backend::best(),
-            seed,
-            workers,
-            needs_proof: false,
-            stats: Mutex::default(),
-            recorder: Mutex::default(),
-        }
+        Job { board, seed, workers, needs_proof: false, stats: Mutex::default(), recorder: Mutex::default() }
     }
 
     pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Queens, Racer, Required, Retrace, Spent, Turn};
+use super::racer::{Queens, Racer, Required, Spent, Turn};
 use super::reason::Reason;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::domain::MOST_LISTED;

@@ -7,17 +7,19 @@
 use std::sync::{Arc, Mutex};
 
 use super::job::Job;
-use super::racer::{Retrace, Turn};
+use super::racer::Turn;
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::stats::Shortcut;
 use super::strategy::Strategy;
 use super::table::RacerRole;
 use super::team::Team;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::{Workers, lock};
 use crate::search::puzzle::Puzzle;
+use crate::simd::Backend;
 
 /// The work after which a team without a complete search gives up, where no deadline is set: some tens of seconds.
 const MOST_BUDGET: u64 = 20_000_000_000;
@@ -36,7 +38,7 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let bytes = strategy.bytes(job.board);
     memory::require(bytes + Puzzle::bytes(job.board))?;
     let goal = if job.needs_proof { Goal::SolutionOrProof } else { Goal::Solution };
-    let setup = Setup::new(Puzzle::new(job.board, job.backend), goal, job.seed);
+    let setup = Setup::new(Puzzle::new(job.board, Backend::best()), goal, job.seed);
     let mut opener = Team::new(&setup, strategy, 0);
     let is_complete = opener.has(RacerRole::Complete);
     if opener.has(RacerRole::Random)

@@ -1,16 +1,12 @@
 //! What a search has to provide in order to race: turns, each of which says how much work it took.
 
-use std::sync::Arc;
-
 use super::reason::Reason;
 use crate::board::square::Square;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::axes::RowsAndColumns;
-use crate::search::bounded::root::Root;
-use crate::search::diagonal_sums::equations::Equations;
-use crate::search::domain::sparse::Sparse;
 use crate::search::effort::Effort;
 use crate::search::recorder::{self, Action, Recorder};
 use crate::search::tree::{SLICE, Step, Tree, View, Walk};
@@ -67,17 +63,6 @@ pub(super) trait Racer<Found = Buffer<u32>>: Send {
     fn retrace(&self) -> Result<Option<Retrace>, Halt> {
         Ok(None)
     }
-}
-
-/// The tree that a proof walks.
-pub(super) enum Retrace {
-    /// Domain reduction on the whole board.
-    Whole,
-    /// Domain reduction on some lines, which knows where those fail.
-    Learned(Box<Sparse>),
-    /// The diagonals first.
-    Diagonals(Arc<Equations>),
-    Bounded(Arc<Root>),
 }
 
 pub(super) enum Turn<Found = Buffer<u32>> {

@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use super::racer::{Racer, Retrace, Spent, Turn};
+use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use super::setup::Setup;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;

@@ -228,7 +228,7 @@ const DIAGONALS: Entry = Entry {
 
 const TRACED: Entry = Entry {
     enters: |setup| setup.needs_proof() && (DIAGONALS.enters)(setup),
-    make: |setup, _, control| DiagonalsTraced::new(&setup.puzzle, &*setup.reduction(control)?).map_or(Ok(None), made),
+    make: |setup, _, control| DiagonalsTraced::new(&*setup.reduction(control)?).map_or(Ok(None), made),
     ..DIAGONALS
 };
 

@@ -6,12 +6,13 @@
 
 use std::sync::Arc;
 
-use super::racer::{Racer, Retrace, Spent, Turn};
+use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::strategy::Strategy;
 use super::table::{self, Entry, RacerRole, Rarity, Start};
 use crate::error::ErrorKind;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::axes::Axis;

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::racer::{Queens, Racer, Retrace, Spent, Turn};
+use super::racer::{Queens, Racer, Spent, Turn};
 use super::restarts::Restarts;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;

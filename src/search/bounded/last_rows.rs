@@ -3,8 +3,6 @@
 //! That search sees no fractions, so now and then its tree is enormous. It is therefore tried first, for a limited
 //! amount of work, and gets the node only if it ends within that.
 
-use std::sync::Arc;
-
 use super::subproblem::{State, Subproblem, diagonals};
 use crate::search::axes::Slope;
 use crate::search::domain::packed::packing::Packing;
@@ -42,8 +40,8 @@ pub(super) fn try_packed(
     });
     let squares = subproblem.squares.iter().map(|lines| open.square(lines.map(u32::from))).collect();
     *work += PACKING * subproblem.squares.len() as u64;
-    let Some(packing) = Packing::of_part(squares, &required) else { return Trial::TooLong };
-    let mut tree = Packed::new(Arc::new(packing), backend);
+    let Some(packing) = Packing::of_part(squares, &required, backend) else { return Trial::TooLong };
+    let mut tree = Packed::new(packing);
     let mut walk = Walk::default();
     let mut left = TRIAL;
     let mut has_solution = false;

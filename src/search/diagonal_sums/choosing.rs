@@ -10,14 +10,12 @@ use super::ranking::{self, number};
 use crate::search::axes::Slope;
 use crate::search::domain::packed::tree::Packed;
 use crate::search::tree::{Choice, Cursor, Subject, Sum, Traceable, Tree};
-use crate::simd::Backend;
 
 /// Marks a choice of a diagonal. The lowest bit says that it gets a queen, and the rest is its [`number`].
 const DECISION: Choice = 1 << 32;
 
 pub(crate) struct Choosing {
-    equations: Arc<Equations>,
-    backend: Backend,
+    pub(crate) equations: Arc<Equations>,
     decisions: Decisions,
     above: Vec<Decisions>,
     /// Once every diagonal is decided.
@@ -25,8 +23,8 @@ pub(crate) struct Choosing {
 }
 
 impl Choosing {
-    pub(crate) fn new(equations: Arc<Equations>, backend: Backend) -> Self {
-        Choosing { decisions: equations.start(), equations, backend, above: Vec::new(), squares: None }
+    pub(crate) fn new(equations: Arc<Equations>) -> Self {
+        Choosing { decisions: equations.start(), equations, above: Vec::new(), squares: None }
     }
 
     fn decide(&mut self, choice: Choice) -> bool {
@@ -41,7 +39,7 @@ impl Choosing {
         if after.open == [0; 2] {
             let whole = &self.equations.whole;
             let packing = whole.within(after.taken).map_or_else(|| whole.clone(), |part| Arc::new(part.traceable()));
-            self.squares = Some(Packed::new(packing, self.backend));
+            self.squares = Some(Packed::new(packing));
         }
         true
     }
@@ -92,7 +90,7 @@ impl Tree for Choosing {
             Some(squares) if choice < DECISION => squares.subject(choice),
             _ => {
                 let (slope, rank) = slope_and_rank(choice);
-                Subject::Diagonal(self.equations.diagonal(slope, rank))
+                Subject::Diagonal(self.equations.ranking.diagonal(slope, rank as u32))
             }
         }
     }

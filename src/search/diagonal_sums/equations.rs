@@ -21,7 +21,7 @@ pub(crate) struct Equation {
 
 pub(crate) struct Equations {
     pub(super) whole: Arc<Packing>,
-    ranking: Arc<Ranking>,
+    pub(super) ranking: Arc<Ranking>,
     /// The first is that of the weights.
     pub(crate) all: [Equation; 6],
 }
@@ -60,11 +60,8 @@ impl Equations {
 
     /// The diagonals with an open square, each with its factor in `equation`.
     pub(crate) fn terms(&self, equation: &Equation) -> impl Iterator<Item = (Diagonal, i64)> {
-        each(self.start().open).map(|(slope, rank)| (self.diagonal(slope, rank), equation.factors[slope][rank]))
-    }
-
-    pub(super) fn diagonal(&self, slope: Slope, rank: usize) -> Diagonal {
-        self.ranking.diagonal(slope, rank as u32)
+        let term = |(slope, rank)| (self.ranking.diagonal(slope, rank as u32), equation.factors[slope][rank]);
+        each(self.start().open).map(term)
     }
 
     pub(super) fn start(&self) -> Decisions {

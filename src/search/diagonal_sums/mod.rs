@@ -13,7 +13,7 @@
 //! | [`sets`] | lists the sets of diagonals that have exactly the right sums |
 //! | [`equations`], [`choosing`] | finds those sets again in steps that a proof can follow |
 //!
-//! `solve/diagonals_first.rs` enters `sets` and `choosing` in the race, and `proof/diagonals.rs` writes the equations.
+//! `solve/diagonals_first.rs` enters `sets` and `choosing` in the race. `proof/definitions.rs` writes the equations.
 
 pub(crate) mod bound;
 pub(crate) mod choosing;

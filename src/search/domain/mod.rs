@@ -19,7 +19,6 @@ use super::puzzle::Puzzle;
 use super::remainder::Remainder;
 use super::tree::DomainTree;
 use crate::runtime::control::{Control, Halt};
-use crate::simd::Backend;
 
 use counted::Counted;
 use packed::packing::Packing;
@@ -33,7 +32,7 @@ pub(crate) const MOST_LISTED: usize = 1 << 20;
 
 /// What the workers of one domain search share, and from which each makes its own tree.
 pub(crate) enum Reduction {
-    Packed(Arc<Packing>, Backend),
+    Packed(Arc<Packing>),
     Sparse(Arc<Incidence>),
     Counted(Arc<Puzzle>),
 }
@@ -49,9 +48,10 @@ impl Reduction {
         let remainder = Remainder::new(puzzle, None, control)?;
         let Some(open) = remainder.all(most, control)? else { return Ok(Reduction::Counted(puzzle.clone())) };
         let squares = (open.len <= Packing::MOST_SQUARES).then(|| open.squares().map(|at| open.square(at)).collect());
-        Ok(match squares.and_then(|squares| Packing::of_board(puzzle.n(), squares, &remainder.required)) {
-            Some(packing) if is_for_proof => Reduction::Packed(Arc::new(packing.traceable()), puzzle.backend),
-            Some(packing) => Reduction::Packed(Arc::new(packing), puzzle.backend),
+        let pack = |squares| Packing::of_board(puzzle.n(), squares, &remainder.required, puzzle.backend);
+        Ok(match squares.and_then(pack) {
+            Some(packing) if is_for_proof => Reduction::Packed(Arc::new(packing.traceable())),
+            Some(packing) => Reduction::Packed(Arc::new(packing)),
             None if SPARSE * open.len <= free * free => Reduction::Sparse(Arc::new(Incidence::new(open, control)?)),
             None => Reduction::Counted(puzzle.clone()),
         })
@@ -59,7 +59,7 @@ impl Reduction {
 
     pub(crate) fn tree(&self, control: &Control) -> Result<Box<dyn DomainTree>, Halt> {
         Ok(match self {
-            Reduction::Packed(packing, backend) => Box::new(Packed::new(packing.clone(), *backend)),
+            Reduction::Packed(packing) => Box::new(Packed::new(packing.clone())),
             Reduction::Sparse(incidence) => Box::new(Sparse::new(incidence.clone(), None)?),
             Reduction::Counted(puzzle) => Box::new(Counted::whole(puzzle.clone(), control)?),
         })

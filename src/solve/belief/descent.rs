@@ -210,7 +210,7 @@ impl Descent {
             self.beliefs.squares[..self.beliefs.len].iter().filter(|&&square| self.state.is_open[square as usize]);
         let mut squares: Vec<_> = listed.map(|&square| incidence.square(square)).collect();
         squares.sort_unstable();
-        let tree = Packed::new(Arc::new(Packing::of_part(squares, &required)?), self.beliefs.backend);
+        let tree = Packed::new(Packing::of_part(squares, &required, self.beliefs.backend)?);
         Some(LastRows { tree, walk: Walk::default(), budget: LAST_WORK })
     }
 

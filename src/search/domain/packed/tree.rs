@@ -8,11 +8,10 @@ use super::packing::Packing;
 use crate::board::square::Square;
 use crate::search::diagonal_sums::bound::Narrowing;
 use crate::search::tree::{Choice, Cursor, DomainTree, Notes, Subject, Sum, Traceable, Tree, View};
-use crate::simd::{Backend, CacheLine, ones, with_simd};
+use crate::simd::{CacheLine, ones, with_simd};
 
 pub(crate) struct Packed {
     packing: Arc<Packing>,
-    backend: Backend,
     /// A state for each level of the walk.
     states: Vec<CacheLine>,
     depth: usize,
@@ -21,12 +20,13 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    pub(crate) fn new(packing: Arc<Packing>, backend: Backend) -> Self {
+    pub(crate) fn new(packing: impl Into<Arc<Packing>>) -> Self {
+        let packing = packing.into();
         let layout = &packing.layout;
         let levels = layout.mask(GUARDS).iter().map(|word| word.count_ones() as usize).sum::<usize>() + 2;
         let mut states = vec![CacheLine::default(); levels * layout.words / 8];
         bytemuck::cast_slice_mut(&mut states)[..layout.words].copy_from_slice(layout.mask(FIRST));
-        Packed { packing, backend, states, depth: 0, needed: None }
+        Packed { packing, states, depth: 0, needed: None }
     }
 
     fn state(&self) -> &[u64] {
@@ -51,9 +51,9 @@ const DIAGONAL: u64 = 1 << 32;
 
 impl Tree for Packed {
     fn branch(&mut self) -> Option<Cursor> {
-        let layout = &self.packing.layout;
+        let Packing { layout, backend, .. } = &*self.packing;
         let state = self.state();
-        let guard = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| choose(simd, layout, len, state)))?;
+        let guard = with_simd!(*backend, |simd| unrolled!(layout.words, |len| choose(simd, layout, len, state)))?;
         let line = Cursor { line: (guard / 64) as u64, next: layout.field(state, guard) };
         Some(self.needed.filter(|diagonal| diagonal.next.count_ones() < line.next.count_ones()).unwrap_or(line))
     }
@@ -99,12 +99,12 @@ impl Tree for Packed {
 impl Packed {
     #[inline(always)]
     fn place_with(&mut self, choice: Choice, notes: &mut impl Notes) -> bool {
-        let layout = &self.packing.layout;
+        let Packing { layout, backend, .. } = &*self.packing;
         let states: &mut [u64] = bytemuck::cast_slice_mut(&mut self.states);
         let (parent, state) = states[self.depth * layout.words..].split_at_mut(layout.words);
         let attacks = layout.mask(ATTACKS + choice as usize);
         self.needed = None;
-        let mut alive = with_simd!(self.backend, |simd| unrolled!(layout.words, |len| {
+        let mut alive = with_simd!(*backend, |simd| unrolled!(layout.words, |len| {
             state[..len]
                 .iter_mut()
                 .zip(&parent[..len])
@@ -113,9 +113,9 @@ impl Packed {
             settle(simd, layout, len, state)
         }));
         while let Some(bound) = self.packing.bound.as_ref().filter(|_| alive) {
-            alive = match with_simd!(self.backend, |_simd| bound.narrow(layout, state, notes)) {
+            alive = match with_simd!(*backend, |_simd| bound.narrow(layout, state, notes)) {
                 Narrowing::Impossible => false,
-                Narrowing::Narrowed => with_simd!(self.backend, |simd| settle(simd, layout, layout.words, state)),
+                Narrowing::Narrowed => with_simd!(*backend, |simd| settle(simd, layout, layout.words, state)),
                 Narrowing::Stands { needed } => {
                     self.needed =
                         needed.map(|(diagonal, squares)| Cursor { line: DIAGONAL + diagonal as u64, next: squares });
@@ -156,11 +156,12 @@ mod tests {
     use crate::search::domain::Reduction;
     use crate::search::puzzle::Puzzle;
     use crate::search::tree::{Step, Walk};
+    use crate::simd::Backend;
     use crate::{Board, Diagonal, Outcome, Solver, count_plainly};
 
     /// The solutions of the whole tree, and the steps of its walk.
     fn walk(packing: Packing) -> (u128, u64) {
-        let mut tree = Packed::new(Arc::new(packing), Backend::best());
+        let mut tree = Packed::new(packing);
         let mut walk = Walk::default();
         let mut work = u64::MAX;
         let found = (0..).take_while(|_| tree.advance(&mut walk, &mut work) == Step::Found).count();
@@ -188,7 +189,7 @@ mod tests {
             let board = blocked.fold(empty, |board, diagonal| board.with_blocked_diagonal(diagonal).unwrap());
             let board = if seed % 3 == 0 { board.with_queen(2, solution.columns()[2]).unwrap() } else { board };
             let packing = || match Reduction::new(&Puzzle::new(&board, Backend::best()), false, &Control::default()) {
-                Ok(Reduction::Packed(packing, _)) => Arc::into_inner(packing).unwrap(),
+                Ok(Reduction::Packed(packing)) => Arc::into_inner(packing).unwrap(),
                 _ => panic!(),
             };
             if packing().bound.is_some() {
