@@ -10,8 +10,11 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use crossbeam::utils::CachePadded;
 
+use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory::Buffer;
 use crate::runtime::monitor::{Monitor, Role};
+use crate::search::puzzle::Puzzle;
 use crate::search::recorder::{self, Recorder};
 use crate::search::tree::{Choice, Cursor, Step, Tree, Walk};
 
@@ -66,6 +69,7 @@ impl SharedTree {
 
 /// One worker's place in a shared tree.
 pub(crate) struct Walker {
+    pub(crate) puzzle: Arc<Puzzle>,
     shared: Arc<SharedTree>,
     tree: Box<dyn Tree>,
     pub(crate) walk: Walk,
@@ -73,9 +77,9 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub(crate) fn new(shared: Arc<SharedTree>, tree: Box<dyn Tree>) -> Self {
+    pub(crate) fn new(puzzle: &Arc<Puzzle>, shared: &Arc<SharedTree>, tree: Box<dyn Tree>) -> Self {
         shared.change(|stock| stock.walkers += 1);
-        Walker { shared, tree, walk: Walk::default(), has_branch: false }
+        Walker { puzzle: puzzle.clone(), shared: shared.clone(), tree, walk: Walk::default(), has_branch: false }
     }
 
     /// Spends `work` on the tree. It pauses with work to spare when there is no branch to take.
@@ -110,8 +114,11 @@ impl Walker {
         }
     }
 
-    pub(crate) fn write(&self, columns: &mut [u32]) {
-        self.tree.write(&self.walk.path, columns);
+    /// The columns of the solution that it has just found.
+    pub(crate) fn solution(&self) -> Result<Buffer<u32>> {
+        let mut columns = self.puzzle.given_columns()?;
+        self.tree.write(&self.walk.path, &mut columns);
+        Ok(columns)
     }
 
     fn give_away(&mut self) {
@@ -136,41 +143,5 @@ impl Walker {
 impl Drop for Walker {
     fn drop(&mut self) {
         self.shared.stock.close();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::search::domain::Reduction;
-    use crate::search::puzzle::Puzzle;
-    use crate::simd::Backend;
-    use crate::{Board, Solution};
-
-    #[test]
-    fn a_tree_split_among_workers_loses_no_branch_and_repeats_none() {
-        let board = Board::new(10).unwrap();
-        let control = Control::default();
-        let shared = Arc::new(SharedTree::new());
-        let reduction = Reduction::new(&Puzzle::new(&board, Backend::best()), false, &control).unwrap();
-        let mut walkers =
-            [(); 5].map(|()| (Walker::new(shared.clone(), reduction.tree(&control).unwrap()), Vec::new()));
-        // The walkers take short turns on one thread, so the splits are the same in every run.
-        for turn in 0.. {
-            let (walker, found) = &mut walkers[turn % 5];
-            let mut columns = vec![0; 10];
-            match walker.advance(&mut 300, None, &control).unwrap() {
-                Step::Found => {
-                    walker.write(&mut columns);
-                    found.push(Vec::from(Solution::new(&board, columns).unwrap()));
-                }
-                Step::Paused => {}
-                Step::Exhausted => break,
-            }
-        }
-        assert!(walkers.iter().all(|(_, found)| found.len() > 50), "a walker was given too little");
-        let mut all = walkers.map(|(_, found)| found).concat();
-        all.sort_unstable();
-        assert!(all.len() == 724 && all.is_sorted_by(|a, b| a < b));
     }
 }

@@ -6,61 +6,44 @@ use std::sync::Arc;
 use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use super::setup::Setup;
-use super::shared_search::SharedSearch;
 use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::Workers;
 use crate::search::bounded::root::Root;
 use crate::search::bounded::tree::Bounded;
-use crate::search::puzzle::Puzzle;
+use crate::search::shared::Walker;
 use crate::search::tree::SLICE;
 use crate::verify::Weighting;
 
 pub(super) struct BoundedSearch {
-    puzzle: Arc<Puzzle>,
     root: Arc<Root>,
-    search: SharedSearch,
+    walker: Walker,
     /// Whether it is the only racer. Else its worker has others to run, and must not sleep until there is a branch.
     is_alone: bool,
 }
 
-#[derive(PartialEq)]
-pub(super) enum Density {
-    Sparse,
-    Dense,
+/// The board for the bounded search, unless it is too large, or so small that this would be domain reduction again.
+pub(super) fn root_for_race(setup: &Setup, control: &Control) -> Result<Option<Arc<Root>>, Halt> {
+    Ok(setup.bounded_root(control)?.filter(|root| root.squares() > root.last_squares))
 }
 
 impl BoundedSearch {
-    /// `None` if the board is too large for it.
-    pub(super) fn alone(setup: &Setup, control: &Control) -> Result<Option<Self>, Halt> {
-        setup.bounded_root(control)?.map(|root| Self::new(setup, root, true)).transpose()
-    }
-
-    /// `None` also if the board has another density, or so few squares that this would only be domain reduction again.
-    pub(super) fn in_race(setup: &Setup, density: Density, control: &Control) -> Result<Option<Self>, Halt> {
-        let suits = |root: &Arc<Root>| {
-            let own = if root.is_dense() { Density::Dense } else { Density::Sparse };
-            own == density && root.squares() > root.last_squares
-        };
-        setup.bounded_root(control)?.filter(suits).map(|root| Self::new(setup, root, false)).transpose()
-    }
-
-    fn new(setup: &Setup, root: Arc<Root>, is_alone: bool) -> Result<Self, Halt> {
+    pub(super) fn new(setup: &Setup, root: Arc<Root>, is_alone: bool) -> Result<Self, Halt> {
         memory::require(root.bytes())?;
-        let shared = if is_alone { &setup.tree } else { setup.second_tree() };
-        let search = SharedSearch::in_tree(setup, shared, Box::new(Bounded::new(root.clone())));
-        Ok(BoundedSearch { puzzle: setup.puzzle.clone(), root, search, is_alone })
+        let shared = if is_alone { &setup.tree } else { &root.tree };
+        let walker = Walker::new(&setup.puzzle, shared, Box::new(Bounded::new(root.clone())));
+        Ok(BoundedSearch { root, walker, is_alone })
     }
 }
 
 impl Racer for BoundedSearch {
     fn turn(&mut self, spent: &mut Spent, workers: &Workers, control: &Control) -> Result<Turn, Halt> {
-        let turn = self.search.turn(spent, workers, control)?;
+        let turn = self.walker.turn(spent, workers, control)?;
         // Weights are a better reason than a search: they can be read, and checked again.
         if matches!(turn, Turn::Refuted(_))
             && let Some(weights) = self.root.weights(control)?
-            && let Some(weighting) = Weighting::checked(&self.puzzle.board, weights, control)?
+            && let Some(weighting) = Weighting::checked(&self.walker.puzzle.board, weights, control)?
         {
             return Ok(Turn::Refuted(Reason::Weights(weighting)));
         }

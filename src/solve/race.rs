@@ -85,9 +85,9 @@ fn run_until(
     work: u64,
     control: &Control,
 ) -> Result<Option<Finish>, Halt> {
-    team.recorder = lock(&job.recorder).take();
+    team.latest.recorder = lock(&job.recorder).take();
     let finish = take_turns(setup, team, work, job.workers, control);
-    *lock(&job.recorder) = team.recorder.take();
+    *lock(&job.recorder) = team.latest.recorder.take();
     let mut stats = lock(&job.stats);
     team.efforts.drain(..).for_each(|(racer, effort)| stats.add(racer, effort));
     finish
@@ -112,7 +112,7 @@ fn take_turns(
                 continue;
             }
         };
-        let shortcut = team.took_shortcut.then_some(Shortcut::Domain);
+        let shortcut = team.latest.is_shortcut.then_some(Shortcut::Domain);
         return Ok(Some(Finish { columns, strategy: entry.credit, retrace: team.retrace.take(), shortcut }));
     }
     Ok(None)

@@ -1,6 +1,6 @@
 //! What all the racers of one race share: the puzzle, the goal, and what is worked out for the first that needs it.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -40,8 +40,6 @@ pub(super) struct Setup {
     seed: u64,
     /// The branches of the complete search, which its copies on all workers share.
     pub(super) tree: Arc<SharedTree>,
-    /// The same for the bounded search, where that runs beside it.
-    second_tree: OnceLock<Arc<SharedTree>>,
     bounded_root: Mutex<Option<Option<Arc<Root>>>>,
     reduction: Mutex<Option<Arc<Reduction>>>,
     tight_lines: Mutex<Option<Required>>,
@@ -55,7 +53,6 @@ impl Setup {
             goal,
             seed,
             tree,
-            second_tree: OnceLock::new(),
             bounded_root: Mutex::default(),
             reduction: Mutex::default(),
             tight_lines: Mutex::default(),
@@ -94,10 +91,6 @@ impl Setup {
     /// The board, prepared for the bounded search, unless it is too large for that.
     pub(super) fn bounded_root(&self, control: &Control) -> Result<Option<Arc<Root>>, Halt> {
         once(&self.bounded_root, || Ok(Root::new(&self.puzzle, control)?.map(Arc::new)))
-    }
-
-    pub(super) fn second_tree(&self) -> &Arc<SharedTree> {
-        self.second_tree.get_or_init(|| Arc::new(SharedTree::new()))
     }
 
     /// The rows and columns that have far fewer open squares than the others, if there are any.

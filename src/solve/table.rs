@@ -7,16 +7,15 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 
 use super::belief::{self, Belief};
-use super::bounded::{BoundedSearch, Density};
+use super::bounded::{self, BoundedSearch};
 use super::diagonals_first::{DiagonalsFirst, DiagonalsTraced};
 use super::genetic::Genetic;
 use super::knots::Knots;
 use super::local::Local;
 use super::naive::Naive;
-use super::racer::{Queens, Racer, Required};
+use super::racer::{Racer, Required};
 use super::restarts::Restarts;
 use super::setup::{Goal, Setup};
-use super::shared_search::SharedSearch;
 use super::staircase::Staircase;
 use super::strategy::Strategy;
 use super::tight_first::TightFirst;
@@ -24,6 +23,8 @@ use super::{dfs, weights::Weights};
 use crate::runtime::control::{Control, Halt};
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::may_have_tight_lines;
+use crate::search::shared::Walker;
+use crate::search::tree::Tree;
 
 /// The racers of the strategy `race`. Of two that are due at the same time, the earlier one here goes first.
 pub(super) const RACE: &[&Entry] = &[
@@ -40,7 +41,6 @@ pub(super) const RACE: &[&Entry] = &[
     &DIAGONALS,
     &TRACED,
     &BOUNDED,
-    &BOUNDED_SPARSE,
 ];
 
 /// The racers of a strategy. The first always runs, and any others join it on the boards that they enter.
@@ -71,6 +71,8 @@ pub(super) struct Entry {
     pub(super) copies: usize,
     pub(super) start: Start,
     pub(super) rarity: Rarity,
+    /// Its rarity on a board with few open squares a row, if that is another one.
+    pub(super) rarity_if_sparse: Option<Rarity>,
     /// The number of its stream of random numbers.
     pub(super) stream: u64,
     /// Makes it when its first turn comes. `None` if it turns out not to suit the board.
@@ -135,6 +137,7 @@ const RESTARTS: Entry = Entry {
     copies: usize::MAX,
     start: Start::AtOnce,
     rarity: Rarity { small: [512, 256, 512], medium: [512, 256, 512], large: [1, 2, 4], refuting: [8; 3] },
+    rarity_if_sparse: None,
     stream: 0,
     make: |setup, rng, _| made(Restarts::new(setup.puzzle.clone(), rng)),
 };
@@ -160,11 +163,10 @@ const DOMAIN: Entry = Entry {
         Goal::EverySolution | Goal::EveryOfPrefix => true,
         Goal::Refutation => false,
     },
-    copies: usize::MAX,
     start: Start::AfterListing,
     rarity: ALWAYS,
-    stream: 0,
-    make: |setup, _, control| made(SharedSearch::new(setup, setup.reduction(control)?.tree(control)?)),
+    make: |setup, _, control| complete(setup, setup.reduction(control)?.tree(control)?),
+    ..RESTARTS
 };
 
 const DFS: Entry = Entry {
@@ -175,27 +177,25 @@ const DFS: Entry = Entry {
             && !setup.has_constraints()
             && setup.puzzle.n() <= 32
     },
-    make: |setup, _, _| made(SharedSearch::new(setup, dfs::tree(&setup.puzzle)?)),
+    make: |setup, _, _| complete(setup, dfs::tree(&setup.puzzle)?),
     ..DOMAIN
 };
 
 const BELIEF: Entry = Entry {
     name: "belief",
     credit: Strategy::Belief,
-    role: RacerRole::Random,
     enters: Setup::has_constraints,
-    copies: usize::MAX,
     start: Start::AfterSample,
     rarity: Rarity { small: [192, 4, 32], medium: [8, 2, 16], large: [1; 3], refuting: [8; 3] },
     stream: 3,
     make: |setup, rng, control| belief(&setup.puzzle, &None, rng, control),
+    ..RESTARTS
 };
 
 const KNOTS: Entry = Entry {
     name: "knots",
     // It is no strategy of its own. It also serves `restarts`, and finds solutions as well as knots.
     credit: Strategy::Restarts,
-    role: RacerRole::Random,
     enters: |setup| setup.has_constraints() && setup.has_team_per_worker(),
     // Each holds its own list of open squares, and all soon learn the same.
     copies: 4,
@@ -203,6 +203,7 @@ const KNOTS: Entry = Entry {
     rarity: Rarity { small: [1024, 64, 256], medium: [1024, 64, 256], large: [2; 3], refuting: [8; 3] },
     stream: 1,
     make: |setup, rng, control| knots(&setup.puzzle, &None, rng, control),
+    ..RESTARTS
 };
 
 const WEIGHTS: Entry = Entry {
@@ -214,8 +215,8 @@ const WEIGHTS: Entry = Entry {
     copies: 1,
     start: Start::AfterListing,
     rarity: Rarity { small: [256, 32, 64], medium: [256, 32, 64], ..ALWAYS },
-    stream: 0,
-    make: |setup, _, control| Weights::new(&setup.puzzle, &None, control)?.map_or(Ok(None), made),
+    make: |setup, _, control| weights(&setup.puzzle, &None, control),
+    ..RESTARTS
 };
 
 const DIAGONALS: Entry = Entry {
@@ -237,18 +238,15 @@ const BOUNDED: Entry = Entry {
     credit: Strategy::Bounded,
     role: RacerRole::SecondComplete,
     enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 256,
-    copies: usize::MAX,
     start: Start::AfterFit,
     rarity: Rarity { small: [12, 1, 1], medium: [8, 1, 1], large: [8, 1, 1], refuting: [1; 3] },
-    stream: 0,
-    make: |setup, _, control| BoundedSearch::in_race(setup, Density::Dense, control)?.map_or(Ok(None), made),
-};
-
-/// With few open squares a row, fractions of queens seldom show more than domain reduction does.
-const BOUNDED_SPARSE: Entry = Entry {
-    rarity: Rarity { small: [64, 8, 16], medium: [64, 8, 16], large: [16, 4, 4], refuting: [16; 3] },
-    make: |setup, _, control| BoundedSearch::in_race(setup, Density::Sparse, control)?.map_or(Ok(None), made),
-    ..BOUNDED
+    // There, fractions of queens seldom show more than domain reduction does.
+    rarity_if_sparse: Some(Rarity { small: [64, 8, 16], medium: [64, 8, 16], large: [16, 4, 4], refuting: [16; 3] }),
+    make: |setup, _, control| match bounded::root_for_race(setup, control)? {
+        Some(root) => made(BoundedSearch::new(setup, root, false)?),
+        None => Ok(None),
+    },
+    ..RESTARTS
 };
 
 // The next three search only the tight lines of a board, however large it is.
@@ -266,9 +264,7 @@ const TIGHT_BELIEF: Entry = Entry {
 };
 
 const TIGHT_WEIGHTS: Entry = Entry {
-    make: |setup, _, control| {
-        on_tight_lines(setup, control, |lines| Weights::new(&setup.puzzle, lines, control)?.map_or(Ok(None), made))
-    },
+    make: |setup, _, control| on_tight_lines(setup, control, |lines| weights(&setup.puzzle, lines, control)),
     ..for_tight_lines(WEIGHTS)
 };
 
@@ -285,8 +281,9 @@ const fn for_tight_lines(entry: Entry) -> Entry {
 
 const BOUNDED_ALONE: Entry = Entry {
     role: RacerRole::Complete,
-    make: |setup, rng, control| match BoundedSearch::alone(setup, control)? {
-        Some(search) => made(search),
+    rarity_if_sparse: None,
+    make: |setup, rng, control| match setup.bounded_root(control)? {
+        Some(root) => made(BoundedSearch::new(setup, root, true)?),
         None => (DOMAIN.make)(setup, rng, control),
     },
     ..BOUNDED
@@ -309,12 +306,16 @@ const GENETIC: Entry = Entry {
 const NAIVE: Entry = Entry {
     name: "naive",
     credit: Strategy::Naive,
-    make: |setup, _, control| made(SharedSearch::new(setup, Box::new(Naive::new(setup.puzzle.clone(), control)?))),
+    make: |setup, _, control| complete(setup, Box::new(Naive::new(setup.puzzle.clone(), control)?)),
     ..DOMAIN
 };
 
 fn made(racer: impl Racer + 'static) -> Made {
     Ok(Some(Box::new(racer)))
+}
+
+fn complete(setup: &Setup, tree: Box<dyn Tree>) -> Made {
+    made(Walker::new(&setup.puzzle, &setup.tree, tree))
 }
 
 fn on_tight_lines(setup: &Setup, control: &Control, make: impl FnOnce(&Required) -> Made) -> Made {
@@ -324,14 +325,14 @@ fn on_tight_lines(setup: &Setup, control: &Control, make: impl FnOnce(&Required)
 
 fn belief(puzzle: &Arc<Puzzle>, lines: &Required, mut rng: Rng, control: &Control) -> Made {
     let belief = Belief::new(puzzle, lines, belief::DEFAULT_SIZES, Rng::from_rng(&mut rng), control)?;
-    with_the_rest(puzzle, belief, rng)
+    made(TightFirst::new(puzzle, belief, rng))
 }
 
 fn knots(puzzle: &Arc<Puzzle>, lines: &Required, mut rng: Rng, control: &Control) -> Made {
     let knots = Knots::new(puzzle, lines, Rng::from_rng(&mut rng), control)?;
-    knots.map_or(Ok(None), |knots| with_the_rest(puzzle, knots, rng))
+    knots.map_or(Ok(None), |knots| made(TightFirst::new(puzzle, knots, rng)))
 }
 
-fn with_the_rest(puzzle: &Arc<Puzzle>, first: impl Racer<Queens> + 'static, rng: Rng) -> Made {
-    made(TightFirst::new(puzzle, first, rng))
+fn weights(puzzle: &Arc<Puzzle>, lines: &Required, control: &Control) -> Made {
+    Weights::new(puzzle, lines, control)?.map_or(Ok(None), made)
 }

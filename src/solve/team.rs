@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::bounded::root_for_race;
 use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
@@ -19,7 +20,6 @@ use crate::search::axes::Axis;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
-use crate::search::recorder::Recorder;
 use crate::search::tiny::Tiny;
 use crate::search::tree::SLICE;
 
@@ -38,9 +38,8 @@ pub(super) struct Team {
     pub(super) efforts: Vec<(&'static str, Effort)>,
     /// After an exhausted search, where a proof is needed: how to walk that search again.
     pub(super) retrace: Option<Retrace>,
-    /// Whether the latest turn was a shortcut.
-    pub(super) took_shortcut: bool,
-    pub(super) recorder: Option<Box<Recorder>>,
+    /// What the latest turn took. The recorder of an animation is handed on from there to the next turn.
+    pub(super) latest: Spent,
 }
 
 struct Member {
@@ -49,6 +48,12 @@ struct Member {
     racer: Option<Box<dyn Racer>>,
     /// Whether the race can go on without it, if it lacks the memory.
     is_optional: bool,
+    pace: Pace,
+    /// Counting the open squares takes time, so a board counts as dense until the racer is first due.
+    pace_if_sparse: Option<Pace>,
+}
+
+struct Pace {
     due: u64,
     rarity: [u64; 3],
 }
@@ -75,12 +80,9 @@ impl Team {
         let lead = rarity_of(&table::RACE[0].rarity)[0] * setup.opening();
         let lead_from_rarity = lead - setup.opening();
         let free = puzzle.free() as u64;
-        let member = |(at, entry): (usize, &'static Entry)| Member {
-            entry,
-            racer: None,
-            is_optional: at > 0 && entry.role != RacerRole::Complete,
-            rarity: rarity_of(&entry.rarity),
-            due: match entry.start {
+        let pace = |start: Start, rarity: Rarity| {
+            let rarity = rarity_of(&rarity);
+            let due = match start {
                 Start::First => 0,
                 Start::AtOnce => 1,
                 // These start sooner, but after the first turn of restarts, which solves a large easy board.
@@ -88,20 +90,20 @@ impl Team {
                 // A sample takes some thousands of steps a row.
                 Start::AfterSample => lead + free * free.min(4000),
                 Start::AfterListing => lead.saturating_add(free * free),
-                Start::AfterFit => lead.saturating_add((free * free).saturating_mul(300 * rarity_of(&entry.rarity)[0])),
-            },
+                Start::AfterFit => lead.saturating_add((free * free).saturating_mul(300 * rarity[0])),
+            };
+            Pace { due, rarity }
+        };
+        let member = |(at, entry): (usize, &'static Entry)| Member {
+            entry,
+            racer: None,
+            is_optional: at > 0 && entry.role != RacerRole::Complete,
+            pace: pace(entry.start, entry.rarity),
+            pace_if_sparse: entry.rarity_if_sparse.map(|rarity| pace(entry.start, rarity)),
         };
         let members = entries.map(member).collect();
-        Team {
-            setup: setup.clone(),
-            worker,
-            members,
-            spent: 0,
-            efforts: Vec::new(),
-            retrace: None,
-            took_shortcut: false,
-            recorder: None,
-        }
+        let setup = setup.clone();
+        Team { setup, worker, members, spent: 0, efforts: Vec::new(), retrace: None, latest: Spent::default() }
     }
 
     /// Whether a racer with this role still runs.
@@ -119,15 +121,21 @@ impl Team {
         workers: &Workers,
         control: &Control,
     ) -> Result<Option<(Turn, &'static Entry)>, Halt> {
-        let Some(at) = (0..self.members.len()).min_by_key(|&at| self.members[at].due) else { return Ok(None) };
+        let Some(at) = (0..self.members.len()).min_by_key(|&at| self.members[at].pace.due) else { return Ok(None) };
         let member = &mut self.members[at];
         let entry = member.entry;
-        let mut spent = Spent { recorder: self.recorder.take(), ..Spent::default() };
+        // An error here comes up again when the racer is made.
+        if let Some(pace) = member.pace_if_sparse.take()
+            && !matches!(root_for_race(&self.setup, control), Ok(Some(root)) if root.is_dense())
+        {
+            member.pace = pace;
+            return Ok(Some((Turn::Undecided, entry)));
+        }
+        let spent = &mut self.latest;
+        *spent = Spent { recorder: spent.recorder.take(), ..Spent::default() };
         spent.recorder().into_iter().for_each(|recorder| recorder.begin_turn(entry.name));
-        let turn = member.turn(&self.setup, self.worker, &mut spent, workers, control);
-        self.recorder = spent.recorder.take();
-        self.recorder.iter_mut().for_each(|recorder| recorder.end_turn(spent.effort));
-        self.took_shortcut = spent.is_shortcut;
+        let turn = member.turn(&self.setup, self.worker, spent, workers, control);
+        spent.recorder.iter_mut().for_each(|recorder| recorder.end_turn(spent.effort));
         match self.efforts.iter_mut().find(|(name, _)| *name == entry.name) {
             Some((_, sum)) => *sum += spent.effort,
             None if member.racer.is_some() => self.efforts.push((entry.name, spent.effort)),
@@ -144,9 +152,10 @@ impl Team {
         };
         self.spent += spent.work;
         let work = if matches!(turn, Turn::Waiting) { SLICE } else { spent.work.max(1) };
-        let phase = PHASES.partition_point(|&start| start <= member.due);
-        let stride = work.saturating_mul(member.rarity[phase]).div_ceil(if spent.is_promising { FAVOUR } else { 1 });
-        member.due = member.due.saturating_add(stride);
+        let Pace { due, rarity } = &mut member.pace;
+        let phase = PHASES.partition_point(|&start| start <= *due);
+        let stride = work.saturating_mul(rarity[phase]).div_ceil(if spent.is_promising { FAVOUR } else { 1 });
+        *due = due.saturating_add(stride);
         if matches!(turn, Turn::Retired) {
             self.members.remove(at);
         }

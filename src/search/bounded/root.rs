@@ -12,6 +12,7 @@ use crate::search::axes::Slope;
 use crate::search::open::{OpenSquares, RISING, ROW};
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
+use crate::search::shared::SharedTree;
 use crate::search::weights::pigeonhole;
 use crate::simd::Backend;
 
@@ -33,6 +34,8 @@ pub(crate) fn is_dense(open_squares: usize, free_rows: usize) -> bool {
 pub(crate) struct Root {
     pub(super) open: OpenSquares,
     pub(super) backend: Backend,
+    /// Their branches, where they run beside another complete search.
+    pub(crate) tree: Arc<SharedTree>,
     /// [`LAST_SQUARES`], unless a test lowers it.
     pub(crate) last_squares: usize,
     has_settled_diagonals: AtomicBool,
@@ -50,6 +53,7 @@ impl Root {
         let root = |open| Root {
             open,
             backend: puzzle.backend,
+            tree: Arc::new(SharedTree::new()),
             last_squares: LAST_SQUARES,
             has_settled_diagonals: false.into(),
             refuting: OnceLock::new(),

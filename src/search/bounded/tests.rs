@@ -15,7 +15,7 @@ use crate::runtime::control::Control;
 use crate::search::open::RISING;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
-use crate::search::shared::{SharedTree, Walker};
+use crate::search::shared::Walker;
 use crate::search::tree::Step;
 use crate::simd::Backend;
 use crate::{Board, Diagonal, count_plainly, verify};
@@ -40,29 +40,30 @@ fn board(seed: u64) -> Board {
     board
 }
 
-/// The solutions that so many walkers meet in one shared tree, and whether probing settled diagonals.
-fn search(board: &Board, backend: Backend, last_squares: usize, walkers: usize) -> (u128, bool) {
+/// How many solutions each of so many walkers meets in one shared tree, and whether probing settled diagonals.
+fn search(board: &Board, backend: Backend, last_squares: usize, walkers: usize) -> (Vec<u128>, bool) {
     let control = Control::default();
     let puzzle = Puzzle::new(board, backend);
     let mut root = Root::new(&puzzle, &control).unwrap().unwrap();
     root.last_squares = last_squares.min(root.last_squares);
     let root = Arc::new(root);
-    let shared = Arc::new(SharedTree::new());
-    let walker = |_| Walker::new(shared.clone(), Box::new(Bounded::new(root.clone())));
+    let mut met = vec![0; walkers];
+    let walker = |_| Walker::new(&puzzle, &root.tree, Box::new(Bounded::new(root.clone())));
     let mut walkers: Vec<Walker> = (0..walkers).map(walker).collect();
     let mut found = BTreeSet::new();
+    // The walkers take short turns on one thread, so the splits are the same in every run.
     for turn in (0..walkers.len()).cycle() {
         match walkers[turn].advance(&mut 20_000, None, &control).unwrap() {
             Step::Found => {
-                let mut columns = puzzle.given_columns().unwrap();
-                walkers[turn].write(&mut columns);
+                let columns = walkers[turn].solution().unwrap();
+                met[turn] += 1;
                 assert!(verify(board, &columns).is_ok() && found.insert(columns.to_vec()), "{board:?}");
             }
             Step::Paused => {}
             Step::Exhausted => break,
         }
     }
-    (found.len() as u128, root.is_tight())
+    (met, root.is_tight())
 }
 
 #[test]
@@ -72,12 +73,19 @@ fn every_solution_is_met_once_on_any_kernel_and_by_any_number_of_walkers() {
     for (seed, &backend) in (0..500).zip(Backend::all().iter().cycle()) {
         let board = board(seed);
         let last_squares = [0, 0, 20, 40, usize::MAX][seed as usize % 5];
-        let (solutions, is_tight) = search(&board, backend, last_squares, 1 + seed as usize / 5 % 3);
+        let (met, is_tight) = search(&board, backend, last_squares, 1 + seed as usize / 5 % 3);
+        let solutions: u128 = met.iter().sum();
         assert_eq!(solutions, count_plainly(&board), "{board:?}");
         unsolvable += u32::from(solutions == 0);
         tight += u32::from(is_tight && solutions > 0);
     }
     assert!(unsolvable > 30 && tight > 30, "{unsolvable} without a solution, {tight} tight with one");
+}
+
+#[test]
+fn a_shared_tree_gives_work_to_every_walker() {
+    let (met, _) = search(&Board::new(11).unwrap(), Backend::best(), usize::MAX, 5);
+    assert!(met.iter().sum::<u128>() == 2680 && met.iter().all(|&solutions| solutions > 200), "{met:?}");
 }
 
 #[test]
