@@ -17,9 +17,9 @@ use super::enumerator::{Enumerator, Listing, Position};
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::Axis;
-use crate::search::bounded::root::is_dense;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
+use crate::search::reach::is_dense;
 use crate::search::tree::{Choice, SLICE, Step, Walk};
 use crate::solve::Every;
 
@@ -97,6 +97,27 @@ impl ByPrefixes {
         }
         longer.into_iter().rev().for_each(|prefix| self.parts.push_front(Part::Unsearched(prefix)));
     }
+
+    /// The first solution that is known and not yet listed.
+    fn first_known(&self) -> Option<&[u32]> {
+        self.parts.iter().find_map(|part| match part {
+            Part::Unsearched(prefix) | Part::Hard(prefix) | Part::Divided(prefix, _) => {
+                prefix.known.first().map(|all| &all[..])
+            }
+            Part::Sorted(run) => run.get(..self.search.puzzle.n() as usize),
+        })
+    }
+
+    /// Shows the share of the rows that is settled: those in which the next prefix agrees with a known solution.
+    fn show_progress(&self, control: &Control) {
+        let Some(Part::Unsearched(next) | Part::Hard(next)) = self.parts.front() else { return };
+        let puzzle = &self.search.puzzle;
+        let settled_rows = self.first_known().map_or(0, |known| {
+            let agreed = next.queens.iter().take_while(|queen| known[queen.row as usize] == queen.column);
+            puzzle.free_line(Axis::Rows, agreed.count() as u32)
+        });
+        control.progress.start(settled_rows.into(), puzzle.n().into());
+    }
 }
 
 impl Search {
@@ -106,12 +127,8 @@ impl Search {
 
     fn first_try(&self) -> u64 {
         let free = self.puzzle.free();
-        match &self.reduction {
-            Reduction::Packed(packing) if free <= MOST_SMALL_ROWS && !is_dense(packing.layout.squares.len(), free) => {
-                LONG_TRY
-            }
-            _ => SHORT_TRY,
-        }
+        let Reduction::Packed(packing) = &self.reduction else { return SHORT_TRY };
+        if free > MOST_SMALL_ROWS || is_dense(packing.layout.squares.len(), free) { SHORT_TRY } else { LONG_TRY }
     }
 
     /// The columns of all rows above the first free row that `queens` leave.
@@ -204,8 +221,7 @@ fn sorted(mut found: Vec<Vec<u32>>, listing: &Listing) -> Part {
 impl Enumerator for ByPrefixes {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         self.hand_out(listing.workers.threads());
-        let n = self.search.puzzle.n();
-        self.position().into_iter().for_each(|at| control.progress.start(at.settled_rows as u64, n.into()));
+        self.show_progress(control);
         // A part stays as it is until its search has ended, so a list that stops still knows its position.
         if let Some(Part::Hard(prefix)) = self.parts.front() {
             self.parts[0] = self.search.race(prefix.clone(), self.listed.saturating_mul(PATIENCE), listing, control)?;
@@ -219,7 +235,7 @@ impl Enumerator for ByPrefixes {
             })?;
         }
         while let Some(Part::Sorted(run)) = self.parts.pop_front_if(|part| matches!(part, Part::Sorted(_))) {
-            self.listed += (run.len() / n as usize) as u64;
+            self.listed += (run.len() / self.search.puzzle.n() as usize) as u64;
             ready.push_back(run);
         }
         Ok(!self.parts.is_empty())
@@ -235,14 +251,9 @@ impl Enumerator for ByPrefixes {
             Part::Sorted(run) => run.get(..n).map(<[u32]>::to_vec),
         };
         let columns = self.parts.iter().find_map(start_of)?.max(self.search.start.clone());
-        let known = self.parts.iter().find_map(|part| match part {
-            Part::Unsearched(prefix) | Part::Hard(prefix) | Part::Divided(prefix, _) => {
-                prefix.known.first().map(|all| &all[..])
-            }
-            Part::Sorted(run) => run.get(..n),
-        });
+        let known = self.first_known().unwrap_or_default();
         // The next solution lies between these two, so it has whatever rows they share.
-        let settled_rows = columns.iter().zip(known.unwrap_or_default()).take_while(|(a, b)| a == b).count();
+        let settled_rows = columns.iter().zip(known).take_while(|(a, b)| a == b).count();
         Some(Position { columns, settled_rows })
     }
 }

@@ -184,6 +184,7 @@ const DFS: Entry = Entry {
 const BELIEF: Entry = Entry {
     name: "belief",
     credit: Strategy::Belief,
+    role: RacerRole::Random,
     enters: Setup::has_constraints,
     start: Start::AfterSample,
     rarity: Rarity { small: [192, 4, 32], medium: [8, 2, 16], large: [1; 3], refuting: [8; 3] },
@@ -196,6 +197,7 @@ const KNOTS: Entry = Entry {
     name: "knots",
     // It is no strategy of its own. It also serves `restarts`, and finds solutions as well as knots.
     credit: Strategy::Restarts,
+    role: RacerRole::Random,
     enters: |setup| setup.has_constraints() && setup.has_team_per_worker(),
     // Each holds its own list of open squares, and all soon learn the same.
     copies: 4,

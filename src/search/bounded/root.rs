@@ -11,9 +11,10 @@ use crate::runtime::control::{Control, Halt};
 use crate::search::axes::Slope;
 use crate::search::open::{OpenSquares, RISING, ROW};
 use crate::search::puzzle::Puzzle;
+use crate::search::reach::is_dense;
 use crate::search::remainder::Remainder;
 use crate::search::shared::SharedTree;
-use crate::search::weights::pigeonhole;
+use crate::search::weights::{pigeonhole, proposal};
 use crate::simd::Backend;
 
 /// The most open squares of a board. Each level of the tree has its own list of them.
@@ -21,14 +22,8 @@ const MOST_SQUARES: usize = 1 << 15;
 /// The open squares at which the packed search is first tried. Much higher, it seldom ends; much lower, it saves
 /// little.
 const LAST_SQUARES: usize = 220;
-/// The open squares a row from which a board is dense. Random boards are hardest at about seven.
-const DENSE: usize = 11;
 /// So many required diagonals show that fractions of queens only just fit.
 const SETTLED: usize = 4;
-
-pub(crate) fn is_dense(open_squares: usize, free_rows: usize) -> bool {
-    open_squares >= DENSE * free_rows
-}
 
 /// What the workers of one bounded search share.
 pub(crate) struct Root {
@@ -91,13 +86,8 @@ impl Root {
     /// on forced queens.
     pub(crate) fn weights(&self, control: &Control) -> Result<Option<Vec<(Line, i32)>>, Halt> {
         let Some(weights) = self.refuting.get() else { return Ok(None) };
-        let drift: Vec<f64> = weights.iter().map(|&weight| weight as f64).collect();
-        let allowed = |(line, &weight): (usize, &i64)| {
-            let weight = if self.open.is_required[line] { weight } else { weight.max(0) };
-            Some((self.open.line(line), weight as i32)).filter(|_| weight != 0)
-        };
-        let general = || weights.iter().enumerate().filter_map(allowed).collect();
-        Ok(Some(pigeonhole::find(&self.open, &drift, control)?.unwrap_or_else(general)))
+        let weights: Vec<f64> = weights.iter().map(|&weight| weight as f64).collect();
+        Ok(Some(pigeonhole::find(&self.open, &weights, control)?.unwrap_or_else(|| proposal(&self.open, &weights))))
     }
 
     /// The diagonals that counts are of, by slope, from left to right.

@@ -138,15 +138,25 @@ impl Scaling {
     /// The drift in whole numbers, with each row just heavy enough for its lightest square, if the total is negative.
     fn whole_numbers(&self, drift: &[f64]) -> Option<Vec<(Line, i32)>> {
         let open = &self.open;
-        let allowed = |line: usize, weight: f64| if open.is_required[line] { weight } else { weight.max(0.0) };
         let scale = HEAVIEST / drift.iter().fold(1e-200, |most: f64, drift| most.max(drift.abs()));
-        let mut weights: Vec<f64> = (0..drift.len()).map(|line| allowed(line, (drift[line] * scale).round())).collect();
+        let whole = |line: usize| allowed(open, line, (drift[line] * scale).round());
+        let mut weights: Vec<f64> = (0..drift.len()).map(whole).collect();
         let (rows, others) = weights.split_at_mut(open.kinds[ROW].end);
         rows.fill(-3.0 * HEAVIEST);
         with_simd!(self.backend, |_simd| segments::balance_rows(&open.segments, others, rows));
-        rows.iter_mut().enumerate().for_each(|(row, weight)| *weight = allowed(row, *weight));
-        let weighted = weights.iter().enumerate().filter(|&(_, &weight)| weight != 0.0);
-        (weights.iter().sum::<f64>() < 0.0)
-            .then(|| weighted.map(|(line, &weight)| (open.line(line), weight as i32)).collect())
+        rows.iter_mut().enumerate().for_each(|(row, weight)| *weight = allowed(open, row, *weight));
+        (weights.iter().sum::<f64>() < 0.0).then(|| proposal(open, &weights))
     }
+}
+
+/// Whole weights, one for each line of `open`, as the checker takes them.
+pub(crate) fn proposal(open: &OpenSquares, weights: &[f64]) -> Vec<(Line, i32)> {
+    let weights =
+        weights.iter().enumerate().map(|(line, &weight)| (open.line(line), allowed(open, line, weight) as i32));
+    weights.filter(|&(_, weight)| weight != 0).collect()
+}
+
+/// Only a required line may have a negative weight.
+fn allowed(open: &OpenSquares, line: usize, weight: f64) -> f64 {
+    if open.is_required[line] { weight } else { weight.max(0.0) }
 }
