@@ -241,6 +241,11 @@ impl Board {
         [Diagonal::Rising(row + column), Diagonal::Falling(row + u64::from(self.n - 1) - column)]
     }
 
+    pub(crate) fn lines_through(&self, square: Square) -> [Line; 4] {
+        let [rising, falling] = self.diagonals_through(square).map(Line::Diagonal);
+        [Line::Row(square.row), Line::Column(square.column), rising, falling]
+    }
+
     /// For each row of a board of at most 64 rows, a mask of its open squares: those that are neither blocked nor
     /// attacked by a given queen. A given queen's own square stays open, unless it is blocked or attacked.
     pub(crate) fn open_rows(&self) -> Vec<u64> {

@@ -3,7 +3,7 @@
 //! Each test has a budget of work, which grows from round to round, and each round shrinks both the queens and the
 //! lines. So a few hard tests hold up nothing else, and a time limit finds a core that is nearly as small as the last.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::report::Core;
@@ -14,7 +14,7 @@ use crate::board::{Board, Line};
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::workers::Workers;
-use crate::search::axes::{Axis, RowsAndColumns, each_line};
+use crate::search::axes::{Axis, by_axis, each_line};
 use crate::search::puzzle::Puzzle;
 use crate::simd::Backend;
 use crate::solve::{Reason, attempt, cover};
@@ -57,7 +57,7 @@ pub(super) fn find(
         Ok(())
     };
     let stopped = Halt::split(shrink())?.err();
-    let [rows, columns] = by_axis(&lines.shrinking.items());
+    let [rows, columns] = by_axis(lines.shrinking.items());
     Ok((Core { queens: lines.queens, rows, columns, minimal: stopped.is_none() }, stopped))
 }
 
@@ -112,10 +112,6 @@ impl Lines {
     }
 }
 
-fn by_axis(lines: &[Straight]) -> RowsAndColumns {
-    Axis::BOTH.map(|axis| lines.iter().filter(|line| line.0 == axis).map(|line| line.1).collect())
-}
-
 /// Weights need a queen only on their negative lines. They are in order.
 fn blamed(reason: &Reason) -> Option<Vec<Straight>> {
     let Reason::Weights(weighting) = reason else { return None };
@@ -136,7 +132,7 @@ fn test_lines(
     work: u64,
     control: &Control,
 ) -> Result<Verdict<Straight>, Halt> {
-    let required = by_axis(&lines);
+    let required = by_axis(lines.iter().copied());
     // A queen in every row is a queen in every column, and the whole board is known to have no solution.
     if let Some(axis) = Axis::BOTH.into_iter().find(|&axis| required[axis].len() == puzzle.free()) {
         return Ok(Verdict::Refuted(required[axis].iter().map(|&line| (axis, line)).collect()));
@@ -164,12 +160,9 @@ fn rotate(
     control: &Control,
 ) -> Result<Vec<Straight>, Halt> {
     let free = puzzle.free_rows_and_columns(control)?;
-    let lines_of = |square: Square| {
-        let [rising, falling] = puzzle.board.diagonals_through(square).map(Line::Diagonal);
-        [Line::Row(square.row), Line::Column(square.column), rising, falling]
-    };
+    let lines_of = |square| puzzle.board.lines_through(square);
     let is_required = |line: &Straight| *line == empty || others.binary_search(line).is_ok();
-    let mut needed = std::collections::BTreeSet::from([empty]);
+    let mut needed = BTreeSet::from([empty]);
     let mut placements = vec![(empty, queens)];
     while let Some(((axis, line), queens)) = placements.pop() {
         control.check()?;

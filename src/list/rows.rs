@@ -41,10 +41,7 @@ struct Stretch<'a> {
 
 impl ByRows {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
-        let n = board.n() as usize;
-        let mut open = [0; 32];
-        open[..n].copy_from_slice(&board.open_rows());
-        ByRows { backend, n, below: LISTED_ROWS, levels: vec![open], prefix: Vec::new(), tasks: 1 }
+        Self::within((Vec::new(), board.open_rows().into_iter().map(|open| open as u32).collect()), backend)
     }
 
     /// The tasks of twelve rows within one that has more.

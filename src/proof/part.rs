@@ -27,6 +27,7 @@ pub(super) enum Step {
 /// A variable and its value: mostly a square, and whether it has a queen.
 pub(super) type Assumption = (Variable, bool);
 
+#[derive(Default)]
 pub(super) struct Part {
     pub(super) label: u64,
     /// The whole proof has none.

@@ -47,7 +47,7 @@ pub(super) fn walk(
         Ok(())
     };
     // A short proof ends with its first task, and starts no thread.
-    refute(&mut None, Task::root(), control)?;
+    refute(&mut None, Task::default(), control)?;
     let threads = if ordered.has_tasks() { workers.threads() } else { 1 };
     // A search asks about few of all the counts that there are, so each is defined when it first comes up.
     let mut defined = HashSet::new();

@@ -18,19 +18,13 @@ use crate::search::tree::{Choice, SLICE, Sum, Traceable};
 /// About a millisecond of search.
 const MOST_STEPS: usize = 2048;
 
-/// The squares of one node that are still to be refuted.
+/// The squares of one node that are still to be refuted. The default is the whole tree.
+#[derive(Default)]
 pub(super) struct Task {
     part: Part,
     path: Vec<Choice>,
     /// The next is last. The root is opened by whoever takes it.
     untried: Option<Vec<Choice>>,
-}
-
-impl Task {
-    pub(super) fn root() -> Self {
-        let part = Part { label: 0, assumed: Vec::new(), steps: Vec::new(), halves: None, whole: None };
-        Task { part, path: Vec::new(), untried: None }
-    }
 }
 
 /// A queen on the path.

@@ -45,6 +45,14 @@ pub(crate) fn each_line(lines: &RowsAndColumns) -> impl Iterator<Item = (Axis, u
     Axis::BOTH.into_iter().flat_map(|axis| lines[axis].iter().map(move |&line| (axis, line)))
 }
 
+/// The inverse of [`each_line`]. The lines of each axis are put in order.
+pub(crate) fn by_axis(lines: impl IntoIterator<Item = (Axis, u32)>) -> RowsAndColumns {
+    let mut sorted = RowsAndColumns::default();
+    lines.into_iter().for_each(|(axis, line)| sorted[axis].push(line));
+    sorted.iter_mut().for_each(|lines| lines.sort_unstable());
+    sorted
+}
+
 /// Rising or falling diagonals, for code that treats both alike.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Slope {

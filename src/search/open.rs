@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::axes::{RowsAndColumns, each_line};
+use super::axes::{Axis, RowsAndColumns, by_axis, each_line};
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
 use crate::runtime::control::{Control, Halt};
@@ -108,6 +108,12 @@ impl OpenSquares {
     /// The place of the line with this number among all lines of its kind, from the left or from the top.
     pub(crate) fn place(&self, number: usize) -> u64 {
         self.places[number]
+    }
+
+    /// The rows and the columns with these numbers, as the board knows them.
+    pub(crate) fn rows_and_columns(&self, numbers: impl Iterator<Item = usize>) -> RowsAndColumns {
+        let axis = |number| if self.kinds[ROW].contains(&number) { Axis::Rows } else { Axis::Columns };
+        by_axis(numbers.map(|number| (axis(number), self.places[number] as u32)))
     }
 
     /// The line with this number, as the board knows it.

@@ -9,7 +9,7 @@ use num_integer::gcd;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::axes::{Axis, RowsAndColumns, each_line};
+use super::axes::{Axis, RowsAndColumns, by_axis, each_line};
 use super::open::OpenSquares;
 use super::puzzle::Puzzle;
 use super::taken::TakenDiagonals;
@@ -173,10 +173,7 @@ impl Remainder {
                 end = at + 1;
             }
         }
-        let mut lines = [Vec::new(), Vec::new()];
-        tight[..end].iter().for_each(|&(_, axis, line)| lines[axis].push(line));
-        lines.iter_mut().for_each(|lines| lines.sort_unstable());
-        Ok((end > 0).then_some(lines))
+        Ok((end > 0).then(|| by_axis(tight[..end].iter().map(|&(_, axis, line)| (axis, line)))))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::search::domain::Reduction;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::domain::packed::tree::Packed;
 use crate::search::puzzle::Puzzle;
-use crate::search::tree::{Step, Walk};
+use crate::search::tree::{SLICE, Step, Walk};
 
 /// The steps that listing the sets gets at first, and at most: about 50 ms. Each try has four times as many.
 const FEWEST_STEPS: u64 = 1 << 14;
@@ -72,7 +72,7 @@ impl Racer for DiagonalsFirst {
             self.search = Some((Packed::new(packing), Walk::default()));
             return Ok(Turn::Undecided);
         };
-        match spent.walk(tree, walk).0 {
+        match spent.walk(SLICE, tree, walk).0 {
             Step::Found => {
                 self.has_found = true;
                 return Ok(Turn::Solved(self.puzzle.columns_with(tree.open().map(|(queen, _)| queen))?));
@@ -98,7 +98,7 @@ impl DiagonalsTraced {
 
 impl Racer for DiagonalsTraced {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, _: &Control) -> Result<Turn, Halt> {
-        Ok(match spent.walk(&mut self.tree, &mut self.walk).0 {
+        Ok(match spent.walk(SLICE, &mut self.tree, &mut self.walk).0 {
             // Solutions are left to the others.
             Step::Found => Turn::Retired,
             Step::Exhausted => Turn::Refuted(Reason::Exhausted),

@@ -91,11 +91,8 @@ impl Every {
         let is_opening = self.workers.first().is_none_or(|first| first.team.spent < self.setup.opening());
         let wanted = if is_opening || !self.setup.has_team_per_worker() { 1 } else { workers.threads() };
         for worker in self.workers.len()..wanted {
-            self.workers.push(Worker {
-                team: Team::new(&self.setup, Strategy::Race, worker),
-                found: Vec::new(),
-                end: None,
-            });
+            let team = Team::new(&self.setup, Strategy::Race, worker);
+            self.workers.push(Worker { team, found: Vec::new(), end: None });
         }
         if self.given.is_closed {
             self.workers.iter_mut().for_each(|worker| worker.team.keep_only(|role| role == RacerRole::Complete));

@@ -18,7 +18,7 @@ use crate::search::domain::sparse::{Incidence, Sparse};
 use crate::search::puzzle::Puzzle;
 use crate::search::recorder::Action;
 use crate::search::remainder::Remainder;
-use crate::search::tree::{Step, Tree, View, Walk};
+use crate::search::tree::{SLICE, Step, Tree, View, Walk};
 
 pub(super) struct Knots {
     tree: Sparse,
@@ -56,7 +56,7 @@ impl Racer<Queens> for Knots {
             self.runs += 1;
             self.budget = self.shortest.saturating_mul(1 << self.runs.trailing_zeros());
         }
-        let (step, walked) = spent.walk(&mut self.tree, &mut self.walk);
+        let (step, walked) = spent.walk(SLICE, &mut self.tree, &mut self.walk);
         let used = walked.max(self.tree.node_cost());
         spent.work += used - walked;
         // A walk that has found a solution is not taken to its end, so exhausting one means that there is none.

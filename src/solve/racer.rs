@@ -9,7 +9,7 @@ use crate::runtime::workers::Workers;
 use crate::search::axes::RowsAndColumns;
 use crate::search::effort::Effort;
 use crate::search::recorder::{self, Action, Recorder};
-use crate::search::tree::{SLICE, Step, Tree, View, Walk};
+use crate::search::tree::{Step, Tree, View, Walk};
 
 /// What turns have taken.
 #[derive(Default)]
@@ -40,12 +40,8 @@ impl Spent {
         }
     }
 
-    /// Walks on for a slice of work, and returns how much of that it took.
-    pub(super) fn walk(&mut self, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
-        self.walk_for(SLICE, tree, walk)
-    }
-
-    pub(super) fn walk_for(&mut self, slice: u64, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
+    /// Walks on for a `slice` of work, and returns how much of that it took.
+    pub(super) fn walk(&mut self, slice: u64, tree: &mut impl Tree, walk: &mut Walk) -> (Step, u64) {
         let mut left = slice;
         let step = recorder::advance(tree, walk, &mut left, self.recorder());
         self.work += slice - left;

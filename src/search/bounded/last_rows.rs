@@ -3,14 +3,14 @@
 //! That search sees no fractions, so now and then its tree is enormous. It is therefore tried first, for a limited
 //! amount of work, and gets the node only if it ends within that.
 
+use super::root::Root;
 use super::subproblem::{State, Subproblem, diagonals};
 use crate::search::axes::Slope;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::domain::packed::tree::Packed;
 use crate::search::effort::Effort;
-use crate::search::open::{COLUMN, OpenSquares, RISING, ROW};
+use crate::search::open::{COLUMN, OpenSquares, RISING};
 use crate::search::tree::{Step, Tree, Walk};
-use crate::simd::Backend;
 
 /// The work that a trial gets: about what twenty fits take.
 const TRIAL: u64 = 1_000_000;
@@ -27,20 +27,12 @@ pub(super) enum Trial {
 }
 
 /// Adds what it takes to `work` and `effort`.
-pub(super) fn try_packed(
-    subproblem: &Subproblem,
-    open: &OpenSquares,
-    backend: Backend,
-    work: &mut u64,
-    effort: &mut Effort,
-) -> Trial {
-    let required = [ROW, COLUMN].map(|kind| {
-        let lines = open.kinds[kind].clone().filter(|&line| subproblem.states[line] == State::Required);
-        lines.map(|line| open.place(line) as u32).collect()
-    });
-    let squares = subproblem.squares.iter().map(|lines| open.square(lines.map(u32::from))).collect();
+pub(super) fn try_packed(subproblem: &Subproblem, root: &Root, work: &mut u64, effort: &mut Effort) -> Trial {
+    let is_required = |&line: &usize| subproblem.states[line] == State::Required;
+    let required = root.open.rows_and_columns((0..root.open.kinds[COLUMN].end).filter(is_required));
+    let squares = subproblem.squares.iter().map(|&lines| root.square(lines)).collect();
     *work += PACKING * subproblem.squares.len() as u64;
-    let Some(packing) = Packing::of_part(squares, &required, backend) else { return Trial::TooLong };
+    let Some(packing) = Packing::of_part(squares, &required, root.backend) else { return Trial::TooLong };
     let mut tree = Packed::new(packing);
     let mut walk = Walk::default();
     let mut left = TRIAL;

@@ -119,13 +119,7 @@ impl Bounded {
         let child = &mut self.path[self.depth + 1];
         if child.squares.len() <= child.last_squares {
             child.last_squares = child.squares.len() * 7 / 8;
-            match last_rows::try_packed(
-                child,
-                &self.root.open,
-                self.root.backend,
-                &mut self.fitter.work,
-                &mut self.effort,
-            ) {
+            match last_rows::try_packed(child, &self.root, &mut self.fitter.work, &mut self.effort) {
                 Trial::TooLong => {}
                 // A proof has to walk the packed tree, and note its steps.
                 Trial::Ended { has_solution: false, .. } if !N::ARE_KEPT => return false,
@@ -159,13 +153,9 @@ impl Bounded {
 impl Tree for Bounded {
     fn branch(&mut self) -> Option<Cursor> {
         if let Some(last_rows) = &mut self.last_rows {
-            let cursor = last_rows.branch();
-            let is_foreign = || {
-                self.last_rows.as_ref().is_some_and(|last_rows| {
-                    !last_rows::keeps_bounds(last_rows, &self.path[self.depth], &self.root.open)
-                })
-            };
-            return cursor.or_else(|| is_foreign().then_some(Cursor { line: 0, next: 0 }));
+            let is_foreign =
+                |solved: &Packed| !last_rows::keeps_bounds(solved, &self.path[self.depth], &self.root.open);
+            return last_rows.branch().or_else(|| is_foreign(last_rows).then_some(Cursor { line: 0, next: 0 }));
         }
         if self.depth == 0 {
             return Some(Cursor { line: OWN | START, next: 1 });

@@ -90,7 +90,7 @@ impl Tree for Choosing {
             Some(squares) if choice < DECISION => squares.subject(choice),
             _ => {
                 let (slope, rank) = slope_and_rank(choice);
-                Subject::Diagonal(self.equations.ranking.diagonal(slope, rank as u32))
+                Subject::Diagonal(self.equations.ranking.diagonal(slope, rank))
             }
         }
     }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::ranking::{DiagonalSets, MOST, Ranking, is_dark, place};
+use super::ranking::{DiagonalSets, MOST, Ranking, each, is_dark, place};
 use crate::board::Diagonal;
 use crate::board::square::Square;
 use crate::search::axes::Slope::{self, Falling, Rising};
 use crate::search::domain::packed::packing::Packing;
 use crate::search::tree::Sum;
-use crate::simd::ones;
 
 /// The factors of the diagonals with a queen add up to the weights of all `lines`.
 pub(crate) struct Equation {
@@ -60,8 +59,7 @@ impl Equations {
 
     /// The diagonals with an open square, each with its factor in `equation`.
     pub(crate) fn terms(&self, equation: &Equation) -> impl Iterator<Item = (Diagonal, i64)> {
-        let term = |(slope, rank)| (self.ranking.diagonal(slope, rank as u32), equation.factors[slope][rank]);
-        each(self.start().open).map(term)
+        each(self.start().open).map(|(slope, rank)| (self.ranking.diagonal(slope, rank), equation.factors[slope][rank]))
     }
 
     pub(super) fn start(&self) -> Decisions {
@@ -100,9 +98,4 @@ impl Equations {
             }
         }
     }
-}
-
-fn each(sets: DiagonalSets) -> impl Iterator<Item = (Slope, usize)> {
-    let of = |slope: Slope| ones(sets[slope]).map(move |rank| (slope, rank as usize));
-    of(Rising).chain(of(Falling))
 }

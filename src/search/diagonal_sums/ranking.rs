@@ -14,8 +14,8 @@
 
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
-use crate::search::axes::RowsAndColumns;
 use crate::search::axes::Slope::{self, Falling, Rising};
+use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::tree::{Sum, Term};
 use crate::simd::ones;
 
@@ -24,6 +24,11 @@ pub(super) const MOST: usize = 64;
 
 /// For each slope, a bit for each rank.
 pub(crate) type DiagonalSets = [u64; 2];
+
+pub(super) fn each(sets: DiagonalSets) -> impl Iterator<Item = (Slope, usize)> {
+    let of = |slope: Slope| ones(sets[slope]).map(move |rank| (slope, rank as usize));
+    of(Rising).chain(of(Falling))
+}
 
 /// One number for a diagonal: its rank, counted from [`MOST`] if it is falling.
 pub(super) fn number(slope: Slope, rank: usize) -> usize {
@@ -59,8 +64,6 @@ pub(crate) struct Ranking {
     pub(super) queens: usize,
     pub(crate) n: u32,
     factors: Factors,
-    /// A queen in each free row and each free column.
-    any_placement: Vec<Square>,
 }
 
 type Factors = [i64; 3];
@@ -122,7 +125,6 @@ impl Ranking {
             queens: free,
             n,
             factors,
-            any_placement,
         })
     }
 
@@ -131,27 +133,21 @@ impl Ranking {
     pub(super) fn excess(&self, lighter: DiagonalSets, levels: [i64; 2]) -> Sum {
         let lines = self
             .by_rows_and_columns(|square| self.weigh(square).iter().sum::<i64>() - levels[Rising] - levels[Falling]);
-        let raised = |slope: Slope| {
-            ones(lighter[slope]).map(move |rank| {
-                (
-                    Term::Line(Line::Diagonal(self.diagonal(slope, rank))),
-                    levels[slope] - self.weights[slope][rank as usize],
-                )
-            })
-        };
-        lines.chain(raised(Rising)).chain(raised(Falling)).collect()
+        let raised =
+            each(lighter).map(|(slope, rank)| (self.term(slope, rank), levels[slope] - self.weights[slope][rank]));
+        lines.chain(raised).collect()
     }
 
     /// The sum which says that these diagonals of one slope take one queen each, and the others all the rest.
     pub(super) fn pigeonhole(&self, slope: Slope, ranks: u64) -> Sum {
-        let rows = self.any_placement.iter().map(|queen| (Term::Line(Line::Row(queen.row)), -1));
-        rows.chain(ones(ranks).map(|rank| (Term::Line(Line::Diagonal(self.diagonal(slope, rank))), 1))).collect()
+        let rows = self.free[Axis::Rows].iter().map(|&row| (Term::Line(Line::Row(row)), -1));
+        rows.chain(ones(ranks).map(|rank| (self.term(slope, rank as usize), 1))).collect()
     }
 
     /// The weights of the free rows and columns that add up to `weight`, which is a term in the row plus one in the
     /// column.
     pub(super) fn by_rows_and_columns(&self, weight: impl Fn(Square) -> i64) -> impl Iterator<Item = (Term, i64)> {
-        self.any_placement.iter().flat_map(move |&Square { row, column }| {
+        self.free[Axis::Rows].iter().zip(&self.free[Axis::Columns]).flat_map(move |(&row, &column)| {
             let [of_row, of_column, corner] = [(row, 0), (0, column), (0, 0)].map(|square| weight(square.into()));
             [(Term::Line(Line::Row(row)), of_row), (Term::Line(Line::Column(column)), of_column - corner)]
         })
@@ -161,8 +157,12 @@ impl Ranking {
         weigh(self.n, square, self.factors)
     }
 
-    pub(super) fn diagonal(&self, slope: Slope, rank: u32) -> Diagonal {
-        let place = self.places[slope][rank as usize];
+    fn term(&self, slope: Slope, rank: usize) -> Term {
+        Term::Line(Line::Diagonal(self.diagonal(slope, rank)))
+    }
+
+    pub(super) fn diagonal(&self, slope: Slope, rank: usize) -> Diagonal {
+        let place = self.places[slope][rank];
         match slope {
             Rising => Diagonal::Rising(place as u64),
             Falling => Diagonal::Falling((place + i64::from(self.n - 1)) as u64),

@@ -29,13 +29,8 @@ pub(crate) fn pairs(ranking: &Ranking, mut steps: u64) -> Option<Vec<DiagonalSet
         });
         let below = [0].into_iter().chain(sums).collect();
         let heaviest = ranking.total - lightest(other);
-        Listing { ranking, slope, below, heaviest, found: &mut sets[slope], steps: &mut steps }.extend(
-            0,
-            ranking.queens,
-            0,
-            0,
-            0,
-        )?;
+        let mut listing = Listing { ranking, slope, below, heaviest, found: &mut sets[slope], steps: &mut steps };
+        listing.extend(0, ranking.queens, 0, 0, 0)?;
     }
     let [rising, mut falling] = sets;
     falling.sort_unstable();

@@ -8,59 +8,49 @@ const SMALLEST: f64 = 1e-150;
 /// Sums and minima of a row are kept in this many lanes, since floating point may not be reordered.
 const LANES: usize = 8;
 
-/// Calls `visit` with each segment's lines and its part of `shares`.
+/// Each segment's lines, and its part of `shares`.
 #[inline(always)]
-fn each_segment(segments: &[Segment], mut shares: &mut [f64], mut visit: impl FnMut([usize; 4], &mut [f64])) {
-    for segment in segments {
-        let own;
-        (own, shares) = shares.split_at_mut(segment.len as usize);
-        visit(segment.lines.map(|line| line as usize), own);
-    }
+fn each_segment<'a>(
+    segments: &[Segment],
+    mut shares: &'a mut [f64],
+) -> impl Iterator<Item = ([usize; 4], &'a mut [f64])> {
+    segments.iter().map_while(move |Segment { lines, len }| {
+        Some((lines.map(|line| line as usize), shares.split_off_mut(..*len as usize)?))
+    })
 }
 
 /// Multiplies the shares by the factors that they lack, and adds them up by the lines of `kind`. Before the rows they
 /// lack those of all kinds, and else those of the kind before.
 #[inline(always)]
 pub(super) fn scale_and_add(segments: &[Segment], shares: &mut [f64], factors: &[f64], kind: usize, sums: &mut [f64]) {
-    each_segment(
-        segments,
-        shares,
-        #[inline(always)]
-        |lines, shares| {
-            let row = factors[lines[ROW]];
-            let len = shares.len();
-            let along = |kind: usize| &factors[lines[kind]..][..len];
-            if kind == ROW {
-                let (columns, rising, falling) = (along(COLUMN), along(RISING), along(FALLING));
-                (0..len).for_each(|at| shares[at] *= row * columns[at] * rising[at] * falling[at]);
-                sums[lines[ROW]] += fold(len, 0.0, |at| shares[at], |a, b| a + b);
-                return;
-            }
-            let sums = &mut sums[lines[kind]..][..len];
-            if kind == COLUMN {
-                shares.iter_mut().for_each(|share| *share *= row);
-            } else {
-                shares.iter_mut().zip(along(kind - 1)).for_each(|(share, factor)| *share *= factor);
-            }
-            sums.iter_mut().zip(&*shares).for_each(|(sum, share)| *sum += share);
-        },
-    );
+    for (lines, shares) in each_segment(segments, shares) {
+        let row = factors[lines[ROW]];
+        let len = shares.len();
+        let along = |kind: usize| &factors[lines[kind]..][..len];
+        if kind == ROW {
+            let (columns, rising, falling) = (along(COLUMN), along(RISING), along(FALLING));
+            (0..len).for_each(|at| shares[at] *= row * columns[at] * rising[at] * falling[at]);
+            sums[lines[ROW]] += fold(len, 0.0, |at| shares[at], |a, b| a + b);
+            continue;
+        }
+        let sums = &mut sums[lines[kind]..][..len];
+        if kind == COLUMN {
+            shares.iter_mut().for_each(|share| *share *= row);
+        } else {
+            shares.iter_mut().zip(along(kind - 1)).for_each(|(share, factor)| *share *= factor);
+        }
+        sums.iter_mut().zip(&*shares).for_each(|(sum, share)| *sum += share);
+    }
 }
 
 /// Multiplies the shares by the factors of the falling diagonals.
 #[inline(always)]
 pub(super) fn scale_last(segments: &[Segment], shares: &mut [f64], factors: &[f64]) {
-    each_segment(
-        segments,
-        shares,
-        #[inline(always)]
-        |lines, shares| {
-            shares
-                .iter_mut()
-                .zip(&factors[lines[FALLING]..])
-                .for_each(|(share, factor)| *share = (*share * factor).max(SMALLEST));
-        },
-    );
+    for (lines, shares) in each_segment(segments, shares) {
+        for (share, factor) in shares.iter_mut().zip(&factors[lines[FALLING]..]) {
+            *share = (*share * factor).max(SMALLEST);
+        }
+    }
 }
 
 /// Raises each row's weight until none of its squares weighs less than 0. `others` starts at the first column.

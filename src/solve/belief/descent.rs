@@ -10,9 +10,7 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::board::Line;
 use crate::runtime::control::{Control, Halt};
-use crate::search::axes::Axis;
 use crate::search::beliefs::Beliefs;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::domain::packed::tree::Packed;
@@ -198,14 +196,7 @@ impl Descent {
 
     fn pack(&mut self) -> Option<LastRows> {
         let incidence = &self.state.incidence;
-        let mut required = [Vec::new(), Vec::new()];
-        for line in self.state.waiting_lines() {
-            match incidence.open.line(line as usize) {
-                Line::Row(row) => required[Axis::Rows].push(row),
-                Line::Column(column) => required[Axis::Columns].push(column),
-                Line::Diagonal(_) => {}
-            }
-        }
+        let required = incidence.open.rows_and_columns(self.state.waiting_lines().map(|line| line as usize));
         let listed =
             self.beliefs.squares[..self.beliefs.len].iter().filter(|&&square| self.state.is_open[square as usize]);
         let mut squares: Vec<_> = listed.map(|&square| incidence.square(square)).collect();
@@ -216,7 +207,7 @@ impl Descent {
 
     fn search(&mut self, mut last_rows: LastRows, spent: &mut Spent) -> Progress {
         spent.recorder().into_iter().for_each(|recorder| recorder.standing.extend(self.state.queens()));
-        let (step, used) = spent.walk(&mut last_rows.tree, &mut last_rows.walk);
+        let (step, used) = spent.walk(SLICE, &mut last_rows.tree, &mut last_rows.walk);
         last_rows.budget = last_rows.budget.saturating_sub(used);
         let found = (step == Step::Found)
             .then(|| self.state.queens().chain(last_rows.tree.open().map(|open| open.0)).collect());

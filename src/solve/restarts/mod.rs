@@ -17,7 +17,7 @@ mod plan;
 mod schedule;
 mod strokes;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::mem::take;
 use std::ops::ControlFlow::Break;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ use rand::{RngExt, SeedableRng};
 use super::racer::{Racer, Spent, Turn};
 use super::reason::Reason;
 use crate::board::square::Square;
-use crate::board::{Board, Diagonal};
+use crate::board::{Board, Line};
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
@@ -221,7 +221,7 @@ impl Restarts {
     fn search(&mut self, mut last: LastRows, spent: &mut Spent, control: &Control) -> Result<Turn, Halt> {
         let slice = SLICE.max(last.tree.node_cost()).min(last.budget);
         spent.recorder().into_iter().for_each(|recorder| recorder.standing = self.queens());
-        let (step, _) = spent.walk_for(slice, &mut last.tree, &mut last.walk);
+        let (step, _) = spent.walk(slice, &mut last.tree, &mut last.walk);
         last.budget -= slice;
         match step {
             Step::Found => {
@@ -276,14 +276,9 @@ impl Restarts {
         let puzzle = self.puzzle.clone();
         let free = self.puzzle.free() as u32;
         let mut fed = Vec::new();
-        let mut straight = HashSet::new();
-        let mut diagonal = HashSet::<Diagonal>::new();
-        let lines_of =
-            |queen: Square| (Axis::BOTH.map(|axis| (axis, axis.line_of(queen))), puzzle.board.diagonals_through(queen));
-        let is_hit = |queen, straight: &HashSet<_>, diagonal: &HashSet<_>| {
-            let (straights, diagonals) = lines_of(queen);
-            straights.iter().any(|line| straight.contains(line)) || diagonals.iter().any(|line| diagonal.contains(line))
-        };
+        let mut taken = BTreeSet::new();
+        let is_attacked =
+            |square, taken: &BTreeSet<Line>| puzzle.board.lines_through(square).iter().any(|line| taken.contains(line));
         for &(axis, line) in starved {
             let start = self.rng.random_range(0..free);
             let mut found = None;
@@ -297,17 +292,14 @@ impl Restarts {
                 }
             }
             let Some(square) = found else { return Ok(false) };
-            if !is_hit(square, &straight, &diagonal) {
-                let (straights, diagonals) = lines_of(square);
-                straight.extend(straights);
-                diagonal.extend(diagonals);
+            if !is_attacked(square, &taken) {
+                taken.extend(puzzle.board.lines_through(square));
                 fed.push(square);
             }
         }
-        self.lift_where(control, |queen| is_hit(queen, &straight, &diagonal))?;
-        for (axis, open) in Axis::BOTH.into_iter().zip(&mut self.open) {
-            open.retain(|&line| !straight.contains(&(axis, line)));
-        }
+        self.lift_where(control, |queen| is_attacked(queen, &taken))?;
+        self.open[Axis::Rows].retain(|&row| !taken.contains(&Line::Row(row)));
+        self.open[Axis::Columns].retain(|&column| !taken.contains(&Line::Column(column)));
         for queen in fed {
             self.columns[queen.row as usize] = queen.column;
             self.diagonals.toggle(queen.row, queen.column);
@@ -328,8 +320,7 @@ impl Racer for Restarts {
         if self.attempts == 0 {
             self.start(workers, control)?;
             spent.work += 10 * u64::from(self.puzzle.n());
-        }
-        if self.attempts > 0 {
+        } else {
             spent.count(Action::Restart, || View::of_queens(self.queens()));
         }
         self.attempts += 1;
