@@ -14,8 +14,9 @@ use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::search::axes::Axis;
+use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
-use crate::search::recorder::Action;
+use crate::search::recorder::{Action, Recorder};
 use crate::search::tree::View;
 
 /// Columns that a row draws in the greedy start before it settles for a conflict.
@@ -45,7 +46,7 @@ impl Local {
         100 * self.columns.len() + 1
     }
 
-    fn start(&mut self, spent: &mut Spent, control: &Control) -> Result<(), Halt> {
+    fn start(&mut self, control: &Control) -> Result<(), Halt> {
         let len = self.columns.len();
         self.suspects.clear();
         for queen in 0..len {
@@ -59,17 +60,15 @@ impl Local {
             if self.loads.add(queen, self.columns[queen]) > 0 {
                 self.suspects.push(queen as u32);
             }
-            let square = Square::new(self.loads.rows[queen], self.columns[queen]);
-            spent.count(Action::Place(square), || self.loads.view(&self.columns[..=queen]));
         }
-        spent.work += 3 * COST * len as u64;
         self.patience = self.full_patience();
         Ok(())
     }
 
-    /// Tries one swap, if the suspect that it draws is attacked.
+    /// Tries one swap, if the suspect that it draws is attacked. `tried` sees the two queens while they are swapped, and
+    /// whether they stay so.
     #[inline(always)]
-    fn repair(&mut self, spent: &mut Spent) {
+    fn repair(&mut self, effort: &mut Effort, tried: impl FnOnce(&Self, [usize; 2], bool)) {
         let at = self.rng.random_range(0..self.suspects.len());
         let (queen, other) = (self.suspects[at] as usize, self.rng.random_range(0..self.columns.len()));
         if !self.loads.is_attacked(queen, self.columns[queen]) {
@@ -81,9 +80,10 @@ impl Local {
             return;
         }
         let change = self.loads.swap(&mut self.columns, queen, other);
-        let rows = [self.loads.rows[queen], self.loads.rows[other]];
-        spent.count(Action::Swap { rows, is_kept: change <= 0 }, || self.loads.view(&self.columns));
+        tried(self, [queen, other], change <= 0);
+        effort.nodes += 1;
         if change > 0 {
+            effort.backtracks += 1;
             self.loads.swap(&mut self.columns, queen, other);
         } else if self.loads.is_attacked(other, self.columns[other]) {
             self.suspects.push(other as u32);
@@ -92,19 +92,46 @@ impl Local {
             self.patience = self.full_patience();
         }
     }
+
+    /// The start has placed the queens row by row, and moved none of them since.
+    fn record_start(&self, recorder: &mut Recorder) {
+        for (queen, (&row, &column)) in self.loads.rows.iter().zip(&self.columns).enumerate() {
+            recorder.add(Action::Place(Square::new(row, column)), || self.loads.view(&self.columns[..=queen]));
+        }
+    }
+
+    fn record_swap(&self, recorder: &mut Recorder, queens: [usize; 2], is_kept: bool) {
+        let rows = queens.map(|queen| self.loads.rows[queen]);
+        recorder.add(Action::Swap { rows, is_kept }, || self.loads.view(&self.columns));
+    }
+
+    /// The swaps of one turn.
+    #[inline(always)]
+    fn swap(&mut self, spent: &mut Spent, mut tried: impl FnMut(&Self, [usize; 2], bool)) {
+        for _ in 0..SWAPS {
+            if self.suspects.is_empty() || self.patience == 0 {
+                break;
+            }
+            self.repair(&mut spent.effort, &mut tried);
+            spent.work += COST;
+        }
+    }
 }
 
 impl Racer for Local {
     fn turn(&mut self, spent: &mut Spent, _: &Workers, control: &Control) -> Result<Turn, Halt> {
         if self.patience == 0 {
-            self.start(spent, control)?;
+            self.start(control)?;
+            spent.recorder().into_iter().for_each(|recorder| self.record_start(recorder));
+            spent.effort.nodes += self.columns.len() as u64;
+            spent.work += 3 * COST * self.columns.len() as u64;
         }
-        for _ in 0..SWAPS {
-            if self.suspects.is_empty() || self.patience == 0 {
-                break;
+        match spent.recorder.take() {
+            Some(mut recorder) => {
+                self.swap(spent, |local, queens, is_kept| local.record_swap(&mut recorder, queens, is_kept));
+                spent.recorder = Some(recorder);
             }
-            self.repair(spent);
-            spent.work += COST;
+            None => self.swap(spent, |_, _, _| {}),
         }
         if self.patience == 0 {
             self.loads.clear(&self.columns, control)?;
