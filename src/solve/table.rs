@@ -242,7 +242,7 @@ const BOUNDED: Entry = Entry {
     enters: |setup| setup.has_constraints() && setup.puzzle.free() <= 256,
     start: Start::AfterFit,
     rarity: Rarity { small: [12, 1, 1], medium: [8, 1, 1], large: [8, 1, 1], refuting: [1; 3] },
-    // There, fractions of queens seldom show more than domain reduction does.
+    // On a sparse board, fractions of queens seldom show more than domain reduction does.
     rarity_if_sparse: Some(Rarity { small: [64, 8, 16], medium: [64, 8, 16], large: [16, 4, 4], refuting: [16; 3] }),
     make: |setup, _, control| match bounded::root_for_race(setup, control)? {
         Some(root) => made(BoundedSearch::new(setup, root, false)?),

@@ -53,6 +53,7 @@ struct Member {
     pace_if_sparse: Option<Pace>,
 }
 
+/// The point on the scale at which a racer is due, and its rarity in each phase of the race.
 struct Pace {
     due: u64,
     rarity: [u64; 3],

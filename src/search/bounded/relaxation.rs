@@ -120,16 +120,14 @@ impl Relaxation {
         self.targets[..self.optional.start].fill(1.0);
 
         let variable = |line: u16| self.variables[usize::from(line)];
+        let squares = &subproblem.squares;
         self.squares.clear();
-        self.squares.extend(
-            subproblem.squares.iter().map(|&[_, column, rising, falling]| [column, rising, falling].map(variable)),
-        );
+        self.squares
+            .extend(squares.iter().map(|&[_, column, rising, falling]| [column, rising, falling].map(variable)));
         self.row_ends.clear();
-        self.row_ends.extend(
-            (1..subproblem.squares.len()).filter(|&at| subproblem.squares[at][ROW] != subproblem.squares[at - 1][ROW]),
-        );
-        self.row_ends.push(subproblem.squares.len());
-        self.shares.resize(subproblem.squares.len(), 0.0);
+        self.row_ends.extend((1..squares.len()).filter(|&at| squares[at][ROW] != squares[at - 1][ROW]));
+        self.row_ends.push(squares.len());
+        self.shares.resize(squares.len(), 0.0);
     }
 
     /// Makes a variable of each count whose limits do not follow from those of its neighbours.

@@ -25,6 +25,7 @@ pub(super) const MOST: usize = 64;
 /// For each slope, a bit for each rank.
 pub(crate) type DiagonalSets = [u64; 2];
 
+/// The slope and the rank of each diagonal in these sets.
 pub(super) fn each(sets: DiagonalSets) -> impl Iterator<Item = (Slope, usize)> {
     let of = |slope: Slope| ones(sets[slope]).map(move |rank| (slope, rank as usize));
     of(Rising).chain(of(Falling))
