@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use super::source::{Listing, Source};
+use super::enumerator::{Enumerator, Listing};
 use crate::board::square::Square;
 use crate::board::{Board, close_attacked};
 use crate::runtime::control::{Control, Halt, Stop};
@@ -41,10 +41,7 @@ struct Stretch<'a> {
 
 impl ByRows {
     pub(super) fn new(board: &Board, backend: Backend) -> Self {
-        let n = board.n() as usize;
-        let mut open = [0; 32];
-        open[..n].copy_from_slice(&board.open_rows());
-        ByRows { backend, n, below: LISTED_ROWS, levels: vec![open], prefix: Vec::new(), tasks: 1 }
+        Self::within((Vec::new(), board.open_rows().into_iter().map(|open| open as u32).collect()), backend)
     }
 
     /// The tasks of twelve rows within one that has more.
@@ -113,7 +110,7 @@ pub(super) fn complete(
     Ok(())
 }
 
-impl Source for ByRows {
+impl Enumerator for ByRows {
     fn advance(&mut self, listing: &Listing, ready: &mut VecDeque<Vec<u32>>, control: &Control) -> Result<bool, Halt> {
         let backend = self.backend;
         let tasks = self.tasks;

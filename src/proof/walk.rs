@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use super::model::Model;
 use super::part::{Assumption, Part, Step, outermost};
-use super::pol::Pol;
+use super::pol;
 use crate::error::Error;
 use crate::runtime::control::{Control, Halt};
 use crate::search::tree::{Choice, SLICE, Sum, Traceable};
@@ -18,19 +18,13 @@ use crate::search::tree::{Choice, SLICE, Sum, Traceable};
 /// About a millisecond of search.
 const MOST_STEPS: usize = 2048;
 
-/// The squares of one node that are still to be refuted.
+/// The squares of one node that are still to be refuted. The default is the whole tree.
+#[derive(Default)]
 pub(super) struct Task {
     part: Part,
     path: Vec<Choice>,
     /// The next is last. The root is opened by whoever takes it.
     untried: Option<Vec<Choice>>,
-}
-
-impl Task {
-    pub(super) fn root() -> Self {
-        let part = Part { label: 0, assumed: Vec::new(), steps: Vec::new(), halves: None, whole: None };
-        Task { part, path: Vec::new(), untried: None }
-    }
 }
 
 /// A queen on the path.
@@ -111,7 +105,7 @@ impl<'a> Walk<'a> {
     fn place(&mut self, choice: Choice, step: Option<usize>, part: &mut Part) -> bool {
         let stands = self.tree.place_noting(choice, &mut self.sums);
         for sum in self.sums.drain(..) {
-            part.steps.push(Step::Sum(Pol::of(self.model, sum.into_iter()).text().into()));
+            part.steps.push(Step::Sum(pol::step(self.model, sum.into_iter()).into()));
         }
         if stands {
             self.levels.push(Level { choice, step, below: self.untried.len() });

@@ -7,17 +7,19 @@
 use std::sync::{Arc, Mutex};
 
 use super::job::Job;
-use super::racer::{Retrace, Turn};
+use super::racer::Turn;
 use super::reason::Reason;
 use super::setup::{Goal, OPENING, Setup};
 use super::stats::Shortcut;
 use super::strategy::Strategy;
-use super::table::Kind;
+use super::table::RacerRole;
 use super::team::Team;
+use crate::proof::Retrace;
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::{Workers, lock};
 use crate::search::puzzle::Puzzle;
+use crate::simd::Backend;
 
 /// The work after which a team without a complete search gives up, where no deadline is set: some tens of seconds.
 const MOST_BUDGET: u64 = 20_000_000_000;
@@ -36,10 +38,10 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
     let bytes = strategy.bytes(job.board);
     memory::require(bytes + Puzzle::bytes(job.board))?;
     let goal = if job.needs_proof { Goal::SolutionOrProof } else { Goal::Solution };
-    let setup = Setup::new(Puzzle::new(job.board, job.backend), goal, job.seed);
+    let setup = Setup::new(Puzzle::new(job.board, Backend::best()), goal, job.seed);
     let mut opener = Team::new(&setup, strategy, 0);
-    let is_complete = opener.has(Kind::Complete);
-    if opener.has(Kind::Random)
+    let is_complete = opener.has(RacerRole::Complete);
+    if opener.has(RacerRole::Random)
         && let Some(finish) = run_until(job, &setup, &mut opener, setup.opening(), control)?
     {
         return Ok(finish);
@@ -83,9 +85,9 @@ fn run_until(
     work: u64,
     control: &Control,
 ) -> Result<Option<Finish>, Halt> {
-    team.recorder = lock(&job.recorder).take();
+    team.latest.recorder = lock(&job.recorder).take();
     let finish = take_turns(setup, team, work, job.workers, control);
-    *lock(&job.recorder) = team.recorder.take();
+    *lock(&job.recorder) = team.latest.recorder.take();
     let mut stats = lock(&job.stats);
     team.efforts.drain(..).for_each(|(racer, effort)| stats.add(racer, effort));
     finish
@@ -110,7 +112,7 @@ fn take_turns(
                 continue;
             }
         };
-        let shortcut = team.took_shortcut.then_some(Shortcut::Domain);
+        let shortcut = team.latest.is_shortcut.then_some(Shortcut::Domain);
         return Ok(Some(Finish { columns, strategy: entry.credit, retrace: team.retrace.take(), shortcut }));
     }
     Ok(None)

@@ -3,16 +3,18 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::node::{Lines, Node, State, diagonals};
 use super::relaxation::MOST_LINES;
+use super::subproblem::{Lines, State, Subproblem, diagonals};
 use crate::board::square::Square;
 use crate::board::{Diagonal, Line};
 use crate::runtime::control::{Control, Halt};
 use crate::search::axes::Slope;
 use crate::search::open::{OpenSquares, RISING, ROW};
 use crate::search::puzzle::Puzzle;
+use crate::search::reach::is_dense;
 use crate::search::remainder::Remainder;
-use crate::search::weights::pigeonhole;
+use crate::search::shared::SharedTree;
+use crate::search::weights::{pigeonhole, proposal};
 use crate::simd::Backend;
 
 /// The most open squares of a board. Each level of the tree has its own list of them.
@@ -20,19 +22,15 @@ const MOST_SQUARES: usize = 1 << 15;
 /// The open squares at which the packed search is first tried. Much higher, it seldom ends; much lower, it saves
 /// little.
 const LAST_SQUARES: usize = 220;
-/// The open squares a row from which a board is dense. Random boards are hardest at about seven.
-const DENSE: usize = 11;
 /// So many required diagonals show that fractions of queens only just fit.
 const SETTLED: usize = 4;
-
-pub(crate) fn is_dense(open_squares: usize, free_rows: usize) -> bool {
-    open_squares >= DENSE * free_rows
-}
 
 /// What the workers of one bounded search share.
 pub(crate) struct Root {
     pub(super) open: OpenSquares,
     pub(super) backend: Backend,
+    /// Their branches, where they run beside another complete search.
+    pub(crate) tree: Arc<SharedTree>,
     /// [`LAST_SQUARES`], unless a test lowers it.
     pub(crate) last_squares: usize,
     has_settled_diagonals: AtomicBool,
@@ -50,6 +48,7 @@ impl Root {
         let root = |open| Root {
             open,
             backend: puzzle.backend,
+            tree: Arc::new(SharedTree::new()),
             last_squares: LAST_SQUARES,
             has_settled_diagonals: false.into(),
             refuting: OnceLock::new(),
@@ -76,8 +75,8 @@ impl Root {
         self.has_settled_diagonals.load(Relaxed)
     }
 
-    pub(super) fn learn_from_probed(&self, node: &Node) {
-        let diagonals = &node.states[self.open.kinds[RISING].start..];
+    pub(super) fn learn_from_probed(&self, subproblem: &Subproblem) {
+        let diagonals = &subproblem.states[self.open.kinds[RISING].start..];
         if diagonals.iter().filter(|&&state| state == State::Required).count() >= SETTLED {
             self.has_settled_diagonals.store(true, Relaxed);
         }
@@ -87,13 +86,8 @@ impl Root {
     /// on forced queens.
     pub(crate) fn weights(&self, control: &Control) -> Result<Option<Vec<(Line, i32)>>, Halt> {
         let Some(weights) = self.refuting.get() else { return Ok(None) };
-        let drift: Vec<f64> = weights.iter().map(|&weight| weight as f64).collect();
-        let allowed = |(line, &weight): (usize, &i64)| {
-            let weight = if self.open.is_required[line] { weight } else { weight.max(0) };
-            Some((self.open.line(line), weight as i32)).filter(|_| weight != 0)
-        };
-        let general = || weights.iter().enumerate().filter_map(allowed).collect();
-        Ok(Some(pigeonhole::find(&self.open, &drift, control)?.unwrap_or_else(general)))
+        let weights: Vec<f64> = weights.iter().map(|&weight| weight as f64).collect();
+        Ok(Some(pigeonhole::find(&self.open, &weights, control)?.unwrap_or_else(|| proposal(&self.open, &weights))))
     }
 
     /// The diagonals that counts are of, by slope, from left to right.

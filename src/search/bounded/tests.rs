@@ -8,14 +8,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::certificate::Certificate;
-use super::node::{AtLeast, Node, Question, State};
 use super::root::Root;
+use super::subproblem::{AtLeast, Question, State, Subproblem};
 use super::tree::Bounded;
 use crate::runtime::control::Control;
 use crate::search::open::RISING;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
-use crate::search::shared::{SharedTree, Walker};
+use crate::search::shared::Walker;
 use crate::search::tree::Step;
 use crate::simd::Backend;
 use crate::{Board, Diagonal, count_plainly, verify};
@@ -40,29 +40,30 @@ fn board(seed: u64) -> Board {
     board
 }
 
-/// The solutions that so many walkers meet in one shared tree, and whether probing settled diagonals.
-fn search(board: &Board, backend: Backend, last_squares: usize, walkers: usize) -> (u128, bool) {
+/// How many solutions each of so many walkers meets in one shared tree, and whether probing settled diagonals.
+fn search(board: &Board, backend: Backend, last_squares: usize, walkers: usize) -> (Vec<u128>, bool) {
     let control = Control::default();
     let puzzle = Puzzle::new(board, backend);
     let mut root = Root::new(&puzzle, &control).unwrap().unwrap();
     root.last_squares = last_squares.min(root.last_squares);
     let root = Arc::new(root);
-    let shared = Arc::new(SharedTree::new());
-    let walker = |_| Walker::new(shared.clone(), Box::new(Bounded::new(root.clone())));
+    let mut met = vec![0; walkers];
+    let walker = |_| Walker::new(&puzzle, &root.tree, Box::new(Bounded::new(root.clone())));
     let mut walkers: Vec<Walker> = (0..walkers).map(walker).collect();
     let mut found = BTreeSet::new();
+    // The walkers take short turns on one thread, so the splits are the same in every run.
     for turn in (0..walkers.len()).cycle() {
         match walkers[turn].advance(&mut 20_000, None, &control).unwrap() {
             Step::Found => {
-                let mut columns = puzzle.given_columns().unwrap();
-                walkers[turn].write(&mut columns);
+                let columns = walkers[turn].solution().unwrap();
+                met[turn] += 1;
                 assert!(verify(board, &columns).is_ok() && found.insert(columns.to_vec()), "{board:?}");
             }
             Step::Paused => {}
             Step::Exhausted => break,
         }
     }
-    (found.len() as u128, root.is_tight())
+    (met, root.is_tight())
 }
 
 #[test]
@@ -72,7 +73,8 @@ fn every_solution_is_met_once_on_any_kernel_and_by_any_number_of_walkers() {
     for (seed, &backend) in (0..500).zip(Backend::all().iter().cycle()) {
         let board = board(seed);
         let last_squares = [0, 0, 20, 40, usize::MAX][seed as usize % 5];
-        let (solutions, is_tight) = search(&board, backend, last_squares, 1 + seed as usize / 5 % 3);
+        let (met, is_tight) = search(&board, backend, last_squares, 1 + seed as usize / 5 % 3);
+        let solutions: u128 = met.iter().sum();
         assert_eq!(solutions, count_plainly(&board), "{board:?}");
         unsolvable += u32::from(solutions == 0);
         tight += u32::from(is_tight && solutions > 0);
@@ -81,7 +83,13 @@ fn every_solution_is_met_once_on_any_kernel_and_by_any_number_of_walkers() {
 }
 
 #[test]
-fn no_weights_refute_a_node_that_has_a_solution() {
+fn a_shared_tree_gives_work_to_every_walker() {
+    let (met, _) = search(&Board::new(11).unwrap(), Backend::best(), usize::MAX, 5);
+    assert!(met.iter().sum::<u128>() == 2680 && met.iter().all(|&solutions| solutions > 200), "{met:?}");
+}
+
+#[test]
+fn no_weights_refute_a_subproblem_that_has_a_solution() {
     let control = Control::default();
     let mut tested = 0;
     for seed in 0..200 {
@@ -90,7 +98,7 @@ fn no_weights_refute_a_node_that_has_a_solution() {
         let solution = solution.unwrap();
         let remainder = Remainder::new(&Puzzle::new(&board, Backend::best()), None, &control).unwrap();
         let open = remainder.all(usize::MAX, &control).unwrap().unwrap();
-        let mut node = Node::root(&open);
+        let mut subproblem = Subproblem::root(&open);
         let is_queen = |lines| solution.column(open.square(lines).row) == Some(open.square(lines).column);
         let queens: Vec<_> = open.squares().filter(|&lines| is_queen(lines)).collect();
 
@@ -103,15 +111,15 @@ fn no_weights_refute_a_node_that_has_a_solution() {
             let holds = rng.random_bool(0.5);
             bounds.push((AtLeast { diagonal, queens: count + i16::from(!holds) }, holds));
         }
-        bounds.iter().for_each(|&(at_least, holds)| node.answer(Question::Count(at_least), holds));
-        assert!(node.settle(&open, &mut Vec::new(), &mut ()), "{board:?}");
+        bounds.iter().for_each(|&(at_least, holds)| subproblem.answer(Question::Count(at_least), holds));
+        assert!(subproblem.settle(&open, &mut Vec::new(), &mut ()), "{board:?}");
 
         for _ in 0..300 {
             // Few and small weights come nearest to a refutation.
             let weight = |_: &State| if rng.random_bool(0.03) { rng.random_range(-1..=1) } else { 0 };
-            let weights = node.states.iter().map(weight).collect();
+            let weights = subproblem.states.iter().map(weight).collect();
             let bounds = bounds.iter().map(|&bound| (bound, u32::from(rng.random_bool(0.3)))).collect();
-            assert!(!Certificate { weights, bounds }.refutes(&node, &open), "{board:?}");
+            assert!(!Certificate { weights, bounds }.refutes(&subproblem, &open), "{board:?}");
         }
         tested += 1;
     }
