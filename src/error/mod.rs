@@ -34,6 +34,7 @@ struct Parts {
 
 #[derive(Debug)]
 enum Place {
+    #[cfg_attr(not(feature = "read"), expect(dead_code))]
     Line(u64),
     Journal(PathBuf),
 }

@@ -18,6 +18,7 @@ use std::fmt;
 
 use crate::board::square::Base;
 use crate::board::{Board, Diagonal, Line};
+use crate::names::plural;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::{self, Buffer};
 
@@ -58,9 +59,8 @@ impl Weighting {
                 (1, _) => write!(f, "{kind} {numbers} has no open square"),
                 (_, 0) => write!(f, "{kind}s {numbers}{more} have no open square"),
                 (many, few) => {
-                    let plural = if few > 1 { "s" } else { "" };
-                    write!(f, "these {many} {kind}s have open squares in only {few} {other_kind}{plural}: ")?;
-                    write!(f, "{kind}s {numbers}{more}")
+                    let few = plural(few, other_kind);
+                    write!(f, "these {many} {kind}s have open squares in only {few}: {kind}s {numbers}{more}")
                 }
             }
         })

@@ -21,16 +21,16 @@ const DRIFT_EVERY: u32 = 3;
 
 /// How hard a fit tries.
 #[derive(Clone, Copy)]
-pub(super) struct Care {
+pub(super) struct Tolerance {
     /// Fractions fit once the squares of all errors in the loads add up to less than this.
     error: f32,
     most_steps: u32,
 }
 
 /// For the many ordinary nodes. One that is kept by mistake soon fails in its children.
-pub(super) const QUICK: Care = Care { error: 0.02, most_steps: 100 };
+pub(super) const QUICK: Tolerance = Tolerance { error: 0.02, most_steps: 100 };
 /// For probes, each of which can shrink the whole tree.
-pub(super) const THOROUGH: Care = Care { error: 0.0005, most_steps: 1000 };
+pub(super) const THOROUGH: Tolerance = Tolerance { error: 0.0005, most_steps: 1000 };
 
 pub(super) struct Fitter {
     backend: Backend,
@@ -58,12 +58,12 @@ impl Fitter {
     }
 
     /// False if checked weights refute the subproblem. Else it keeps its new weights and shares.
-    pub(super) fn fit(&mut self, subproblem: &mut Subproblem, open: &OpenSquares, care: Care) -> bool {
+    pub(super) fn fit(&mut self, subproblem: &mut Subproblem, open: &OpenSquares, tolerance: Tolerance) -> bool {
         self.relaxation.load(subproblem, open, &mut self.weights);
         self.scratch.iter_mut().for_each(|list| list.resize(self.weights.len(), 0.0));
         self.lbfgs.forget();
         self.work += 3 * self.relaxation.cost();
-        let stands = with_simd!(self.backend, |_simd| self.descend(subproblem, open, care));
+        let stands = with_simd!(self.backend, |_simd| self.descend(subproblem, open, tolerance));
         if stands {
             self.relaxation.store(&self.weights, subproblem);
         }
@@ -71,7 +71,7 @@ impl Fitter {
     }
 
     #[inline(always)]
-    fn descend(&mut self, subproblem: &Subproblem, open: &OpenSquares, care: Care) -> bool {
+    fn descend(&mut self, subproblem: &Subproblem, open: &OpenSquares, tolerance: Tolerance) -> bool {
         let Fitter { relaxation, lbfgs, weights, certificate, work, .. } = self;
         let [start, tried, gradient, next_gradient, direction, scales] = &mut self.scratch;
         let mut refutes = |relaxation: &Relaxation, weights: &[f32]| {
@@ -80,11 +80,11 @@ impl Fitter {
         };
         start.copy_from_slice(weights);
         let mut height = relaxation.height(weights, gradient);
-        for step in 1..=care.most_steps {
+        for step in 1..=tolerance.most_steps {
             if height.margin < REFUTING && refutes(relaxation, weights) {
                 return false;
             }
-            if dot(gradient, gradient) < care.error {
+            if dot(gradient, gradient) < tolerance.error {
                 break;
             }
             relaxation.scales(scales);

@@ -100,8 +100,8 @@ impl Bounded {
         if !child.settle(open, &mut self.tally, notes) {
             return false;
         }
-        let care = if is_probed(child) { THOROUGH } else { QUICK };
-        let stands = child.squares.is_empty() || self.fitter.fit(child, open, care);
+        let tolerance = if is_probed(child) { THOROUGH } else { QUICK };
+        let stands = child.squares.is_empty() || self.fitter.fit(child, open, tolerance);
         if !stands {
             notes.note(|| self.fitter.certificate.sum(open));
             if choice & START != 0 {
