@@ -12,5 +12,5 @@ pub(super) struct Capacity {
 }
 
 impl Capacity {
-    pub(super) const RELEASED: Self = Capacity { piece: 1 << 15, tallies: 3 << 19, suspect_tally: 1 << 15 };
+    pub(super) const DEFAULT: Self = Capacity { piece: 1 << 15, tallies: 3 << 19, suspect_tally: 1 << 15 };
 }

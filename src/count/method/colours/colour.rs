@@ -10,7 +10,7 @@ use super::endings::{Ending, endings};
 use super::groups::{Branch, Group};
 use super::last_rows::{Free, LastRows};
 use super::lists::{Bins, Level};
-use super::split::{Axis, EvenColumns, Kind, OddColumns, Set, Shade, members};
+use super::split::{Axis, EvenColumns, LineKind, OddColumns, Set, Shade, members};
 use super::tree::tree;
 use super::word::{self, Row, Slices};
 use crate::count::method::index::index_by;
@@ -39,7 +39,7 @@ pub(super) struct Colour {
     /// The blocks of a piece, above the leaves.
     piece: usize,
     /// The kind of its rows that meet the even columns, and of those that meet the odd columns.
-    rows: [Kind; 2],
+    rows: [LineKind; 2],
     /// The words of its squares on the even columns and on the odd, by row and column.
     squares: [[Row; 16]; 2],
     /// For each odd column, all bits in the lanes of the rows where its square is open.

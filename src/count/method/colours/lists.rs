@@ -57,8 +57,8 @@ struct Used {
     longest: usize,
 }
 
-/// A level, and a row in which its placements are to get a queen.
-pub(super) type Source<'a> = (&'a Level, &'a Steps, &'a Row);
+/// What a level is made from: the level before it, the steps between their lists, and the row of the new queen.
+pub(super) type Extension<'a> = (&'a Level, &'a Steps, &'a Row);
 
 /// Where short lists grow side by side.
 #[derive(Default)]
@@ -91,7 +91,7 @@ impl Level {
         self.used.words < SHORT * self.used.lists
     }
 
-    /// Makes the level ready to be the source of [`pull`](Self::pull) by these steps.
+    /// Makes the level ready for the next one to [`pull`](Self::pull) from it by these steps.
     pub(super) fn index(&mut self, steps: &Steps) {
         self.spans.clear();
         self.spans.resize(steps.outward.len() / steps.width, [0; 2]);
@@ -101,11 +101,11 @@ impl Level {
         }
     }
 
-    /// Replaces this level with the lists that follow from an indexed source, from number `first` on. It stops after
+    /// Replaces this level with the lists that follow from an indexed level, from number `first` on. It stops after
     /// the list that brings it to `enough` blocks, and returns the number of the next list.
     #[inline(always)]
-    pub(super) fn pull<S: Simd>(&mut self, simd: S, source: Source<'_>, first: usize, enough: usize) -> Result<usize> {
-        let (before, steps, row) = source;
+    pub(super) fn pull<S: Simd>(&mut self, simd: S, from: Extension<'_>, first: usize, enough: usize) -> Result<usize> {
+        let (before, steps, row) = from;
         // A list has at most the words of all that lead to it. Packing and filling write up to a block beyond them.
         let longest = before.used.blocks.min(steps.queens * before.used.longest.div_ceil(BLOCK));
         grow(&mut self.blocks, enough.min(before.used.blocks * steps.width) + longest + 2)?;
@@ -140,11 +140,11 @@ impl Level {
         Ok(next)
     }
 
-    /// Replaces this level with all the lists that follow from a source of short lists. Returns false if one of them
+    /// Replaces this level with all the lists that follow from a level of short lists. Returns false if one of them
     /// outgrew its bin, and then the caller must use [`pull`](Self::pull).
     #[inline(always)]
-    pub(super) fn push<S: Simd>(&mut self, simd: S, source: Source<'_>, bins: &mut Bins) -> Result<bool> {
-        bins.fill(simd, source)?;
+    pub(super) fn push<S: Simd>(&mut self, simd: S, from: Extension<'_>, bins: &mut Bins) -> Result<bool> {
+        bins.fill(simd, from)?;
         grow(&mut self.lists, bins.ends.len())?;
         let mut used = Used::default();
         for (number, &end) in bins.ends.iter().enumerate() {
@@ -160,10 +160,10 @@ impl Level {
         let tails = TAILS.as_flattened();
         for list in &self.lists[..self.used.lists] {
             let mut left = list.len as usize;
-            for (from, to) in bins.blocks[list.number as usize * (BIN / BLOCK)..].iter().zip(&mut to) {
+            for (block, to) in bins.blocks[list.number as usize * (BIN / BLOCK)..].iter().zip(&mut to) {
                 let tail = &tails[BLOCK.saturating_sub(left)..][..BLOCK];
                 for at in (0..BLOCK).step_by(S::WORDS) {
-                    simd.store64(&mut to.0[at..], simd.or(simd.load64(&from.0[at..]), simd.load64(&tail[at..])));
+                    simd.store64(&mut to.0[at..], simd.or(simd.load64(&block.0[at..]), simd.load64(&tail[at..])));
                 }
                 if left <= BLOCK {
                     break;
@@ -188,9 +188,9 @@ impl Used {
 }
 
 impl Bins {
-    /// Fills a bin for each list that follows from the source. One that is too long spoils those after it.
+    /// Fills a bin for each list that follows from the level before. One that is too long spoils those after it.
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, (before, steps, row): Source<'_>) -> Result<()> {
+    fn fill<S: Simd>(&mut self, simd: S, (before, steps, row): Extension<'_>) -> Result<()> {
         grow(&mut self.blocks, steps.lists() * BIN / BLOCK + before.used.blocks)?;
         self.ends.clear();
         self.ends.extend((0..steps.lists()).map(|number| (number * BIN) as u32));

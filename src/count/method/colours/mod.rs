@@ -69,7 +69,7 @@ pub(crate) struct Colours {
 
 impl Colours {
     pub(crate) fn new(board: &Board, version: Version, backend: Backend) -> Self {
-        Self::with(board, Numbering::new(board, version), Capacity::RELEASED, backend)
+        Self::with(board, Numbering::new(board, version), Capacity::DEFAULT, backend)
     }
 
     fn with(board: &Board, units: Numbering, capacity: Capacity, backend: Backend) -> Self {

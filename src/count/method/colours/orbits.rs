@@ -13,13 +13,13 @@
 use std::cmp::Ordering;
 
 use super::ranks::Ranking;
-use super::split::{EvenColumns, EvenRows, Kind, Set, Split};
+use super::split::{EvenColumns, EvenRows, LineKind, Set, Split};
 use crate::board::symmetry::Symmetry;
 
-/// Where one set of a split's image comes from.
+/// The set of a split that a symmetry turns into one set of the split's image.
 #[derive(Clone, Copy)]
-struct Source {
-    kind: Kind,
+struct Preimage {
+    kind: LineKind,
     /// What happens to the set: [`REVERSED`], [`SWAPPED`], both or neither.
     change: usize,
 }
@@ -29,8 +29,8 @@ const REVERSED: usize = 1;
 const SWAPPED: usize = 2;
 
 pub(super) struct Orbits {
-    /// For each symmetry but the identity, the source of each set.
-    images: Vec<[Source; 4]>,
+    /// For each symmetry but the identity, the preimage of each set of the image.
+    images: Vec<[Preimage; 4]>,
     /// For each set, its rank after each change.
     ranks: Vec<[u32; 4]>,
     is_odd: bool,
@@ -41,18 +41,18 @@ impl Orbits {
     pub(super) fn new(ranking: &Ranking, symmetries: &[Symmetry]) -> Self {
         let axis = ranking.axis;
         let is_odd = axis.n % 2 == 1;
-        let source = |symmetry: &Symmetry, kind: Kind| {
+        let preimage = |symmetry: &Symmetry, kind: LineKind| {
             let is_reversed = if kind.is_rows() { symmetry.reverses_rows } else { symmetry.reverses_columns };
             let swaps_colours = !is_odd && symmetry.reverses_rows != symmetry.reverses_columns;
             // Transposing swaps rows with columns, and reversing an even board swaps even lines with odd ones.
             let from_rows = kind.is_rows() != symmetry.transposes;
             let from_odd_lines = kind.is_odd() != (is_reversed && !is_odd);
-            Source {
-                kind: Kind::ALL[usize::from(from_rows) + 2 * usize::from(from_odd_lines)],
+            Preimage {
+                kind: LineKind::ALL[usize::from(from_rows) + 2 * usize::from(from_odd_lines)],
                 change: REVERSED * usize::from(is_reversed) + SWAPPED * usize::from(swaps_colours),
             }
         };
-        let images = symmetries[1..].iter().map(|symmetry| Kind::ALL.map(|kind| source(symmetry, kind)));
+        let images = symmetries[1..].iter().map(|symmetry| LineKind::ALL.map(|kind| preimage(symmetry, kind)));
         let all = axis.all(EvenColumns);
         let ranks = (0..=all).map(|set| {
             let reversed = axis.reversed(EvenColumns, set);
@@ -70,8 +70,8 @@ impl Orbits {
         let compared = if self.is_odd { [split[EvenColumns], split[EvenRows], 0, 0] } else { split };
         let ranks = compared.map(|set| &self.ranks[usize::from(set)]);
         let mut fixed_by = 1;
-        for sources in &self.images {
-            let ranked = sources.iter().zip(ranks).take(if self.is_odd { 2 } else { 4 });
+        for preimages in &self.images {
+            let ranked = preimages.iter().zip(ranks).take(if self.is_odd { 2 } else { 4 });
             match ranked.map(|(from, own)| ranks[from.kind][from.change % 4].cmp(&own[0])).find(|order| order.is_ne()) {
                 Some(Ordering::Greater) => return 0,
                 Some(_) => {}
@@ -82,13 +82,13 @@ impl Orbits {
     }
 
     /// The highest rank that a symmetry gives this set by making it the even columns, if one does.
-    pub(super) fn rival(&self, kind: Kind, set: Set) -> Option<u32> {
-        let sources = self.images.iter().map(|sources| sources[EvenColumns]).filter(|source| source.kind == kind);
-        sources.map(|source| self.ranks[usize::from(set)][source.change]).max()
+    pub(super) fn rival(&self, kind: LineKind, set: Set) -> Option<u32> {
+        let preimages = self.images.iter().map(|preimages| preimages[EvenColumns]);
+        preimages.filter(|from| from.kind == kind).map(|from| self.ranks[usize::from(set)][from.change]).max()
     }
 
     /// Whether a split with this set and these even columns can have a weight.
-    pub(super) fn allows(&self, even_columns: Set, kind: Kind, set: Set) -> bool {
+    pub(super) fn allows(&self, even_columns: Set, kind: LineKind, set: Set) -> bool {
         if self.is_odd && kind == EvenRows {
             self.weight([even_columns, set, 0, 0]) > 0
         } else {
@@ -98,7 +98,7 @@ impl Orbits {
 
     /// Whether this set ties with the even columns, or even outranks them. Splits that share their even lines, and have
     /// no such set, all have one weight.
-    pub(super) fn ties(&self, even_columns: Set, kind: Kind, set: Set) -> bool {
+    pub(super) fn ties(&self, even_columns: Set, kind: LineKind, set: Set) -> bool {
         !self.is_odd && self.rival(kind, set) >= Some(self.rank(even_columns))
     }
 
@@ -109,7 +109,7 @@ impl Orbits {
 
     /// How many symmetries leave every set of even columns as it is, and so thin out the even rows instead.
     pub(super) fn keeping_columns(&self) -> usize {
-        let keeps = |source: Source| source.kind == EvenColumns && source.change == 0;
-        1 + self.images.iter().filter(|sources| keeps(sources[EvenColumns])).count()
+        let keeps = |preimage: Preimage| preimage.kind == EvenColumns && preimage.change == 0;
+        1 + self.images.iter().filter(|preimages| keeps(preimages[EvenColumns])).count()
     }
 }

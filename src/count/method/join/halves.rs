@@ -34,7 +34,7 @@ pub(super) struct Capacity {
 
 impl Capacity {
     /// The join needs room for twice the tops and five times the bottoms, so this keeps a thread below 256 MiB.
-    pub(super) const RELEASED: Self = Capacity { widest_kept: WIDEST_KEPT, tops: 8 << 20, bottoms: 2 << 20 };
+    pub(super) const DEFAULT: Self = Capacity { widest_kept: WIDEST_KEPT, tops: 8 << 20, bottoms: 2 << 20 };
 }
 
 /// How many pairs of placements are tested between two checks for a stop, and for full lists.

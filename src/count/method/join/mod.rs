@@ -64,7 +64,7 @@ pub(crate) struct Join {
 
 impl Join {
     pub(crate) fn new(board: &Board, backend: Backend) -> Self {
-        Self::with_capacity(board, backend, Capacity::RELEASED)
+        Self::with_capacity(board, backend, Capacity::DEFAULT)
     }
 
     fn with_capacity(board: &Board, backend: Backend, capacity: Capacity) -> Self {
@@ -234,7 +234,7 @@ mod tests {
         for board in [empty(11), empty(12), empty(13), lopsided] {
             let expected = count_plainly(&board);
             for backend in Backend::all() {
-                for capacity in [SMALL, Capacity::RELEASED] {
+                for capacity in [SMALL, Capacity::DEFAULT] {
                     let join = Join::with_capacity(&board, backend, capacity);
                     assert_eq!(total(&join), expected, "{board:?}, {backend:?}");
                     assert_eq!(total(&Join { slabs: [3, 4], ..join }), expected, "{board:?}, {backend:?}, in slabs");
@@ -244,13 +244,13 @@ mod tests {
     }
 
     #[test]
-    fn lists_that_outgrow_the_released_capacity_lose_no_half() {
+    fn lists_that_outgrow_the_default_capacity_lose_no_half() {
         let board = Board::new(26).unwrap();
         for is_bottom in [false, true] {
             let half =
                 Half { is_bottom, columns: 0x155_5555, middle: 0, rule: Rule::All, slab: Slab { index: 0, of: 1 } };
-            let unlimited = Capacity { tops: usize::MAX, bottoms: usize::MAX, ..Capacity::RELEASED };
-            let [in_parts, whole] = [Capacity::RELEASED, unlimited].map(|capacity| {
+            let unlimited = Capacity { tops: usize::MAX, bottoms: usize::MAX, ..Capacity::DEFAULT };
+            let [in_parts, whole] = [Capacity::DEFAULT, unlimited].map(|capacity| {
                 let join = Join::with_capacity(&board, Backend::best(), capacity);
                 let mut parts = 0;
                 let mut checksum = 0u64;
