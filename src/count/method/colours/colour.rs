@@ -1,9 +1,25 @@
 //! Counts the placements of one colour, for many splits at once, by a breadth-first search over its rows.
 //!
+//! | word | meaning |
+//! | --- | --- |
+//! | split | The rows and columns that the light queens take. The dark queens take the others. |
+//! | [set](Set) | Some of the even rows, the odd rows, the even columns or the odd columns, as bits. |
+//! | placement | Queens of this colour that do not attack each other, as a [word] with a bit for each diagonal. |
+//! | list | Placements that fill the same rows and the same columns. It is stored in *blocks* of 16 words. |
+//! | [level](Level) | The lists that fill the same rows: one for each set of columns. |
+//! | [step](Steps) | A column for one more queen. It leads from a list of one level to a list of the next. |
+//! | wanted set | A set of odd columns for which the caller asks a count. |
+//! | [group](Group) | Up to 16 sets of rows that share all but two rows. Each has one *lane* of a vector. |
+//! | [ending](Ending) | The pairs of columns with which two last queens turn the set of a list into a wanted one. |
+//! | [slices](Slices) | A block, transposed: for each diagonal, a bit for each word that takes it. |
+//! | tally | The number of placements for one set of rows and one wanted set, in 16 bits. |
+//!
 //! The queens on the even columns are placed first, on one fixed set of rows. Those on the odd columns come next. Their
-//! rows follow a [tree](Branch), so that sets of rows that start alike share work, and they may end on any wanted set
-//! of columns. A level of the search that grows too long is made and used in *pieces*. That bounds the memory, and the
-//! counts of the pieces simply add up.
+//! rows follow a prefix [tree](Branch), so that sets of rows that start alike share their levels. A leaf of that tree
+//! has the shared rows of a group. There the last two queens are counted on slices, without being listed.
+//!
+//! A level that grows too long is made and used in *pieces*. That bounds the memory, and the counts of the pieces
+//! simply add up.
 
 use super::columns::{self, Steps};
 use super::endings::{Ending, endings};
