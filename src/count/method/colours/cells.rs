@@ -6,7 +6,7 @@
 
 use super::groups::{Group, sets};
 use super::orbits::Orbits;
-use super::split::{Axis, Dark, EvenRows, Light, OddColumns, OddRows, Set};
+use super::split::{Dark, EvenRows, Light, OddColumns, OddRows, Set};
 use super::units::ColumnSets;
 use crate::error::Result;
 use crate::runtime::control::Halt;
@@ -67,12 +67,11 @@ pub(super) type Cell<'a> = ([Set; 2], [Tally<'a>; 2]);
 
 /// What those cells of a tile share that have one set of even columns.
 pub(super) struct Cells<'a> {
-    axis: Axis,
     orbits: &'a Orbits,
     /// The light queens' columns. The odd ones that [tie](Orbits::ties) with the even ones come last.
     pub(super) columns: ColumnSets,
     /// For each set of odd columns, its place among the light tallies, which twins share.
-    pub(super) places: Vec<u16>,
+    places: Vec<u16>,
     /// How many of the sets do not tie.
     untied: usize,
     /// A factor for each colour and set of rows. The product of a cell's two is the weight of its splits without a tie,
@@ -81,7 +80,14 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub(super) fn new(axis: Axis, orbits: &'a Orbits, groups: [&[Group]; 2], mut columns: ColumnSets) -> Self {
+    /// `place_of` gives a set of odd columns its place among the light tallies.
+    pub(super) fn new(
+        orbits: &'a Orbits,
+        groups: [&[Group]; 2],
+        mut columns: ColumnSets,
+        place_of: impl FnMut(Set) -> u16,
+    ) -> Self {
+        let axis = orbits.axis;
         let even_columns = columns.even;
         let ties = |set: &Set| orbits.ties(even_columns, OddColumns, *set);
         columns.odd.sort_by_key(ties);
@@ -95,7 +101,8 @@ impl<'a> Cells<'a> {
             let is_untied = !orbits.ties(even_columns, EvenRows, rest);
             dark[usize::from(set)] = u8::from(is_untied) * orbits.untied_weight(even_columns, rest) as u8;
         }
-        Cells { axis, orbits, columns, places: Vec::new(), untied, factors }
+        let places = columns.odd.iter().copied().map(place_of).collect();
+        Cells { orbits, columns, places, untied, factors }
     }
 
     /// The solutions of `cells`, times their weights. A cell with a tally from `suspect` on goes to `again` instead.
@@ -137,7 +144,8 @@ impl<'a> Cells<'a> {
     }
 
     fn weight(&self, [light, dark]: [Set; 2], at: usize) -> u128 {
-        self.orbits.weight([self.columns.even, dark ^ self.axis.all(EvenRows), self.columns.odd[at], light]).into()
+        let even_rows = dark ^ self.orbits.axis.all(EvenRows);
+        self.orbits.weight([self.columns.even, even_rows, self.columns.odd[at], light]).into()
     }
 }
 

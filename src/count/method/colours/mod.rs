@@ -77,7 +77,7 @@ impl Colours {
     }
 
     fn count(&self, unit: &Unit, space: &mut Workspace, control: &Control) -> Result<u128, Halt> {
-        Tile::new(self.units.axis(), self.capacity, &self.colours, &self.units.orbits, unit).count(space, control)
+        Tile::new(self.capacity, &self.colours, &self.units.orbits, unit).count(space, control)
     }
 }
 

@@ -13,7 +13,7 @@
 use std::cmp::Ordering;
 
 use super::ranks::Ranking;
-use super::split::{EvenColumns, EvenRows, LineKind, Set, Split};
+use super::split::{Axis, EvenColumns, EvenRows, LineKind, Set, Split};
 use crate::board::symmetry::Symmetry;
 
 /// The set of a split that a symmetry turns into one set of the split's image.
@@ -29,6 +29,7 @@ const REVERSED: usize = 1;
 const SWAPPED: usize = 2;
 
 pub(super) struct Orbits {
+    pub(super) axis: Axis,
     /// For each symmetry but the identity, the preimage of each set of the image.
     images: Vec<[Preimage; 4]>,
     /// For each set, its rank after each change.
@@ -58,7 +59,7 @@ impl Orbits {
             let reversed = axis.reversed(EvenColumns, set);
             [set, reversed, set ^ all, reversed ^ all].map(|image| ranking.ranks[usize::from(image)])
         });
-        Orbits { images: images.collect(), ranks: ranks.collect(), is_odd }
+        Orbits { axis, images: images.collect(), ranks: ranks.collect(), is_odd }
     }
 
     pub(super) fn rank(&self, set: Set) -> u32 {

@@ -41,13 +41,8 @@ pub(super) struct Workspace {
 }
 
 impl<'a> Tile<'a> {
-    pub(super) fn new(
-        axis: Axis,
-        capacity: Capacity,
-        colours: &'a [Colour; 2],
-        orbits: &'a Orbits,
-        unit: &'a Unit,
-    ) -> Self {
+    pub(super) fn new(capacity: Capacity, colours: &'a [Colour; 2], orbits: &'a Orbits, unit: &'a Unit) -> Self {
+        let axis = orbits.axis;
         let groups = unit.groups.each_ref().map(Vec::as_slice);
         let mut light_columns = ColumnSets { even: unit.columns[0].even, odd: Vec::new() };
         let mut places = vec![None; usize::from(axis.all(OddColumns)) + 1];
@@ -55,16 +50,16 @@ impl<'a> Tile<'a> {
         for mut columns in unit.columns.iter().cloned() {
             columns.odd.retain(bound::has_room(axis, columns.even, groups));
             let is_mirrored = columns.even != light_columns.even;
-            let mut cells = Cells::new(axis, orbits, groups, columns);
-            for &set in &cells.columns.odd {
+            let place_of = |set: Set| {
                 let set = if is_mirrored { axis.reversed(OddColumns, set) } else { set };
-                let place = places[usize::from(set)].get_or_insert_with(|| {
+                *places[usize::from(set)].get_or_insert_with(|| {
                     light_columns.odd.push(set);
                     (light_columns.odd.len() - 1) as u16
-                });
-                cells.places.push(*place);
+                })
+            };
+            if !columns.odd.is_empty() {
+                twins.push(Cells::new(orbits, groups, columns, place_of));
             }
-            twins.extend((!cells.places.is_empty()).then_some(cells));
         }
         Tile { axis, capacity, colours, groups, twins, light_columns }
     }
