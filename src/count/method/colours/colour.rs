@@ -32,7 +32,7 @@ use super::word::{self, Row, Slices};
 use crate::count::method::index::index_by;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::grow;
-use crate::simd::{Backend, Lanes, with_simd};
+use crate::simd::{Backend, Lanes, Sixteen, with_simd};
 
 /// The blocks of a piece at a leaf of the tree, where it and its transposed copy should stay in the first-level cache.
 const LEAF_PIECE: usize = 128;
@@ -75,13 +75,7 @@ pub(super) struct Columns {
 /// The sets of rows that a colour is to fill on the odd columns.
 pub(super) struct Rows {
     tree: Branch,
-    groups: Vec<(Set, LastRows)>,
-}
-
-impl Rows {
-    pub(super) fn groups(&self) -> usize {
-        self.groups.len()
-    }
+    pub(super) groups: Vec<LastRows>,
 }
 
 /// One worker's memory.
@@ -128,7 +122,7 @@ impl Colour {
 
     pub(super) fn rows(&self, groups: &[Group]) -> Rows {
         let tree = tree(groups, self.axis.all(self.rows[Parity::Odd]));
-        Rows { tree, groups: groups.iter().map(|group| (group.shared, LastRows::new(group))).collect() }
+        Rows { tree, groups: groups.iter().map(LastRows::new).collect() }
     }
 
     /// Counts the placements whose queens on the even columns fill `first_rows`. `tally` gets them by group and set of
@@ -148,15 +142,11 @@ impl Colour {
             grow(slices, level.blocks().len())?;
             with_simd!(self.backend, |simd| {
                 for (slices, block) in slices.iter_mut().zip(level.blocks()) {
-                    *slices = Slices::of(simd, &block.0);
+                    *slices = Slices(simd.transpose(&block.0));
                 }
-                for ((_, last_rows), tally) in rows
-                    .groups
-                    .iter()
-                    .zip(tally.chunks_exact_mut(columns.wanted))
-                    .filter(|(group, _)| group.0 == shared)
-                {
-                    last_rows.count(simd, (level, slices), &columns.endings, &self.open, free, tally);
+                let groups = rows.groups.iter().zip(tally.chunks_exact_mut(columns.wanted));
+                for (group, tally) in groups.filter(|(group, _)| group.shared == shared) {
+                    group.count(simd, (level, slices), &columns.endings, &self.open, free, tally);
                 }
             });
             Ok(())
@@ -255,7 +245,7 @@ impl Walk<'_, '_> {
         before.index(steps);
         let enough = if parity == Parity::Odd && branch.branches.is_empty() { LEAF_PIECE } else { self.colour.piece };
         let mut next = 0;
-        while next < steps.lists() {
+        while next < steps.lists {
             next = with_simd!(backend, |simd| levels[0].pull(simd, (before, steps, row), next, enough))?;
             self.descend(levels, depth + 1, branch)?;
         }

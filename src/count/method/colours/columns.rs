@@ -24,7 +24,8 @@ pub(super) struct Steps {
     /// The steps out of each earlier list, filled up to one `width`, so that a loop over them is predicted.
     pub(super) outward: Vec<Step>,
     pub(super) width: usize,
-    lists: usize,
+    /// How many later lists there are.
+    pub(super) lists: usize,
 }
 
 impl Steps {
@@ -40,11 +41,6 @@ impl Steps {
             }
         }
         Steps { lists: inward.len() / queens, inward, queens, outward, width }
-    }
-
-    /// How many later lists there are.
-    pub(super) fn lists(&self) -> usize {
-        self.lists
     }
 }
 

@@ -15,7 +15,7 @@ use bytemuck::Zeroable;
 use super::endings::{Ending, SPOKES};
 use super::groups::Group;
 use super::lists::{BLOCK, Level};
-use super::split::members;
+use super::split::{Set, members};
 use super::word::Slices;
 use crate::simd::{Lanes, Sixteen};
 
@@ -35,6 +35,8 @@ impl Default for Free {
 
 /// The pairs of rows of one group.
 pub(super) struct LastRows {
+    /// The rows that are filled before them.
+    pub(super) shared: Set,
     rows: [Lanes; 2],
     /// For each gap between two columns, 1 in both bytes of the lanes whose rows do not put the queens on one diagonal.
     allowed: [Lanes; 16],
@@ -42,7 +44,7 @@ pub(super) struct LastRows {
 
 impl LastRows {
     pub(super) fn new(group: &Group) -> Self {
-        let mut last = LastRows { rows: Default::default(), allowed: Default::default() };
+        let mut last = LastRows { shared: group.shared, rows: Default::default(), allowed: Default::default() };
         for (lane, set) in group.sets.iter().enumerate() {
             last.rows.iter_mut().zip(members(set ^ group.shared)).for_each(|(rows, row)| rows.0[lane] = row as u16);
             let rows_apart = last.rows[1].0[lane] - last.rows[0].0[lane];

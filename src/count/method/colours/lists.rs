@@ -109,7 +109,7 @@ impl Level {
         // A list has at most the words of all that lead to it. Packing and filling write up to a block beyond them.
         let longest = before.used.blocks.min(steps.queens * before.used.longest.div_ceil(BLOCK));
         grow(&mut self.blocks, enough.min(before.used.blocks * steps.width) + longest + 2)?;
-        grow(&mut self.lists, steps.lists())?;
+        grow(&mut self.lists, steps.lists)?;
         let words: &mut [u64] = cast_slice_mut(&mut self.blocks);
         let earlier: &[u64] = cast_slice(before.blocks());
         let mut used = Used::default();
@@ -191,9 +191,9 @@ impl Bins {
     /// Fills a bin for each list that follows from the level before. One that is too long spoils those after it.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, (before, steps, row): Extension<'_>) -> Result<()> {
-        grow(&mut self.blocks, steps.lists() * BIN / BLOCK + before.used.blocks)?;
+        grow(&mut self.blocks, steps.lists * BIN / BLOCK + before.used.blocks)?;
         self.ends.clear();
-        self.ends.extend((0..steps.lists()).map(|number| (number * BIN) as u32));
+        self.ends.extend((0..steps.lists).map(|number| (number * BIN) as u32));
         let words: &mut [u64] = cast_slice_mut(&mut self.blocks);
         let ends: &mut [u32] = &mut self.ends;
         let earlier: &[u64] = cast_slice(before.blocks());

@@ -129,11 +129,11 @@ impl<'a> Tile<'a> {
         scratch: &mut Scratch,
         control: &Control,
     ) -> Result<(), Halt> {
-        tallies.reset(others.len() * rows.groups(), columns.wanted)?;
+        tallies.reset(others.len() * rows.groups.len(), columns.wanted)?;
         others.iter().try_for_each(|&other| {
             control.check()?;
             let first_rows = self.rest(shade.other(), other);
-            tallies.extend(rows.groups(), |tally| {
+            tallies.extend(rows.groups.len(), |tally| {
                 self.colours[shade].tally(first_rows, rows, columns, tally, scratch, control)
             })
         })

@@ -19,7 +19,7 @@ pub(super) type Row = [u64; 256];
 /// For each diagonal, a bit for each of 16 words that takes it.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Slices([u16; 64]);
+pub(super) struct Slices(pub(super) [u16; 64]);
 
 /// The words of the squares where one kind of rows meets one kind of columns, by row and column. `grid_rows` is the
 /// kind of the rows where their colour meets the odd columns.
@@ -39,11 +39,6 @@ pub(super) fn squares(axis: Axis, open: &[u64], rows: LineKind, columns: LineKin
 }
 
 impl Slices {
-    #[inline(always)]
-    pub(super) fn of<S: Sixteen>(simd: S, words: &[u64; 16]) -> Self {
-        Slices(simd.transpose(words))
-    }
-
     /// For each row of the grid, the words that leave its square in this column free, if that is `open`.
     #[inline(always)]
     pub(super) fn free<S: Sixteen>(&self, simd: S, column: usize, open: &Lanes) -> S::Lanes {
