@@ -7,63 +7,44 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::board::close_attacked;
-use crate::board::square::Square;
+use crate::search::axes::Axis;
 use crate::simd::ones;
 
-/// A partial solution, on a board of up to 32 rows.
+/// A node of a search tree: a board of up to 32 rows, with some of its queens.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct PartialBoard {
     /// The open squares of each row.
     pub(super) open: [u64; 32],
-    /// The rows that are still to be decided, and the columns without a queen.
+    /// The rows and the columns without a queen.
     pub(super) rows: u64,
     pub(super) columns: u64,
 }
 
-/// The children of a node.
+/// The children of a board: one with a queen on each of some squares of a line, and perhaps the board as it is.
 #[derive(Clone, Copy)]
-pub(super) enum Branch {
-    /// A queen on one of these columns of the row, or else, if the row may stay empty, none.
-    Row {
-        row: u32,
-        columns: u64,
-        may_stay_empty: bool,
-    },
-    /// A queen on one of these rows of the column.
-    Column {
-        column: u32,
-        rows: u64,
-    },
-    /// One child, which is the node itself.
-    Wait,
-    DeadEnd,
+pub(super) struct Branch {
+    pub(super) axis: Axis,
+    pub(super) line: u32,
+    pub(super) squares: u64,
+    pub(super) may_add_no_queen: bool,
 }
 
-impl Node {
+impl PartialBoard {
     /// Any open square of this row.
     pub(super) fn in_row(&self, row: u32) -> Branch {
-        Branch::Row { row, columns: self.open[row as usize], may_stay_empty: false }
+        Branch { axis: Axis::Rows, line: row, squares: self.open[row as usize], may_add_no_queen: false }
     }
 
-    /// Any open square of this column, unless it has its queen.
+    /// Any open square of this column. If the column has its queen, the only child is the board itself.
     pub(super) fn in_column(&self, column: u32) -> Branch {
-        if self.columns >> column & 1 == 0 {
-            return Branch::Wait;
-        }
         let rows = (0..).zip(&self.open).fold(0, |rows, (row, open)| rows | (open >> column & 1) << row);
-        Branch::Column { column, rows: rows & self.rows }
+        let has_queen = self.columns >> column & 1 == 0;
+        Branch { axis: Axis::Columns, line: column, squares: rows & self.rows, may_add_no_queen: has_queen }
     }
 
-    fn child(mut self, branch: Branch, nth: u32) -> Node {
-        let queen = match branch {
-            Branch::Row { row, columns, .. } => {
-                self.rows &= !(1 << row);
-                ones(columns).nth(nth as usize).map(|column| Square::new(row, column))
-            }
-            Branch::Column { column, rows } => ones(rows).nth(nth as usize).map(|row| Square::new(row, column)),
-            Branch::Wait | Branch::DeadEnd => None,
-        };
-        if let Some(queen) = queen {
+    fn child(mut self, branch: Branch, nth: u32) -> Self {
+        if let Some(across) = ones(branch.squares).nth(nth as usize) {
+            let queen = branch.axis.square(branch.line, across);
             close_attacked(&mut self.open, queen);
             self.rows &= !(1 << queen.row);
             self.columns &= !(1 << queen.column);
@@ -73,13 +54,10 @@ impl Node {
 }
 
 impl Branch {
+    pub(super) const DEAD_END: Self = Branch { axis: Axis::Rows, line: 0, squares: 0, may_add_no_queen: false };
+
     pub(super) fn children(self) -> u32 {
-        match self {
-            Branch::Row { columns, may_stay_empty, .. } => columns.count_ones() + u32::from(may_stay_empty),
-            Branch::Column { rows, .. } => rows.count_ones(),
-            Branch::Wait => 1,
-            Branch::DeadEnd => 0,
-        }
+        self.squares.count_ones() + u32::from(self.may_add_no_queen)
     }
 }
 
@@ -92,13 +70,18 @@ pub(super) struct Size {
 }
 
 /// Probes a tree of `depth` levels below `root`, with a sample of at most `population` nodes of each. `branch` gets a
-/// node and its level. The sample has a fixed seed.
-pub(super) fn probe(root: Node, depth: u32, population: u32, branch: impl Fn(&Node, u32) -> Branch) -> Size {
+/// board and its level. The sample has a fixed seed.
+pub(super) fn probe(
+    root: PartialBoard,
+    depth: u32,
+    population: u32,
+    branch: impl Fn(&PartialBoard, u32) -> Branch,
+) -> Size {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut sample = vec![root];
     let mut size = Size { nodes: 0.0, leaves: 1.0 };
     for level in 0..depth {
-        let branches: Vec<Branch> = sample.iter().map(|node| branch(node, level)).collect();
+        let branches: Vec<Branch> = sample.iter().map(|board| branch(board, level)).collect();
         let children: Vec<(usize, u32)> = branches
             .iter()
             .enumerate()

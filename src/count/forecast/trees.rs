@@ -1,6 +1,6 @@
 //! The trees that the methods walk, each simplified to a rule that picks the next line.
 
-use super::probe::{Branch, Node, Size, probe};
+use super::probe::{Branch, PartialBoard, Size, probe};
 use crate::board::Board;
 use crate::simd::ones;
 
@@ -10,9 +10,9 @@ const EVEN: u64 = u64::MAX / 3;
 pub(super) struct Trees {
     n: u32,
     /// The board, with every line still to be filled. A given queen's square is the only open one in its lines.
-    root: Node,
+    root: PartialBoard,
     /// The same without the lines of the given queens.
-    free: Node,
+    free: PartialBoard,
     population: u32,
 }
 
@@ -20,7 +20,7 @@ impl Trees {
     pub(super) fn new(board: &Board, population: u32) -> Self {
         let n = board.n();
         let all = u64::MAX >> (64 - n);
-        let mut root = Node { open: [0; 32], rows: all, columns: all };
+        let mut root = PartialBoard { open: [0; 32], rows: all, columns: all };
         root.open[..n as usize].copy_from_slice(&board.open_rows());
         let mut free = root;
         for queen in board.queens() {
@@ -32,10 +32,10 @@ impl Trees {
 
     /// Domain reduction: the next line is the one with the fewest open squares. The leaves are the solutions.
     pub(super) fn fewest_first(&self) -> Size {
-        probe(self.free, self.free.rows.count_ones(), self.population, |node, _| {
-            let rows = ones(node.rows).map(|row| node.in_row(row));
-            let columns = ones(node.columns).map(|column| node.in_column(column));
-            rows.chain(columns).min_by_key(|branch| branch.children()).unwrap_or(Branch::DeadEnd)
+        probe(self.free, self.free.rows.count_ones(), self.population, |board, _| {
+            let rows = ones(board.rows).map(|row| board.in_row(row));
+            let columns = ones(board.columns).map(|column| board.in_column(column));
+            rows.chain(columns).min_by_key(|branch| branch.children()).unwrap_or(Branch::DEAD_END)
         })
     }
 
@@ -43,13 +43,13 @@ impl Trees {
     /// Without a `depth`, it goes on to the last row.
     pub(super) fn border_first(&self, depth: Option<u32>) -> Size {
         let last = self.n - 1;
-        probe(self.root, depth.unwrap_or(self.n + 2), self.population, |node, level| match level {
-            0 => node.in_row(0),
-            1 => node.in_row(last),
-            2 => node.in_column(0),
-            3 => node.in_column(last),
-            _ if node.open[level as usize - 3..last as usize].iter().take(3).any(|&open| open == 0) => Branch::DeadEnd,
-            _ => node.in_row(level - 3),
+        probe(self.root, depth.unwrap_or(self.n + 2), self.population, |board, level| match level {
+            0 => board.in_row(0),
+            1 => board.in_row(last),
+            2 => board.in_column(0),
+            3 => board.in_column(last),
+            _ if board.open[level as usize - 3..last as usize].iter().take(3).any(|&row| row == 0) => Branch::DEAD_END,
+            _ => board.in_row(level - 3),
         })
     }
 
@@ -58,17 +58,17 @@ impl Trees {
     pub(super) fn halves(&self) -> [f64; 2] {
         let depth = self.n.div_ceil(2);
         [0, self.n - depth]
-            .map(|first| probe(self.root, depth, self.population, |node, level| node.in_row(first + level)).leaves)
+            .map(|first| probe(self.root, depth, self.population, |board, level| board.in_row(first + level)).leaves)
     }
 
     /// The placements of each colour's queens, on any rows and columns that leave the other colour a square in each
     /// row.
     pub(super) fn colours(&self) -> [f64; 2] {
         [0, 1].map(|shade| {
-            let branch = |node: &Node, row: u32| {
+            let branch = |board: &PartialBoard, row: u32| {
                 let squares = EVEN << ((row + shade) % 2);
-                let may_stay_empty = self.root.open[row as usize] & !squares != 0;
-                Branch::Row { row, columns: node.open[row as usize] & squares, may_stay_empty }
+                let may_add_no_queen = self.root.open[row as usize] & !squares != 0;
+                Branch { squares: board.open[row as usize] & squares, may_add_no_queen, ..board.in_row(row) }
             };
             probe(self.root, self.n, self.population, branch).leaves
         })
