@@ -29,11 +29,6 @@ impl Simd for Neon {
     const WORDS: usize = 2;
     const TALLIES: usize = 255 / 8;
 
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     intrinsics! {
         splat32(value: u32) -> V { vdupq_n_u32(value) }
         splat64(value: u64) -> V { cast(vdupq_n_u64(value)) }

@@ -40,11 +40,6 @@ impl<const W: usize> Simd for Portable<W> {
     const WORDS: usize = W;
     const TALLIES: usize = 255 / 8;
 
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     inlined! {
         splat32(value: u32) -> [u64; W] { from_halves(|_| value) }
         splat64(value: u64) -> [u64; W] { [value; W] }

@@ -18,8 +18,11 @@ pub(crate) trait Simd: Sixteen {
     /// How many vectors [`tally`](Self::tally) can add before a counter overflows.
     const TALLIES: usize;
 
-    /// Calls `work` with this instruction set switched on.
-    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    /// Calls `work` with this instruction set switched on. The default suits one that the target always has.
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
 
     /// A vector with `value` in every lane.
     fn splat32(self, value: u32) -> Self::Vector;
