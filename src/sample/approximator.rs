@@ -157,7 +157,7 @@ impl Call<'_> {
             return Ok(Approximate::Exact(0));
         }
 
-        let mut survey = Survey::new(self.board, self.seed, &self.workers, &self.control)?;
+        let mut survey = Survey::new(&puzzle, self.seed, &self.workers, &self.control)?;
         let mut next_count = SHORTEST_COUNT.as_nanos() as u64;
         let pilot = loop {
             survey.advance(&self.workers, &self.control)?;

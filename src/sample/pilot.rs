@@ -8,11 +8,10 @@ use super::moments::Moments;
 use super::streams::{Purpose, stream};
 use super::tours::plan::{Care, Plan};
 use super::tours::tour::Tourist;
-use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::runtime::{memory, ordered};
-use crate::simd::Backend;
+use crate::search::puzzle::Puzzle;
 
 /// The work of a batch of tours, which one thread makes: about a millisecond.
 pub(super) const BATCH: f64 = 1e6;
@@ -35,8 +34,8 @@ pub(super) struct Pilot {
 }
 
 impl Pilot {
-    pub(super) fn new(board: &Board, care: Care, workers: &Workers, control: &Control) -> Result<Self, Halt> {
-        let plan = Plan::new(board, care, Backend::best(), control)?;
+    pub(super) fn new(puzzle: &Puzzle, care: Care, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+        let plan = Plan::new(puzzle, care, control)?;
         memory::require(plan.bytes() * workers.threads() as u64)?;
         Ok(Pilot { plan, latest: Moments::default(), promises: Vec::new(), all: Moments::default() })
     }
@@ -89,7 +88,7 @@ impl Pilot {
 }
 
 pub(super) struct Survey<'a> {
-    board: &'a Board,
+    puzzle: &'a Puzzle,
     seed: u64,
     /// The quick one, and perhaps the careful one.
     pilots: Vec<Pilot>,
@@ -98,9 +97,9 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// The board has a free row, and its given queens do not clash.
-    pub(super) fn new(board: &'a Board, seed: u64, workers: &Workers, control: &Control) -> Result<Self, Halt> {
-        let quick = Care::quick(board.n() as usize - board.queens().len());
-        Ok(Survey { board, seed, pilots: vec![Pilot::new(board, quick, workers, control)?], rounds: 0 })
+    pub(super) fn new(puzzle: &'a Puzzle, seed: u64, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+        let quick = Pilot::new(puzzle, Care::quick(puzzle.free()), workers, control)?;
+        Ok(Survey { puzzle, seed, pilots: vec![quick], rounds: 0 })
     }
 
     /// Gives a round to the pilot that is behind its share of the work.
@@ -117,7 +116,7 @@ impl<'a> Survey<'a> {
             && latest.tours >= TOURS_TO_JUDGE
             && (latest.hits == 0 || latest.variance() > LOW_VARIANCE)
         {
-            self.pilots.push(Pilot::new(self.board, Care::CAREFUL, workers, control)?);
+            self.pilots.push(Pilot::new(self.puzzle, Care::CAREFUL, workers, control)?);
         }
         Ok(())
     }

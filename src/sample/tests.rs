@@ -87,7 +87,7 @@ fn the_last_rows_are_counted_exactly_by_every_kernel() {
     let control = Control::default();
     for (backend, seed) in Backend::all().into_iter().flat_map(|backend| (0..60).map(move |seed| (backend, seed))) {
         let board = mixed(2 + seed as u32 % 11, seed);
-        let plan = Plan::new(&board, with_last_rows(Care::CAREFUL, 16), backend, &control).unwrap();
+        let plan = Plan::new(&Puzzle::new(&board, backend), with_last_rows(Care::CAREFUL, 16), &control).unwrap();
         let tour = Tourist::new(&plan).tour(&plan, f64::INFINITY, &mut rng(0), &control).unwrap();
         assert_eq!((tour.estimate * plan.unit.exp()).round(), count_plainly(&board) as f64, "{board:?}");
     }
@@ -101,7 +101,8 @@ fn tours_have_the_count_as_their_mean_even_from_a_plan_that_has_learned_nothing(
     for seed in 0..24 {
         let board = if seed % 4 == 0 { empty(7 + seed as u32 / 4) } else { mixed(8 + seed as u32 % 5, seed) };
         let care = with_last_rows([Care::quick(12), Care::CAREFUL][seed as usize / 2 % 2], 1 + seed as usize % 5);
-        let plan = Plan::new(&board, care, backends[seed as usize % backends.len()], &control).unwrap();
+        let backend = backends[seed as usize % backends.len()];
+        let plan = Plan::new(&Puzzle::new(&board, backend), care, &control).unwrap();
         let tours = Moments::of_tours(20_000, &mut Tourist::new(&plan), &plan, rng(seed), &control).unwrap();
         let count = count_plainly(&board) as f64;
         if count > 0.0 {
@@ -192,7 +193,7 @@ fn each_solution_has_exactly_one_ticket() {
 
 fn accepting(board: &Board, care: Care) -> Accepting {
     let workers = Workers::new(Some(1)).unwrap();
-    let mut pilot = Pilot::new(board, care, &workers, &Control::default()).unwrap();
+    let mut pilot = Pilot::new(&puzzle(board), care, &workers, &Control::default()).unwrap();
     for round in 0..30 {
         if !Accepting::can_start(&pilot.latest) {
             pilot.round(1, Purpose::Pilot(round), &workers, &Control::default()).unwrap();
@@ -291,7 +292,7 @@ fn tours_are_unbiased_where_few_of_many_columns_are_free() {
 fn a_tour_does_not_depend_on_the_tours_before_it() {
     let control = Control::default();
     for care in [Care::quick(50), Care::CAREFUL] {
-        let plan = Plan::new(&mixed(50, 1), care, Backend::best(), &control).unwrap();
+        let plan = Plan::new(&puzzle(&mixed(50, 1)), care, &control).unwrap();
         let mut used = Tourist::new(&plan);
         for seed in 0..200 {
             let estimate = |tourist: &mut Tourist| tourist.tour(&plan, 0.0, &mut rng(seed), &control).unwrap().estimate;

@@ -121,7 +121,7 @@ impl Source {
         workers: &Workers,
         control: &Control,
     ) -> Result<Result<Self, Reason>, Halt> {
-        let mut survey = Survey::new(&puzzle.board, seed, workers, control)?;
+        let mut survey = Survey::new(puzzle, seed, workers, control)?;
         let mut has_tried_tickets = puzzle.free() > tickets::MOST_ROWS;
         loop {
             survey.advance(workers, control)?;

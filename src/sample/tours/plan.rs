@@ -5,8 +5,8 @@ use super::fit::Fitter;
 use super::last_rows::MOST_ROWS;
 use super::mask::Mask;
 use super::scales::Scales;
-use crate::board::Board;
 use crate::runtime::control::{Control, Halt};
+use crate::search::puzzle::Puzzle;
 use crate::simd::{Backend, with_simd};
 
 /// The board itself is fitted until its errors add about this much to a tour's variance, for up to so many rounds.
@@ -75,10 +75,9 @@ pub(super) struct Stage {
 
 impl Plan {
     /// The board has a free row, and its given queens do not clash.
-    pub(crate) fn new(board: &Board, care: Care, backend: Backend, control: &Control) -> Result<Self, Halt> {
+    pub(crate) fn new(puzzle: &Puzzle, care: Care, control: &Control) -> Result<Self, Halt> {
+        let Puzzle { ref board, backend, .. } = *puzzle;
         let n = board.n() as usize;
-        let mut given = vec![0; n];
-        board.queens().for_each(|queen| given[queen.row as usize] = queen.column);
         let by_row = Mask::new(n, board.blocked().map(|square| (square.row, square.column)))?;
         let by_column = Mask::new(n, board.blocked().map(|square| (square.column, square.row)))?;
 
@@ -103,7 +102,7 @@ impl Plan {
             by_row,
             by_column,
             root,
-            given,
+            given: puzzle.given_columns()?.to_vec(),
             stages,
             unit: forecast,
             may_copy: free <= MOST_ROWS_TO_COPY_AT_ONCE,
