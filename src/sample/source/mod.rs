@@ -76,11 +76,13 @@ impl Source {
         workers: &Workers,
         control: &Control,
     ) -> Result<Result<Self, Reason>, Halt> {
+        // A list looks for a refutation by itself. Only a board without a clash has a number of free rows.
+        if puzzle.board.clash().is_none() && puzzle.free() <= MOST_ROWS_IN_ORDER && is_loose(&puzzle.board) {
+            let (table, end) = Table::in_order(puzzle, control)?;
+            return Ok(from_table(table, end));
+        }
         if let Some(reason) = refute(puzzle, control)? {
             return Ok(Err(reason));
-        }
-        if puzzle.free() <= MOST_ROWS_IN_ORDER && is_loose(&puzzle.board) {
-            return Ok(from_table(Table::in_order(puzzle, control)?, Reason::Exhausted));
         }
         let mut filling = Filling::new(puzzle, control)?;
         if let Some(swaps) = Self::by_swaps(puzzle, &mut filling, seed, control)? {

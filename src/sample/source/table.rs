@@ -32,14 +32,15 @@ impl Table {
         Ok(Table { puzzle: puzzle.clone(), free_rows, columns: Vec::new(), len: 0 })
     }
 
-    /// For a board that is listed in row order within a moment.
-    pub(crate) fn in_order(puzzle: &Arc<Puzzle>, control: &Control) -> Result<Self, Halt> {
+    /// The whole table of a board that is listed in row order within a moment, and why it has no more solutions.
+    pub(super) fn in_order(puzzle: &Arc<Puzzle>, control: &Control) -> Result<(Self, Reason), Halt> {
         let mut table = Table::new(puzzle, control)?;
-        for solution in Lister::new().threads(1).list(&puzzle.board)? {
+        let mut solutions = Lister::new().threads(1).list(&puzzle.board)?;
+        for solution in &mut solutions {
             control.check_at(table.len)?;
             table.push(solution?.columns())?;
         }
-        Ok(table)
+        Ok((table, solutions.reason().cloned().unwrap_or(Reason::Exhausted)))
     }
 
     fn push(&mut self, columns: &[u32]) -> Result<()> {
