@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::heatmap::{Heatmap, HeatmapReport, Mapped, Sampling};
+use super::method::{SamplingMethod, Wish};
 use super::sampler::Samples;
-use super::source::{Source, Wish};
 use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
@@ -105,11 +105,11 @@ impl HeatMapper {
             }
         }
         let seed = self.seed.map_or_else(entropy::draw, Ok)?;
-        let source = match Source::choose(&puzzle, Wish::Speed, seed, &workers, &control)? {
-            Ok(source) => source,
+        let method = match SamplingMethod::choose(&puzzle, Wish::Speed, seed, &workers, &control)? {
+            Ok(method) => method,
             Err(reason) => return Ok((Mapped::NoSolution(reason), None)),
         };
-        if let (Source::Table(table), None) = (&source, self.samples) {
+        if let (SamplingMethod::Table(table), None) = (&method, self.samples) {
             for at in 0..table.len {
                 control.check_at(at)?;
                 tally.add(table.solution(at)?.iter().copied(), Symmetry::IDENTITY);
@@ -117,10 +117,10 @@ impl HeatMapper {
             return Ok((Mapped::Heatmap(tally.map), None));
         }
 
-        let by_work = ((SAMPLING / source.work_a_sample()) as u64).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
-        let mut sampling = Sampling { samples: 0, uniformity: source.uniformity(), seed };
+        let by_work = ((SAMPLING / method.work_a_sample()) as u64).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
+        let mut sampling = Sampling { samples: 0, uniformity: method.uniformity(), seed };
         let mut samples = Samples::new(board, seed, self.samples.unwrap_or(by_work), workers, control);
-        samples.source = Some(source);
+        samples.method = Some(method);
         for solution in samples.by_ref() {
             let solution = solution?;
             tally.symmetries.clone().into_iter().for_each(|symmetry| tally.add(solution.iter(), symmetry));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::source::Uniformity;
+use super::method::Uniformity;
 use crate::board::Board;
 use crate::runtime::control::Stop;
 use crate::solve::Reason;

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
 
+use super::method::rejection::Lengths;
+use super::method::{SamplingMethod, Uniformity, Wish};
 use super::pilot::BATCH;
-use super::source::accepting::Lengths;
-use super::source::{Source, Uniformity, Wish};
 use super::streams::{Purpose, stream};
 use super::tours::tour::Tourist;
 use crate::board::Board;
@@ -84,7 +84,7 @@ pub struct Samples {
     count: u64,
     workers: Workers,
     control: Control,
-    pub(super) source: Option<Source>,
+    pub(super) method: Option<SamplingMethod>,
     drawn: u64,
     lengths: Lengths,
     ready: VecDeque<Solution>,
@@ -112,7 +112,7 @@ impl Samples {
             count,
             workers,
             control,
-            source: None,
+            method: None,
             drawn: 0,
             lengths: Lengths::default(),
             ready: VecDeque::new(),
@@ -122,7 +122,7 @@ impl Samples {
 
     /// Whether the samples are exactly or nearly uniform. It is known from the first sample on.
     pub fn uniformity(&self) -> Option<Uniformity> {
-        self.source.as_ref().map(Source::uniformity)
+        self.method.as_ref().map(SamplingMethod::uniformity)
     }
 
     /// Why the iterator ended before the last sample, if it did. [`Stop::OutOfBudget`] means that the samples could not
@@ -153,18 +153,19 @@ impl Samples {
     /// Draws the next batches. Returns the end, if that has come.
     fn refill(&mut self) -> Result<Option<End>, Halt> {
         let Samples { ref board, ref seed, ref count, ref workers, ref control, .. } = *self;
-        let source = match &mut self.source {
+        let method = match &mut self.method {
             _ if self.drawn == *count => return Ok(Some(End::Finished)),
-            Some(source) => &*source,
+            Some(method) => &*method,
             none => {
-                match Source::choose(&Puzzle::new(board, Backend::best()), Wish::Exactness, *seed, workers, control)? {
-                    Ok(source) => none.insert(source),
+                let puzzle = Puzzle::new(board, Backend::best());
+                match SamplingMethod::choose(&puzzle, Wish::Exactness, *seed, workers, control)? {
+                    Ok(method) => none.insert(method),
                     Err(reason) => return Ok(Some(End::NoSolution(reason))),
                 }
             }
         };
         let n = u64::from(board.n());
-        let size = ((BATCH / (source.work_a_sample() + CHECK * n as f64)) as u64).max(1);
+        let size = ((BATCH / (method.work_a_sample() + CHECK * n as f64)) as u64).max(1);
         let first = self.drawn / size;
         let left = count.div_ceil(size) - first;
         let threads = if left > 1 { workers.threads() as u64 } else { 1 };
@@ -177,7 +178,7 @@ impl Samples {
             let one = Workers::new(Some(1))?;
             let control = control.without_progress();
             for _ in 0..size.min(count - number * size) {
-                let columns = source.draw(tourist, &mut batch.lengths, rng, &control)?;
+                let columns = method.draw(tourist, &mut batch.lengths, rng, &control)?;
                 batch.solutions.push(Solution::found(board, columns, &one, &control)?);
             }
             Ok(0)
@@ -185,7 +186,7 @@ impl Samples {
         let deliver = |page: &Cell<Batch>| {
             let batch = page.take();
             self.lengths += batch.lengths;
-            if !source.holds(self.lengths) {
+            if !method.holds(self.lengths) {
                 return Err(Stop::OutOfBudget.into());
             }
             self.drawn += batch.solutions.len() as u64;

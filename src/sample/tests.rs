@@ -6,12 +6,12 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::method::SamplingMethod;
+use super::method::rejection::TourRejection;
+use super::method::swaps::Swaps;
+use super::method::tickets::Tickets;
 use super::moments::Moments;
 use super::pilot::Pilot;
-use super::source::Source;
-use super::source::accepting::Accepting;
-use super::source::swaps::Swaps;
-use super::source::tickets::Tickets;
 use super::streams::Purpose;
 use super::tours::plan::{Care, Plan};
 use super::tours::tour::Tourist;
@@ -71,9 +71,9 @@ fn with_last_rows(mut care: Care, last_rows: usize) -> Care {
 }
 
 /// By how many standard deviations the χ² of so many samples for each of `solutions` exceeds its mean.
-fn chi_squared(board: &Board, source: Source, solutions: &[Vec<u32>], each: usize) -> f64 {
+fn chi_squared(board: &Board, method: SamplingMethod, solutions: &[Vec<u32>], each: usize) -> f64 {
     let mut samples = Sampler::new().seed(5).threads(2).sample(board, (each * solutions.len()) as u64).unwrap();
-    samples.source = Some(source);
+    samples.method = Some(method);
     let mut seen: HashMap<&[u32], f64> = solutions.iter().map(|columns| (&columns[..], 0.0)).collect();
     samples.by_ref().for_each(|solution| *seen.get_mut(solution.unwrap().columns()).unwrap() += 1.0);
     assert_eq!(samples.stopped(), None);
@@ -191,15 +191,15 @@ fn each_solution_has_exactly_one_ticket() {
     }
 }
 
-fn accepting(board: &Board, care: Care) -> Accepting {
+fn rejection(board: &Board, care: Care) -> TourRejection {
     let workers = Workers::new(Some(1)).unwrap();
     let mut pilot = Pilot::new(&puzzle(board), care, &workers, &Control::default()).unwrap();
     for round in 0..30 {
-        if !Accepting::can_start(&pilot.latest) {
+        if !TourRejection::can_start(&pilot.latest) {
             pilot.round(1, Purpose::Pilot(round), &workers, &Control::default()).unwrap();
         }
     }
-    Accepting::new(pilot)
+    TourRejection::new(pilot)
 }
 
 #[test]
@@ -208,24 +208,24 @@ fn tickets_and_tours_pass_a_chi_squared_test() {
         let solutions = all(&board);
         assert!(solutions.len() > 20, "{at}");
         let tickets = Tickets::new(&puzzle(&board), 1000, &Control::default()).unwrap().unwrap();
-        let tours = accepting(&board, with_last_rows([Care::quick(12), Care::CAREFUL][at % 2], 4));
-        for source in [Source::Tickets(Box::new(tickets), 1e4), Source::Accepting(Box::new(tours))] {
-            let excess = chi_squared(&board, source, &solutions, (5000 / solutions.len()).max(5));
+        let tours = rejection(&board, with_last_rows([Care::quick(12), Care::CAREFUL][at % 2], 4));
+        for method in [SamplingMethod::Tickets(Box::new(tickets), 1e4), SamplingMethod::Tours(Box::new(tours))] {
+            let excess = chi_squared(&board, method, &solutions, (5000 / solutions.len()).max(5));
             assert!(excess.abs() < 4.0, "{excess} on board {at}");
         }
     }
     // The solutions of a knot fall into clusters, one for each way to fill it.
     let board = knot(16, 4);
-    let tours = Source::Accepting(Box::new(accepting(&board, Care::quick(16))));
+    let tours = SamplingMethod::Tours(Box::new(rejection(&board, Care::quick(16))));
     assert!(chi_squared(&board, tours, &all(&board), 5).abs() < 4.0);
 }
 
 #[test]
 fn tours_that_reach_past_their_ceiling_end_the_samples() {
-    let mut tours = accepting(&empty(20), Care::quick(20));
+    let mut tours = rejection(&empty(20), Care::quick(20));
     tours.ceiling /= 20.0;
     let mut samples = Sampler::new().sample(&empty(20), 1 << 40).unwrap();
-    samples.source = Some(Source::Accepting(Box::new(tours)));
+    samples.method = Some(SamplingMethod::Tours(Box::new(tours)));
     assert!(samples.by_ref().count() < 1000);
     assert_eq!(samples.stopped(), Some(Stop::OutOfBudget));
 }
@@ -265,7 +265,7 @@ fn swaps_pass_a_chi_squared_test_on_the_solutions_that_they_can_reach() {
     let (solutions, board) = boards.take(1000).find(|(reached, _)| (20..60).contains(&reached.len())).unwrap();
     let mut swaps = Swaps::new(&puzzle(&board), Buffer::Heap(whole.clone()), &Control::default()).unwrap();
     swaps.steps = 50_000;
-    let excess = chi_squared(&board, Source::Swaps(swaps), &solutions, 40);
+    let excess = chi_squared(&board, SamplingMethod::Swaps(swaps), &solutions, 40);
     assert!(excess.abs() < 4.0, "{excess} on {} solutions", solutions.len());
 }
 

@@ -24,16 +24,17 @@ static WHOLE_ROW: [Squares; MOST_ROWS] = {
     rows
 };
 
+/// A row on the search's path, and the columns that are left to try in it.
 #[derive(Clone, Copy, Default)]
-struct Node {
-    /// Those of the rows that are left after this node's own.
+struct ChoicePoint {
+    /// The open squares of the rows that are left after this one.
     open: Squares,
     /// For each row: its number if it is left, and else all ones.
     numbers: Squares,
     free_columns: u16,
     row: usize,
     untried: u16,
-    /// The one that was tried last.
+    /// The column that was tried last.
     column: usize,
 }
 
@@ -42,8 +43,8 @@ pub(super) struct LastRows {
     /// For each diagonal, its open squares. They are all empty between two searches.
     on_rising: Vec<Squares>,
     on_falling: Vec<Squares>,
-    path: [Node; MOST_ROWS],
-    /// Of all searches, until somebody takes them.
+    path: [ChoicePoint; MOST_ROWS],
+    /// The queens that all searches have placed, until somebody takes this number.
     pub(super) nodes: u64,
 }
 
@@ -80,8 +81,8 @@ impl LastRows {
             self.on_falling[falling] = Squares::default();
         });
         if found == most {
-            for node in &self.path[..rows.len()] {
-                columns[rows[node.row] as usize] = scales.free_columns[node.column];
+            for choice in &self.path[..rows.len()] {
+                columns[rows[choice.row] as usize] = scales.free_columns[choice.column];
             }
         }
         found
@@ -101,24 +102,24 @@ impl LastRows {
         let mut depth = 0;
         let mut found = 0;
         while found < most {
-            let node = &mut self.path[depth % MOST_ROWS];
-            if node.untried == 0 {
+            let choice = &mut self.path[depth % MOST_ROWS];
+            if choice.untried == 0 {
                 let Some(above) = depth.checked_sub(1) else { break };
                 depth = above;
                 continue;
             }
-            node.column = node.untried.trailing_zeros() as usize;
-            let queen = 1 << node.column;
-            node.untried ^= queen;
+            choice.column = choice.untried.trailing_zeros() as usize;
+            let queen = 1 << choice.column;
+            choice.untried ^= queen;
             if depth + 1 == rows {
                 found += 1;
                 continue;
             }
-            let [rising, falling] = diagonals(node.row, node.column);
+            let [rising, falling] = diagonals(choice.row, choice.column);
             let attacked = simd.or16(simd.load16(&self.on_rising[rising]), simd.load16(&self.on_falling[falling]));
-            let open = simd.without16(simd.load16(&node.open), simd.or16(attacked, simd.splat16(queen)));
-            let numbers = simd.load16(&node.numbers);
-            let free_columns = node.free_columns ^ queen;
+            let open = simd.without16(simd.load16(&choice.open), simd.or16(attacked, simd.splat16(queen)));
+            let numbers = simd.load16(&choice.numbers);
+            let free_columns = choice.free_columns ^ queen;
             self.nodes += 1;
             depth += usize::from(self.path[(depth + 1) % MOST_ROWS].branch(simd, open, numbers, free_columns));
         }
@@ -126,8 +127,8 @@ impl LastRows {
     }
 }
 
-impl Node {
-    /// Becomes the node that branches on the row with the fewest open squares. False at a dead end.
+impl ChoicePoint {
+    /// Becomes the choice in the row with the fewest open squares. False at a dead end.
     #[inline(always)]
     fn branch<S: Sixteen>(&mut self, simd: S, open: S::Lanes, numbers: S::Lanes, free_columns: u16) -> bool {
         let keys = simd.or16(simd.shl16(simd.count16(open), MOST_ROWS.ilog2()), numbers);

@@ -49,9 +49,9 @@ pub(crate) struct Tickets {
     ends: Vec<u64>,
 }
 
-/// A partly filled board. A column that has its queen keeps her square, and so has the factor 1.
+/// A board with queens in its first `rows`. A column that has its queen keeps her square, and so has the factor 1.
 #[derive(Clone, Copy)]
-struct Node {
+struct PartialBoard {
     open: Squares,
     rows: usize,
 }
@@ -91,7 +91,7 @@ impl Tickets {
             listed: Vec::new(),
             ends: Vec::new(),
         };
-        let mut bounds = vec![tickets.bound(&tickets.node(&[]))];
+        let mut bounds = vec![tickets.bound(&tickets.board_after(&[]))];
         while tickets.listed_rows < tickets.rows.len() && bounds.len() * tickets.rows.len() <= most_listed {
             bounds = tickets.list_next_row(bounds.len(), control)?;
         }
@@ -113,9 +113,9 @@ impl Tickets {
         for at in 0..boards {
             control.check_at(at)?;
             let path = self.path(at);
-            let node = self.node(path);
-            let columns = (0..self.columns.len()).filter(|&column| node.open[column] >> node.rows & 1 == 1);
-            let children = columns.map(|column| (column, self.bound(&self.child(&node, column))));
+            let board = self.board_after(path);
+            let columns = (0..self.columns.len()).filter(|&column| board.open[column] >> board.rows & 1 == 1);
+            let children = columns.map(|column| (column, self.bound(&self.child(&board, column))));
             for (column, bound) in children.filter(|&(_, bound)| bound > 0) {
                 memory::reserve(&mut listed, path.len() + 1)?;
                 listed.extend(path.iter().copied().chain([column as u8]));
@@ -132,14 +132,14 @@ impl Tickets {
     }
 
     #[inline(always)]
-    fn node(&self, path: &[u8]) -> Node {
-        path.iter().fold(Node { open: self.open, rows: 0 }, |node, &column| self.child(&node, column.into()))
+    fn board_after(&self, path: &[u8]) -> PartialBoard {
+        path.iter().fold(PartialBoard { open: self.open, rows: 0 }, |board, &column| self.child(&board, column.into()))
     }
 
     #[inline(always)]
-    fn child(&self, node: &Node, column: usize) -> Node {
-        let attacks = &self.attacks[node.rows][column];
-        Node { open: std::array::from_fn(|at| node.open[at] & !attacks[at]), rows: node.rows + 1 }
+    fn child(&self, board: &PartialBoard, column: usize) -> PartialBoard {
+        let attacks = &self.attacks[board.rows][column];
+        PartialBoard { open: std::array::from_fn(|at| board.open[at] & !attacks[at]), rows: board.rows + 1 }
     }
 
     /// The column of the child that gets this ticket, which becomes its number there.
@@ -147,9 +147,9 @@ impl Tickets {
     /// The tickets are handed on by what the children's bounds would be without the new queen's diagonals. Those take
     /// one pass for all children, and are no lower than the true ones.
     #[inline(always)]
-    fn heir(&self, node: &Node, ticket: &mut u64) -> Option<usize> {
-        let row = 1 << node.rows;
-        let open = &node.open[..self.columns.len()];
+    fn child_with(&self, board: &PartialBoard, ticket: &mut u64) -> Option<usize> {
+        let row = 1 << board.rows;
+        let open = &board.open[..self.columns.len()];
         let factor = |column: usize| self.factors[(open[column] & !row).count_ones() as usize];
         let mut to_the_right = [0.0; MOST_ROWS];
         let mut product = ROUNDING;
@@ -168,8 +168,8 @@ impl Tickets {
     }
 
     #[inline(always)]
-    fn bound(&self, node: &Node) -> u64 {
-        let factors = node.open[..self.columns.len()].iter().map(|open| self.factors[open.count_ones() as usize]);
+    fn bound(&self, board: &PartialBoard) -> u64 {
+        let factors = board.open[..self.columns.len()].iter().map(|open| self.factors[open.count_ones() as usize]);
         factors.product::<f64>() as u64
     }
 
@@ -182,15 +182,15 @@ impl Tickets {
     pub(crate) fn winner(&self, mut ticket: u64) -> Option<impl Iterator<Item = Square>> {
         let at = self.ends.partition_point(|&end| end <= ticket);
         ticket -= at.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let mut node = self.node(self.path(at));
-        while node.rows < self.rows.len() {
-            let column = self.heir(&node, &mut ticket)?;
-            node = self.child(&node, column);
-            if ticket >= self.bound(&node) {
+        let mut board = self.board_after(self.path(at));
+        while board.rows < self.rows.len() {
+            let column = self.child_with(&board, &mut ticket)?;
+            board = self.child(&board, column);
+            if ticket >= self.bound(&board) {
                 return None;
             }
         }
-        let queens = node.open.into_iter().zip(&self.columns);
+        let queens = board.open.into_iter().zip(&self.columns);
         Some(queens.map(|(open, &column)| Square::new(self.rows[open.trailing_zeros() as usize], column)))
     }
 

@@ -1,13 +1,13 @@
-//! The four sources of samples, and the choice among them. It depends on the board and the seed alone.
+//! The four methods of sampling, and the choice among them. It depends on the board and the seed alone.
 //!
-//! | source | samples | for |
+//! | method | samples | for |
 //! | --- | --- | --- |
 //! | [`table`] | exact | up to a million solutions, if they are listed within a second or so |
 //! | [`tickets`] | exact | up to two billion solutions of a small and loose board |
 //! | [`swaps`] | nearly uniform | a large board with few constraints |
-//! | [`accepting`] | nearly uniform | any other board on which tours are not too noisy |
+//! | [`rejection`] from tours | nearly uniform | any other board on which tours are not too noisy |
 
-pub(super) mod accepting;
+pub(super) mod rejection;
 pub(super) mod swaps;
 pub(super) mod table;
 pub(super) mod tickets;
@@ -26,7 +26,7 @@ use crate::search::puzzle::Puzzle;
 use crate::search::reach::is_loose;
 use crate::solve::{Reason, refute};
 
-use accepting::{Accepting, Lengths};
+use rejection::{Lengths, TourRejection};
 use swaps::Swaps;
 use table::{Filling, Table};
 use tickets::Tickets;
@@ -59,16 +59,16 @@ pub(super) enum Wish {
     Speed,
 }
 
-pub(super) enum Source {
+pub(super) enum SamplingMethod {
     Table(Table),
     /// With the work of a sample.
     Tickets(Box<Tickets>, f64),
     Swaps(Swaps),
-    Accepting(Box<Accepting>),
+    Tours(Box<TourRejection>),
 }
 
-impl Source {
-    /// The inner error says why the board has no solution. [`Stop::OutOfBudget`] means that no source suits it.
+impl SamplingMethod {
+    /// The inner error says why the board has no solution. [`Stop::OutOfBudget`] means that no method suits it.
     pub(super) fn choose(
         puzzle: &Arc<Puzzle>,
         wish: Wish,
@@ -86,7 +86,7 @@ impl Source {
         }
         let mut filling = Filling::new(puzzle, control)?;
         if let Some(swaps) = Self::by_swaps(puzzle, &mut filling, seed, control)? {
-            return Ok(Ok(Source::Swaps(swaps)));
+            return Ok(Ok(Self::Swaps(swaps)));
         }
         if puzzle.free() <= MOST_ROWS_IN_ORDER || puzzle.n() > tours::MOST_ROWS {
             let end = filling.advance(10 * LISTING, table::MOST_SOLUTIONS, control)?;
@@ -127,7 +127,7 @@ impl Source {
         let mut has_tried_tickets = puzzle.free() > tickets::MOST_ROWS;
         loop {
             survey.advance(workers, control)?;
-            let best = survey.best(Accepting::can_start);
+            let best = survey.best(TourRejection::can_start);
             let count = survey.logarithm().exp();
             let all = survey.all();
             // The race lists for as long as the survey has taken, and for its whole time before tours are preferred.
@@ -145,11 +145,11 @@ impl Source {
                     && tickets.len() as f64 <= MOST_LOSERS * count
                 {
                     let work = 200.0 * tickets.len() as f64 / count;
-                    return Ok(Ok(Source::Tickets(Box::new(tickets), work)));
+                    return Ok(Ok(Self::Tickets(Box::new(tickets), work)));
                 }
             }
             if let Some(best) = best {
-                return Ok(Ok(Source::Accepting(Box::new(Accepting::new(survey.take(best))))));
+                return Ok(Ok(Self::Tours(Box::new(TourRejection::new(survey.take(best))))));
             }
             if is_spent(&all, control) {
                 return Err(Stop::OutOfBudget.into());
@@ -159,18 +159,18 @@ impl Source {
 
     pub(super) fn uniformity(&self) -> Uniformity {
         match self {
-            Source::Table(_) | Source::Tickets(..) => Uniformity::Exact,
-            Source::Swaps(_) | Source::Accepting(_) => Uniformity::Near,
+            Self::Table(_) | Self::Tickets(..) => Uniformity::Exact,
+            Self::Swaps(_) | Self::Tours(_) => Uniformity::Near,
         }
     }
 
     /// In steps of very roughly a nanosecond, without the check.
     pub(super) fn work_a_sample(&self) -> f64 {
         match self {
-            Source::Table(_) => 100.0,
-            Source::Tickets(_, work) => *work,
-            Source::Swaps(swaps) => swaps.work_a_sample(),
-            Source::Accepting(accepting) => accepting.work_a_sample(),
+            Self::Table(_) => 100.0,
+            Self::Tickets(_, work) => *work,
+            Self::Swaps(swaps) => swaps.work_a_sample(),
+            Self::Tours(rejection) => rejection.work_a_sample(),
         }
     }
 
@@ -183,20 +183,20 @@ impl Source {
         control: &Control,
     ) -> Result<Buffer<u32>, Halt> {
         match self {
-            Source::Table(table) => Ok(table.draw(rng)?),
-            Source::Tickets(tickets, _) => tickets.draw(rng, control),
-            Source::Swaps(swaps) => swaps.draw(rng, control),
-            Source::Accepting(accepting) => Ok(Buffer::Heap(accepting.draw(tourist, lengths, rng, control)?)),
+            Self::Table(table) => Ok(table.draw(rng)?),
+            Self::Tickets(tickets, _) => tickets.draw(rng, control),
+            Self::Swaps(swaps) => swaps.draw(rng, control),
+            Self::Tours(rejection) => Ok(Buffer::Heap(rejection.draw(tourist, lengths, rng, control)?)),
         }
     }
 
     /// Whether the samples still have their uniformity, after tours of these `lengths`.
     pub(super) fn holds(&self, lengths: Lengths) -> bool {
-        !matches!(self, Source::Accepting(accepting) if !accepting.holds(lengths))
+        !matches!(self, Self::Tours(rejection) if !rejection.holds(lengths))
     }
 }
 
 /// The table is whole, and `end` says why it has no more solutions.
-fn from_table(table: Table, end: Reason) -> Result<Source, Reason> {
-    if table.len > 0 { Ok(Source::Table(table)) } else { Err(end) }
+fn from_table(table: Table, end: Reason) -> Result<SamplingMethod, Reason> {
+    if table.len > 0 { Ok(SamplingMethod::Table(table)) } else { Err(end) }
 }

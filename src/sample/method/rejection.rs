@@ -21,7 +21,7 @@ const HEADROOM: f64 = 2.0;
 /// Sampling gives up if more than this share of all length so far lies past the ceiling.
 const MOST_EXCESS: f64 = 0.02;
 
-pub(crate) struct Accepting {
+pub(crate) struct TourRejection {
     pilot: Pilot,
     pub(crate) ceiling: f64,
 }
@@ -40,13 +40,13 @@ impl AddAssign for Lengths {
     }
 }
 
-impl Accepting {
+impl TourRejection {
     pub(crate) fn can_start(round: &Moments) -> bool {
         round.hits > 0 && round.largest <= LONGEST_SHARE * round.sum
     }
 
     pub(crate) fn new(pilot: Pilot) -> Self {
-        Accepting { ceiling: HEADROOM * pilot.latest.largest, pilot }
+        TourRejection { ceiling: HEADROOM * pilot.latest.largest, pilot }
     }
 
     pub(super) fn work_a_sample(&self) -> f64 {
