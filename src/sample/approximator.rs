@@ -8,7 +8,7 @@ use super::pilot::{Pilot, Survey, is_spent};
 use super::report::{Approximate, ApproximateReport, Approximation};
 use super::streams::{Purpose, stream};
 use super::tours::MOST_ROWS;
-use super::tours::tour::Tourist;
+use super::tours::tour::TourRunner;
 use crate::board::Board;
 use crate::count::{CountOutcome, Counter};
 use crate::error::{Error, ErrorKind, Result};
@@ -222,9 +222,9 @@ impl Call<'_> {
         let precision = self.settings.precision;
         let predicted = pilot.latest.variance() / precision.powi(2);
         let size = pilot.batch().min((predicted / 16.0) as u64).max(1);
-        let fill = |tourist: &mut Option<Tourist>, batch, page: &mut Moments, control: &Control| {
-            let tourist = tourist.get_or_insert_with(|| Tourist::new(plan));
-            *page = Moments::of_tours(size, tourist, plan, stream(*seed, Purpose::Results, batch), control)?;
+        let fill = |runner: &mut Option<TourRunner>, batch, page: &mut Moments, control: &Control| {
+            let runner = runner.get_or_insert_with(|| TourRunner::new(plan));
+            *page = Moments::of_tours(size, runner, plan, stream(*seed, Purpose::Results, batch), control)?;
             Ok(0)
         };
         let mut halves = Halves::new(precision, plan.unit);

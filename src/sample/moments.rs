@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::tours::plan::Plan;
-use super::tours::tour::Tourist;
+use super::tours::tour::TourRunner;
 use crate::runtime::control::{Control, Stop};
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -14,7 +14,7 @@ pub(super) struct Moments {
     /// The tours that have reached a solution.
     pub(super) hits: u64,
     pub(super) work: u64,
-    /// Of their estimates.
+    /// This and the fields below are about the tours' estimates.
     pub(super) sum: f64,
     pub(super) largest: f64,
     squares: f64,
@@ -25,17 +25,17 @@ impl Moments {
     /// Makes so many tours.
     pub(super) fn of_tours(
         tours: u64,
-        tourist: &mut Tourist,
+        runner: &mut TourRunner,
         plan: &Plan,
         mut rng: Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<Self, Stop> {
-        let work_before = tourist.work;
+        let work_before = runner.work;
         let mut moments = Moments::default();
         for _ in 0..tours {
-            moments += Moments::of_one(tourist.tour(plan, f64::INFINITY, &mut rng, control)?.estimate);
+            moments += Moments::of_one(runner.tour(plan, f64::INFINITY, &mut rng, control)?.estimate);
         }
-        Ok(Moments { work: tourist.work - work_before, ..moments })
+        Ok(Moments { work: runner.work - work_before, ..moments })
     }
 
     pub(super) fn of_one(estimate: f64) -> Self {
@@ -69,8 +69,8 @@ impl Moments {
         (self.variance() / self.tours as f64).sqrt()
     }
 
-    /// Roughly the relative variance of the variance. It is 1 / K if K tours make up most of the variance. If it does
-    /// not fall as tours are added, they have a heavy tail, and larger ones are probably still to come.
+    /// Roughly the relative variance of the variance (VOV). It is 1 / K if K tours make up most of the variance. If it
+    /// does not fall as tours are added, they have a heavy tail, and larger ones are probably still to come.
     pub(super) fn doubt(&self) -> f64 {
         let doubt = self.fourth_powers / self.squares.powi(2);
         if doubt.is_finite() { doubt } else { 1.0 }

@@ -1,13 +1,13 @@
 //! The survey: pilot tours, which tune the plan of a board and measure its noise. They enter no result.
 //!
-//! A pilot makes rounds of tours, each twice as long as the last, and learns from each what is typical at every stage.
-//! If quick tours are noisy, a second pilot tries careful ones beside them. All of that goes by counted work, so it is
-//! the same on any number of threads.
+//! A pilot makes rounds of tours, each twice as long as the last. From each round it learns the mean contribution at
+//! every stage, which sets the thresholds for splitting and pruning. If quick tours are noisy, a second pilot tries
+//! thorough ones beside them. All of that goes by counted work, so it is the same on any number of threads.
 
 use super::moments::Moments;
 use super::streams::{Purpose, stream};
-use super::tours::plan::{Care, Plan};
-use super::tours::tour::Tourist;
+use super::tours::plan::{Plan, Tuning};
+use super::tours::tour::TourRunner;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
 use crate::runtime::{memory, ordered};
@@ -15,10 +15,10 @@ use crate::search::puzzle::Puzzle;
 
 /// The work of a batch of tours, which one thread makes: about a millisecond.
 pub(super) const BATCH: f64 = 1e6;
-/// Careful tours are tried if quick ones have a higher variance than this, after so many tours.
+/// Thorough tours are tried if quick ones have a higher variance than this, after so many tours.
 const LOW_VARIANCE: f64 = 6.0;
 const TOURS_TO_JUDGE: u64 = 256;
-/// The pilot that promises more gets so many times the work of the other.
+/// The pilot that is nearer to a trusted variance gets so many times the work of the other.
 const FAVOUR: u64 = 4;
 /// Without a deadline, a survey gives up once it has had so much work, about a minute, and so many tours.
 const MOST_WORK: u64 = 20_000_000_000;
@@ -28,16 +28,17 @@ pub(super) struct Pilot {
     pub(super) plan: Plan,
     /// Its latest round, which was made with the plan as it is.
     pub(super) latest: Moments,
-    promises: Vec<f64>,
+    /// The sums of that round, for [`Plan::learn`].
+    contributions: Vec<f64>,
     /// All its rounds.
     pub(super) all: Moments,
 }
 
 impl Pilot {
-    pub(super) fn new(puzzle: &Puzzle, care: Care, workers: &Workers, control: &Control) -> Result<Self, Halt> {
-        let plan = Plan::new(puzzle, care, control)?;
+    pub(super) fn new(puzzle: &Puzzle, tuning: Tuning, workers: &Workers, control: &Control) -> Result<Self, Halt> {
+        let plan = Plan::new(puzzle, tuning, control)?;
         memory::require(plan.bytes() * workers.threads() as u64)?;
-        Ok(Pilot { plan, latest: Moments::default(), promises: Vec::new(), all: Moments::default() })
+        Ok(Pilot { plan, latest: Moments::default(), contributions: Vec::new(), all: Moments::default() })
     }
 
     /// The logarithm of the count, by the latest round.
@@ -45,7 +46,7 @@ impl Pilot {
         self.plan.unit + self.latest.mean().ln()
     }
 
-    /// The work of an estimate whose standard error is as large as itself.
+    /// The work of an estimate whose standard error is as large as itself (the work-normalised variance).
     pub(super) fn cost(&self) -> f64 {
         self.latest.variance() * self.latest.work_a_tour()
     }
@@ -64,19 +65,19 @@ impl Pilot {
     ) -> Result<(), Halt> {
         let tours = (2 * self.latest.tours).max(2);
         let size = 1 << self.batch().min(tours).ilog2();
-        self.plan.learn(self.promises.drain(..).map(|promise| promise / self.latest.tours as f64));
+        self.plan.learn(self.contributions.drain(..).map(|contribution| contribution / self.latest.tours as f64));
         let plan = &self.plan;
-        let fill = |tourist: &mut Option<Tourist>, batch, page: &mut (Moments, Vec<f64>), control: &Control| {
-            let tourist = tourist.get_or_insert_with(|| Tourist::new(plan));
-            page.0 = Moments::of_tours(size, tourist, plan, stream(seed, purpose, batch), control)?;
-            page.1 = tourist.promises.iter_mut().map(std::mem::take).collect();
+        let fill = |runner: &mut Option<TourRunner>, batch, page: &mut (Moments, Vec<f64>), control: &Control| {
+            let runner = runner.get_or_insert_with(|| TourRunner::new(plan));
+            page.0 = Moments::of_tours(size, runner, plan, stream(seed, purpose, batch), control)?;
+            page.1 = runner.contributions.iter_mut().map(std::mem::take).collect();
             Ok(0)
         };
         let mut round = Moments::default();
-        let add = |(moments, promises): &(Moments, Vec<f64>)| {
+        let add = |(moments, contributions): &(Moments, Vec<f64>)| {
             round += *moments;
-            self.promises.resize(promises.len(), 0.0);
-            self.promises.iter_mut().zip(promises).for_each(|(sum, promise)| *sum += promise);
+            self.contributions.resize(contributions.len(), 0.0);
+            self.contributions.iter_mut().zip(contributions).for_each(|(sum, contribution)| *sum += contribution);
             Ok(true)
         };
         let mut batches = 0..tours / size;
@@ -90,7 +91,7 @@ impl Pilot {
 pub(super) struct Survey<'a> {
     puzzle: &'a Puzzle,
     seed: u64,
-    /// The quick one, and perhaps the careful one.
+    /// The pilot of quick tours, and perhaps that of thorough ones.
     pilots: Vec<Pilot>,
     rounds: u64,
 }
@@ -98,7 +99,7 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// The board has a free row, and its given queens do not clash.
     pub(super) fn new(puzzle: &'a Puzzle, seed: u64, workers: &Workers, control: &Control) -> Result<Self, Halt> {
-        let quick = Pilot::new(puzzle, Care::quick(puzzle.free()), workers, control)?;
+        let quick = Pilot::new(puzzle, Tuning::quick(puzzle.free()), workers, control)?;
         Ok(Survey { puzzle, seed, pilots: vec![quick], rounds: 0 })
     }
 
@@ -116,7 +117,7 @@ impl<'a> Survey<'a> {
             && latest.tours >= TOURS_TO_JUDGE
             && (latest.hits == 0 || latest.variance() > LOW_VARIANCE)
         {
-            self.pilots.push(Pilot::new(self.puzzle, Care::CAREFUL, workers, control)?);
+            self.pilots.push(Pilot::new(self.puzzle, Tuning::THOROUGH, workers, control)?);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::method::rejection::Lengths;
 use super::method::{SamplingMethod, Uniformity, Wish};
 use super::pilot::BATCH;
 use super::streams::{Purpose, stream};
-use super::tours::tour::Tourist;
+use super::tours::tour::TourRunner;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
@@ -172,13 +172,13 @@ impl Samples {
         let len = left.min(threads * (MOST_COLUMNS_A_THREAD / (size * n)).clamp(1, BATCHES_A_THREAD));
         memory::require(4 * n * size * len)?;
 
-        let fill = |tourist: &mut Option<Tourist>, number: u64, page: &mut Cell<Batch>, control: &Control| {
+        let fill = |runner: &mut Option<TourRunner>, number: u64, page: &mut Cell<Batch>, control: &Control| {
             let batch = page.get_mut();
             let rng = &mut stream(*seed, Purpose::Results, number);
             let one = Workers::new(Some(1))?;
             let control = control.without_progress();
             for _ in 0..size.min(count - number * size) {
-                let columns = method.draw(tourist, &mut batch.lengths, rng, &control)?;
+                let columns = method.draw(runner, &mut batch.lengths, rng, &control)?;
                 batch.solutions.push(Solution::found(board, columns, &one, &control)?);
             }
             Ok(0)

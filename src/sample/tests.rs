@@ -13,8 +13,8 @@ use super::method::tickets::Tickets;
 use super::moments::Moments;
 use super::pilot::Pilot;
 use super::streams::Purpose;
-use super::tours::plan::{Care, Plan};
-use super::tours::tour::Tourist;
+use super::tours::plan::{Plan, Tuning};
+use super::tours::tour::TourRunner;
 use super::{Approximate, Approximator, Sampler};
 use crate::runtime::control::{Control, Stop};
 use crate::runtime::memory::Buffer;
@@ -65,9 +65,9 @@ fn all(board: &Board) -> Vec<Vec<u32>> {
     Lister::new().list(board).unwrap().map(|solution| solution.unwrap().into()).collect()
 }
 
-fn with_last_rows(mut care: Care, last_rows: usize) -> Care {
-    care.last_rows = last_rows;
-    care
+fn with_last_rows(mut tuning: Tuning, last_rows: usize) -> Tuning {
+    tuning.last_rows = last_rows;
+    tuning
 }
 
 /// By how many standard deviations the χ² of so many samples for each of `solutions` exceeds its mean.
@@ -87,8 +87,8 @@ fn the_last_rows_are_counted_exactly_by_every_kernel() {
     let control = Control::default();
     for (backend, seed) in Backend::all().into_iter().flat_map(|backend| (0..60).map(move |seed| (backend, seed))) {
         let board = mixed(2 + seed as u32 % 11, seed);
-        let plan = Plan::new(&Puzzle::new(&board, backend), with_last_rows(Care::CAREFUL, 16), &control).unwrap();
-        let tour = Tourist::new(&plan).tour(&plan, f64::INFINITY, &mut rng(0), &control).unwrap();
+        let plan = Plan::new(&Puzzle::new(&board, backend), with_last_rows(Tuning::THOROUGH, 16), &control).unwrap();
+        let tour = TourRunner::new(&plan).tour(&plan, f64::INFINITY, &mut rng(0), &control).unwrap();
         assert_eq!((tour.estimate * plan.unit.exp()).round(), count_plainly(&board) as f64, "{board:?}");
     }
 }
@@ -100,10 +100,11 @@ fn tours_have_the_count_as_their_mean_even_from_a_plan_that_has_learned_nothing(
     let mut solvable = 0;
     for seed in 0..24 {
         let board = if seed % 4 == 0 { empty(7 + seed as u32 / 4) } else { mixed(8 + seed as u32 % 5, seed) };
-        let care = with_last_rows([Care::quick(12), Care::CAREFUL][seed as usize / 2 % 2], 1 + seed as usize % 5);
+        let tuning =
+            with_last_rows([Tuning::quick(12), Tuning::THOROUGH][seed as usize / 2 % 2], 1 + seed as usize % 5);
         let backend = backends[seed as usize % backends.len()];
-        let plan = Plan::new(&Puzzle::new(&board, backend), care, &control).unwrap();
-        let tours = Moments::of_tours(20_000, &mut Tourist::new(&plan), &plan, rng(seed), &control).unwrap();
+        let plan = Plan::new(&Puzzle::new(&board, backend), tuning, &control).unwrap();
+        let tours = Moments::of_tours(20_000, &mut TourRunner::new(&plan), &plan, rng(seed), &control).unwrap();
         let count = count_plainly(&board) as f64;
         if count > 0.0 {
             let ratio = tours.mean() * plan.unit.exp() / count;
@@ -191,9 +192,9 @@ fn each_solution_has_exactly_one_ticket() {
     }
 }
 
-fn rejection(board: &Board, care: Care) -> TourRejection {
+fn rejection(board: &Board, tuning: Tuning) -> TourRejection {
     let workers = Workers::new(Some(1)).unwrap();
-    let mut pilot = Pilot::new(&puzzle(board), care, &workers, &Control::default()).unwrap();
+    let mut pilot = Pilot::new(&puzzle(board), tuning, &workers, &Control::default()).unwrap();
     for round in 0..30 {
         if !TourRejection::can_start(&pilot.latest) {
             pilot.round(1, Purpose::Pilot(round), &workers, &Control::default()).unwrap();
@@ -208,7 +209,7 @@ fn tickets_and_tours_pass_a_chi_squared_test() {
         let solutions = all(&board);
         assert!(solutions.len() > 20, "{at}");
         let tickets = Tickets::new(&puzzle(&board), 1000, &Control::default()).unwrap().unwrap();
-        let tours = rejection(&board, with_last_rows([Care::quick(12), Care::CAREFUL][at % 2], 4));
+        let tours = rejection(&board, with_last_rows([Tuning::quick(12), Tuning::THOROUGH][at % 2], 4));
         for method in [SamplingMethod::Tickets(Box::new(tickets), 1e4), SamplingMethod::Tours(Box::new(tours))] {
             let excess = chi_squared(&board, method, &solutions, (5000 / solutions.len()).max(5));
             assert!(excess.abs() < 4.0, "{excess} on board {at}");
@@ -216,13 +217,13 @@ fn tickets_and_tours_pass_a_chi_squared_test() {
     }
     // The solutions of a knot fall into clusters, one for each way to fill it.
     let board = knot(16, 4);
-    let tours = SamplingMethod::Tours(Box::new(rejection(&board, Care::quick(16))));
+    let tours = SamplingMethod::Tours(Box::new(rejection(&board, Tuning::quick(16))));
     assert!(chi_squared(&board, tours, &all(&board), 5).abs() < 4.0);
 }
 
 #[test]
 fn tours_that_reach_past_their_ceiling_end_the_samples() {
-    let mut tours = rejection(&empty(20), Care::quick(20));
+    let mut tours = rejection(&empty(20), Tuning::quick(20));
     tours.ceiling /= 20.0;
     let mut samples = Sampler::new().sample(&empty(20), 1 << 40).unwrap();
     samples.method = Some(SamplingMethod::Tours(Box::new(tours)));
@@ -291,12 +292,13 @@ fn tours_are_unbiased_where_few_of_many_columns_are_free() {
 #[test]
 fn a_tour_does_not_depend_on_the_tours_before_it() {
     let control = Control::default();
-    for care in [Care::quick(50), Care::CAREFUL] {
-        let plan = Plan::new(&puzzle(&mixed(50, 1)), care, &control).unwrap();
-        let mut used = Tourist::new(&plan);
+    for tuning in [Tuning::quick(50), Tuning::THOROUGH] {
+        let plan = Plan::new(&puzzle(&mixed(50, 1)), tuning, &control).unwrap();
+        let mut used = TourRunner::new(&plan);
         for seed in 0..200 {
-            let estimate = |tourist: &mut Tourist| tourist.tour(&plan, 0.0, &mut rng(seed), &control).unwrap().estimate;
-            assert_eq!(estimate(&mut used), estimate(&mut Tourist::new(&plan)));
+            let estimate =
+                |runner: &mut TourRunner| runner.tour(&plan, 0.0, &mut rng(seed), &control).unwrap().estimate;
+            assert_eq!(estimate(&mut used), estimate(&mut TourRunner::new(&plan)));
         }
     }
 }

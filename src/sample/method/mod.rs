@@ -18,7 +18,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::pilot::{Survey, is_spent};
 use super::streams::{Purpose, stream};
-use super::tours::{self, tour::Tourist};
+use super::tours::{self, tour::TourRunner};
 use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
@@ -174,10 +174,10 @@ impl SamplingMethod {
         }
     }
 
-    /// One sample, unchecked. Only tours use `tourist` and add to `lengths`.
+    /// One sample, unchecked. Only tours use `runner` and add to `lengths`.
     pub(super) fn draw(
         &self,
-        tourist: &mut Option<Tourist>,
+        runner: &mut Option<TourRunner>,
         lengths: &mut Lengths,
         rng: &mut Xoshiro256PlusPlus,
         control: &Control,
@@ -186,7 +186,7 @@ impl SamplingMethod {
             Self::Table(table) => Ok(table.draw(rng)?),
             Self::Tickets(tickets, _) => tickets.draw(rng, control),
             Self::Swaps(swaps) => swaps.draw(rng, control),
-            Self::Tours(rejection) => Ok(Buffer::Heap(rejection.draw(tourist, lengths, rng, control)?)),
+            Self::Tours(rejection) => Ok(Buffer::Heap(rejection.draw(runner, lengths, rng, control)?)),
         }
     }
 

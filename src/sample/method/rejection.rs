@@ -12,7 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::runtime::control::{Control, Stop};
 use crate::sample::moments::Moments;
 use crate::sample::pilot::Pilot;
-use crate::sample::tours::tour::Tourist;
+use crate::sample::tours::tour::TourRunner;
 
 /// A pilot's round sets the ceiling once its longest tour has no more than this share of its length.
 const LONGEST_SHARE: f64 = 0.01;
@@ -61,15 +61,15 @@ impl TourRejection {
     /// Adds its tours to `lengths`.
     pub(super) fn draw(
         &self,
-        tourist: &mut Option<Tourist>,
+        runner: &mut Option<TourRunner>,
         lengths: &mut Lengths,
         rng: &mut Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<Vec<u32>, Stop> {
         let plan = &self.pilot.plan;
-        let tourist = tourist.get_or_insert_with(|| Tourist::new(plan));
+        let runner = runner.get_or_insert_with(|| TourRunner::new(plan));
         loop {
-            let tour = tourist.tour(plan, self.ceiling * rng.random::<f64>(), rng, control)?;
+            let tour = runner.tour(plan, self.ceiling * rng.random::<f64>(), rng, control)?;
             *lengths += Lengths { whole: tour.estimate, excess: (tour.estimate - self.ceiling).max(0.0) };
             if let Some(columns) = tour.marked {
                 return Ok(columns);

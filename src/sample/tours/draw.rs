@@ -1,4 +1,4 @@
-//! Gives a row a random queen, by the shares of its squares.
+//! Gives a row a random queen, by the shares of its squares. This is the proposal distribution of a tour.
 //!
 //! A line that misses its chance in that row needs its other squares more. So its scale is raised by the share that it
 //! has lost, which keeps the scales nearly fitted from one row to the next.
@@ -42,7 +42,7 @@ impl Drawer {
         }
     }
 
-    /// The chance that two draws in this row would agree. It is 1 for a row with one open square.
+    /// The chance that two draws in this row would agree (collision probability). It is 1 if only one square is open.
     #[inline(always)]
     pub(super) fn lopsidedness(&mut self, scales: &Scales, row: usize, mask: &Mask) -> f32 {
         self.weigh(scales, row, mask);

@@ -1,4 +1,5 @@
-//! Fits the [`Scales`] to a board by Sinkhorn scaling, and forecasts the number of its completions.
+//! Fits the [`Scales`] to a board by Sinkhorn scaling, and estimates the number of its completions. That estimate is
+//! the importance function by which a tour splits and prunes.
 //!
 //! A round gives each free column exactly one queen, and adds up the *load* that this puts on the rows and diagonals.
 //! It then moves their scales most of the way to where those loads would be right.
@@ -17,13 +18,14 @@ use crate::runtime::control::{Control, Stop};
 const LARGEST: f32 = 1e7;
 /// A round moves three scales of each square at once, so it would overshoot if each went all the way.
 const DAMPING: f32 = 0.7;
-/// The forecast gains this much for the square of each share. The theory has 1.5, and higher orders add a little.
+/// The logarithm of the importance gains this much for the square of each share. The theory has 1.5, and higher orders
+/// add a little.
 const BETHE: f64 = 1.8;
 
 /// What a round has found.
 pub(super) struct Fit {
-    /// The logarithm of the forecast: the entropy of the shares, with Bethe's correction to the second order.
-    pub(super) forecast: f64,
+    /// The entropy of the shares, with Bethe's correction to the second order.
+    pub(super) log_importance: f64,
     /// The largest error in a load, before the round.
     pub(super) error: f32,
 }
@@ -73,8 +75,8 @@ impl Fitter {
         for (own, &first) in self.rows.iter().zip(&scales.groups) {
             scales.rows[first as usize..][..LANES].copy_from_slice(own);
         }
-        let forecast = columns.value() - tally.logarithms.value() + BETHE * f64::from(squares);
-        Ok((!tally.is_dead).then_some(Fit { forecast, error: f32::from_bits(tally.error) }))
+        let log_importance = columns.value() - tally.logarithms.value() + BETHE * f64::from(squares);
+        Ok((!tally.is_dead).then_some(Fit { log_importance, error: f32::from_bits(tally.error) }))
     }
 
     /// Gives each column one queen. Returns the sum of the squares of all shares.

@@ -1,7 +1,11 @@
 //! One tour: a small random tree of partly filled boards, whose leaves add up to an unbiased estimate of the count.
 //!
-//! Each board has a *weight*: one over the number of times that a tour is expected to meet it. So whatever the chances
-//! and the copies are, each solution adds 1 to a tour on average.
+//! Each board has a *weight*: one over the number of times that a tour is expected to meet it. A new queen divides it
+//! by her chance (the Rosenbluth weight), and splitting or pruning divides it by the expected number of copies. So
+//! whatever the chances and the copies are, each solution adds 1 to a tour on average.
+//!
+//! A board's *contribution* is its weight times its importance: what it is likely to add to the tour's estimate.
+//! Splitting and pruning keep the contributions of a stage's boards nearly equal (a weight window).
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt};
@@ -14,15 +18,16 @@ use super::scales::Scales;
 use crate::runtime::control::{Control, Stop};
 use crate::simd::with_simd;
 
-/// The fewest and the most copies of a board, on average. Its forecast may be wrong, so none is dropped for certain.
-const COPIES: (f64, f64) = (0.05, 32.0);
-/// Copies are thinned out once a tour has brought this many times the planned crowd to a stage.
-const OVERCROWDED: f64 = 100.0;
+/// Limits on the expected copies of a board. Its importance may be wrong, so no board is pruned for certain.
+const FEWEST_COPIES: f64 = 0.05;
+const MOST_COPIES: f64 = 32.0;
+/// Population control: the copies are halved once a stage has had this many times its target population.
+const OVERPOPULATION: f64 = 100.0;
 /// The work between two polls.
 const POLL: u64 = 100_000;
 
-/// The memory of one thread's tours.
-pub(crate) struct Tourist {
+/// Makes the tours of one thread, and holds their memory.
+pub(crate) struct TourRunner {
     /// The board at the start of each stage but the first.
     boards: Vec<Scales>,
     fitter: Fitter,
@@ -31,10 +36,10 @@ pub(crate) struct Tourist {
     /// The free rows, each with its lopsidedness, in the order in which they get their queens.
     order: Vec<(f32, u32)>,
     columns: Vec<u32>,
-    /// For each stage, the boards of this tour that have started it.
-    visits: Vec<f64>,
-    /// For [`Plan::learn`]: the sums over all tours, until somebody takes them.
-    pub(crate) promises: Vec<f64>,
+    /// For each stage, how many boards of this tour have started it.
+    populations: Vec<f64>,
+    /// For [`Plan::learn`]: the sum over all tours at each stage and at the end, until somebody takes them.
+    pub(crate) contributions: Vec<f64>,
     /// In steps of very roughly a nanosecond.
     pub(crate) work: u64,
     next_poll: u64,
@@ -57,18 +62,18 @@ struct Walk<'a> {
     tour: Tour,
 }
 
-impl Tourist {
+impl TourRunner {
     pub(crate) fn new(plan: &Plan) -> Self {
         let stages = plan.stages.len();
-        Tourist {
+        TourRunner {
             boards: vec![plan.root.clone(); stages],
             fitter: Fitter::default(),
             last_rows: LastRows::default(),
             drawer: Drawer::default(),
             order: Vec::new(),
             columns: plan.given.clone(),
-            visits: vec![0.0; stages],
-            promises: vec![0.0; stages + 1],
+            populations: vec![0.0; stages],
+            contributions: vec![0.0; stages + 1],
             work: 0,
             next_poll: 0,
         }
@@ -82,54 +87,53 @@ impl Tourist {
         rng: &mut Xoshiro256PlusPlus,
         control: &Control,
     ) -> Result<Tour, Stop> {
-        self.visits.fill(0.0);
+        self.populations.fill(0.0);
         let mut walk = Walk { plan, rng, control, mark, tour: Tour { estimate: 0.0, marked: None } };
-        self.go_on(0, 0.0, &mut walk)?;
+        self.grow(0, 0.0, &mut walk)?;
         Ok(walk.tour)
     }
 
-    /// Fits the board at the start of a stage, and goes on with as many copies of it as it deserves (splitting, and
-    /// Russian roulette). `weight` is a logarithm, here and below.
-    fn weigh(&mut self, at: usize, weight: f64, walk: &mut Walk<'_>) -> Result<(), Stop> {
+    /// Fits the board at the start of a stage, and grows as many copies of it as its contribution deserves.
+    fn split_or_prune(&mut self, at: usize, log_weight: f64, walk: &mut Walk<'_>) -> Result<(), Stop> {
         let Walk { plan, control, .. } = *walk;
         let stage = &plan.stages[at];
         let board = &mut self.boards[at];
-        let mut forecast = 0.0;
-        for _ in 0..plan.care.rounds {
+        let mut log_importance = 0.0;
+        for _ in 0..plan.tuning.rounds {
             self.work += (board.free_columns.len() * (2 * board.groups.len() + 6) + 2 * board.columns.len()) as u64;
             let fit = with_simd!(plan.backend, |_simd| self.fitter.round(board, &plan.by_column, control))?;
             let Some(fit) = fit else { return Ok(()) };
-            forecast = fit.forecast;
+            log_importance = fit.log_importance;
         }
-        let promise = (weight + forecast - stage.typical).min(300.0).exp();
-        self.promises[at] += promise;
-        let crowding = 1.0 + self.visits[at] / (OVERCROWDED * stage.crowd);
-        let mut copies = (promise * stage.crowd).clamp(COPIES.0, COPIES.1) / crowding;
+        let contribution = (log_weight + log_importance - stage.log_mean).min(300.0).exp();
+        self.contributions[at] += contribution;
+        let thinning = 1.0 + self.populations[at] / (OVERPOPULATION * stage.population);
+        let mut copies = (contribution * stage.population).clamp(FEWEST_COPIES, MOST_COPIES) / thinning;
         // At the last stage, the exact count of a copy would be the same.
-        if at + 1 == plan.stages.len() || !plan.may_copy {
+        if at + 1 == plan.stages.len() || !plan.may_split {
             copies = copies.min(1.0);
         }
-        // A fraction of a copy adds noise of its own, so only a board that deserves under half is left to chance.
+        // A fraction of a copy adds noise of its own, so only a board that deserves under half plays Russian roulette.
         if copies > 0.5 {
             copies = copies.round();
         }
-        let weight = weight - copies.ln();
-        (0..(copies + walk.rng.random::<f64>()) as usize).try_for_each(|_| self.go_on(at, weight, walk))
+        let log_weight = log_weight - copies.ln();
+        (0..(copies + walk.rng.random::<f64>()) as usize).try_for_each(|_| self.grow(at, log_weight, walk))
     }
 
     /// Fills the rows of a stage.
-    fn go_on(&mut self, at: usize, weight: f64, walk: &mut Walk<'_>) -> Result<(), Stop> {
-        self.visits[at] += 1.0;
+    fn grow(&mut self, at: usize, log_weight: f64, walk: &mut Walk<'_>) -> Result<(), Stop> {
+        self.populations[at] += 1.0;
         if self.work >= self.next_poll {
             self.next_poll = self.work + POLL;
             walk.control.check()?;
         }
         if at + 1 == walk.plan.stages.len() {
-            self.finish(weight, walk);
+            self.finish(log_weight, walk);
             return Ok(());
         }
-        let chance = with_simd!(walk.plan.backend, |_simd| self.place(at, walk));
-        chance.map_or(Ok(()), |chance| self.weigh(at + 1, weight - chance, walk))
+        let log_chance = with_simd!(walk.plan.backend, |_simd| self.place(at, walk));
+        log_chance.map_or(Ok(()), |log_chance| self.split_or_prune(at + 1, log_weight - log_chance, walk))
     }
 
     /// Makes the next stage's board. Returns the logarithm of the chance of its new queens, or `None` at a dead end.
@@ -143,7 +147,7 @@ impl Tourist {
         let row_work = (board.columns.len() / 3).min(3 * board.free_columns.len()) + 40;
         self.work += ((rows + 1) * row_work) as u64;
         self.order.clear();
-        if plan.care.picks_rows {
+        if plan.tuning.picks_rows {
             for &row in &parent.free_rows {
                 self.order.push((self.drawer.lopsidedness(parent, row as usize, &plan.by_row), row));
             }
@@ -166,13 +170,14 @@ impl Tourist {
         Some(logarithm + product.ln())
     }
 
-    fn finish(&mut self, weight: f64, walk: &mut Walk<'_>) {
+    /// Adds the completions of a board at the last stage to the estimate.
+    fn finish(&mut self, log_weight: f64, walk: &mut Walk<'_>) {
         let plan = walk.plan;
         let completions = self.count_last_rows(plan, u64::MAX);
-        let each = (weight - plan.unit).min(150.0).exp();
+        let each = (log_weight - plan.unit).min(150.0).exp();
         let before = walk.tour.estimate;
         walk.tour.estimate += each * completions as f64;
-        self.promises[plan.stages.len()] += each * completions as f64;
+        self.contributions[plan.stages.len()] += each * completions as f64;
         if (before..walk.tour.estimate).contains(&walk.mark) {
             let passed = ((walk.mark - before) / each) as u64;
             self.count_last_rows(plan, completions.min(passed + 1));
