@@ -56,20 +56,15 @@ impl Pilot {
         ((BATCH / self.latest.work_a_tour()) as u64).max(1)
     }
 
-    pub(super) fn round(
-        &mut self,
-        seed: u64,
-        purpose: Purpose,
-        workers: &Workers,
-        control: &Control,
-    ) -> Result<(), Halt> {
+    /// Makes a round of tours, whose random numbers come from the seed and from its `number`.
+    pub(super) fn round(&mut self, seed: u64, number: u64, workers: &Workers, control: &Control) -> Result<(), Halt> {
         let tours = (2 * self.latest.tours).max(2);
         let size = 1 << self.batch().min(tours).ilog2();
         self.plan.learn(self.contributions.drain(..).map(|contribution| contribution / self.latest.tours as f64));
         let plan = &self.plan;
         let fill = |runner: &mut Option<TourRunner>, batch, page: &mut (Moments, Vec<f64>), control: &Control| {
             let runner = runner.get_or_insert_with(|| TourRunner::new(plan));
-            page.0 = Moments::of_tours(size, runner, plan, stream(seed, purpose, batch), control)?;
+            page.0 = Moments::of_tours(size, runner, plan, stream(seed, Purpose::Pilot(number), batch), control)?;
             page.1 = runner.contributions.iter_mut().map(std::mem::take).collect();
             Ok(0)
         };
@@ -111,7 +106,7 @@ impl<'a> Survey<'a> {
         let least = self.pilots.iter().map(need).fold(f64::INFINITY, f64::min);
         let due = |pilot: &&mut Pilot| pilot.all.work * if need(pilot) > least { FAVOUR } else { 1 };
         if let Some(behind) = self.pilots.iter_mut().min_by_key(due) {
-            behind.round(self.seed, Purpose::Pilot(self.rounds), workers, control)?;
+            behind.round(self.seed, self.rounds, workers, control)?;
         }
         if let [Pilot { latest, .. }] = &self.pilots[..]
             && latest.tours >= TOURS_TO_JUDGE

@@ -12,7 +12,6 @@ use super::method::swaps::Swaps;
 use super::method::tickets::Tickets;
 use super::moments::Moments;
 use super::pilot::Pilot;
-use super::streams::Purpose;
 use super::tours::plan::{Plan, Tuning};
 use super::tours::tour::TourRunner;
 use super::{Approximate, Approximator, Sampler};
@@ -197,7 +196,7 @@ fn rejection(board: &Board, tuning: Tuning) -> TourRejection {
     let mut pilot = Pilot::new(&puzzle(board), tuning, &workers, &Control::default()).unwrap();
     for round in 0..30 {
         if !TourRejection::can_start(&pilot.latest) {
-            pilot.round(1, Purpose::Pilot(round), &workers, &Control::default()).unwrap();
+            pilot.round(1, round, &workers, &Control::default()).unwrap();
         }
     }
     TourRejection::new(pilot)
