@@ -12,7 +12,7 @@ use crate::simd::ones;
 
 /// A node of a search tree: a board of up to 32 rows, with some of its queens.
 #[derive(Clone, Copy)]
-pub(super) struct PartialBoard {
+pub(super) struct SampledBoard {
     /// The open squares of each row.
     pub(super) open: [u64; 32],
     /// The rows and the columns without a queen.
@@ -29,7 +29,7 @@ pub(super) struct Branch {
     pub(super) may_add_no_queen: bool,
 }
 
-impl PartialBoard {
+impl SampledBoard {
     /// Any open square of this row.
     pub(super) fn in_row(&self, row: u32) -> Branch {
         Branch { axis: Axis::Rows, line: row, squares: self.open[row as usize], may_add_no_queen: false }
@@ -72,10 +72,10 @@ pub(super) struct Size {
 /// Probes a tree of `depth` levels below `root`, with a sample of at most `population` nodes of each. `branch` gets a
 /// board and its level. The sample has a fixed seed.
 pub(super) fn probe(
-    root: PartialBoard,
+    root: SampledBoard,
     depth: u32,
     population: u32,
-    branch: impl Fn(&PartialBoard, u32) -> Branch,
+    branch: impl Fn(&SampledBoard, u32) -> Branch,
 ) -> Size {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut sample = vec![root];

@@ -1,6 +1,6 @@
 //! The trees that the methods walk, each simplified to a rule that picks the next line.
 
-use super::probe::{Branch, PartialBoard, Size, probe};
+use super::probe::{Branch, SampledBoard, Size, probe};
 use crate::board::Board;
 use crate::simd::ones;
 
@@ -10,9 +10,9 @@ const EVEN: u64 = u64::MAX / 3;
 pub(super) struct Trees {
     n: u32,
     /// The board, with every line still to be filled. A given queen's square is the only open one in its lines.
-    root: PartialBoard,
+    root: SampledBoard,
     /// The same without the lines of the given queens.
-    free: PartialBoard,
+    free: SampledBoard,
     population: u32,
 }
 
@@ -20,7 +20,7 @@ impl Trees {
     pub(super) fn new(board: &Board, population: u32) -> Self {
         let n = board.n();
         let all = u64::MAX >> (64 - n);
-        let mut root = PartialBoard { open: [0; 32], rows: all, columns: all };
+        let mut root = SampledBoard { open: [0; 32], rows: all, columns: all };
         root.open[..n as usize].copy_from_slice(&board.open_rows());
         let mut free = root;
         for queen in board.queens() {
@@ -48,7 +48,9 @@ impl Trees {
             1 => board.in_row(last),
             2 => board.in_column(0),
             3 => board.in_column(last),
-            _ if board.open[level as usize - 3..last as usize].iter().take(3).any(|&row| row == 0) => Branch::DEAD_END,
+            _ if board.open[level as usize - 3..last as usize].iter().take(3).any(|&open| open == 0) => {
+                Branch::DEAD_END
+            }
             _ => board.in_row(level - 3),
         })
     }
@@ -65,7 +67,7 @@ impl Trees {
     /// row.
     pub(super) fn colours(&self) -> [f64; 2] {
         [0, 1].map(|shade| {
-            let branch = |board: &PartialBoard, row: u32| {
+            let branch = |board: &SampledBoard, row: u32| {
                 let squares = EVEN << ((row + shade) % 2);
                 let may_add_no_queen = self.root.open[row as usize] & !squares != 0;
                 Branch { squares: board.open[row as usize] & squares, may_add_no_queen, ..board.in_row(row) }

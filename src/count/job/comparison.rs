@@ -151,9 +151,9 @@ fn check_parts(edges: &[Edge<'_>]) -> Result<()> {
 
 /// Ranges that together hold the positions of the edges on a cycle. `unrelated` has their nodes, and no edge.
 ///
-/// Add the edges from left to right, by their ends. Each that closes a cycle shows where one more independent cycle
-/// ends. Adding them from right to left shows where the cycles start. A cycle passes over a position exactly when the
-/// cycles wholly to its left and those wholly to its right are not all: when more have started than ended.
+/// Add the edges in the order of their ends, from the left. Each edge that closes a cycle shows where one more
+/// independent cycle ends. Adding them from the right shows where the cycles start. A position is on a cycle exactly
+/// when more cycles have started before it than have ended, so the starts and the ends are paired in order.
 fn on_cycles(edges: &[Edge<'_>], unrelated: &RunningSums) -> impl Iterator<Item = Range<u64>> {
     let closing_cycles = |order: &[&Edge<'_>]| -> Vec<Range<u64>> {
         let mut running = unrelated.clone();

@@ -76,7 +76,7 @@ impl SamplingMethod {
         workers: &Workers,
         control: &Control,
     ) -> Result<Result<Self, Reason>, Halt> {
-        // A list looks for a refutation by itself. Only a board without a clash has a number of free rows.
+        // The list runs `refute` itself. A clash is ruled out first, since `free` has no meaning then.
         if puzzle.board.clash().is_none() && puzzle.free() <= MOST_ROWS_IN_ORDER && is_loose(&puzzle.board) {
             let (table, end) = Table::in_order(puzzle, control)?;
             return Ok(from_table(table, end));
