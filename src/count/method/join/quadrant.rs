@@ -108,7 +108,7 @@ impl Quadrant {
     pub(super) fn placements(&self, columns: u32, sets: &RowSets) -> Result<Option<&Placements>> {
         let Some(kept) = self.kept.get(columns as usize) else { return Ok(None) };
         let built = kept.get_or_init(|| self.extend_smaller(columns, sets).ok());
-        built.as_ref().map(Some).ok_or(Error::out_of_memory())
+        built.as_ref().map(Some).ok_or_else(Error::out_of_memory)
     }
 
     /// Builds the placements by dynamic programming: each is a queen in its first row, plus a kept placement on the
