@@ -12,9 +12,10 @@
 //! twice. If its sums agree, that confirms those units, and otherwise the journals conflict. A record that lies within
 //! another, but on no cycle, can only be checked to be no larger than that other.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ops::Range;
+
+use twox_hash::XxHash3_128;
 
 use super::ledger::{Record, covered, union};
 use super::running_sums::RunningSums;
@@ -34,6 +35,7 @@ struct Edge<'a> {
     record: Record,
     entry: &'a Entry,
     nodes: [usize; 2],
+    closes_cycle: bool,
 }
 
 impl Edge<'_> {
@@ -62,12 +64,12 @@ impl Comparison {
     pub(super) fn new(journals: &Journals) -> Result<Self> {
         let mut edges = edges(journals);
         let ends = edges.iter().flat_map(|edge| [edge.record.positions.start, edge.record.positions.end]);
-        let unrelated = RunningSums::new(ends.collect());
-        let mut running = unrelated.clone();
+        let mut running = RunningSums::new(ends.collect());
         for at in 0..edges.len() {
             let edge = &mut edges[at];
             edge.nodes = running.nodes(&edge.record.positions).unwrap_or_default();
             let known = running.relate(edge.nodes, edge.record.sums);
+            edge.closes_cycle = known.is_some();
             if known.is_some_and(|known| known != edge.record.sums) {
                 return Err(edges[at].conflict(shortest_path(&edges[..at], edges[at].nodes, running.len())));
             }
@@ -75,7 +77,7 @@ impl Comparison {
         check_parts(&edges)?;
         // A copy agrees with its original, and confirms nothing.
         let originals = &edges[..edges.partition_point(|edge| !edge.entry.is_copy)];
-        let confirmed = covered(on_cycles(originals, &unrelated));
+        let confirmed = covered(on_cycles(originals, running.len()));
         let uncompared = covered(overlaps(originals.iter().map(Edge::positions).collect())) - confirmed;
         Ok(Comparison { running, finished: union(edges.iter().map(Edge::positions)), confirmed, uncompared })
     }
@@ -93,7 +95,7 @@ fn edges(journals: &Journals) -> Vec<Edge<'_>> {
         let next_shared = shared.get(shared.partition_point(|range| range.end <= start));
         let joined = next_shared.is_none_or(|range| range.start >= end).then(|| entry.ledger.joined(|_| 0));
         let records = joined.as_ref().unwrap_or(&entry.ledger).records().iter().cloned();
-        edges.extend(records.map(|record| Edge { record, entry, nodes: [0; 2] }));
+        edges.extend(records.map(|record| Edge { record, entry, nodes: [0; 2], closes_cycle: false }));
     }
     edges
 }
@@ -129,7 +131,7 @@ fn shortest_path<'a>(edges: &'a [Edge<'a>], [start, end]: [usize; 2], nodes: usi
 /// Refuses a record whose sums are less than those of other records that lie side by side within it.
 fn check_parts(edges: &[Edge<'_>]) -> Result<()> {
     let mut sorted: Vec<&Edge<'_>> = edges.iter().collect();
-    sorted.sort_by_key(|edge| (edge.nodes[0], Reverse(edge.nodes[1])));
+    sorted.sort_by_key(|edge| (edge.nodes[0], std::cmp::Reverse(edge.nodes[1])));
     sorted.dedup_by_key(|edge| edge.nodes);
     for (at, whole) in sorted.iter().enumerate() {
         let mut rest = &sorted[at + 1..];
@@ -149,21 +151,44 @@ fn check_parts(edges: &[Edge<'_>]) -> Result<()> {
     Ok(())
 }
 
-/// Ranges that together hold the positions of the edges on a cycle. `unrelated` has their nodes, and no edge.
+/// The positions of the edges that lie on a cycle.
 ///
-/// Add the edges in the order of their ends, from the left. Each edge that closes a cycle shows where one more
-/// independent cycle ends. Adding them from the right shows where the cycles start. A position is on a cycle exactly
-/// when more cycles have started before it than have ended, so the starts and the ends are paired in order.
-fn on_cycles(edges: &[Edge<'_>], unrelated: &RunningSums) -> impl Iterator<Item = Range<u64>> {
-    let closing_cycles = |order: &[&Edge<'_>]| -> Vec<Range<u64>> {
-        let mut running = unrelated.clone();
-        let closing = order.iter().filter(|edge| running.relate(edge.nodes, edge.record.sums).is_some());
-        closing.map(|edge| edge.positions()).collect()
-    };
-    let mut order: Vec<&Edge<'_>> = edges.iter().collect();
-    order.sort_by_key(|edge| edge.nodes[1]);
-    let from_the_left = closing_cycles(&order);
-    order.sort_by_key(|edge| Reverse(edge.nodes[0]));
-    let from_the_right = closing_cycles(&order);
-    from_the_right.into_iter().rev().zip(from_the_left).map(|(first, last)| first.start..last.end)
+/// These are all edges but the bridges, which are found by XOR hashing. The edges that closed no cycle form a spanning
+/// forest, and each other edge marks both its ends with a hash. Then leaves are removed one by one, and each hands its
+/// marks to its neighbour. Two equal marks cancel when they meet, so an edge is on a cycle if any mark crosses it.
+fn on_cycles(edges: &[Edge<'_>], nodes: usize) -> Vec<Range<u64>> {
+    #[derive(Clone, Copy, Default)]
+    struct ForestNode {
+        degree: usize,
+        /// The numbers of its edges in the forest, and its marks, each combined by exclusive or.
+        edges: usize,
+        marks: u128,
+    }
+    let mut forest = vec![ForestNode::default(); nodes];
+    let mut found = Vec::new();
+    for (at, edge) in edges.iter().enumerate() {
+        for end in edge.nodes {
+            let node = &mut forest[end];
+            if edge.closes_cycle {
+                node.marks ^= XxHash3_128::oneshot(&at.to_le_bytes());
+            } else {
+                node.degree += 1;
+                node.edges ^= at;
+            }
+        }
+        found.extend(edge.closes_cycle.then(|| edge.positions()));
+    }
+    for first in 0..nodes {
+        let mut leaf = first;
+        while forest[leaf].degree == 1 {
+            let ForestNode { edges: at, marks, .. } = std::mem::take(&mut forest[leaf]);
+            found.extend((marks != 0).then(|| edges[at].positions()));
+            leaf = edges[at].other_end(leaf);
+            let node = &mut forest[leaf];
+            node.degree -= 1;
+            node.edges ^= at;
+            node.marks ^= marks;
+        }
+    }
+    found
 }

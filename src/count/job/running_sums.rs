@@ -8,7 +8,6 @@ use std::ops::Range;
 use crate::count::method::engine::Sums;
 
 /// The nodes are the positions at which records start or end, numbered in order.
-#[derive(Clone)]
 pub(super) struct RunningSums {
     positions: Vec<u64>,
     /// For each node, its parent, and its own running sum minus the parent's. A root is its own parent.
