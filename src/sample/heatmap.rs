@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::source::Uniformity;
+use super::method::Uniformity;
 use crate::board::Board;
 use crate::runtime::control::Stop;
 use crate::solve::Reason;

@@ -158,19 +158,19 @@ fn check_parts(edges: &[Edge<'_>]) -> Result<()> {
 /// marks to its neighbour. Two equal marks cancel when they meet, so an edge is on a cycle if any mark crosses it.
 fn on_cycles(edges: &[Edge<'_>], nodes: usize) -> Vec<Range<u64>> {
     #[derive(Clone, Copy, Default)]
-    struct Node {
+    struct ForestNode {
         degree: usize,
-        /// The numbers of its edges in the forest, and its fingerprints, each combined by exclusive or.
+        /// The numbers of its edges in the forest, and its marks, each combined by exclusive or.
         edges: usize,
-        fingerprints: u128,
+        marks: u128,
     }
-    let mut nodes = vec![Node::default(); nodes];
+    let mut forest = vec![ForestNode::default(); nodes];
     let mut found = Vec::new();
     for (at, edge) in edges.iter().enumerate() {
         for end in edge.nodes {
-            let node = &mut nodes[end];
+            let node = &mut forest[end];
             if edge.closes_cycle {
-                node.fingerprints ^= XxHash3_128::oneshot(&at.to_le_bytes());
+                node.marks ^= XxHash3_128::oneshot(&at.to_le_bytes());
             } else {
                 node.degree += 1;
                 node.edges ^= at;
@@ -178,16 +178,16 @@ fn on_cycles(edges: &[Edge<'_>], nodes: usize) -> Vec<Range<u64>> {
         }
         found.extend(edge.closes_cycle.then(|| edge.positions()));
     }
-    for first in 0..nodes.len() {
+    for first in 0..nodes {
         let mut leaf = first;
-        while nodes[leaf].degree == 1 {
-            let Node { edges: at, fingerprints, .. } = std::mem::take(&mut nodes[leaf]);
-            found.extend((fingerprints != 0).then(|| edges[at].positions()));
+        while forest[leaf].degree == 1 {
+            let ForestNode { edges: at, marks, .. } = std::mem::take(&mut forest[leaf]);
+            found.extend((marks != 0).then(|| edges[at].positions()));
             leaf = edges[at].other_end(leaf);
-            let node = &mut nodes[leaf];
+            let node = &mut forest[leaf];
             node.degree -= 1;
             node.edges ^= at;
-            node.fingerprints ^= fingerprints;
+            node.marks ^= marks;
         }
     }
     found

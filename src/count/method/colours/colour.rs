@@ -1,22 +1,38 @@
 //! Counts the placements of one colour, for many splits at once, by a breadth-first search over its rows.
 //!
+//! | word | meaning |
+//! | --- | --- |
+//! | split | The rows and columns that the light queens take. The dark queens take the others. |
+//! | [set](Set) | Some of the even rows, the odd rows, the even columns or the odd columns, as bits. |
+//! | placement | Queens of this colour that do not attack each other, as a [word] with a bit for each diagonal. |
+//! | list | Placements that fill the same rows and the same columns. It is stored in *blocks* of 16 words. |
+//! | [level](Level) | The lists that fill the same rows: one for each set of columns. |
+//! | [step](Steps) | A column for one more queen. It leads from a list of one level to a list of the next. |
+//! | wanted set | A set of odd columns for which the caller asks a count. |
+//! | [group](Group) | Up to 16 sets of rows that share all but two rows. Each has one *lane* of a vector. |
+//! | [ending](Ending) | The pairs of columns with which two last queens turn the set of a list into a wanted one. |
+//! | [slices](Slices) | A block, transposed: for each diagonal, a bit for each word that takes it. |
+//! | tally | The number of placements for one set of rows and one wanted set, in 16 bits. |
+//!
 //! The queens on the even columns are placed first, on one fixed set of rows. Those on the odd columns come next. Their
-//! rows follow a [tree](Branch), so that sets of rows that start alike share work, and they may end on any wanted set
-//! of columns. A level of the search that grows too long is made and used in *pieces*. That bounds the memory, and the
-//! counts of the pieces simply add up.
+//! rows follow a prefix [tree](Branch), so that sets of rows that start alike share their levels. A leaf of that tree
+//! has the shared rows of a group. There the last two queens are counted on slices, without being listed.
+//!
+//! A level that grows too long is made and used in *pieces*. That bounds the memory, and the counts of the pieces
+//! simply add up.
 
 use super::columns::{self, Steps};
 use super::endings::{Ending, endings};
 use super::groups::{Branch, Group};
 use super::last_rows::{Free, LastRows};
 use super::lists::{Bins, Level};
-use super::split::{Axis, EvenColumns, Kind, OddColumns, Set, Shade, members};
+use super::split::{Axis, EvenColumns, LineKind, OddColumns, Set, Shade, members};
 use super::tree::tree;
 use super::word::{self, Row, Slices};
 use crate::count::method::index::index_by;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::grow;
-use crate::simd::{Backend, Lanes, with_simd};
+use crate::simd::{Backend, Lanes, Sixteen, with_simd};
 
 /// The blocks of a piece at a leaf of the tree, where it and its transposed copy should stay in the first-level cache.
 const LEAF_PIECE: usize = 128;
@@ -39,7 +55,7 @@ pub(super) struct Colour {
     /// The blocks of a piece, above the leaves.
     piece: usize,
     /// The kind of its rows that meet the even columns, and of those that meet the odd columns.
-    rows: [Kind; 2],
+    rows: [LineKind; 2],
     /// The words of its squares on the even columns and on the odd, by row and column.
     squares: [[Row; 16]; 2],
     /// For each odd column, all bits in the lanes of the rows where its square is open.
@@ -59,13 +75,7 @@ pub(super) struct Columns {
 /// The sets of rows that a colour is to fill on the odd columns.
 pub(super) struct Rows {
     tree: Branch,
-    groups: Vec<(Set, LastRows)>,
-}
-
-impl Rows {
-    pub(super) fn groups(&self) -> usize {
-        self.groups.len()
-    }
+    pub(super) groups: Vec<LastRows>,
 }
 
 /// One worker's memory.
@@ -112,7 +122,7 @@ impl Colour {
 
     pub(super) fn rows(&self, groups: &[Group]) -> Rows {
         let tree = tree(groups, self.axis.all(self.rows[Parity::Odd]));
-        Rows { tree, groups: groups.iter().map(|group| (group.shared, LastRows::new(group))).collect() }
+        Rows { tree, groups: groups.iter().map(LastRows::new).collect() }
     }
 
     /// Counts the placements whose queens on the even columns fill `first_rows`. `tally` gets them by group and set of
@@ -132,15 +142,11 @@ impl Colour {
             grow(slices, level.blocks().len())?;
             with_simd!(self.backend, |simd| {
                 for (slices, block) in slices.iter_mut().zip(level.blocks()) {
-                    *slices = Slices::of(simd, &block.0);
+                    *slices = Slices(simd.transpose(&block.0));
                 }
-                for ((_, last_rows), tally) in rows
-                    .groups
-                    .iter()
-                    .zip(tally.chunks_exact_mut(columns.wanted))
-                    .filter(|(group, _)| group.0 == shared)
-                {
-                    last_rows.count(simd, (level, slices), &columns.endings, &self.open, free, tally);
+                let groups = rows.groups.iter().zip(tally.chunks_exact_mut(columns.wanted));
+                for (group, tally) in groups.filter(|(group, _)| group.shared == shared) {
+                    group.count(simd, (level, slices), &columns.endings, &self.open, free, tally);
                 }
             });
             Ok(())
@@ -239,7 +245,7 @@ impl Walk<'_, '_> {
         before.index(steps);
         let enough = if parity == Parity::Odd && branch.branches.is_empty() { LEAF_PIECE } else { self.colour.piece };
         let mut next = 0;
-        while next < steps.lists() {
+        while next < steps.lists {
             next = with_simd!(backend, |simd| levels[0].pull(simd, (before, steps, row), next, enough))?;
             self.descend(levels, depth + 1, branch)?;
         }

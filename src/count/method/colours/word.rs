@@ -4,7 +4,7 @@
 //! row `r` and column `c` of that grid lies on diagonals `r + c` and `47 + r - c`, so those of one column are two runs
 //! of 16 numbers. A diagonal that misses the grid is a single corner square, and needs no bit.
 
-use super::split::{Axis, Kind, OddColumns};
+use super::split::{Axis, LineKind, OddColumns};
 use crate::simd::{Lanes, Sixteen, transposed_bit as bit};
 
 /// The placement of no queens. Its bit is no diagonal's, and every placement has it. So it also serves as the word of a
@@ -19,11 +19,11 @@ pub(super) type Row = [u64; 256];
 /// For each diagonal, a bit for each of 16 words that takes it.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Slices([u16; 64]);
+pub(super) struct Slices(pub(super) [u16; 64]);
 
 /// The words of the squares where one kind of rows meets one kind of columns, by row and column. `grid_rows` is the
 /// kind of the rows where their colour meets the odd columns.
-pub(super) fn squares(axis: Axis, open: &[u64], rows: Kind, columns: Kind, grid_rows: Kind) -> [Row; 16] {
+pub(super) fn squares(axis: Axis, open: &[u64], rows: LineKind, columns: LineKind, grid_rows: LineKind) -> [Row; 16] {
     let mut words = [[EMPTY; 256]; 16];
     for (row, column) in (0..axis.lines(rows)).flat_map(|row| (0..axis.lines(columns)).map(move |column| (row, column)))
     {
@@ -39,11 +39,6 @@ pub(super) fn squares(axis: Axis, open: &[u64], rows: Kind, columns: Kind, grid_
 }
 
 impl Slices {
-    #[inline(always)]
-    pub(super) fn of<S: Sixteen>(simd: S, words: &[u64; 16]) -> Self {
-        Slices(simd.transpose(words))
-    }
-
     /// For each row of the grid, the words that leave its square in this column free, if that is `open`.
     #[inline(always)]
     pub(super) fn free<S: Sixteen>(&self, simd: S, column: usize, open: &Lanes) -> S::Lanes {
