@@ -70,8 +70,6 @@ pub use board::square::{Base, Square};
 pub use board::violation::Violation;
 pub use board::{Board, Diagonal, Line};
 pub use count::count;
-#[cfg(test)]
-use count::count_plainly;
 pub use count::{AuditReport, Auditor, Journals, ShardState, ShardStatus, Status, Work, WrongRecord};
 pub use count::{
     Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Prediction, Scheme, SecondOpinion, Shard,

@@ -183,6 +183,12 @@ impl Control {
         Control { progress: Progress::UNWATCHED, ..self.clone() }
     }
 
+    /// The same limits, for a whole job that runs on one thread as a part of this one.
+    pub(crate) fn for_one_thread(&self) -> Limits {
+        let Control { token, deadline, flag, .. } = self.clone();
+        Limits { threads: Some(1), token, deadline, flag, ..Limits::default() }
+    }
+
     /// Checks on every 4,096th `step`: often enough for steps of up to a few microseconds.
     #[inline]
     pub(crate) fn check_at(&self, step: usize) -> Result<(), Stop> {

@@ -193,9 +193,7 @@ impl Tally {
         control.progress.start(0, squares.len() as u64);
         let counted = Mutex::new(Vec::new());
         workers.share(squares.into_iter(), control, |(square, board), control| {
-            let Control { token, deadline, flag, .. } = control.clone();
-            let limits = Limits { threads: Some(1), token, deadline, flag, ..Limits::default() };
-            match Counter::new().limits(limits).count(&board)?.outcome {
+            match Counter::new().limits(control.for_one_thread()).count(&board)?.outcome {
                 CountOutcome::Counted(count) => lock(&counted).push((square, count.total as u64)),
                 CountOutcome::GaveUp(why) => return Err(why.into()),
                 other => return Err(Error::internal(format!("a plain count ended as {other:?}")).into()),

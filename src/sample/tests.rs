@@ -15,12 +15,13 @@ use super::pilot::Pilot;
 use super::tours::plan::{Plan, Tuning};
 use super::tours::tour::TourRunner;
 use super::{Approximate, Approximator, Sampler};
+use crate::count::count_plainly;
 use crate::runtime::control::{Control, Stop};
 use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::simd::Backend;
-use crate::{Board, CountOutcome, Counter, Diagonal, Lister, Outcome, Solver, count_plainly, verify};
+use crate::{Board, CountOutcome, Counter, Diagonal, Lister, Outcome, Solver, verify};
 
 fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)

@@ -1,7 +1,5 @@
 //! Names for the two kinds of straight lines and for the two kinds of diagonals. Each indexes an array of two.
 
-use std::ops::{Index, IndexMut};
-
 use crate::board::square::Square;
 
 /// Rows or columns, for code that treats both alike.
@@ -64,9 +62,10 @@ impl Slope {
     pub(crate) const BOTH: [Slope; 2] = [Slope::Rising, Slope::Falling];
 }
 
-macro_rules! indexes_a_pair {
-    ($name:ty) => {
-        impl<T> Index<$name> for [T; 2] {
+/// Lets an enum with so many variants index an array that has a place for each.
+macro_rules! index_by {
+    ($name:ty, $len:literal) => {
+        impl<T> std::ops::Index<$name> for [T; $len] {
             type Output = T;
 
             #[inline(always)]
@@ -75,7 +74,7 @@ macro_rules! indexes_a_pair {
             }
         }
 
-        impl<T> IndexMut<$name> for [T; 2] {
+        impl<T> std::ops::IndexMut<$name> for [T; $len] {
             #[inline(always)]
             fn index_mut(&mut self, which: $name) -> &mut T {
                 &mut self[which as usize]
@@ -84,5 +83,7 @@ macro_rules! indexes_a_pair {
     };
 }
 
-indexes_a_pair!(Axis);
-indexes_a_pair!(Slope);
+pub(crate) use index_by;
+
+index_by!(Axis, 2);
+index_by!(Slope, 2);

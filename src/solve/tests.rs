@@ -13,13 +13,14 @@ use super::racer::{Racer, Required, Turn};
 use super::tight_first::TightFirst;
 use super::weights::Weights;
 use super::*;
+use crate::count::count_plainly;
 use crate::search::axes::{Axis, each_line};
 use crate::search::domain::Reduction;
 use crate::search::domain::sparse::{Incidence, Sparse};
 use crate::search::remainder::Remainder;
 use crate::search::tree::Walk;
 use crate::simd::Backend;
-use crate::{Diagonal, Line, Square, Weighting, count_plainly, verify};
+use crate::{Diagonal, Line, Square, Weighting, verify};
 
 type Rng = Xoshiro256PlusPlus;
 

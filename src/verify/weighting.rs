@@ -59,7 +59,7 @@ impl Weighting {
                 (1, _) => write!(f, "{kind} {numbers} has no open square"),
                 (_, 0) => write!(f, "{kind}s {numbers}{more} have no open square"),
                 (many, few) => {
-                    let few = plural(few, other_kind);
+                    let few = plural(few, &other_kind.to_string());
                     write!(f, "these {many} {kind}s have open squares in only {few}: {kind}s {numbers}{more}")
                 }
             }

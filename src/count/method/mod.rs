@@ -3,7 +3,6 @@
 pub(super) mod border;
 pub(super) mod colours;
 pub(super) mod engine;
-mod index;
 pub(super) mod join;
 pub(super) mod plain;
 pub(super) mod prefix;

@@ -9,7 +9,7 @@ use super::{fen, sat, squares, table, value};
 
 /// What a line is, after any name in front of it.
 #[derive(Clone, Copy)]
-pub enum LineKind {
+pub enum LineContent {
     Data(InputFormat),
     /// One number, which is a size unless more of them follow.
     Lone(u32),
@@ -42,17 +42,17 @@ pub fn lone(options: &Options, text: &str, next: Option<&str>) -> Option<u32> {
 
 /// `next` is the next line that holds anything, and is empty where that is out of sight. It tells only what this line
 /// cannot: whether `0 1 0 0` has other rows below it, and whether `0 1 2 3` labels a grid.
-pub fn kind(options: &Options, text: &str, next: Option<&str>) -> LineKind {
+pub fn kind(options: &Options, text: &str, next: Option<&str>) -> LineContent {
     if let Some(number) = lone(options, text, next) {
-        return LineKind::Lone(number);
+        return LineContent::Lone(number);
     }
     if options.format != InputFormat::Auto {
-        return LineKind::Data(options.format);
+        return LineContent::Data(options.format);
     }
     let likeness = row::likeness(options, text);
     let is_row = likeness == Likeness::Row || likeness == Likeness::Bits && next.is_some();
     let start = bare(text);
-    LineKind::Data(match Ruler::of(text) {
+    LineContent::Data(match Ruler::of(text) {
         Some(_) if next.is_some_and(|next| row::likeness(options, next) != Likeness::None) => InputFormat::Grid,
         Some(Ruler { is_numbers: true, .. }) if delimiter(text).is_none() && !text.starts_with("  ") => {
             InputFormat::Columns
@@ -61,10 +61,10 @@ pub fn kind(options: &Options, text: &str, next: Option<&str>) -> LineKind {
         Some(ruler)
             if next.is_some_and(|next| next.starts_with("0 ") && next.split_whitespace().count() > ruler.width) =>
         {
-            return LineKind::Header(Ruler { has_index: true, is_numbers: false, ..ruler });
+            return LineContent::Header(Ruler { has_index: true, is_numbers: false, ..ruler });
         }
         Some(ruler) if next.is_some_and(|next| next.is_empty() || columns::is_list(next)) => {
-            return LineKind::Header(ruler);
+            return LineContent::Header(ruler);
         }
         _ if fen::position(text).is_some() => InputFormat::Fen,
         _ if sat::is_first_line(text) => InputFormat::Sat,
@@ -75,6 +75,6 @@ pub fn kind(options: &Options, text: &str, next: Option<&str>) -> LineKind {
         _ if is_row => InputFormat::Grid,
         _ if value::starts_with_bracket(start) => InputFormat::Json,
         _ if columns::is_list(text) => InputFormat::Columns,
-        _ => return if is_title(text) { LineKind::Title } else { LineKind::Unknown },
+        _ => return if is_title(text) { LineContent::Title } else { LineContent::Unknown },
     })
 }

@@ -1,7 +1,7 @@
 //! Goes through a text line by line. It takes the title, settings, names and comments, and gives data to the parser.
 
 use super::columns::{self, Ruler};
-use super::detect::{self, LineKind};
+use super::detect::{self, LineContent};
 use super::entry::{Entry, Item};
 use super::fault::{fault, quoted, unknown_name};
 use super::joiner::Part;
@@ -85,7 +85,7 @@ impl Entries {
     fn read_rule(&mut self, source: &mut Text, text: &str) -> Result<()> {
         let line = source.line;
         if self.options.picked.is_none()
-            && let LineKind::Data(format @ (Grid | Columns)) = self.look_ahead(source, None)?
+            && let LineContent::Data(format @ (Grid | Columns)) = self.look_ahead(source, None)?
         {
             self.options.picked = Some(format);
         }
@@ -102,11 +102,11 @@ impl Entries {
     }
 
     /// The kind of `text`, which ends the next line, or else of the first line below that holds anything.
-    fn look_ahead(&self, source: &mut Text, text: Option<&str>) -> Result<LineKind> {
+    fn look_ahead(&self, source: &mut Text, text: Option<&str>) -> Result<LineContent> {
         let window = source.window()?;
         let lines = window.split(|&byte| byte == b'\n').skip(1).map(lossy);
         let mut below = lines.filter(|text| matches!(Line::of(&self.options, text), Line::Text(_)));
-        let Some(text) = text.map(Into::into).or_else(|| below.next()) else { return Ok(LineKind::Data(Grid)) };
+        let Some(text) = text.map(Into::into).or_else(|| below.next()) else { return Ok(LineContent::Data(Grid)) };
         Ok(detect::kind(&self.options, &text, below.next().as_deref().or((window.len() == WINDOW).then_some(""))))
     }
 
@@ -156,27 +156,27 @@ impl Entries {
                 return self.read_data(source, head, lead, if is_value { Json } else { Squares });
             }
             Some(Grid) if !text.contains(|c: char| c.is_ascii_digit() && self.options.mark(c).is_none()) => {
-                LineKind::Data(Grid)
+                LineContent::Data(Grid)
             }
             Some(picked) if picked == Sat || detect::lone(&self.options, text, None).is_none() => {
-                LineKind::Data(picked)
+                LineContent::Data(picked)
             }
             _ => self.look_ahead(source, Some(text))?,
         };
         match kind {
-            LineKind::Data(own) => {
+            LineContent::Data(own) => {
                 let picked = *self.options.picked.get_or_insert(own);
                 return self.read_data(source, head, lead, picked);
             }
-            LineKind::Lone(number) if lead == Lead::default() && !self.heading.is_some_and(Name::is_constraint) => {
+            LineContent::Lone(number) if lead == Lead::default() && !self.heading.is_some_and(Name::is_constraint) => {
                 let is_read = self.parser.read_lone(&mut self.options, source, self.heading, number)?;
                 return if is_read { Ok(()) } else { self.stranger(line, head) };
             }
-            LineKind::Header(Ruler { is_numbers: true, .. }) => {
+            LineContent::Header(Ruler { is_numbers: true, .. }) => {
                 return fault(line, "this could be a header or a list: start it with `#`, or name the format");
             }
-            LineKind::Header(header) if lead == Lead::default() => self.options.header = Some(header),
-            LineKind::Title if !self.has_text && lead == Lead::default() && head.len() < WINDOW => {
+            LineContent::Header(header) if lead == Lead::default() => self.options.header = Some(header),
+            LineContent::Title if !self.has_text && lead == Lead::default() && head.len() < WINDOW => {
                 self.options.title = Some(Title::new(line, head));
                 self.passed_over += 1;
             }

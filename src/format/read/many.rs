@@ -12,7 +12,7 @@ use std::{fmt, mem};
 use smallvec::SmallVec;
 
 use super::board::{self, Reading};
-use super::detect::{self, LineKind};
+use super::detect::{self, LineContent};
 use super::fault::{LONGEST_PIECE, fault, quoted};
 use super::line::{Lead, Line};
 use super::names::Name;
@@ -219,13 +219,13 @@ impl Cutter {
             _ if lead.name == Some(Name::Size) && mem::replace(&mut self.has_size, true) => self.start_without_format(),
             _ if lead.is_heading || lead.name.is_some_and(Name::is_setting) => {}
             _ if text.trim() == "[]" => return false,
-            LineKind::Data(format) => self.start(Some(format), lead, text),
-            LineKind::Lone(_) => self.start(None, lead, text),
-            LineKind::Header(header) if !header.is_numbers => {
+            LineContent::Data(format) => self.start(Some(format), lead, text),
+            LineContent::Lone(_) => self.start(None, lead, text),
+            LineContent::Header(header) if !header.is_numbers => {
                 self.options.header = Some(header);
                 return false;
             }
-            LineKind::Title if self.options.title.is_none() && !self.has_size => {
+            LineContent::Title if self.options.title.is_none() && !self.has_size => {
                 self.options.title = Some(Title::new(at, head));
                 return false;
             }

@@ -10,7 +10,7 @@ use crate::error::Result;
 enum Column {
     Axis(Axis),
     /// It says `queen` or `blocked` of each square.
-    LineKind,
+    LineContent,
     /// An index or a remark.
     Other,
 }
@@ -34,7 +34,7 @@ fn columns(text: &str) -> Vec<Result<Column, &str>> {
         // pandas numbers the columns that have no name. Where there is only one, the index is the row.
         (["", "0", "1"], "0") | (["", _], "") => Ok(Column::Axis(Axis::Row)),
         (["", "0", "1"], "1") | (["", _], "0" | "columns") => Ok(Column::Axis(Axis::Column)),
-        (_, "kind" | "type") => Ok(Column::LineKind),
+        (_, "kind" | "type") => Ok(Column::LineContent),
         (_, head) if is_index(head) && (at == 0 || head.is_empty()) || Name::of(head) == Some(Name::Remark) => {
             Ok(Column::Other)
         }
@@ -72,7 +72,7 @@ impl Table {
             let cell = cells.next().unwrap_or_default();
             match (column, number(cell).filter(|&number| number != GAP)) {
                 (Column::Axis(axis), Some(number)) => numbers[axis as usize] = number,
-                (Column::LineKind, _) if matches!(Name::of(cell), Some(Name::Queen | Name::Blocked)) => {
+                (Column::LineContent, _) if matches!(Name::of(cell), Some(Name::Queen | Name::Blocked)) => {
                     name = Name::of(cell)
                 }
                 (Column::Other, _) => {}

@@ -35,11 +35,11 @@ impl Table {
     /// The whole table of a board that is listed in row order within a moment, and why it has no more solutions.
     pub(super) fn in_order(puzzle: &Arc<Puzzle>, control: &Control) -> Result<(Self, Reason), Halt> {
         let mut table = Table::new(puzzle, control)?;
-        let mut solutions = Lister::new().threads(1).list(&puzzle.board)?;
+        let mut solutions = Lister::new().limits(control.for_one_thread()).list(&puzzle.board)?;
         for solution in &mut solutions {
-            control.check_at(table.len)?;
             table.push(solution?.columns())?;
         }
+        solutions.stopped().map_or(Ok(()), Err)?;
         Ok((table, solutions.reason().cloned().unwrap_or(Reason::Exhausted)))
     }
 

@@ -11,6 +11,7 @@ use super::certificate::Certificate;
 use super::root::Root;
 use super::subproblem::{AtLeast, Question, State, Subproblem};
 use super::tree::Bounded;
+use crate::count::count_plainly;
 use crate::runtime::control::Control;
 use crate::search::open::RISING;
 use crate::search::puzzle::Puzzle;
@@ -18,7 +19,7 @@ use crate::search::remainder::Remainder;
 use crate::search::shared::Walker;
 use crate::search::tree::Step;
 use crate::simd::Backend;
-use crate::{Board, Diagonal, count_plainly, verify};
+use crate::{Board, Diagonal, verify};
 
 /// Its first queens stand as far left as they can, or nearly. Some squares and diagonals are blocked.
 fn board(seed: u64) -> Board {

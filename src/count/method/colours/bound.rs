@@ -6,13 +6,13 @@
 //! give. A split with a smaller sum has no solution.
 
 use super::groups::{Group, sets};
-use super::split::{Axis, Dark, EvenColumns, Light, LineKind, OddColumns, Set, Shade};
+use super::split::{Axis, Dark, EvenColumns, Light, LineClass, OddColumns, Set, Shade};
 
 /// A test for the light queens' odd columns: can any split of the unit with those columns reach that sum in both
 /// colours? `groups` has the light queens' odd rows and the dark queens' even rows.
 pub(super) fn has_room(axis: Axis, even_columns: Set, groups: [&[Group]; 2]) -> impl Fn(&Set) -> bool + use<> {
     let n = axis.n;
-    let moment = move |kind: LineKind, set: Set, is_rest: bool| {
+    let moment = move |kind: LineClass, set: Set, is_rest: bool| {
         axis.moment(kind, if is_rest { set ^ axis.all(kind) } else { set })
     };
     let light = axis.light_queens(even_columns.count_ones());

@@ -26,12 +26,12 @@ use super::endings::{Ending, endings};
 use super::groups::{Branch, Group};
 use super::last_rows::{Free, LastRows};
 use super::lists::{Bins, Level};
-use super::split::{Axis, EvenColumns, LineKind, OddColumns, Set, Shade, members};
+use super::split::{Axis, EvenColumns, LineClass, OddColumns, Set, Shade, members};
 use super::tree::tree;
 use super::word::{self, Row, Slices};
-use crate::count::method::index::index_by;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory::grow;
+use crate::search::axes::index_by;
 use crate::simd::{Backend, Lanes, Sixteen, with_simd};
 
 /// The blocks of a piece at a leaf of the tree, where it and its transposed copy should stay in the first-level cache.
@@ -55,7 +55,7 @@ pub(super) struct Colour {
     /// The blocks of a piece, above the leaves.
     piece: usize,
     /// The kind of its rows that meet the even columns, and of those that meet the odd columns.
-    rows: [LineKind; 2],
+    rows: [LineClass; 2],
     /// The words of its squares on the even columns and on the odd, by row and column.
     squares: [[Row; 16]; 2],
     /// For each odd column, all bits in the lanes of the rows where its square is open.

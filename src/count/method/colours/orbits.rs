@@ -13,13 +13,13 @@
 use std::cmp::Ordering;
 
 use super::ranks::Ranking;
-use super::split::{Axis, EvenColumns, EvenRows, LineKind, Set, Split};
+use super::split::{Axis, EvenColumns, EvenRows, LineClass, Set, Split};
 use crate::board::symmetry::Symmetry;
 
 /// The set of a split that a symmetry turns into one set of the split's image.
 #[derive(Clone, Copy)]
 struct Preimage {
-    kind: LineKind,
+    kind: LineClass,
     /// What happens to the set: [`REVERSED`], [`SWAPPED`], both or neither.
     change: usize,
 }
@@ -42,18 +42,18 @@ impl Orbits {
     pub(super) fn new(ranking: &Ranking, symmetries: &[Symmetry]) -> Self {
         let axis = ranking.axis;
         let is_odd = axis.n % 2 == 1;
-        let preimage = |symmetry: &Symmetry, kind: LineKind| {
+        let preimage = |symmetry: &Symmetry, kind: LineClass| {
             let is_reversed = if kind.is_rows() { symmetry.reverses_rows } else { symmetry.reverses_columns };
             let swaps_colours = !is_odd && symmetry.reverses_rows != symmetry.reverses_columns;
             // Transposing swaps rows with columns, and reversing an even board swaps even lines with odd ones.
             let from_rows = kind.is_rows() != symmetry.transposes;
             let from_odd_lines = kind.is_odd() != (is_reversed && !is_odd);
             Preimage {
-                kind: LineKind::ALL[usize::from(from_rows) + 2 * usize::from(from_odd_lines)],
+                kind: LineClass::ALL[usize::from(from_rows) + 2 * usize::from(from_odd_lines)],
                 change: REVERSED * usize::from(is_reversed) + SWAPPED * usize::from(swaps_colours),
             }
         };
-        let images = symmetries[1..].iter().map(|symmetry| LineKind::ALL.map(|kind| preimage(symmetry, kind)));
+        let images = symmetries[1..].iter().map(|symmetry| LineClass::ALL.map(|kind| preimage(symmetry, kind)));
         let all = axis.all(EvenColumns);
         let ranks = (0..=all).map(|set| {
             let reversed = axis.reversed(EvenColumns, set);
@@ -83,13 +83,13 @@ impl Orbits {
     }
 
     /// The highest rank that a symmetry gives this set by making it the even columns, if one does.
-    pub(super) fn rival(&self, kind: LineKind, set: Set) -> Option<u32> {
+    pub(super) fn rival(&self, kind: LineClass, set: Set) -> Option<u32> {
         let preimages = self.images.iter().map(|preimages| preimages[EvenColumns]);
         preimages.filter(|from| from.kind == kind).map(|from| self.ranks[usize::from(set)][from.change]).max()
     }
 
     /// Whether a split with this set and these even columns can have a weight.
-    pub(super) fn allows(&self, even_columns: Set, kind: LineKind, set: Set) -> bool {
+    pub(super) fn allows(&self, even_columns: Set, kind: LineClass, set: Set) -> bool {
         if self.is_odd && kind == EvenRows {
             self.weight([even_columns, set, 0, 0]) > 0
         } else {
@@ -99,7 +99,7 @@ impl Orbits {
 
     /// Whether this set ties with the even columns, or even outranks them. Splits that share their even lines, and have
     /// no such set, all have one weight.
-    pub(super) fn ties(&self, even_columns: Set, kind: LineKind, set: Set) -> bool {
+    pub(super) fn ties(&self, even_columns: Set, kind: LineClass, set: Set) -> bool {
         !self.is_odd && self.rival(kind, set) >= Some(self.rank(even_columns))
     }
 

@@ -9,31 +9,31 @@
 //!   odd rows    dark           light
 //! ```
 
-use crate::count::method::index::index_by;
+use crate::search::axes::index_by;
 use crate::simd::ones;
 
-pub(super) use LineKind::{EvenColumns, EvenRows, OddColumns, OddRows};
+pub(super) use LineClass::{EvenColumns, EvenRows, OddColumns, OddRows};
 pub(super) use Shade::{Dark, Light};
 
 /// Rows or columns of one parity. Bit `i` is the line that has `i` such lines before it.
 pub(super) type Set = u16;
 
-/// The light queens' lines: a set for each [`LineKind`].
+/// The light queens' lines: a set for each [`LineClass`].
 pub(super) type Split = [Set; 4];
 
 /// The four kinds of lines: columns or rows, and even or odd.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum LineKind {
+pub(super) enum LineClass {
     EvenColumns,
     EvenRows,
     OddColumns,
     OddRows,
 }
 
-index_by!(LineKind, 4);
+index_by!(LineClass, 4);
 
-impl LineKind {
-    pub(super) const ALL: [LineKind; 4] = [EvenColumns, EvenRows, OddColumns, OddRows];
+impl LineClass {
+    pub(super) const ALL: [LineClass; 4] = [EvenColumns, EvenRows, OddColumns, OddRows];
 
     pub(super) fn is_rows(self) -> bool {
         matches!(self, EvenRows | OddRows)
@@ -61,7 +61,7 @@ impl Shade {
     }
 
     /// The rows in which this colour has squares on the odd columns.
-    pub(super) fn rows_on_odd_columns(self) -> LineKind {
+    pub(super) fn rows_on_odd_columns(self) -> LineClass {
         if self == Light { OddRows } else { EvenRows }
     }
 
@@ -83,27 +83,27 @@ pub(super) struct Axis {
 
 impl Axis {
     /// The row or column that is number `member` of its kind, counted from 0.
-    pub(super) fn line(self, kind: LineKind, member: u32) -> u32 {
+    pub(super) fn line(self, kind: LineClass, member: u32) -> u32 {
         2 * member + (u32::from(kind.is_odd()) ^ self.first_number)
     }
 
     /// How many lines of this kind there are.
-    pub(super) fn lines(self, kind: LineKind) -> u32 {
+    pub(super) fn lines(self, kind: LineClass) -> u32 {
         (self.n - self.line(kind, 0)).div_ceil(2)
     }
 
     /// The set of all lines of this kind.
-    pub(super) fn all(self, kind: LineKind) -> Set {
+    pub(super) fn all(self, kind: LineClass) -> Set {
         ((1u32 << self.lines(kind)) - 1) as Set
     }
 
     /// The set with its first member last, and its last first.
-    pub(super) fn reversed(self, kind: LineKind, set: Set) -> Set {
+    pub(super) fn reversed(self, kind: LineClass, set: Set) -> Set {
         set.reverse_bits().unbounded_shr(Set::BITS - self.lines(kind))
     }
 
     /// The sum of the lines' squared distances from the middle of the board, which are measured in half squares.
-    pub(super) fn moment(self, kind: LineKind, set: Set) -> u32 {
+    pub(super) fn moment(self, kind: LineClass, set: Set) -> u32 {
         members(set).map(|member| (2 * self.line(kind, member) + 1).abs_diff(self.n).pow(2)).sum()
     }
 

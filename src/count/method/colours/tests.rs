@@ -9,10 +9,11 @@ use rand::{RngExt, SeedableRng};
 use super::groups::Group;
 use super::orbits::Orbits;
 use super::ranks::Ranking;
-use super::split::{Axis, LineKind, Set, Split};
+use super::split::{Axis, LineClass, Set, Split};
 use super::units::ColumnSets;
 use super::*;
-use crate::{Square, count_plainly};
+use crate::Square;
+use crate::count::count_plainly;
 
 const VERSIONS: [Version; 2] = [Version::First, Version::Second];
 
@@ -171,8 +172,8 @@ fn the_weights_of_each_orbit_add_up_to_its_size() {
                 assert_eq!(weights as usize, orbit.len(), "N = {n}, {split:?}, {symmetries:?}");
 
                 // What a tile assumes, so that it need not weigh each split.
-                let is_allowed = LineKind::ALL.into_iter().all(|kind| orbits.allows(columns, kind, split[kind]));
-                let is_tied = LineKind::ALL[1..].iter().any(|&kind| orbits.ties(columns, kind, split[kind]));
+                let is_allowed = LineClass::ALL.into_iter().all(|kind| orbits.allows(columns, kind, split[kind]));
+                let is_tied = LineClass::ALL[1..].iter().any(|&kind| orbits.ties(columns, kind, split[kind]));
                 assert!(is_allowed || orbits.weight(split) == 0);
                 assert!(!is_allowed || is_tied || orbits.weight(split) == orbits.untied_weight(columns, rows));
             }

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use super::groups::{Group, LANES, groups};
 use super::orbits::Orbits;
 use super::ranks::Ranking;
-use super::split::{Axis, Dark, EvenColumns, Light, LineKind, OddColumns, Set, Shade, members};
+use super::split::{Axis, Dark, EvenColumns, Light, LineClass, OddColumns, Set, Shade, members};
 use crate::board::Board;
 
 /// Which scheme it is.
@@ -73,7 +73,7 @@ impl Numbering {
         let mut units = Numbering {
             version,
             orbits: Orbits::new(&ranking, &board.symmetries()),
-            sets: LineKind::ALL.map(|kind| possible_sets(axis, &open, kind)),
+            sets: LineClass::ALL.map(|kind| possible_sets(axis, &open, kind)),
             ranking,
             free_rows,
             by_columns: Vec::new(),
@@ -122,7 +122,7 @@ impl Numbering {
     pub(super) fn unit(&self, number: u64) -> Option<Unit> {
         let cut = &self.by_columns[self.by_columns.partition_point(|cut| cut.first_unit <= number).checked_sub(1)?];
         let queens = cut.even_columns.count_ones();
-        let allowed = |even_columns: Set, kind: LineKind| {
+        let allowed = |even_columns: Set, kind: LineClass| {
             let sets = self.sets[kind][queens as usize].iter().copied();
             sets.filter(move |&set| self.orbits.allows(even_columns, kind, set))
         };
@@ -170,7 +170,7 @@ impl Numbering {
 }
 
 /// The sets of one kind in which each line has an open square of its colour, by the light queens on the even columns.
-fn possible_sets(axis: Axis, open: &[u64], kind: LineKind) -> Vec<Vec<Set>> {
+fn possible_sets(axis: Axis, open: &[u64], kind: LineClass) -> Vec<Vec<Set>> {
     let all = axis.all(kind);
     let has = |shade: Shade, line: u32| {
         let is_open = |other: u32| {

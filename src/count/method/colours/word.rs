@@ -4,7 +4,7 @@
 //! row `r` and column `c` of that grid lies on diagonals `r + c` and `47 + r - c`, so those of one column are two runs
 //! of 16 numbers. A diagonal that misses the grid is a single corner square, and needs no bit.
 
-use super::split::{Axis, LineKind, OddColumns};
+use super::split::{Axis, LineClass, OddColumns};
 use crate::simd::{Lanes, Sixteen, transposed_bit as bit};
 
 /// The placement of no queens. Its bit is no diagonal's, and every placement has it. So it also serves as the word of a
@@ -23,7 +23,13 @@ pub(super) struct Slices(pub(super) [u16; 64]);
 
 /// The words of the squares where one kind of rows meets one kind of columns, by row and column. `grid_rows` is the
 /// kind of the rows where their colour meets the odd columns.
-pub(super) fn squares(axis: Axis, open: &[u64], rows: LineKind, columns: LineKind, grid_rows: LineKind) -> [Row; 16] {
+pub(super) fn squares(
+    axis: Axis,
+    open: &[u64],
+    rows: LineClass,
+    columns: LineClass,
+    grid_rows: LineClass,
+) -> [Row; 16] {
     let mut words = [[EMPTY; 256]; 16];
     for (row, column) in (0..axis.lines(rows)).flat_map(|row| (0..axis.lines(columns)).map(move |column| (row, column)))
     {

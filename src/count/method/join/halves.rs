@@ -17,9 +17,9 @@
 use super::lists::Lists;
 use super::quadrant::{Placements, Quadrant, RowSets, WIDEST_KEPT, crossing_bits, word};
 use super::rule::{Rule, pattern};
-use crate::count::method::index::index_by;
 use crate::error::Result;
 use crate::runtime::control::{Control, Halt};
+use crate::search::axes::index_by;
 use crate::simd::{Backend, SLACK, Simd, first_lanes, ones, with_simd};
 
 /// How much the join keeps in memory. It changes the speed, and never a count.

@@ -216,7 +216,7 @@ fn subset(mut from: u32, mut picks: u32, mut ways: u64, mut rank: u64) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::count_plainly;
+    use crate::count::count_plainly;
 
     /// So small that a board of 12 rows makes its placements on demand, and fills its lists.
     const SMALL: Capacity = Capacity { widest_kept: 5, tops: 700, bottoms: 200 };

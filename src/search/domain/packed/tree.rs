@@ -152,12 +152,13 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
+    use crate::count::count_plainly;
     use crate::runtime::control::Control;
     use crate::search::domain::Reduction;
     use crate::search::puzzle::Puzzle;
     use crate::search::tree::{Step, Walk};
     use crate::simd::Backend;
-    use crate::{Board, Diagonal, Outcome, Solver, count_plainly};
+    use crate::{Board, Diagonal, Outcome, Solver};
 
     /// The solutions of the whole tree, and the steps of its walk.
     fn walk(packing: Packing) -> (u128, u64) {
