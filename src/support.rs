@@ -1,8 +1,8 @@
 //! What the command, the bindings and the tests share with the library. It is no part of the public API.
 
 pub use crate::board::construction::{Construction, construct};
-pub use crate::count::{count_plainly, student_t};
-pub use crate::file::extension::extension_warning;
+pub use crate::count::{LateCheckpoint, count_plainly, student_t};
+pub use crate::file::extension::{extension_warning, format_by_extension};
 #[cfg(feature = "read")]
 pub use crate::format::read::arguments::{parse_size, parse_square, parse_squares, parse_whole};
 pub use crate::json::write_json;
@@ -10,6 +10,7 @@ pub use crate::names::plural;
 pub use crate::runtime::processor::name as processor_name;
 pub use crate::runtime::workers::MAX_THREADS;
 pub use crate::search::reach::WIDEST;
+pub use crate::solve::seed_at;
 pub use crate::verify::attacking_pairs;
 
 /// Passes an argument that a user may have left out to a builder, as in `Solver::new().maybe(seed, Solver::seed)`.

@@ -52,6 +52,7 @@ impl Call<'_> {
         let goal = if reason.is_some() { Goal::KnownEmpty } else { enough.map_or(Goal::All, Goal::AtLeast) };
         let job = Job {
             checkpoint: settings.checkpoint.as_deref(),
+            late_checkpoint: settings.late_checkpoint.clone().filter(|_| settings.limit.is_none()),
             skipped: skipped.as_ref(),
             turns: TurnSearch::First,
             goal,

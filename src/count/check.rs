@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::forecast::Forecast;
+use super::job::late_journal::LateCheckpoint;
 use super::job::run::Goal;
 use super::limit::OneByOne;
 use super::method::engine::Sums;
@@ -58,7 +59,16 @@ fn by_another_method(call: &Call<'_>, first: Way, control: &Control) -> Result<(
         let sums = turns.flatten().map_or(Ok(Sums::default()), |turns| turns.count(0, control))?;
         return Ok(("the plain search", Sums { total, ..sums }));
     };
-    let job = Job { checkpoint: checkpoint.as_deref(), skipped: None, turns: TurnSearch::Second, goal: Goal::All };
+    // A count with a checkpoint does not start with the race, and so could not resume the check of one.
+    let late = call.settings.late_checkpoint.clone().filter(|_| first != Way::Race);
+    let late_checkpoint = late.map(|late| LateCheckpoint { path: late.path.with_added_extension("check"), ..late });
+    let job = Job {
+        checkpoint: checkpoint.as_deref(),
+        late_checkpoint,
+        skipped: None,
+        turns: TurnSearch::Second,
+        goal: Goal::All,
+    };
     let sums = call.sums(&mut scheme, is_other, job, control)?;
     Ok((scheme.method().name(), sums))
 }

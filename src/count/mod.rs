@@ -34,6 +34,7 @@ use setup::Call;
 pub(crate) use forecast::predict;
 pub use job::audit::{AuditReport, Auditor, WrongRecord};
 pub use job::estimate::{Estimate, Prediction};
+pub use job::late_journal::LateCheckpoint;
 pub use job::merge::MergeReport;
 pub use job::notes::Work;
 pub use job::sample::student_t;
@@ -119,6 +120,13 @@ impl Counter {
     /// Keeps a journal of finished units in this file, and resumes the one that is there.
     pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.checkpoint = Some(path.into());
+        self
+    }
+
+    /// For the command: begins a journal once a count without a checkpoint has turned out to be long.
+    #[doc(hidden)]
+    pub fn late_checkpoint(mut self, late: LateCheckpoint) -> Self {
+        self.settings.late_checkpoint = Some(late);
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::job::late_journal::LateCheckpoint;
 use super::job::shard::Shard;
 use super::scheme::{Method, Scheme};
 use crate::board::Board;
@@ -16,6 +17,7 @@ pub(super) struct Settings {
     pub(super) fundamental: bool,
     pub(super) double_check: bool,
     pub(super) checkpoint: Option<PathBuf>,
+    pub(super) late_checkpoint: Option<LateCheckpoint>,
     pub(super) skip: Vec<PathBuf>,
     pub(super) shard: Option<Shard>,
     pub(super) limit: Option<u128>,

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::job::blocks::Blocks;
 use super::job::journal_format::Header;
 use super::job::journal_writer::Locked;
-use super::job::run::{self, Goal};
+use super::job::late_journal::{LateCheckpoint, LateJournal};
+use super::job::run::{self, Goal, Keeping};
 use super::job::shard::Shard;
 use super::job::snapshot::Journals;
 use super::job::units::Units;
@@ -23,6 +25,9 @@ use crate::runtime::memory;
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::simd::Backend;
+
+/// No count of so many rows takes long, and the shortest would notice the preparations for a journal.
+const ALWAYS_QUICK: u32 = 16;
 
 pub(super) struct Call<'a> {
     pub(super) settings: &'a Settings,
@@ -40,6 +45,8 @@ pub(super) struct Call<'a> {
 /// One count by units. A call with a double check has two.
 pub(super) struct Job<'a> {
     pub(super) checkpoint: Option<&'a Path>,
+    /// For a job without that.
+    pub(super) late_checkpoint: Option<LateCheckpoint>,
     /// Other journals, whose units it leaves out.
     pub(super) skipped: Option<&'a Journals>,
     pub(super) turns: TurnSearch,
@@ -86,7 +93,8 @@ impl<'a> Call<'a> {
         job: Job<'_>,
         control: &Control,
     ) -> Result<Sums, Halt> {
-        let locked = job.checkpoint.map(Locked::open).transpose()?;
+        // A new file is made only once nothing can refuse the job any more.
+        let locked = job.checkpoint.filter(|path| path.exists()).map(Locked::open).transpose()?;
         let own = locked.as_ref().and_then(|locked| locked.contents.as_ref());
         let damaged = job.checkpoint.zip(own.map(|own| own.damaged_lines).filter(|&lines| lines > 0));
         let damaged = job.skipped.into_iter().flat_map(Journals::damaged_lines).chain(damaged);
@@ -99,16 +107,23 @@ impl<'a> Call<'a> {
             *scheme = header.scheme;
         }
         let units = self.units(*scheme, job.turns)?;
-        let resume = |locked: Locked| {
-            let header = Header::new(self.board, *scheme, self.settings.fundamental, units.len, self.shard());
-            if let Some(journals) = job.skipped {
-                journals.expect_job(&header)?;
-                // Journals that conflict must not add to a total.
-                journals.compare()?;
+        let (board, scheme, shard, kernel) = (self.board, *scheme, self.shard(), self.backend.kernel());
+        let fundamental = self.settings.fundamental;
+        let header = || Header::new(board, scheme, fundamental, units.len, shard);
+        if let Some(journals) = job.skipped {
+            journals.expect_job(&header())?;
+            // Journals that conflict must not add to a total.
+            journals.compare()?;
+        }
+        let resume = |locked: Locked| locked.resume(header(), board, kernel, job.skipped);
+        let open = |path: &Path| resume(Locked::open(path)?);
+        let keeping = match (job.checkpoint, job.late_checkpoint) {
+            (Some(path), _) => Keeping::Journal(locked.map_or_else(|| open(path), resume)?.into()),
+            (None, Some(late)) if board.n() > ALWAYS_QUICK => {
+                Keeping::Late(LateJournal::new(late, self.start, Blocks::new(shard, units.len), &open).into())
             }
-            locked.resume(header, self.board, self.backend.kernel(), job.skipped)
+            (None, _) => Keeping::Nowhere,
         };
-        let journal = locked.map(resume).transpose()?;
-        run::run(&units, self.shard().positions(units.len), journal, job.goal, &self.workers, control)
+        run::run(&units, shard.positions(units.len), keeping, job.goal, &self.workers, control)
     }
 }

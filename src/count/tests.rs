@@ -20,7 +20,8 @@ fn sums(board: &Board, scheme: Scheme, backend: Backend) -> Sums {
     let units =
         Units::new(&crate::search::puzzle::Puzzle::new(board, backend), scheme, Some(TurnSearch::First), &control)
             .unwrap();
-    run::run(&units, 0..units.len, None, run::Goal::All, &Workers::new(Some(2)).unwrap(), &control).unwrap()
+    run::run(&units, 0..units.len, run::Keeping::Nowhere, run::Goal::All, &Workers::new(Some(2)).unwrap(), &control)
+        .unwrap()
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Error::new(ErrorKind::Io, "").caused_by(error)
+        error.downcast().unwrap_or_else(|error| Error::new(ErrorKind::Io, "").caused_by(error))
     }
 }
 

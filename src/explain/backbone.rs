@@ -15,6 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::report::Squares;
+use super::square_set::SquareSet;
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
 use crate::error::Result;
@@ -119,10 +120,11 @@ impl Backbone {
         let possible_in_row = counts(Axis::Rows, POSSIBLE);
         let unknown_in_row = counts(Axis::Rows, UNKNOWN);
         let unknown_in_column = counts(Axis::Columns, UNKNOWN);
-        let mut squares = Squares::default();
+        let empty = || SquareSet::new(known.puzzle.n());
+        let mut squares = Squares { forced: empty()?, impossible: empty()?, undecided: empty()? };
         for square in known.all_squares() {
             let (row, column) = (square.row as usize, square.column as usize);
-            let list = match known.state(square) {
+            let set = match known.state(square) {
                 IMPOSSIBLE => &mut squares.impossible,
                 UNKNOWN => &mut squares.undecided,
                 // Every solution so far has it, so it is the only possible square of its column too.
@@ -132,7 +134,7 @@ impl Backbone {
                 },
                 _ => continue,
             };
-            memory::push(list, square)?;
+            set.insert(square);
         }
         Ok(squares)
     }

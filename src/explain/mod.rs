@@ -18,6 +18,7 @@ mod backbone;
 mod cores;
 mod report;
 mod shrinking;
+mod square_set;
 
 use std::time::Instant;
 
@@ -34,6 +35,7 @@ use crate::verify::Weighting;
 use backbone::Backbone;
 pub(crate) use report::Numbered;
 pub use report::{Core, Explanation, Finding, Squares};
+pub use square_set::SquareSet;
 
 /// The most rows of a board, as for a picture.
 const MOST_ROWS: u32 = 5000;

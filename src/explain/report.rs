@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::square_set::SquareSet;
 use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::runtime::control::Stop;
@@ -38,16 +39,16 @@ pub enum Finding {
 }
 
 /// What holds for the open squares: those that are not blocked, and that no given queen takes or attacks. An open
-/// square that is in none of these lists has a queen in some solutions, and none in others. Each list is in row order.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+/// square that is in none of these sets has a queen in some solutions, and none in others.
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Squares {
     /// Those with a queen in every solution.
-    pub forced: Vec<Square>,
+    pub forced: SquareSet,
     /// Those with a queen in none.
-    pub impossible: Vec<Square>,
+    pub impossible: SquareSet,
     /// Those that may still be forced or impossible, since the call was stopped.
-    pub undecided: Vec<Square>,
+    pub undecided: SquareSet,
 }
 
 /// A cause of "no solution" (an unsatisfiable core): with the board's blocked squares and only these given queens,
@@ -93,9 +94,7 @@ impl Serialize for Numbered<'_> {
         let &Numbered(explanation, base) = self;
         let first = base as u32;
         let lines = |lines: &[u32]| lines.iter().map(|line| line + first).collect();
-        let squares = |squares: &[Square]| -> Vec<Square> {
-            squares.iter().map(|at| Square::new(at.row + first, at.column + first)).collect()
-        };
+        let squares = |squares: &[Square]| squares.iter().map(|&square| shifted(square, first)).collect();
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("n", &explanation.board.n())?;
         if base == Base::One {
@@ -104,9 +103,9 @@ impl Serialize for Numbered<'_> {
         fields.serialize_entry("status", explanation.status())?;
         match &explanation.finding {
             Finding::Solved(Squares { forced, impossible, undecided }) => {
-                fields.serialize_entry("forced", &squares(forced))?;
-                fields.serialize_entry("impossible", &squares(impossible))?;
-                fields.serialize_entry("undecided", &squares(undecided))?;
+                fields.serialize_entry("forced", &Shifted(forced, first))?;
+                fields.serialize_entry("impossible", &Shifted(impossible, first))?;
+                fields.serialize_entry("undecided", &Shifted(undecided, first))?;
             }
             &Finding::NoSolution(Core { ref queens, ref rows, ref columns, minimal }) => {
                 fields.serialize_entry(
@@ -119,4 +118,17 @@ impl Serialize for Numbered<'_> {
         }
         fields.end()
     }
+}
+
+/// Squares, with a number added to their rows and columns. There may be millions, so they are not listed first.
+struct Shifted<'a>(&'a SquareSet, u32);
+
+impl Serialize for Shifted<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|square| shifted(square, self.1)))
+    }
+}
+
+fn shifted(Square { row, column }: Square, by: u32) -> Square {
+    Square::new(row + by, column + by)
 }

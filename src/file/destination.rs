@@ -22,6 +22,13 @@ impl Destination {
         let append = || File::options().append(true).open(path);
         let (target, is_file) = follow(path)?;
         if is_file {
+            // `Path` itself overlooks a closing `/` or `/.`.
+            if !target
+                .file_name()
+                .is_some_and(|name| target.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
+            {
+                return Err(io::Error::new(io::ErrorKind::IsADirectory, "this names a folder: name a file in it"));
+            }
             // Renaming would replace even a read-only file, so first check that it can be opened for writing.
             return path.exists().then(append).transpose().map(|_| Destination::File(target));
         }

@@ -1,4 +1,4 @@
-//! Notices that a file's extension promises another format than the one that is written to it.
+//! The format that a file's extension promises.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -17,6 +17,17 @@ const PROMISES: [(&str, &str); 8] = [
 const PICTURES: [&str; 10] = ["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "pdf", "eps"];
 const OTHERS: [&str; 10] = ["tsv", "xlsx", "html", "md", "npy", "gz", "xz", "zst", "bz2", "zip"];
 
+/// The one of `formats` that the extension of `path` names, if any.
+pub fn format_by_extension<F: Display + Copy>(path: &Path, formats: &[F]) -> Option<F> {
+    let extension = path.extension()?.to_str()?.to_lowercase();
+    let name = promise(&extension).unwrap_or(&extension);
+    formats.iter().copied().find(|format| format.to_string() == name)
+}
+
+fn promise(extension: &str) -> Option<&'static str> {
+    PROMISES.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format)
+}
+
 /// A warning with a remedy, if `path` is to get `format` but is named as another.
 ///
 /// `formats` are all that the user could choose, and `choose` words the choice of one, such as `--format svg`.
@@ -29,9 +40,8 @@ pub fn extension_warning<F: Display>(
     let format = format.to_string();
     let has = |name: &str| formats.iter().any(|format| format.to_string() == name);
     let extension = path.extension()?.to_str()?.to_lowercase();
-    let promised = PROMISES.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format);
     let is_picture = PICTURES.contains(&&*extension);
-    let remedy = match promised {
+    let remedy = match promise(&extension) {
         Some(promised) if promised == format => return None,
         Some(promised) if has(promised) => format!("give {}", choose(promised)),
         None if !is_picture && !OTHERS.contains(&&*extension) => return None,

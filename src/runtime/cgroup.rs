@@ -6,14 +6,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The names that a version gives to its limit, and to the memory that cannot be given up on demand, as caches can.
+/// The names that a version gives to its limits, and to the memory that cannot be given up on demand, as caches can.
 struct Version {
-    limit: &'static str,
+    limits: &'static [&'static str],
     held: [&'static str; 2],
 }
 
-const ONE: Version = Version { limit: "memory.limit_in_bytes", held: ["total_rss", "total_shmem"] };
-const TWO: Version = Version { limit: "memory.max", held: ["anon", "shmem"] };
+const ONE: Version = Version { limits: &["memory.limit_in_bytes"], held: ["total_rss", "total_shmem"] };
+/// Past `memory.high` a process is not killed, but slowed down until it all but stands still.
+const TWO: Version = Version { limits: &["memory.max", "memory.high"], held: ["anon", "shmem"] };
 
 /// The bytes that the groups of this process still allow it, if any has a limit. `root` is where `proc` is found.
 pub(super) fn available(root: &Path) -> Option<u64> {
@@ -53,7 +54,8 @@ fn unescape(path: &str) -> String {
 
 impl Version {
     fn room(&self, group: &Path) -> Option<u64> {
-        let limit: u64 = fs::read_to_string(group.join(self.limit)).ok()?.trim().parse().ok()?;
+        let read = |name| fs::read_to_string(group.join(name)).ok()?.trim().parse::<u64>().ok();
+        let limit = self.limits.iter().filter_map(read).min()?;
         let statistics = fs::read_to_string(group.join("memory.stat")).unwrap_or_default();
         let held =
             statistics.lines().filter_map(|line| line.split_once(' ')).filter(|(name, _)| self.held.contains(name));
@@ -93,6 +95,10 @@ mod tests {
         assert_eq!(available_among(&files), Some(3800));
         files.push(("sys/fs/cgroup/slurm/memory.stat", "anon 8000\n"));
         assert_eq!(available_among(&files), Some(1000));
+        files.push(("sys/fs/cgroup/slurm/memory.high", "8700\n"));
+        assert_eq!(available_among(&files), Some(700));
+        files.push(("sys/fs/cgroup/slurm/job_7/step_0/task_0/memory.high", "300\n"));
+        assert_eq!(available_among(&files), Some(300));
     }
 
     #[test]

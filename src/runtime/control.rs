@@ -73,15 +73,19 @@ impl fmt::Display for Stop {
 #[derive(Debug, Clone)]
 pub struct Progress(Option<Arc<CachePadded<Gauge>>>);
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Gauge {
     done: AtomicU64,
     total: AtomicU64,
+    made: Instant,
+    /// The microseconds after that, from which the steps say nothing about the work.
+    stale_from: AtomicU64,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Progress(Some(Arc::default()))
+        let gauge = Gauge { done: 0.into(), total: 0.into(), made: Instant::now(), stale_from: u64::MAX.into() };
+        Progress(Some(Arc::new(gauge.into())))
     }
 }
 
@@ -98,7 +102,8 @@ impl Progress {
     pub fn fraction(&self) -> Option<f64> {
         let gauge = self.0.as_ref()?;
         let (done, total) = (gauge.done.load(Relaxed), gauge.total.load(Relaxed));
-        (total > 0).then(|| done.min(total) as f64 / total as f64)
+        let is_fresh = gauge.made.elapsed().as_micros() < gauge.stale_from.load(Relaxed).into();
+        (total > 0 && is_fresh).then(|| done.min(total) as f64 / total as f64)
     }
 
     /// Sets the steps that are done, and that there are. A caller can show work of its own this way.
@@ -106,6 +111,14 @@ impl Progress {
         if let Some(gauge) = &self.0 {
             gauge.done.store(done, Relaxed);
             gauge.total.store(total, Relaxed);
+            gauge.stale_from.store(u64::MAX, Relaxed);
+        }
+    }
+
+    /// For work whose steps may be very unequal: the gauge shows nothing once this `time` has passed without a call.
+    pub(crate) fn expect_step_within(&self, time: Duration) {
+        if let Some(gauge) = &self.0 {
+            gauge.stale_from.store((gauge.made.elapsed() + time).as_micros() as u64, Relaxed);
         }
     }
 

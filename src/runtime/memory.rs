@@ -8,7 +8,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -148,22 +148,16 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
-macro_rules! as_atomic {
-    ($($plain:ty => $atomic:ty),*) => {$(
-        impl Buffer<$plain> {
-            /// The items, for several threads at once.
-            pub(crate) fn as_atomic(&mut self) -> &[$atomic] {
-                let items = self.as_mut_ptr().cast::<$atomic>();
-                assert!(items.is_aligned());
-                // SAFETY: an atomic has the size and the valid values of its integer, the alignment is checked above,
-                // and the exclusive borrow of `self` keeps every other access away for as long as the result lives.
-                unsafe { std::slice::from_raw_parts(items, self.len()) }
-            }
-        }
-    )*};
+impl Buffer<u64> {
+    /// The words, for several threads at once.
+    pub(crate) fn as_atomic(&mut self) -> &[AtomicU64] {
+        let words = self.as_mut_ptr().cast::<AtomicU64>();
+        assert!(words.is_aligned());
+        // SAFETY: an atomic has the size and the valid values of its integer, the alignment is checked above, and the
+        // exclusive borrow of `self` keeps every other access away for as long as the result lives.
+        unsafe { std::slice::from_raw_parts(words, self.len()) }
+    }
 }
-
-as_atomic!(u32 => AtomicU32, u64 => AtomicU64);
 
 impl<T> Default for Buffer<T> {
     fn default() -> Self {

@@ -3,6 +3,9 @@
 //! When few branches wait in the common stock, a worker gives away the untried squares of its shallowest node, since
 //! those have the largest subtrees: at first the root's, later deeper ones. The tree is exhausted when no branch is
 //! waiting and none is being walked.
+//!
+//! Who gets which branch then depends on timing. Where a search has to repeat, each walker has a *part* of the tree to
+//! itself, and branches move between the parts only when they are [dealt](deal), while nobody walks.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -36,18 +39,50 @@ struct Stock {
     /// Branches that wait or are being walked.
     unfinished: usize,
     walkers: usize,
+    /// For a part of a tree: the unfinished branches of the other parts, at the last deal.
+    elsewhere: Option<usize>,
 }
 
 impl Stock {
     /// One branch beyond one for each walker means that none has to wait. A lone walker keeps its order.
     fn is_low(&self) -> bool {
-        self.walkers > 1 && self.unfinished <= self.walkers
+        (self.walkers > 1 || self.elsewhere.is_some()) && self.unfinished <= self.walkers
     }
+
+    fn is_exhausted(&self) -> bool {
+        self.unfinished + self.elsewhere.unwrap_or(0) == 0
+    }
+}
+
+/// Gives each of the `parts` of a tree that has run out of work a spare branch of another.
+pub(crate) fn deal(parts: &[&SharedTree]) {
+    let spare = |stock: &mut Stock| {
+        let branch = (stock.unfinished > 1).then(|| stock.waiting.pop_front())??;
+        stock.unfinished -= 1;
+        Some(branch)
+    };
+    let idle = parts.iter().filter(|part| part.change(|stock| stock.walkers > 0 && stock.unfinished == 0));
+    for (part, branch) in idle.zip(parts.iter().filter_map(|part| part.change(spare))) {
+        part.change(|stock| {
+            stock.unfinished += 1;
+            stock.waiting.push_back(branch);
+        });
+    }
+    let all: usize = parts.iter().map(|part| part.change(|stock| stock.unfinished)).sum();
+    parts.iter().for_each(|part| part.change(|stock| stock.elsewhere = Some(all - stock.unfinished)));
 }
 
 impl SharedTree {
     pub(crate) fn new() -> Self {
-        let stock = Stock { waiting: [Branch::default()].into(), unfinished: 1, walkers: 0 };
+        Self::of(Stock { waiting: [Branch::default()].into(), unfinished: 1, walkers: 0, elsewhere: None })
+    }
+
+    /// A part of another tree, which has no branch until it is dealt one.
+    pub(crate) fn empty_part() -> Self {
+        Self::of(Stock { waiting: VecDeque::new(), unfinished: 0, walkers: 0, elsewhere: Some(1) })
+    }
+
+    fn of(stock: Stock) -> Self {
         SharedTree { stock: Monitor::new(stock).into(), is_low: AtomicBool::new(false).into() }
     }
 
@@ -61,9 +96,11 @@ impl SharedTree {
         })
     }
 
-    /// Sleeps until a branch waits, the tree is exhausted, or a walker has left it.
+    /// Sleeps until a branch waits, the tree is exhausted, or a walker has left it. A part does not sleep, since
+    /// nothing changes for it before the next deal.
     pub(crate) fn wait(&self) {
-        self.stock.wait(Role::Other, |stock| (stock.unfinished == 0 || !stock.waiting.is_empty()).then_some(()));
+        let has_news = |stock: &Stock| stock.is_exhausted() || !stock.waiting.is_empty();
+        self.stock.wait(Role::Other, |stock| (stock.elsewhere.is_some() || has_news(stock)).then_some(()));
     }
 }
 
@@ -91,9 +128,9 @@ impl Walker {
     ) -> Result<Step, Halt> {
         loop {
             if !self.has_branch {
-                let (branch, unfinished) = self.shared.change(|stock| (stock.waiting.pop_front(), stock.unfinished));
+                let (branch, is_over) = self.shared.change(|stock| (stock.waiting.pop_front(), stock.is_exhausted()));
                 let Some(branch) = branch else {
-                    return Ok(if unfinished == 0 { Step::Exhausted } else { Step::Paused });
+                    return Ok(if is_over { Step::Exhausted } else { Step::Paused });
                 };
                 self.has_branch = true;
                 if self.walk.restart(&mut *self.tree, &branch.path, control)? && branch.cursor.is_some() {

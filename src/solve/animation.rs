@@ -18,11 +18,11 @@ pub struct Animation {
     pub board: Board,
     /// The strategy that was asked for.
     pub strategy: Strategy,
-    /// A frame for each step. There are none if a [`Shortcut`](crate::animation::Shortcut) left nothing to search.
+    /// A frame for each step. There are none if the given queens leave nothing to search.
     pub frames: Vec<Frame>,
     /// Whether these are all the steps of the search. The last frame then has the work of the report's statistics.
     pub is_whole: bool,
-    /// The report of the whole search, which is that of [`solve`](crate::Solver::solve) on one thread.
+    /// The report of the whole search.
     pub report: SolveReport,
 }
 

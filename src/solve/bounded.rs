@@ -31,7 +31,7 @@ pub(super) fn root_for_race(setup: &Setup, control: &Control) -> Result<Option<A
 impl BoundedSearch {
     pub(super) fn new(setup: &Setup, root: Arc<Root>, is_alone: bool) -> Result<Self, Halt> {
         memory::require(root.bytes())?;
-        let shared = if is_alone { &setup.tree } else { &root.tree };
+        let shared = if is_alone { &setup.tree } else { &setup.second_tree };
         let walker = Walker::new(&setup.puzzle, shared, Box::new(Bounded::new(root.clone())));
         Ok(BoundedSearch { root, walker, is_alone })
     }

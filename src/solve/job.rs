@@ -25,6 +25,8 @@ pub(super) struct Answer {
 pub(super) struct Job<'a> {
     pub(super) board: &'a Board,
     pub(super) seed: u64,
+    /// Whether the caller chose the seed, and so expects the same answer from it again.
+    pub(super) must_repeat: bool,
     pub(super) workers: &'a Workers,
     pub(super) needs_proof: bool,
     pub(super) stats: Mutex<Stats>,
@@ -34,7 +36,8 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub(super) fn new(board: &'a Board, seed: u64, workers: &'a Workers) -> Self {
-        Job { board, seed, workers, needs_proof: false, stats: Mutex::default(), recorder: Mutex::default() }
+        let (stats, recorder) = Default::default();
+        Job { board, seed, must_repeat: false, workers, needs_proof: false, stats, recorder }
     }
 
     pub(super) fn construct(&self, control: &Control) -> Result<Answer, Halt> {

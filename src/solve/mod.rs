@@ -117,7 +117,8 @@ impl Solver {
         self
     }
 
-    /// Seeds the random choices. Without a seed, each call draws one and reports it.
+    /// Seeds the random choices, so that the answer repeats on the same number of threads. The race and restarts give
+    /// an empty board the same solution on any number. Without a seed, each call draws one and reports it.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = Some(seed);
         self
@@ -164,7 +165,8 @@ impl Solver {
     }
 
     /// Solves `board` on one thread, and records the first `steps` of the search. The search itself goes on to its end,
-    /// or to its time limit.
+    /// or to its time limit. It takes no [`Shortcut`] past the strategy's own method. Without a seed, it draws a short
+    /// one.
     ///
     /// ```
     /// use n_queens::{Board, Solver, Strategy};
@@ -179,14 +181,16 @@ impl Solver {
     /// strategies `Construct` and `Bounded`.
     pub fn animate(&self, board: &Board, steps: usize) -> Result<Animation> {
         let mut recorder = Some(animation::recorder(board, self.strategy, self.limits.threads, steps)?.into());
-        let report = self.clone().threads(1).run(board, self.seed, None, &mut recorder)?;
+        let seed = self.seed.unwrap_or(entropy::draw()? % 1000);
+        let report = self.clone().threads(1).run(board, Some(seed), None, &mut recorder)?;
         let (frames, is_whole) = recorder.map(|recorder| (recorder.frames, !recorder.is_full)).unwrap_or_default();
         Ok(Animation { board: board.clone(), strategy: self.strategy, frames, is_whole, report })
     }
 
     /// Solves each of `boards`, and gives the reports in their order. See [`Each`].
     ///
-    /// A board's result is that of [`solve`](Self::solve) on one thread. Without a seed, each gets its own.
+    /// A board's result is that of [`solve`](Self::solve) on one thread, with the seed in its report. The first
+    /// board has the solver's seed, and each further one has another, so that equal boards get different solutions.
     ///
     /// ```
     /// use n_queens::{Board, Outcome, Solver};
@@ -220,11 +224,11 @@ impl Solver {
         I: IntoIterator<Item: IntoBoard>,
         R: Send + 'static,
     {
-        let first_seed = entropy::draw()?;
+        let first_seed = self.seed.map_or_else(entropy::draw, Ok)?;
         let model = self.clone();
         Each::new(boards.into_iter(), &self.limits, finish, move |limits| {
             let solver = Solver { limits, ..model.clone() };
-            move |board, place| solver.run(board, solver.seed.or(Some(first_seed.wrapping_add(place))), None, &mut None)
+            move |board, place| solver.run(board, Some(seed_at(first_seed, place)), None, &mut None)
         })
     }
 
@@ -239,8 +243,12 @@ impl Solver {
         let control = self.limits.start();
         let workers = Workers::new(self.limits.threads)?;
         let seed = seed.map_or_else(entropy::draw, Ok)?;
-        let job =
-            Job { needs_proof: proof.is_some(), recorder: recorder.take().into(), ..Job::new(board, seed, &workers) };
+        let job = Job {
+            must_repeat: self.seed.is_some(),
+            needs_proof: proof.is_some(),
+            recorder: recorder.take().into(),
+            ..Job::new(board, seed, &workers)
+        };
         let proven = |answer: Answer| proof.map_or(Ok(()), |out| job.prove(&answer, out, &control)).map(|()| answer);
         let answer = Halt::split(job.answer(self, &control).and_then(proven))?;
         *recorder = lock(&job.recorder).take();
@@ -264,12 +272,18 @@ impl Solver {
     }
 }
 
+/// The seed of the board at `place` among many. The step is odd and large, so that the seeds 1, 2 and 3 share no board's.
+pub fn seed_at(first_seed: u64, place: u64) -> u64 {
+    first_seed.wrapping_add(place.wrapping_mul(0xda94_2042_e4dd_58b5))
+}
+
 impl Job<'_> {
     fn answer(&self, solver: &Solver, control: &Control) -> Result<Answer, Halt> {
         let strategy = solver.strategy;
         memory::require(Puzzle::bytes(self.board))?;
         let by_clash = self.board.clash().map(|clash| (Reason::Clash(clash), Shortcut::Clash));
-        let by_size = || construct(self.board.n()).is_none().then_some((Reason::Exhausted, Shortcut::Size));
+        let is_known = || construct(self.board.n()).is_none() && lock(&self.recorder).is_none();
+        let by_size = || is_known().then_some((Reason::Exhausted, Shortcut::Size));
         if let Some((reason, shortcut)) = by_clash.or_else(by_size) {
             lock(&self.stats).shortcut = Some(shortcut);
             return Ok(Answer { solution: Err(reason), strategy, retrace: None });
@@ -287,7 +301,7 @@ impl Job<'_> {
     fn search(&self, strategy: Strategy, control: &Control) -> Result<Answer, Halt> {
         let Finish { columns, strategy, retrace, shortcut } = race::run(self, strategy, control)?;
         lock(&self.stats).shortcut = shortcut;
-        if columns.is_err() && self.board.is_empty() {
+        if columns.is_err() && self.board.is_empty() && construct(self.board.n()).is_some() {
             let message = format!("{strategy} claims that there is no solution, but the construction gives one");
             return Err(Error::internal(message).into());
         }

@@ -12,7 +12,7 @@ use crate::search::bounded::root::Root;
 use crate::search::domain::Reduction;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
-use crate::search::shared::SharedTree;
+use crate::search::shared::{self, SharedTree};
 use crate::search::tree::SLICE;
 
 /// With more free rows than this, nothing that looks at every square could win, and copies would only take memory.
@@ -40,23 +40,41 @@ pub(super) struct Setup {
     seed: u64,
     /// The branches of the complete search, which its copies on all workers share.
     pub(super) tree: Arc<SharedTree>,
+    /// Those of the bounded search, where that runs beside the complete one.
+    pub(super) second_tree: Arc<SharedTree>,
     bounded_root: Mutex<Option<Option<Arc<Root>>>>,
+    prepared: Arc<Prepared>,
+}
+
+/// What no search changes, once it is made.
+#[derive(Default)]
+struct Prepared {
     reduction: Mutex<Option<Arc<Reduction>>>,
     tight_lines: Mutex<Option<Required>>,
 }
 
 impl Setup {
     pub(super) fn new(puzzle: Arc<Puzzle>, goal: Goal, seed: u64) -> Arc<Self> {
-        let tree = Arc::new(SharedTree::new());
-        Arc::new(Setup {
-            puzzle,
-            goal,
-            seed,
-            tree,
-            bounded_root: Mutex::default(),
-            reduction: Mutex::default(),
-            tight_lines: Mutex::default(),
-        })
+        let [tree, second_tree] = [(); 2].map(|()| Arc::new(SharedTree::new()));
+        let (bounded_root, prepared) = Default::default();
+        Arc::new(Setup { puzzle, goal, seed, tree, second_tree, bounded_root, prepared })
+    }
+
+    /// The setup of a further team, which learns nothing from the others except in a [`meeting`](Self::meeting).
+    pub(super) fn apart(&self) -> Arc<Self> {
+        let [tree, second_tree] = [(); 2].map(|()| Arc::new(SharedTree::empty_part()));
+        let (puzzle, prepared) = (self.puzzle.clone(), self.prepared.clone());
+        Arc::new(Setup { puzzle, tree, second_tree, bounded_root: Mutex::default(), prepared, ..*self })
+    }
+
+    /// Teams that run apart deal out their branches, and tell each other whether the board is tight.
+    pub(super) fn meeting(setups: &[Arc<Setup>]) {
+        shared::deal(&Vec::from_iter(setups.iter().map(|setup| &*setup.tree)));
+        shared::deal(&Vec::from_iter(setups.iter().map(|setup| &*setup.second_tree)));
+        let roots = || setups.iter().filter_map(|setup| lock(&setup.bounded_root).clone().flatten());
+        if roots().any(|root| root.is_tight()) {
+            roots().for_each(|root| root.mark_as_tight());
+        }
     }
 
     /// Whether each worker gets a team of racers. Else one team runs, and shares the board among the threads.
@@ -85,7 +103,7 @@ impl Setup {
 
     /// The board, prepared for domain reduction.
     pub(super) fn reduction(&self, control: &Control) -> Result<Arc<Reduction>, Halt> {
-        once(&self.reduction, || Reduction::new(&self.puzzle, self.needs_proof(), control).map(Arc::new))
+        once(&self.prepared.reduction, || Reduction::new(&self.puzzle, self.needs_proof(), control).map(Arc::new))
     }
 
     /// The board, prepared for the bounded search, unless it is too large for that.
@@ -95,7 +113,7 @@ impl Setup {
 
     /// The rows and columns that have far fewer open squares than the others, if there are any.
     pub(super) fn tight_lines(&self, control: &Control) -> Result<Required, Halt> {
-        once(&self.tight_lines, || Remainder::new(&self.puzzle, None, control)?.tight_lines(control))
+        once(&self.prepared.tight_lines, || Remainder::new(&self.puzzle, None, control)?.tight_lines(control))
     }
 }
 

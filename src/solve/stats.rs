@@ -32,8 +32,8 @@ pub enum Shortcut {
     Clash,
     /// The board has 2 or 3 rows, and such boards are known to have no solution.
     Size,
-    /// So little of the board is open that plain domain reduction searched it. That work is counted under the name of
-    /// the racer that took this shortcut.
+    /// So little of the board is open that plain domain reduction searched it in the place of `belief`, under whose
+    /// name that work is counted.
     Domain,
 }
 

@@ -29,7 +29,7 @@ const PHASES: [u64; 2] = [600_000_000, 5_000_000_000];
 const FAVOUR: u64 = 32;
 
 pub(super) struct Team {
-    setup: Arc<Setup>,
+    pub(super) setup: Arc<Setup>,
     worker: usize,
     members: Vec<Member>,
     /// The work of them all.
@@ -110,6 +110,10 @@ impl Team {
     /// Whether a racer with this role still runs.
     pub(super) fn has(&self, role: RacerRole) -> bool {
         self.members.iter().any(|member| member.entry.role == role)
+    }
+
+    pub(super) fn has_retired(&self) -> bool {
+        self.members.is_empty()
     }
 
     pub(super) fn keep_only(&mut self, stays: impl Fn(RacerRole) -> bool) {

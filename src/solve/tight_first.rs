@@ -35,8 +35,6 @@ impl<R: Racer<Queens>> Racer for TightFirst<R> {
         if let Some((mut rest, budget)) = self.rest.take() {
             let before = spent.work;
             let turn = rest.turn(spent, workers, control)?;
-            // However small the rest is, the first search has done its part.
-            spent.is_shortcut = false;
             match turn {
                 Turn::Solved(columns) => return Ok(Turn::Solved(columns)),
                 Turn::Undecided => self.rest = budget.checked_sub(spent.work - before).map(|left| (rest, left)),

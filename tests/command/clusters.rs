@@ -114,7 +114,7 @@ fn a_journal_needs_a_file_and_its_progress_has_digits() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     run("count 22 --method backtrack --shard 1/1000000 --checkpoint a").ends(0, "");
-    run("count 22 --checkpoint b --skip a --timeout 0").ends(3, "0.000100% of the work is saved");
+    run("count 22 --checkpoint b --skip a --timeout 0").ends(3, "done 0.000100% of the work, and that is saved");
 }
 
 /// Runs each task at once, as `sbatch` would in the end. It refuses what a cluster with a `MaxArraySize` of 4 does,

@@ -146,7 +146,7 @@ fn a_run_without_a_result_leaves_the_file_as_it_was() {
     for (arguments, status) in [
         ("solve 3", 1),
         ("solve 99 --strategy dfs --timeout 50ms --format json", 3),
-        ("list 20 --timeout 0.05", 3),
+        ("list 200 --timeout 0.05", 3),
         ("solve 8 --format none", 2),
     ] {
         run(&format!("{arguments} -o out")).ends(status, "");

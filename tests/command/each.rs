@@ -70,17 +70,56 @@ fn stats_go_to_standard_error_or_into_the_json() {
 }
 
 #[test]
-fn a_name_that_promises_another_format_gets_a_warning_and_the_same_file() {
+fn a_name_picks_its_format_or_gets_a_warning() {
     let folder = tempdir().unwrap();
     let written = |arguments: &str, says: &str| {
         let ran = run_in(folder.path(), &format!("--quiet {arguments}"), "").ends(0, says);
         assert_eq!(ran.err.contains("warning: b."), !says.is_empty(), "{arguments}: {}", ran.err);
         std::fs::read_to_string(folder.path().join(arguments.rsplit(' ').next().unwrap())).unwrap()
     };
-    assert_eq!(written("solve 4 --queen 0,1 -o b.svg", "--format svg"), "1 3 0 2\n");
-    assert_eq!(written("list 4 --limit 1 -o b.JSON", "--format json"), "1 3 0 2\n");
-    assert!(written("export 4 -o b.cnf", "--format dimacs").starts_with('{'));
+    assert_eq!(written("solve 4 --queen 0,1 --format list -o b.svg", "--format svg"), "1 3 0 2\n");
+    assert_eq!(written("list 4 --limit 1 -o b.csv", "name it .txt"), "1 3 0 2\n");
+    for (subcommand, ending, format) in [
+        ("solve 4 --queen 0,1", "svg", "svg"),
+        ("solve 4 --queen 0,1", "matrix", "matrix"),
+        ("list 4", "JSON", "json"),
+        ("sample 9 --seed 1", "jsonl", "json"),
+        ("export 4", "cnf", "dimacs"),
+        ("export 4", "opb", "opb"),
+        ("heatmap 5", "csv", "csv"),
+        ("explain 5", "svg", "svg"),
+    ] {
+        assert_eq!(
+            written(&format!("{subcommand} -o b.{ending}"), ""),
+            run(&format!("{subcommand} --format {format}")).out
+        );
+    }
+    written("export 4 -o sizes.json", "");
+    assert!(written("solve --each --input sizes.json -o b.jsonl", "").starts_with('{'));
+    // A model must not replace the board that it is made from.
+    written("export 4 --format board -o b.board", "");
+    std::fs::rename(folder.path().join("b.board"), folder.path().join("b.opb")).unwrap();
+    run_in(folder.path(), "export --input b.opb -o b.opb", "").ends(2, "would replace the input");
     assert!(written("solve 4 --format svg -o b.svg", "").contains("<svg"));
     assert!(written("bench seeds 8 --runs 2 --plot b.png", "name it .svg").starts_with("<svg"));
     written("solve 4 -o b.txt", "");
+}
+
+#[test]
+#[cfg(unix)]
+fn equal_boards_get_other_seeds_however_the_input_pauses() {
+    let at_once = piped("solve --each --seed 1", &"30\n".repeat(5)).out;
+    let mut command = Command::new(NQUEENS);
+    command.args(["solve", "--each", "--quiet", "--seed", "1", "--format", "json"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    for expected in at_once.lines() {
+        writeln!(input, "30").unwrap();
+        let report: Value = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
+        assert_eq!(run(&format!("solve 30 --seed {}", report["seed"].as_str().unwrap())).out.trim_end(), expected);
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+    assert_eq!(std::collections::HashSet::<&str>::from_iter(at_once.lines()).len(), 5);
 }

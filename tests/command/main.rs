@@ -15,6 +15,8 @@ mod each;
 mod forge;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(target_os = "linux")]
+mod partial;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -108,3 +108,9 @@ fn a_forecast_of_memory_is_above_the_real_peak_and_near_it() {
         assert!((forecast / 5.0..forecast + 8.0).contains(&real), "{job}: {forecast} MB forecast, {real} MB used");
     }
 }
+
+#[test]
+fn millions_of_undecided_squares_are_streamed() {
+    let arguments = "explain 5000 --block 0,1 --format json --timeout 1.5 --threads 1 > /dev/null";
+    within(Path::new("."), 150, arguments).ends(0, "true, but not complete");
+}

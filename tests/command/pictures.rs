@@ -79,7 +79,10 @@ fn an_animation_has_no_script_and_ends_with_the_statistics() {
         assert!(svg.contains(&nodes) && svg.contains("Step 1") && !svg.contains("Step 21") && !svg.contains("script"));
     }
     let (report, svg) = animate("8 --strategy belief");
-    assert!(report["stats"]["shortcut"] == "domain" && svg.contains("A shortcut took the place of belief"));
+    assert!(report["stats"].get("shortcut").is_none() && svg.contains("Step 1:"));
+    let (report, svg) = animate("3 --strategy dfs");
+    assert!(report["status"] == "none" && svg.contains("Step 3:"));
+    assert!(animate("4 --queen 0,0 --queen 1,1").1.contains("There is nothing to search"));
     run("solve 8 --strategy belief --stats").ends(0, "a shortcut took the place of belief");
     let (report, svg) = animate("30 --strategy naive --timeout 200ms");
     assert!(report["status"] == "gave-up" && svg.contains("Gave up"));

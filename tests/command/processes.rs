@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
+use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -11,8 +12,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
 
-use crate::shell::{finish, press_ctrl_c, signal, start, wait_until};
-use crate::{run, run_in};
+use crate::shell::{finish, press_ctrl_c, press_ctrl_c_in, signal, start, wait_until};
+use crate::{NQUEENS, run, run_in};
 
 fn records(path: &Path) -> usize {
     fs::read_to_string(path).map_or(0, |text| text.lines().count().saturating_sub(1))
@@ -23,7 +24,7 @@ fn signals_end_every_run_with_their_status() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("out"), "old").unwrap();
     // `list 20` fills a pipe that nobody reads, and `verify` waits for input.
-    for arguments in ["solve 99 --strategy dfs -o out", "list 32 -o out", "count 30", "list 20", "verify"] {
+    for arguments in ["solve 99 --strategy dfs -o out", "list 200 -o out", "count 30", "list 20", "verify"] {
         for (name, status) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
             let mut child = start(folder.path(), "", arguments);
             let _open = child.stdin.take();
@@ -41,7 +42,7 @@ fn signals_end_every_run_with_their_status() {
 fn ctrl_c_on_a_terminal_kills_the_command_once_it_has_cleaned_up() {
     let folder = tempdir().unwrap();
     // These end by themselves, by the watchdog, and in the handler.
-    for arguments in ["count 24 --method backtrack --checkpoint journal", "list 32 -o out", "list 20", "verify"] {
+    for arguments in ["count 24 --method backtrack --checkpoint journal", "list 200 -o out", "list 20", "verify"] {
         assert_eq!(press_ctrl_c(folder.path(), arguments).signal(), Some(libc::SIGINT), "{arguments}");
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
@@ -145,4 +146,22 @@ fn killing_a_count_again_and_again_leaves_its_total_exact() {
         assert_eq!((ran.status, ran.err.as_str()), (-1, ""));
     }
     panic!("the count makes no progress: {}", fs::read_to_string(path).unwrap());
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let child = start(Path::new("."), "trap '' INT", "count 30 --timeout 1.5");
+    signal(&child, "INT");
+    finish(child).ends(3, "the time ran out");
+}
+
+#[test]
+fn process_1_ends_with_the_status_of_ctrl_c() {
+    let unshare = ["unshare", "--user", "--map-root-user", "--pid", "--fork"];
+    if !Command::new(unshare[0]).args(&unshare[1..]).arg("true").output().is_ok_and(|ran| ran.status.success()) {
+        return eprintln!("skipped: this system lets no user make a namespace");
+    }
+    let mut command = Command::new(unshare[0]);
+    command.args(&unshare[1..]).args([NQUEENS, "count", "30"]);
+    assert_eq!(press_ctrl_c_in(command, |_| sleep(Duration::from_secs(1))).code(), Some(130));
 }

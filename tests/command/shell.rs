@@ -16,15 +16,21 @@ use crate::{NQUEENS, Ran};
 pub fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), NQUEENS]).current_dir(folder);
-    // Under `nohup` the command would inherit an ignored SIGHUP, which a shell cannot restore.
+    heed_signals(&mut shell);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Under `nohup`, or in the background of a script, the command would inherit signals that are ignored. A shell cannot
+/// restore those.
+fn heed_signals(command: &mut Command) {
     // SAFETY: `signal` may be called between a fork and an exec.
     unsafe {
-        shell.pre_exec(|| {
+        command.pre_exec(|| {
             libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
             Ok(())
         });
     }
-    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 pub fn finish(child: Child) -> Ran {
@@ -57,14 +63,20 @@ pub fn signal(child: &Child, name: &str) {
 
 /// Runs the command on a terminal of its own, and types Ctrl-C there. Nobody reads its output.
 pub fn press_ctrl_c(folder: &Path, arguments: &str) -> ExitStatus {
+    let mut command = Command::new(NQUEENS);
+    command.args(arguments.split(' ')).current_dir(folder);
+    press_ctrl_c_in(command, let_start)
+}
+
+/// The same for any program, after a `wait` for it to start.
+pub fn press_ctrl_c_in(mut command: Command, wait: impl Fn(&Child)) -> ExitStatus {
     let (mut keyboard, mut terminal) = (0, 0);
     // SAFETY: `openpty` writes two new descriptors, which the files then own.
     let (mut keyboard, terminal) = unsafe {
         assert_eq!(libc::openpty(&mut keyboard, &mut terminal, null_mut(), null(), null()), 0);
         (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
     };
-    let mut command = Command::new(NQUEENS);
-    command.args(arguments.split(' ')).current_dir(folder);
+    heed_signals(&mut command);
     // SAFETY: both calls may be made between a fork and an exec.
     unsafe {
         command.pre_exec(move || {
@@ -75,7 +87,7 @@ pub fn press_ctrl_c(folder: &Path, arguments: &str) -> ExitStatus {
     }
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let _open = child.stdin.take();
-    let_start(&child);
+    wait(&child);
     keyboard.write_all(b"\x03").unwrap();
     child.wait().unwrap()
 }

@@ -30,12 +30,18 @@ fn the_steps_are_those_of_the_search_that_solve_runs() {
     for (seed, (strategy, board)) in (0..).zip(cases()) {
         let Animation { frames, is_whole, report, .. } = animated(strategy, &board, seed, 3000);
         let plain = Solver::new().strategy(strategy).seed(seed).threads(1).solve(&board).unwrap();
-        assert_eq!((&report.outcome, &report.stats), (&plain.outcome, &plain.stats), "{strategy} on {board:?}");
+        if plain.stats.shortcut.is_none() && !plain.stats.racers.contains_key("belief") {
+            assert_eq!((&report.outcome, &report.stats), (&plain.outcome, &plain.stats), "{strategy} on {board:?}");
+        }
+        let has_solution = plain.solution().is_some();
+        assert!(
+            report.solution().is_some() == has_solution && (report.outcome != Outcome::NoSolution || !has_solution)
+        );
         assert!(strategy == Strategy::Race || frames.iter().all(|frame| !matches!(frame.action, Action::Unseen(_))));
         let Some(last) = frames.last() else { continue };
-        assert_eq!(is_whole, last.effort == plain.stats.total, "{strategy} on {board:?}");
+        assert_eq!(is_whole, last.effort == report.stats.total, "{strategy} on {board:?}");
         assert!(is_whole || frames.len() == 3000);
-        if let (Outcome::Solved(solution), true, false) = (&plain.outcome, is_whole, strategy == Strategy::Race) {
+        if let (Outcome::Solved(solution), true, false) = (&report.outcome, is_whole, strategy == Strategy::Race) {
             assert!(last.queens.iter().map(|queen| queen.column).eq(solution.iter()), "{strategy} on {board:?}");
         }
         restarts += last.effort.restarts;
@@ -70,12 +76,18 @@ fn dfs_tries_the_squares_in_the_order_of_the_textbook() {
 }
 
 #[test]
-fn a_shortcut_is_reported_only_where_the_method_never_started() {
-    let shortcut = |strategy, board: &Board| animated(strategy, board, 1, 10).report.stats.shortcut;
-    for strategy in [Strategy::Belief, Strategy::Restarts] {
-        assert_eq!([shortcut(strategy, &empty(8)), shortcut(strategy, &empty(40))], [Some(Shortcut::Domain), None]);
+fn an_animation_takes_no_shortcut() {
+    use Strategy::*;
+    for strategy in [Naive, Dfs, Domain, Restarts, Local, Genetic, Belief, Race] {
+        for n in [3, 8] {
+            let Animation { frames, report, .. } = Solver::new().strategy(strategy).animate(&empty(n), 50).unwrap();
+            assert!(!frames.is_empty() && report.stats.shortcut.is_none() && report.seed < 1000, "{strategy} at {n}");
+        }
     }
+    assert_eq!(animated(Dfs, &empty(3), 1, 50).report.outcome, Outcome::NoSolution);
+    let shortcut = |strategy, board: &Board| Solver::new().strategy(strategy).solve(board).unwrap().stats.shortcut;
+    assert_eq!([shortcut(Belief, &empty(8)), shortcut(Belief, &empty(40))], [Some(Shortcut::Domain), None]);
     let clashing = empty(8).with_queen(0, 0).unwrap().with_queen(0, 1).unwrap();
-    let of_dfs = [clashing, empty(3), empty(8)].map(|board| shortcut(Strategy::Dfs, &board));
+    let of_dfs = [clashing, empty(3), empty(8)].map(|board| shortcut(Dfs, &board));
     assert_eq!(of_dfs, [Some(Shortcut::Clash), Some(Shortcut::Size), None]);
 }

@@ -52,12 +52,17 @@ fn results_keep_their_order_and_agree_with_the_plain_counter() {
 }
 
 #[test]
-fn a_seed_gives_each_board_the_answer_of_a_single_call() {
-    let (solver, boards) = (Solver::new().seed(5), (4..200).map(|n| Board::new(n).unwrap()));
-    for (board, report) in boards.clone().zip(solver.clone().threads(3).solve_each(boards).unwrap()) {
-        let (single, report) = (solver.clone().threads(1).solve(&board).unwrap(), report.unwrap());
-        assert_eq!((single.outcome, single.stats), (report.outcome, report.stats));
+fn each_board_has_a_seed_of_its_own_that_repeats_it_alone() {
+    let boards = (4..200).chain([30; 100]).map(|n| Board::new(n).unwrap());
+    let reports = |seed| Vec::from_iter(Solver::new().seed(seed).threads(3).solve_each(boards.clone()).unwrap());
+    let [first, second] = [5, 6].map(|seed| Vec::from_iter(reports(seed).into_iter().map(Result::unwrap)));
+    for (board, report) in boards.clone().zip(&first) {
+        let single = Solver::new().seed(report.seed).threads(1).solve(&board).unwrap();
+        assert_eq!((&single.outcome, &single.stats), (&report.outcome, &report.stats));
     }
+    assert_eq!(first[0].seed, 5);
+    let of_30 = first[196..].iter().chain(&second[196..]).map(|report| report.solution().unwrap().columns());
+    assert_eq!(std::collections::HashSet::<&[u32]>::from_iter(of_30).len(), 200);
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn check_squares(board: &Board, solutions: &[Vec<u32>], found: &Squares) {
     let uses = |at: &Square| solutions.iter().filter(|columns| columns[at.row as usize] == at.column).count();
     let open = brute::open_squares(board, &Vec::from_iter(board.queens()));
     let used_by = |count: usize| Vec::from_iter(open.iter().copied().filter(|at| uses(at) == count));
-    assert_eq!([&found.forced, &found.impossible], [&used_by(solutions.len()), &used_by(0)], "{board:?}");
+    let listed = [&found.forced, &found.impossible].map(|squares| Vec::from_iter(squares.iter()));
+    assert_eq!(listed, [used_by(solutions.len()), used_by(0)], "{board:?}");
     assert!(found.undecided.is_empty());
 }
 
@@ -76,8 +77,8 @@ fn the_squares_of_larger_boards_agree_with_a_search_for_each() {
         let Finding::Solved(squares) = Explainer::new().explain(&board).unwrap().finding else { panic!("{name}") };
         let fails = |board: Board| Solver::new().threads(1).solve(&board).unwrap().outcome == Outcome::NoSolution;
         for at in brute::open_squares(&board, &Vec::from_iter(board.queens())) {
-            assert_eq!(squares.impossible.contains(&at), fails(board.clone().with_queen(at.row, at.column).unwrap()));
-            assert_eq!(squares.forced.contains(&at), fails(board.clone().with_blocked(at.row, at.column).unwrap()));
+            assert_eq!(squares.impossible.contains(at), fails(board.clone().with_queen(at.row, at.column).unwrap()));
+            assert_eq!(squares.forced.contains(at), fails(board.clone().with_blocked(at.row, at.column).unwrap()));
         }
     }
 }

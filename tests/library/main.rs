@@ -19,6 +19,7 @@ mod journal;
 mod limits;
 mod proof;
 mod recounts;
+mod repeating;
 mod sample;
 #[cfg(feature = "serde")]
 mod serde;

@@ -6,9 +6,9 @@ use pythonize::pythonize;
 
 use crate::arguments::{self, Timeout, Whole};
 use crate::board::{Given, Marks, either};
+use crate::bulk::{Written, written};
 use crate::calls::{interruptibly, raise};
 use crate::cancel::{Cancel, Token};
-use crate::files::written;
 use crate::origin::Origin;
 use crate::outcomes::answer;
 use crate::solution::Solution;
@@ -80,7 +80,7 @@ impl Animation {
 
     /// An SVG that plays without scripts. With `chess`, it names squares as in "b4".
     #[pyo3(signature = (*, base=Whole(0), chess=false), text_signature = "($self, *, base=0, chess=False)")]
-    fn render(&self, base: Whole<usize>, chess: bool) -> PyResult<String> {
+    fn render(&self, base: Whole<usize>, chess: bool) -> PyResult<Written> {
         let illustrator = Illustrator::new().base(arguments::base(base)?).chess(chess);
         written(|text| illustrator.animation(text, &self.0))
     }
@@ -90,7 +90,7 @@ impl Animation {
         format!("<Animation of {} on {} rows; steps: {}>", animation.strategy, animation.board.n(), self.steps())
     }
 
-    fn _repr_svg_(&self) -> PyResult<String> {
+    fn _repr_svg_(&self) -> PyResult<Written> {
         self.render(Whole(0), false)
     }
 }

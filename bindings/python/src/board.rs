@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use n_queens::Diagonal;
 use n_queens::format::{Export, Exporter, Reader};
 use n_queens::support::Maybe;
-use n_queens::{Diagonal, Square};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 
 use crate::arguments::{self, Whole, whole};
+use crate::bulk::{self, Written, written};
 use crate::calls::raise;
-use crate::files::written;
 use crate::text::OpenedText;
 
 /// The most rows that a notebook draws, and the most numbers that `repr` shows.
@@ -77,7 +77,7 @@ impl Marks<'_> {
 pub(crate) struct Board(pub(crate) Arc<n_queens::Board>);
 
 impl Board {
-    fn text(&self, format: Export) -> PyResult<String> {
+    fn text(&self, format: Export) -> PyResult<Written> {
         written(|text| Exporter::new(format).write(text, &self.0))
     }
 }
@@ -126,14 +126,14 @@ impl Board {
 
     /// The given queens, as (row, column) pairs.
     #[getter]
-    fn queens(&self) -> Vec<(u32, u32)> {
-        self.0.queens().map(Square::into).collect()
+    fn queens<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        bulk::pairs(py, self.0.queens().len(), self.0.queens())
     }
 
     /// The squares that are blocked one by one.
     #[getter]
-    fn blocked(&self) -> Vec<(u32, u32)> {
-        self.0.blocked().map(Square::into).collect()
+    fn blocked<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        bulk::pairs(py, self.0.blocked().len(), self.0.blocked())
     }
 
     /// The diagonals that are blocked whole.
@@ -147,32 +147,32 @@ impl Board {
     }
 
     /// One line of JSON, which the command reads.
-    fn to_json(&self) -> PyResult<String> {
+    fn to_json(&self) -> PyResult<Written> {
         self.text(Export::Json)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        (py.get_type::<Self>(), (self.n(), self.queens(), self.blocked(), self.diagonals())).into_bound_py_any(py)
+        (py.get_type::<Self>(), (self.n(), self.queens(py)?, self.blocked(py)?, self.diagonals())).into_bound_py_any(py)
     }
 
-    fn __repr__(&self) -> String {
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let n = self.n();
         let counts = [self.0.queens().len(), self.0.blocked().len(), self.0.blocked_diagonals().len()];
         if 2 * counts.iter().sum::<usize>() > LARGEST_SHOWN as usize {
             let [queens, blocked, diagonals] = counts;
-            return format!("<Board of {n} rows; queens: {queens}, blocked: {blocked}, diagonals: {diagonals}>");
+            return Ok(format!("<Board of {n} rows; queens: {queens}, blocked: {blocked}, diagonals: {diagonals}>"));
         }
         let parts = [
-            format!(", queens={:?}", self.queens()),
-            format!(", blocked={:?}", self.blocked()),
+            format!(", queens={}", self.queens(py)?),
+            format!(", blocked={}", self.blocked(py)?),
             format!(", diagonals={:?}", self.diagonals()),
         ];
         let parts: String = parts.into_iter().zip(counts).filter(|part| part.1 > 0).map(|part| part.0).collect();
-        format!("Board({n}{parts})")
+        Ok(format!("Board({n}{parts})"))
     }
 
     /// The board as SVG, for notebooks; None past 200 rows.
-    fn _repr_svg_(&self) -> PyResult<Option<String>> {
+    fn _repr_svg_(&self) -> PyResult<Option<Written>> {
         (self.n() <= LARGEST_SHOWN).then(|| self.text(Export::Svg)).transpose()
     }
 }

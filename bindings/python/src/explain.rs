@@ -1,16 +1,16 @@
 //! `explain`, and its result.
 
-use n_queens::explain::{Core, Finding, Squares};
+use n_queens::Explainer;
+use n_queens::explain::{Core, Finding, SquareSet, Squares};
 use n_queens::format::{ExplanationFormat, Illustrator};
-use n_queens::{Explainer, Square};
 use pyo3::prelude::*;
 use pythonize::pythonize;
 
 use crate::arguments::{self, Timeout, Whole};
 use crate::board::{Given, LARGEST_SHOWN, Marks, either};
+use crate::bulk::{self, Written, written};
 use crate::calls::{gave_up, interruptibly, raise};
 use crate::cancel::{Cancel, Token};
-use crate::files::written;
 
 /// The forced and the impossible squares of a board of up to 5,000 rows, or the cause of its having no solution.
 ///
@@ -40,10 +40,8 @@ pub(crate) fn explain<'py>(
 #[pyclass(frozen, module = "n_queens")]
 pub(crate) struct Explanation(n_queens::explain::Explanation);
 
-type Pairs = Vec<(u32, u32)>;
-
-fn pairs(squares: &[Square]) -> Pairs {
-    squares.iter().copied().map(Square::into).collect()
+fn pairs<'py>(py: Python<'py>, squares: Option<&SquareSet>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    squares.map(|squares| bulk::pairs(py, squares.len(), squares.iter())).transpose()
 }
 
 impl Explanation {
@@ -66,20 +64,20 @@ impl Explanation {
 
     /// The open squares that have a queen in every solution.
     #[getter]
-    fn forced(&self) -> Option<Pairs> {
-        self.squares().map(|squares| pairs(&squares.forced))
+    fn forced<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        pairs(py, self.squares().map(|squares| &squares.forced))
     }
 
     /// The open squares that have a queen in none.
     #[getter]
-    fn impossible(&self) -> Option<Pairs> {
-        self.squares().map(|squares| pairs(&squares.impossible))
+    fn impossible<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        pairs(py, self.squares().map(|squares| &squares.impossible))
     }
 
     /// The open squares for which the time ran out.
     #[getter]
-    fn undecided(&self) -> Option<Pairs> {
-        self.squares().map(|squares| pairs(&squares.undecided))
+    fn undecided<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        pairs(py, self.squares().map(|squares| &squares.undecided))
     }
 
     /// A dict: with only its given "queens", its "rows" and "columns" cannot all get a queen.
@@ -97,18 +95,18 @@ impl Explanation {
     /// The explanation as the command writes it: as "text", "json" or "svg". With `chess`, it names squares as in "b4".
     #[pyo3(signature = (format="text", *, base=Whole(0), chess=false))]
     #[pyo3(text_signature = "($self, format='text', *, base=0, chess=False)")]
-    fn render(&self, format: &str, base: Whole<usize>, chess: bool) -> PyResult<String> {
+    fn render(&self, format: &str, base: Whole<usize>, chess: bool) -> PyResult<Written> {
         let format: ExplanationFormat = format.parse().map_err(raise)?;
         let illustrator = Illustrator::new().base(arguments::base(base)?).chess(chess);
         written(|text| illustrator.explanation(text, &self.0, format))
     }
 
-    fn __repr__(&self) -> PyResult<String> {
+    fn __repr__(&self) -> PyResult<Written> {
         self.render("text", Whole(0), false)
     }
 
     /// The marked board as SVG, for notebooks; None past 200 rows.
-    fn _repr_svg_(&self) -> PyResult<Option<String>> {
+    fn _repr_svg_(&self) -> PyResult<Option<Written>> {
         (self.0.board.n() <= LARGEST_SHOWN).then(|| self.render("svg", Whole(0), false)).transpose()
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::path::PathBuf;
 
 use n_queens::format::{Export, Exporter, Format, Writer};
-use n_queens::support::extension_warning;
+use n_queens::support::{extension_warning, format_by_extension};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 
@@ -17,13 +17,14 @@ use crate::solution::Solution;
 
 /// Writes an unsolved board to the file `path`, which is replaced only by a whole result.
 ///
-/// The `format` is "json", "dimacs", "opb", "board" or "svg", and there is a UserWarning if the file is named as
-/// another. In the two models, variable row * n + column + 1 is a queen on that square. JSON and pictures number their
-/// rows and columns from `base`. A Solution is drawn on its own board in "svg"; in the others all its queens are given.
+/// The `format` is "json", "dimacs", "opb", "board" or "svg". By default it is the one that the file's ending names, or
+/// else "json". There is a UserWarning if the file is named as another. In the two models, variable
+/// row * n + column + 1 is a queen on that square. JSON and pictures number their rows and columns from `base`. A
+/// Solution is drawn on its own board in "svg"; in the others all its queens are given.
 #[pyfunction]
-#[pyo3(signature = (n=None, path=None, *, board=None, queens=None, blocked=None, diagonals=None, format="json", base=Whole(0), cancel=None))]
+#[pyo3(signature = (n=None, path=None, *, board=None, queens=None, blocked=None, diagonals=None, format=None, base=Whole(0), cancel=None))]
 #[pyo3(
-    text_signature = "(n=None, path=None, *, board=None, queens=None, blocked=None, diagonals=None, format='json', base=0, cancel=None)"
+    text_signature = "(n=None, path=None, *, board=None, queens=None, blocked=None, diagonals=None, format=None, base=0, cancel=None)"
 )]
 pub(crate) fn export<'py>(
     py: Python<'py>,
@@ -33,14 +34,15 @@ pub(crate) fn export<'py>(
     queens: Given<'py>,
     blocked: Given<'py>,
     diagonals: Given<'py>,
-    format: &str,
+    format: Option<&str>,
     base: Whole<usize>,
     cancel: Cancel<'_>,
 ) -> PyResult<()> {
     let path = path.ok_or_else(|| PyTypeError::new_err("export() needs a path"))?;
     let source = either(n, board)?;
     let marks = Marks(queens, blocked, diagonals);
-    let format: Export = format.parse().map_err(raise)?;
+    let named = format.map(str::parse).transpose().map_err(raise)?;
+    let format = named.or_else(|| format_by_extension(&path, Export::ALL)).unwrap_or_default();
     let base = arguments::base(base)?;
     let token = Token::new(cancel)?;
     if let Some(warning) = extension_warning(&path, format, Export::ALL, |format| format!("format={format:?}")) {

@@ -1,4 +1,4 @@
-//! Where the library's writers write: to a string, or to a file that gets its name only once it is complete.
+//! Writing a file, which gets its name only once it is complete, or a stream. Ctrl-C ends either.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -7,27 +7,64 @@ use n_queens::file::{Destination, Replacement};
 use n_queens::{CancelToken, Result};
 use pyo3::prelude::*;
 
-use crate::calls::{interruptibly, raise, raise_at};
+use crate::calls::{interruptibly, raise_at};
 use crate::cancel::Token;
-
-/// What `write` writes, without its last line end.
-pub(crate) fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> PyResult<String> {
-    let mut text = Vec::new();
-    write(&mut text).map_err(raise)?;
-    Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
-}
 
 /// A writer that fails once the token is cancelled.
 struct Interruptible<'a>(Box<dyn Write>, &'a CancelToken);
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1.is_cancelled() { Err(io::Error::other("interrupted")) } else { self.0.write(bytes) }
+        while !self.1.is_cancelled() {
+            match self.0.write(bytes) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                written => return written,
+            }
+        }
+        Err(io::Error::other("interrupted"))
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
     }
+}
+
+/// A pipe that is not waited on for long: a write fails with `WouldBlock` if it stays full.
+#[cfg(unix)]
+struct Pipe(rustix::fd::OwnedFd);
+
+#[cfg(unix)]
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        use rustix::event::{PollFd, PollFlags, poll};
+        poll(&mut [PollFd::new(&self.0, PollFlags::OUT)], crate::calls::POLL.try_into().ok().as_ref())?;
+        Ok(rustix::io::write(&self.0, bytes)?)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// If `path` is a FIFO: waits until it has a reader, or until the token is cancelled.
+#[cfg(unix)]
+fn open_pipe(path: &Path, token: &CancelToken) -> Option<Destination> {
+    use rustix::fs::{Mode, OFlags, open};
+    use std::os::unix::fs::FileTypeExt;
+
+    path.metadata().ok().filter(|file| file.file_type().is_fifo())?;
+    while !token.is_cancelled() {
+        match open(path, OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()) {
+            Err(rustix::io::Errno::NXIO) => std::thread::sleep(crate::calls::POLL),
+            opened => return Some(Destination::Stream(Box::new(Pipe(opened.ok()?)))),
+        }
+    }
+    Some(Destination::Stream(Box::new(io::sink())))
+}
+
+#[cfg(not(unix))]
+fn open_pipe(_: &Path, _: &CancelToken) -> Option<Destination> {
+    None
 }
 
 /// Lets `fill` write the file at `path`, without the GIL. `fill` returns whether to keep the file, and its own result.
@@ -38,7 +75,8 @@ pub(crate) fn write_file<T: Send>(
     fill: impl FnOnce(&mut dyn Write) -> Result<(bool, T)> + Send,
 ) -> PyResult<T> {
     let write = || {
-        let (replacement, file): (_, Box<dyn Write>) = match Destination::open(path)? {
+        let destination = open_pipe(path, &token.own).map_or_else(|| Destination::open(path), Ok)?;
+        let (replacement, file): (_, Box<dyn Write>) = match destination {
             Destination::Stream(stream) => (None, stream),
             Destination::File(target) => {
                 Replacement::start(target).map(|(new, file)| (Some(new), Box::new(file) as _))?

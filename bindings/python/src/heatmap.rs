@@ -8,9 +8,9 @@ use pyo3::prelude::*;
 
 use crate::arguments::{self, Timeout, Whole, whole};
 use crate::board::{Given, Marks, either};
+use crate::bulk::{self, Written, written};
 use crate::calls::{gave_up, interruptibly, raise, unknown};
 use crate::cancel::{Cancel, Token};
-use crate::files::written;
 
 /// Each square's share of the solutions of a board of up to 5,000 rows, as a `Heatmap`, or None where there are none.
 ///
@@ -49,12 +49,6 @@ pub(crate) fn heatmap<'py>(
 #[pyclass(frozen, module = "n_queens")]
 pub(crate) struct Heatmap(n_queens::sample::Heatmap);
 
-impl Heatmap {
-    fn rows<T>(&self, value: impl Fn(u32, u32) -> T) -> Vec<Vec<T>> {
-        (0..self.n()).map(|row| (0..self.n()).map(|column| value(row, column)).collect()).collect()
-    }
-}
-
 #[pymethods]
 impl Heatmap {
     /// The number of rows, and of columns.
@@ -71,14 +65,16 @@ impl Heatmap {
 
     /// A list for each row, of shares from 0 to 1.
     #[getter]
-    fn shares(&self) -> Vec<Vec<f64>> {
-        self.rows(|row, column| self.0.share(row, column))
+    fn shares<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        bulk::rows(py, self.n(), "d", |row, column| self.0.share(row, column).to_ne_bytes())
     }
 
     /// A list for each row, of the solutions that use each square. None unless it is exact.
     #[getter]
-    fn counts(&self) -> Option<Vec<Vec<Option<u128>>>> {
-        self.exact().then(|| self.rows(|row, column| self.0.count(row, column)))
+    fn counts<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        // An exact map is made only where that takes seconds, so its counts are far below 2^64.
+        let count = |row, column| (self.0.count(row, column).unwrap_or(0) as u64).to_ne_bytes();
+        self.exact().then(|| bulk::rows(py, self.n(), "Q", count)).transpose()
     }
 
     /// How many solutions were drawn. It is 0 for an exact map.
@@ -101,17 +97,17 @@ impl Heatmap {
 
     /// The map as the command writes it: as "table", "csv", "json" or "svg".
     #[pyo3(signature = (format="table", *, base=Whole(0)), text_signature = "($self, format='table', *, base=0)")]
-    fn render(&self, format: &str, base: Whole<usize>) -> PyResult<String> {
+    fn render(&self, format: &str, base: Whole<usize>) -> PyResult<Written> {
         let format: HeatmapFormat = format.parse().map_err(raise)?;
         let illustrator = Illustrator::new().base(arguments::base(base)?);
         written(|text| illustrator.heatmap(text, &self.0, format))
     }
 
-    fn __repr__(&self) -> PyResult<String> {
+    fn __repr__(&self) -> PyResult<Written> {
         self.render("table", Whole(0))
     }
 
-    fn _repr_svg_(&self) -> PyResult<String> {
+    fn _repr_svg_(&self) -> PyResult<Written> {
         self.render("svg", Whole(0))
     }
 }

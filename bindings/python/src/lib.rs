@@ -4,6 +4,7 @@
 mod animate;
 mod arguments;
 mod board;
+mod bulk;
 mod calls;
 mod cancel;
 mod count;

@@ -5,13 +5,14 @@ use std::ffi::c_int;
 use std::sync::Arc;
 
 use n_queens::format::{Format, Writer};
-use pyo3::exceptions::{PyBufferError, PyIndexError, PyMemoryError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyBufferError, PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyRange, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi};
 
 use crate::arguments;
 use crate::board::{Board, Given, LARGEST_SHOWN, Marks};
+use crate::bulk::{Written, written};
 use crate::calls::raise;
 use crate::origin::Origin;
 
@@ -40,14 +41,8 @@ impl Solution {
         Ok(Self::new(py.detach(|| n_queens::Solution::new(&board, columns)).map_err(raise)?, board))
     }
 
-    fn text(&self, format: Format) -> PyResult<String> {
-        let n = self.solution.n();
-        let mut text = Vec::new();
-        let needed = u64::from(n) * u64::from(n.ilog10() + 2) + 32;
-        text.try_reserve(needed as usize).map_err(|_| PyMemoryError::new_err("too little memory for this text"))?;
-        Writer::new(format).write(&mut text, &self.board, &self.solution).map_err(raise)?;
-        text.truncate(text.trim_ascii_end().len());
-        Ok(String::from_utf8(text)?)
+    fn text(&self, format: Format) -> PyResult<Written> {
+        written(|text| Writer::new(format).write(text, &self.board, &self.solution))
     }
 }
 
@@ -233,7 +228,7 @@ impl Solution {
     }
 
     /// One line of JSON with "n" and "columns", which the command reads.
-    fn to_json(&self) -> PyResult<String> {
+    fn to_json(&self) -> PyResult<Written> {
         self.text(Format::Json)
     }
 
@@ -262,7 +257,7 @@ impl Solution {
     }
 
     /// The board as SVG, for notebooks; None past 200 rows.
-    fn _repr_svg_(&self) -> PyResult<Option<String>> {
+    fn _repr_svg_(&self) -> PyResult<Option<Written>> {
         (self.solution.n() <= LARGEST_SHOWN).then(|| self.text(Format::Svg)).transpose()
     }
 }

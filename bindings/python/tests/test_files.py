@@ -2,9 +2,11 @@
 
 import errno
 import json
+import os
 import re
 import subprocess
 import sys
+import threading
 import warnings
 from pathlib import Path
 from xml.etree import ElementTree
@@ -63,10 +65,12 @@ def test_a_solution_is_drawn_on_its_own_board(tmp_path):
     assert n_queens.Board(tmp_path / "s.json").queens == list(enumerate(solution))
 
 
-def test_a_name_that_promises_another_format_gets_a_warning(tmp_path):
+def test_a_name_picks_its_format_or_gets_a_warning(tmp_path):
     with pytest.warns(UserWarning, match='b.svg gets the json format, not SVG: give format="svg"'):
-        n_queens.export(8, tmp_path / "b.svg")
+        n_queens.export(8, tmp_path / "b.svg", format="json")
     with warnings.catch_warnings(action="error"):
+        n_queens.export(8, tmp_path / "b.svg")
+        assert (tmp_path / "b.svg").read_text().strip() == n_queens.Board(8)._repr_svg_()
         n_queens.export(8, tmp_path / "b.cnf", format="cnf")
         n_queens.export(board=8, path=tmp_path / "b.txt")
 
@@ -92,3 +96,26 @@ def test_a_redirected_standard_output_is_written_through(tmp_path):
     with (tmp_path / "log").open("w") as log:
         subprocess.run([sys.executable, "-u", "-c", program], stdout=log, check=True)
     assert (tmp_path / "log").read_text().splitlines() == ["before", n_queens.Board(4).to_json(), "after"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a FIFO")
+def test_a_wait_for_the_reader_of_a_fifo_can_be_cancelled(tmp_path):
+    fifo = tmp_path / "fifo"
+    os.mkfifo(fifo)
+
+    def cancelled_export():
+        token = n_queens.CancelToken()
+        threading.Timer(0.1, token.cancel).start()
+        with pytest.raises(n_queens.CancelledError):
+            n_queens.export(60, fifo, format="dimacs", cancel=token)
+
+    cancelled_export()
+    reader_that_never_reads = os.open(fifo, os.O_RDONLY | os.O_NONBLOCK)
+    cancelled_export()
+    os.close(reader_that_never_reads)
+
+    writer = threading.Thread(target=n_queens.export, args=(60, fifo), kwargs={"format": "dimacs"})
+    writer.start()
+    n_queens.export(60, tmp_path / "model.cnf")
+    assert fifo.read_bytes() == (tmp_path / "model.cnf").read_bytes()
+    writer.join()

@@ -105,6 +105,24 @@ for whole in memoryview, n_queens.verify, n_queens.Solution.tolist, hash:
     assert ran.stdout == "True [1, 3] [99999996, 99999998] True 1\n" + "refused\n" * 4
 
 
+def test_a_large_list_or_text_raises_memory_error():
+    program = """
+import resource, n_queens
+heatmap = n_queens.heatmap(4000, samples=2, threads=1)
+explanation = n_queens.explain(5000, blocked=[(0, 1)], timeout=1.5, threads=1)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for room in 30_000_000, 150_000_000:
+    resource.setrlimit(resource.RLIMIT_AS, (used + room, resource.RLIM_INFINITY))
+    for whole in lambda: heatmap.shares, lambda: explanation.undecided, lambda: explanation.render("json"):
+        try:
+            whole()
+        except MemoryError:
+            print("refused")
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert ran.stdout == "refused\n" * 6
+
+
 def test_the_package_has_its_stubs_and_licences():
     names = {file.name for file in importlib.metadata.files("n-queens")}
     assert {"py.typed", "__init__.pyi", "LICENSE-APACHE", "LICENSE-MIT"} <= names

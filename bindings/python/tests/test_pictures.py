@@ -47,7 +47,8 @@ def test_an_animation_has_the_result_of_its_search():
     animation = n_queens.animate(8, strategy="dfs", steps=30)
     solution = n_queens.solve(8, strategy="dfs", threads=1)
     assert (animation.steps, animation.solution, animation.stats) == (30, solution, solution.stats)
-    assert n_queens.animate(8, strategy="belief").shortcut == "domain"
+    assert n_queens.animate(8, strategy="belief").shortcut is None
+    assert n_queens.animate(8, queens=[(0, 0), (1, 1)]).shortcut == "clash"
     unfinished = n_queens.animate(30, strategy="naive", timeout=0.1)
     assert (unfinished.status, unfinished.solution) == ("gave-up", None)
 

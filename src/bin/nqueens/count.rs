@@ -1,6 +1,7 @@
 //! `nqueens count`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -16,7 +17,9 @@ use crate::estimate::EstimateOptions;
 use crate::exit::{self, Exit, Result};
 use crate::journals;
 use crate::options::{LimitOptions, Remarks, in_words, one_of, percent};
+use crate::outlook;
 use crate::output::{Output, TextOrJson};
+use crate::rescue::Rescue;
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
 
@@ -46,6 +49,9 @@ pub struct Count {
     /// Keep a journal of finished work in this file; the same command resumes it
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(journals::named_file))]
     checkpoint: Option<PathBuf>,
+    /// Without --checkpoint: begin a journal after this long. Tests cannot wait a minute
+    #[arg(long, hide = true, default_value = "1m", value_parser = humantime::parse_duration)]
+    rescue_after: Duration,
     /// Leave out the units that this journal of the same job has finished; a folder stands for its *.journal files
     #[arg(long, value_name = "JOURNAL", hide_short_help = true, requires = "checkpoint", conflicts_with_all = ["limit", "estimate", "each", "approximate"])]
     skip: Vec<PathBuf>,
@@ -80,12 +86,9 @@ impl Count {
             let (text, report) = self.approximate.run(&board, &self.board, self.limits, watch, remarks)?;
             return self.format.print(text, &report);
         }
-        let stake = if self.checkpoint.is_some() { Stake::File } else { Stake::None };
-        let watch =
-            Watch::start(signals, if self.estimate.is_wanted { "sampling" } else { "counting" }, stake, remarks)?;
-        let counter = self.counter(&watch);
         if self.estimate.is_wanted {
-            let estimate = match counter.estimate(&board)? {
+            let watch = Watch::start(signals, "sampling", Stake::None, remarks)?;
+            let estimate = match self.counter(&watch).estimate(&board)? {
                 Prediction::Estimated(estimate) => estimate,
                 Prediction::GaveUp(why) => return Err(Exit::stopped(why, "The sample is too small for an estimate.")),
                 other => return Err(exit::unknown(other).into()),
@@ -93,11 +96,36 @@ impl Count {
             drop(watch);
             return self.estimate.print(estimate, self.format);
         }
-        let report = counter.count(&board)?;
+        let watch =
+            Watch::start(signals, "counting", if self.limit.is_some() { Stake::None } else { Stake::File }, remarks)?;
+        let rescue = self.checkpoint.as_deref().map_or_else(|| Rescue::new(board.n()), Rescue::resumed);
+        let late = rescue.as_ref().map(|rescue| rescue.late_checkpoint(self.rescue_after, &watch, remarks));
+        let count = || self.counter(&watch).maybe(late, Counter::late_checkpoint).count(&board);
+        let report = if self.limit.is_some() { count() } else { outlook::beside(&board, &watch, count) }?;
         let done = watch.progress.fraction();
         drop(watch);
         journals::warn_of_damage(report.damaged_lines.iter().map(|(path, lines)| (path.as_path(), *lines)));
-        self.print_count(&board, &report, done, remarks)
+        if let CountOutcome::GaveUp(why) = report.outcome {
+            return Err(Exit::stopped(why, &self.fate_of_work(report.way, done, rescue.filter(Rescue::is_written))));
+        }
+        self.print_count(&board, &report, remarks)?;
+        rescue.into_iter().for_each(Rescue::delete);
+        Ok(())
+    }
+
+    /// What becomes of the work of a count that has stopped, when this share of it was `done`.
+    fn fate_of_work(&self, way: Way, done: Option<f64>, rescue: Option<Rescue>) -> String {
+        let work = match done {
+            Some(done) => format!("It has done {} of the work, and that", percent(done)),
+            None => "The work so far".into(),
+        };
+        match (&self.checkpoint, rescue) {
+            (Some(path), _) => format!("{work} is saved in {}: run the same command to resume.", path.display()),
+            (None, Some(rescue)) => format!("{work} is saved. To resume it, run\n  {}", rescue.command()),
+            (None, None) if self.limit.is_some() => String::new(),
+            (None, None) if way == Way::Race => format!("{work} is not saved."),
+            (None, None) => format!("{work} is not saved: with --checkpoint FILE, a count can be resumed."),
+        }
     }
 
     fn counter(&self, watch: &Watch) -> Counter {
@@ -139,10 +167,10 @@ impl Count {
         let threads = self.limits.threads();
         let token = watch.token.clone();
         let batch = each::Batch { n, board, input, threads, is_json: Some(is_json), token, remarks };
-        batch.write(output, |boards| counter.count_each_with(boards, line))?.verdict()
+        batch.write(output, |boards, _| counter.count_each_with(boards, line))?.verdict()
     }
 
-    fn print_count(&self, board: &Board, report: &CountReport, done: Option<f64>, remarks: Remarks) -> Result {
+    fn print_count(&self, board: &Board, report: &CountReport, remarks: Remarks) -> Result {
         let CountReport { kernel, threads, .. } = *report;
         let method = report.way;
         let seconds = report.elapsed.as_secs_f64();
@@ -173,17 +201,6 @@ impl Count {
                 ));
                 remarks.say(format!("counted {how}"));
                 subtotal
-            }
-            (CountOutcome::GaveUp(why), _) => {
-                let done = done.map_or("The work so far".into(), |done| format!("{} of the work", percent(done)));
-                let advice = match &self.checkpoint {
-                    Some(path) => {
-                        format!("{done} is saved in {}: run the same command to resume.", path.display())
-                    }
-                    None if self.limit.is_some() => String::new(),
-                    None => format!("{done} is lost: with --checkpoint FILE, a count can be resumed."),
-                };
-                return Err(Exit::stopped(why, &advice));
             }
             (other, _) => return Err(exit::unknown(other).into()),
         };

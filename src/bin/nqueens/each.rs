@@ -154,11 +154,11 @@ pub fn input_path(board: &BoardOptions) -> &Path {
 }
 
 impl Batch<'_> {
-    /// Writes the lines that `start` makes of the boards.
+    /// Writes the lines that `start` makes of the boards. It is also told how many came before those.
     pub fn write(
         self,
         mut output: Output,
-        start: impl for<'a> Fn(Arrived<'a>) -> n_queens::Result<Each<Arrived<'a>, n_queens::Result<Line>>>,
+        start: impl for<'a> Fn(Arrived<'a>, u64) -> n_queens::Result<Each<Arrived<'a>, n_queens::Result<Line>>>,
     ) -> Result<Summary> {
         let Batch { board: options, threads, token, .. } = self;
         let name = board::name(input_path(options));
@@ -171,7 +171,7 @@ impl Batch<'_> {
         let mut flushed = began;
         output.despite_signals();
         while !token.is_cancelled() {
-            let mut lines = start(Arrived(&mut feed))?;
+            let mut lines = start(Arrived(&mut feed), summary.boards)?;
             while let Some(line) = lines.next().filter(|_| !token.is_cancelled()) {
                 let text = summary.add(line, name, self.is_json)?;
                 output.write(|out| out.write_all(&text))?;
@@ -189,9 +189,7 @@ impl Batch<'_> {
             }
         }
         if token.is_cancelled() {
-            output.abandon()?;
-            let advice = format!("It had answered {}.", plural(summary.boards, "board"));
-            return Err(Exit::stopped(Stop::Cancelled, &advice));
+            return output.stop(Stop::Cancelled, &format!("It had answered {}.", plural(summary.boards, "board")), "");
         }
         output.finish()?;
         let time = in_words(began.elapsed().as_secs_f64());

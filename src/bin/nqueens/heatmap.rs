@@ -27,9 +27,9 @@ pub struct Heatmap {
     /// Seed the samples; the map then repeats on any number of threads [default: a new one]
     #[arg(long, value_name = "K", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// How to write the map
-    #[arg(long, default_value_t, value_parser = one_of(HeatmapFormat::ALL, HeatmapFormat::name), ignore_case = true)]
-    format: HeatmapFormat,
+    /// How to write the map [default: by the ending of -o, or table]
+    #[arg(long, value_parser = one_of(HeatmapFormat::ALL, HeatmapFormat::name), ignore_case = true)]
+    format: Option<HeatmapFormat>,
     /// Write to this file, which is replaced only by a whole result
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -43,7 +43,7 @@ impl Heatmap {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
-        extension::check_output(self.output.as_deref(), self.format, HeatmapFormat::ALL);
+        let format = extension::choose(self.format, self.output.as_deref(), HeatmapFormat::ALL);
         let mut output = Output::open(self.output.as_deref(), &signals)?;
         let watch = Watch::start(signals, "mapping", output.stake(), remarks)?;
         let report = HeatMapper::new()
@@ -55,7 +55,7 @@ impl Heatmap {
 
         let map = match (report.outcome, report.stopped) {
             (Mapped::NoSolution(reason), _) => return Err(Exit::negative(self.board.no_solution(&board, &reason))),
-            (Mapped::Heatmap(map), None | Some(Stop::TimedOut)) => map,
+            (Mapped::Heatmap(map), None | Some(Stop::TimedOut | Stop::Cancelled)) => map,
             (_, Some(why @ Stop::OutOfBudget)) => {
                 return Err(Exit::stopped(why, "No method draws samples near uniform on this board."));
             }
@@ -63,7 +63,12 @@ impl Heatmap {
             (other, None) => return Err(exit::unknown(other).into()),
         };
         let illustrator = self.board.illustrator().style(output.style());
-        output.write(|out| illustrator.heatmap(out, &map, self.format))?;
+        let output_now = if report.stopped.is_some() { output.despite_signals() } else { &mut output };
+        output_now.write(|out| illustrator.heatmap(out, &map, format))?;
+        let error = format!("one standard error of a square's share is at most {}", percent(map.standard_error()));
+        if let Some(why @ Stop::Cancelled) = report.stopped {
+            return output.stop(why, &format!("The map has only the samples so far: {error}."), "");
+        }
         output.finish()?;
 
         let time = in_words(report.elapsed.as_secs_f64());
@@ -73,7 +78,6 @@ impl Heatmap {
         };
         let how = if sampling.uniformity == Uniformity::Exact { "exactly" } else { "nearly" };
         let samples = plural(sampling.samples, &format!("{how} uniform sample"));
-        let error = format!("one standard error of a square's share is at most {}", percent(map.standard_error()));
         match report.stopped {
             Some(_) => exit::say(&format!("the time ran out after {samples} (seed {}): {error}", sampling.seed)),
             None => remarks.say(format!("mapped {samples} in {time} (seed {}): {error}", sampling.seed)),

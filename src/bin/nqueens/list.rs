@@ -8,7 +8,7 @@ use n_queens::support::{parse_size, parse_whole, plural};
 use n_queens::{Base, Board, Lister, Order, Position};
 
 use crate::board::BoardOptions;
-use crate::exit::{Exit, Result};
+use crate::exit::Result;
 use crate::extension;
 use crate::options::{LimitOptions, Remarks, one_of};
 use crate::output::Output;
@@ -46,19 +46,21 @@ pub struct List {
 /// How and where many solutions are written.
 #[derive(Args)]
 pub struct ListOutput {
-    /// How to print each solution; json gives JSON Lines
-    #[arg(long, default_value_t, value_parser = one_of(FORMATS, Format::name), ignore_case = true)]
-    pub format: Format,
-    /// Write to this file, which is replaced only by a whole result
+    /// How to print each solution; json gives JSON Lines [default: by the ending of -o, or list]
+    #[arg(long, value_parser = one_of(FORMATS, Format::name), ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file, which is replaced only by a whole result; a run that stops leaves FILE.partial
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 impl ListOutput {
-    pub fn open(&self, board: &Board, signals: &Signals) -> Result<Output> {
-        self.format.check_size(board.n())?;
-        extension::check_output(self.output.as_deref(), self.format, FORMATS);
-        Output::open(self.output.as_deref(), signals)
+    pub fn open(&self, board: &Board, signals: &Signals) -> Result<(Output, Writer)> {
+        let format = extension::choose(self.format, self.output.as_deref(), FORMATS);
+        format.check_size(board.n())?;
+        let output = Output::open(self.output.as_deref(), signals)?;
+        let writer = Writer::new(format).style(output.style());
+        Ok((output, writer))
     }
 }
 
@@ -66,7 +68,7 @@ impl List {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
-        let mut output = self.destination.open(&board, &signals)?;
+        let (mut output, writer) = self.destination.open(&board, &signals)?;
         let watch = output.watch(signals, "listing", remarks)?;
         let lister = Lister::new()
             .order(self.order)
@@ -74,27 +76,16 @@ impl List {
             .fundamental(self.fundamental)
             .limits(watch.limits(self.limits));
         let mut solutions = lister.list(&board)?;
-        let writer = Writer::new(self.destination.format)
-            .base(self.board.base())
-            .style(output.style())
-            .threads(self.limits.threads());
+        let writer = writer.base(self.board.base()).threads(self.limits.threads());
 
         // The list itself stops at a signal, between two solutions, so the output ends with a whole line.
         let hint = (self.order == Order::Lexicographic).then_some(HINT);
         let write = |out: &mut _| writer.write_list(watch.hinting(hint, out), &mut solutions, self.limit);
         let listed = output.despite_signals().write(write)?;
         if let Some(why) = solutions.stopped() {
-            let advice = if output.is_standard() {
-                format!("The list is incomplete, after {}.", plural(listed, "solution"))
-            } else {
-                String::new()
-            };
-            // A file that is incomplete is not kept, so nothing in it may be skipped.
-            let position =
-                solutions.position().filter(|at| !at.columns.is_empty() && (output.is_standard() || listed == 0));
-            let advice = position.map_or(advice.clone(), |at| format!("{advice} {}", resuming(at, self.board.base())));
-            output.abandon()?;
-            return Err(Exit::stopped(why, advice.trim_start()));
+            let results = format!("The list is incomplete, after {}.", plural(listed, "solution"));
+            let position = solutions.position().filter(|at| !at.columns.is_empty());
+            return output.stop(why, &results, &position.map(|at| resuming(at, self.board.base())).unwrap_or_default());
         }
         let is_to_a_file = !output.is_standard();
         output.finish()?;

@@ -30,6 +30,7 @@ pub struct Interruptible {
     inner: Box<dyn Write>,
     heeds_signals: bool,
     deadline: Option<Instant>,
+    has_written: bool,
 }
 
 impl Interruptible {
@@ -43,6 +44,7 @@ impl Write for Interruptible {
         if self.heeds_signals && signals::status().is_some() || self.is_overdue() {
             Err(io::Error::other("interrupted"))
         } else {
+            self.has_written |= !bytes.is_empty();
             self.inner.write(bytes)
         }
     }
@@ -73,7 +75,10 @@ impl Output {
     }
 
     fn new(name: &Path, inner: Box<dyn Write>) -> Self {
-        let writer = BufWriter::with_capacity(1 << 16, Interruptible { inner, heeds_signals: true, deadline: None });
+        let writer = BufWriter::with_capacity(
+            1 << 16,
+            Interruptible { inner, heeds_signals: true, deadline: None, has_written: false },
+        );
         Output { name: name.into(), writer, replacement: None, is_standard: false }
     }
 
@@ -136,7 +141,19 @@ impl Output {
     /// Flushes, and gives a file its name.
     pub fn finish(mut self) -> Result {
         self.write(Write::flush)?;
-        self.replacement.map_or(Ok(()), Replacement::commit).map_err(|error| Exit::in_file(&self.name, error))
+        let committed = self.replacement.map_or(Ok(()), Replacement::commit);
+        committed.map_err(|error| Exit::refused(format!("{}: {error}", self.name.display())))
+    }
+
+    /// Ends an unfinished run whose results are good as far as they go. A file is left as it was, and any results are
+    /// kept beside it. The message says where, between the sentences on what they are and on how to go on.
+    pub fn stop<T>(mut self, why: Stop, results: &str, advice: &str) -> Result<T> {
+        self.despite_signals().write(Write::flush)?;
+        let kept =
+            self.replacement.filter(|_| self.writer.get_ref().has_written).map(Replacement::keep_partial).transpose();
+        let kept = kept.map_err(|error| Exit::refused(format!("{}: {error}", self.name.display())))?;
+        let place = kept.map(|path| format!(" That much is kept in {}.", path.display())).unwrap_or_default();
+        Err(Exit::stopped(why, format!("{results}{place} {advice}").trim_end()))
     }
 
     /// Flushes what an unfinished run printed, but leaves a file as it was.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 use n_queens::file::Destination;
 use n_queens::format::Export;
+use n_queens::support::format_by_extension;
 use same_file::Handle;
 
 use crate::board::is_standard;
@@ -49,14 +50,18 @@ impl Identity {
 }
 
 pub fn check(matches: &ArgMatches) -> Result {
-    if let Some((_, subcommand)) = matches.subcommand() {
-        return check(subcommand);
+    let Some((name, matches)) = matches.subcommand() else { return Ok(()) };
+    if matches.subcommand().is_some() {
+        return check(matches);
     }
     let paths = |id: &str| matches.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten();
     let is_each = matches!(matches.try_get_one("each"), Ok(Some(true)));
     // A count may skip the units of its own journal, and `export` may change a board in place.
     let may_replace = |id: &str| match id {
-        "input" => matches!(matches.try_get_one("format"), Ok(Some(Export::Json | Export::Board))),
+        "input" if name == "export" => {
+            let by_ending = || format_by_extension(paths("output").next()?, Export::ALL);
+            matches!(matches.get_one("format").copied().or_else(by_ending), None | Some(Export::Json | Export::Board))
+        }
         _ => id == "skip" || OUTPUTS.iter().any(|&(output, _)| output == id),
     };
     let ids = matches.ids().map(|id| id.as_str()).filter(|id| !may_replace(id));

@@ -1,7 +1,6 @@
 //! `nqueens sample`.
 
 use clap::Args;
-use n_queens::format::Writer;
 use n_queens::sample::Uniformity;
 use n_queens::support::{Maybe, parse_size, parse_whole, plural};
 use n_queens::{Sampler, Stop};
@@ -35,13 +34,13 @@ impl Sample {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
         let board = self.board.board(self.n, &mut self.limits, remarks)?;
-        let mut output = self.destination.open(&board, &signals)?;
+        let (mut output, writer) = self.destination.open(&board, &signals)?;
         let watch = output.watch(signals, "sampling", remarks)?;
         let mut samples = Sampler::new()
             .maybe(self.seed, Sampler::seed)
             .limits(watch.limits(self.limits))
             .sample(&board, self.count)?;
-        let writer = Writer::new(self.destination.format).base(self.board.base()).style(output.style());
+        let writer = writer.base(self.board.base());
 
         // The samples themselves stop at a signal, so the output ends with a whole line.
         let written = output.despite_signals().write(|out| writer.write_samples(out, &mut samples))?;
@@ -59,8 +58,7 @@ impl Sample {
                 Stop::OutOfBudget => {
                     format!("After {drawn}, it found that they are not near uniform: do not use them.")
                 }
-                _ if output.is_standard() => format!("It has drawn {drawn}."),
-                _ => String::new(),
+                _ => return output.stop(why, &format!("It has drawn {drawn} (seed {}).", samples.seed()), ""),
             };
             output.abandon()?;
             return Err(Exit::stopped(why, &advice));

@@ -21,9 +21,9 @@ pub fn status() -> Option<u8> {
 /// Call this last before exiting with `status`. If that reports a Ctrl-C, the process dies by the signal instead.
 ///
 /// A shell shows 130 for both, but leaves its loop or script only if the command died. A program that sends SIGINT
-/// itself gets the status.
+/// itself gets the status. So does whatever started process 1, which cannot die by a signal of its own.
 pub fn pass_on_ctrl_c(status: u8) {
-    if c_int::from(status) == 128 + SIGINT && IS_CTRL_C.load(SeqCst) {
+    if c_int::from(status) == 128 + SIGINT && IS_CTRL_C.load(SeqCst) && std::process::id() != 1 {
         let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
     }
 }
@@ -44,9 +44,11 @@ pub struct Signals {
 impl Signals {
     pub fn install() -> Result<Self> {
         let signals = Signals { ends_at_once: Arc::new(true.into()), cancelled: Arc::default() };
-        #[cfg(target_os = "linux")]
-        signals.notice_ctrl_c()?;
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+        for signal in heeded() {
+            #[cfg(target_os = "linux")]
+            if signal == SIGINT {
+                signals.notice_ctrl_c()?;
+            }
             flag::register_conditional_shutdown(signal, 128 + signal, signals.ends_at_once.clone())?;
             flag::register_usize(signal, SIGNAL.clone(), 128 + signal as usize)?;
             flag::register(signal, signals.cancelled.clone())?;
@@ -75,18 +77,18 @@ impl Signals {
     }
 }
 
-/// SIGHUP, unless the process was started to ignore it, as by `nohup`.
+/// The signals that the process was not started to ignore, as by `nohup`, or as the background job of a script.
 #[cfg(unix)]
-fn hang_up() -> Option<c_int> {
+fn heeded() -> impl Iterator<Item = c_int> {
     // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only writes the current one to it.
-    let current = unsafe {
+    let is_ignored = |signal| unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
-        (libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current) == 0).then_some(current)
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
     };
-    current.filter(|current| current.sa_sigaction != libc::SIG_IGN).map(|_| libc::SIGHUP)
+    [SIGINT, SIGTERM, libc::SIGHUP].into_iter().filter(move |&signal| !is_ignored(signal))
 }
 
 #[cfg(not(unix))]
-fn hang_up() -> Option<c_int> {
-    None
+fn heeded() -> impl Iterator<Item = c_int> {
+    [SIGINT, SIGTERM].into_iter()
 }

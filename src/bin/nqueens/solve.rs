@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::format::{Format, Writer};
-use n_queens::support::{Maybe, parse_size, parse_whole, plural};
+use n_queens::support::{Maybe, format_by_extension, parse_size, parse_whole, plural, seed_at};
 use n_queens::{
     Board, Effort, Error, ErrorKind, Outcome, Reason, Solution, SolveReport, Solver, Stats, Stop, Strategy,
 };
@@ -38,10 +38,10 @@ pub struct Solve {
     /// How to search
     #[arg(long, value_name = "S", default_value_t, value_parser = one_of(Strategy::ALL, Strategy::name), ignore_case = true)]
     strategy: Strategy,
-    /// Seed the random choices; on one thread the answer then repeats [default: a new one]
+    /// Seed the random choices; the answer then repeats on the same number of threads [default: a new one]
     #[arg(long, value_name = "K", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// How to print the solution [default: list; on a terminal, what fits]
+    /// How to print the solution [default: by the ending of -o, or list; on a terminal, what fits]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(FORMATS).map(|name| Choice(name.parse().ok())))]
     format: Option<Choice>,
     /// Write to this file, which is replaced only by a whole result
@@ -91,7 +91,7 @@ impl Solve {
             .find(|&stake| stake == Stake::File)
             .unwrap_or(output.stake());
         let watch = Watch::start(signals, "solving", stake, remarks)?;
-        let format = match self.named_format(&output)? {
+        let format = match self.named_format(&output, Format::ALL)? {
             Some(Choice(format)) => format,
             None if output.is_terminal() && board.n() <= LARGEST_DRAWN => Some(Format::Board),
             None if output.is_terminal() && board.n() > LARGEST_LISTED => None,
@@ -106,7 +106,7 @@ impl Solve {
             // would claim a solution, so the error is wrapped to hide its kind.
             (Some(proof), _) => proof.despite_signals().write(|out| {
                 solver.solve_with_proof(&board, out).map_err(|error| match error.io_error() {
-                    Some(_) => io::Error::other(error).into(),
+                    Some(_) => io::Error::other(error.to_string()).into(),
                     None => error,
                 })
             })?,
@@ -139,7 +139,7 @@ impl Solve {
 
         match &report.outcome {
             Outcome::Solved(solution) => {
-                self.remark(solution, &report, self.format.is_none() && format.is_none(), remarks)
+                self.remark(&board, solution, &report, self.format.is_none() && format.is_none(), remarks)
             }
             Outcome::GaveUp(why @ Stop::OutOfBudget) => Err(Exit::stopped(
                 *why,
@@ -157,19 +157,22 @@ impl Solve {
         Solver::new().strategy(self.strategy).maybe(self.seed, Solver::seed).limits(watch.limits(self.limits))
     }
 
-    fn named_format(&self, output: &Output) -> Result<Option<Choice>> {
+    /// What `--format` names, or else the one of `formats` that the ending of `-o` names.
+    fn named_format(&self, output: &Output, formats: &[Format]) -> Result<Option<Choice>> {
         match self.format {
             Some(Choice(None)) if !output.is_standard() => {
                 Err(Exit::refused("--format none leaves nothing to write to -o"))
             }
-            format => Ok(format),
+            Some(format) => Ok(Some(format)),
+            None => Ok(self.output.as_ref().and_then(|path| format_by_extension(path, formats)).map(Some).map(Choice)),
         }
     }
 
     fn run_each(&self, signals: Signals, remarks: Remarks) -> Result {
         let input = board::open(each::input_path(&self.board))?;
         let output = Output::open(self.output.as_deref(), &signals)?;
-        let format = self.named_format(&output)?.map_or(Some(Format::List), |choice| choice.0);
+        let format =
+            self.named_format(&output, &[Format::List, Format::Json])?.map_or(Some(Format::List), |choice| choice.0);
         if !matches!(format, None | Some(Format::List | Format::Json)) {
             return Err(Exit::refused("--each prints a line for each board: use --format list, json or none"));
         }
@@ -199,7 +202,12 @@ impl Solve {
         let threads = self.limits.threads();
         let batch =
             Batch { n: self.n, board: &self.board, input, threads, is_json, token: watch.token.clone(), remarks };
-        let summary = batch.write(output, |boards| solver.solve_each_with(boards, line))?;
+        let summary = batch.write(output, |boards, before| {
+            solver
+                .clone()
+                .maybe(self.seed.map(|seed| seed_at(seed, before)), Solver::seed)
+                .solve_each_with(boards, line)
+        })?;
         drop(watch);
         if sums_stats {
             say_stats(&summary.stats);
@@ -243,7 +251,14 @@ impl Solve {
         Ok(animation.report)
     }
 
-    fn remark(&self, solution: &Solution, report: &SolveReport, shows_first_columns: bool, remarks: Remarks) -> Result {
+    fn remark(
+        &self,
+        board: &Board,
+        solution: &Solution,
+        report: &SolveReport,
+        shows_first_columns: bool,
+        remarks: Remarks,
+    ) -> Result {
         if shows_first_columns {
             let number = |column: u32| (u64::from(column) + self.board.base() as u64).to_string();
             let first = solution.iter().take(6).map(number).collect::<Vec<_>>().join(" ");
@@ -256,7 +271,10 @@ impl Solve {
         let threads = plural(report.threads as u64, "thread");
         let is_random =
             matches!(report.strategy, Strategy::Restarts | Strategy::Belief | Strategy::Local | Strategy::Genetic);
-        let seed = if is_random { format!(", seed {}", report.seed) } else { String::new() };
+        // Without --seed, timing may decide a race of several threads, and its seed would then not repeat it.
+        let repeats =
+            self.seed.is_some() || report.threads == 1 || board.is_empty() && report.strategy == Strategy::Restarts;
+        let seed = if is_random && repeats { format!(", seed {}", report.seed) } else { String::new() };
         remarks.say(format!("solved by {} and checked in {time} ({threads}{seed})", report.strategy));
         Ok(())
     }

@@ -11,7 +11,7 @@ use crossbeam::channel::{RecvTimeoutError, Sender, bounded};
 use indicatif::ProgressBar;
 use n_queens::{CancelToken, Limits, Progress};
 
-use crate::exit::Result;
+use crate::exit::{self, Result};
 use crate::meter::{Meter, STEPS};
 use crate::options::{LimitOptions, Remarks};
 use crate::signals::{self, Signals};
@@ -100,6 +100,12 @@ impl Watch {
         if !self.bar.is_hidden() && self.bar.elapsed() > LONG + 2 * TICK {
             self.bar.set_message(result() + " ");
         }
+    }
+
+    /// A way for any thread to say something, without garbling the bar.
+    pub fn voice(&self) -> impl Fn(&str) + Send + Sync + use<> {
+        let bar = self.bar.clone();
+        move |message| bar.suspend(|| exit::say(message))
     }
 
     /// Removes the bar for good, before something else is printed.

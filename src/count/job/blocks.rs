@@ -15,10 +15,10 @@ const DOUBLINGS: u32 = 5;
 const LONGEST_SECONDS: f64 = 90.0;
 
 /// The edges of the finest blocks, from the shard's start to its end.
-pub(super) struct Blocks(Vec<u64>);
+pub(crate) struct Blocks(Vec<u64>);
 
 impl Blocks {
-    pub(super) fn new(shard: Shard, units: u64) -> Self {
+    pub(crate) fn new(shard: Shard, units: u64) -> Self {
         let blocks = FEWEST << DOUBLINGS;
         let units = u128::from(units);
         let of = u128::from(shard.of());

@@ -46,7 +46,8 @@ pub(crate) struct Journal {
     blocks: Blocks,
     /// This process's release, kernel and processor.
     worker: Work,
-    start: Instant,
+    /// When this process began to count.
+    pub(super) start: Instant,
     /// The units that this process has saved.
     saved: u64,
     /// The bytes that may be appended before the next rewrite.
@@ -199,7 +200,7 @@ impl Journal {
         file.write_all(text.as_bytes())?;
         // Locked before it gets the name. The lock belongs to the open file, and so outlasts the replacement.
         file.try_lock()?;
-        new.commit()?;
+        new.commit_or_discard()?;
         self.file = file;
         self.room = text.len() + SLACK;
         Ok(())

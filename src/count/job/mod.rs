@@ -9,13 +9,14 @@
 //! | predict time and total | `estimate`, `sample` |
 
 pub(super) mod audit;
-mod blocks;
+pub(super) mod blocks;
 mod comparison;
 mod constraints;
 mod difference;
 pub(super) mod estimate;
 pub(super) mod journal_format;
 pub(super) mod journal_writer;
+pub(super) mod late_journal;
 mod ledger;
 pub(super) mod merge;
 pub(super) mod notes;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use crossbeam::utils::CachePadded;
@@ -12,6 +13,9 @@ use crate::count::method::engine::Sums;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::Workers;
+
+/// How long the share that earlier runs have finished is shown, if this run finishes nothing.
+const FIRST_BATCH: Duration = Duration::from_millis(400);
 
 /// The units that one worker has counted in one go. After a stop they may be fewer than it drew, or none.
 pub(super) struct Batch {
@@ -75,6 +79,8 @@ impl<'a> Queue<'a> {
             return Ok(());
         }
         memory::require(self.units.bytes(self.threads))?;
+        let began = Instant::now();
+        control.progress.expect_step_within(FIRST_BATCH);
         workers.race(self.threads, control, |worker, control| {
             let clock = self.is_timed.then(ThreadTime::try_now).transpose()?;
             let mut count = self.units.counter(control)?;
@@ -88,7 +94,11 @@ impl<'a> Queue<'a> {
                         Ok(())
                     })
                 });
-                control.progress.advance(record.units());
+                if record.units() > 0 {
+                    control.progress.advance(record.units());
+                    // If the next takes longer than all so far, those were the light ones, and no share of the work.
+                    control.progress.expect_step_within(began.elapsed());
+                }
                 let now = clock.and_then(|clock| clock.try_elapsed().ok()).map_or(spent, |time| time.as_secs_f64());
                 let processor_seconds = now - std::mem::replace(&mut spent, now);
                 if !take(Batch { worker, range, record, processor_seconds }) {

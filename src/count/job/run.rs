@@ -10,6 +10,7 @@ use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
 
 use super::journal_writer::Journal;
+use super::late_journal::LateJournal;
 use super::ledger::{Record, Tally};
 use super::queue::{Batch, Queue};
 use super::units::Units;
@@ -31,27 +32,51 @@ pub(crate) enum Goal {
     KnownEmpty,
 }
 
+/// Where finished units go.
+pub(crate) enum Keeping<'a> {
+    Nowhere,
+    Journal(Box<Journal>),
+    Late(Box<LateJournal<'a>>),
+}
+
 /// Counts the units at `positions` that the journal lacks, and returns the sums of them all.
 pub(crate) fn run(
     units: &Units,
     positions: Range<u64>,
-    journal: Option<Journal>,
+    keeping: Keeping<'_>,
     goal: Goal,
     workers: &Workers,
     control: &Control,
 ) -> Result<Sums, Halt> {
     let len = positions.end - positions.start;
-    control.progress.start(journal.as_ref().map_or(0, |journal| journal.finished().units), len);
+    control.progress.start(if let Keeping::Journal(journal) = &keeping { journal.finished().units } else { 0 }, len);
     let wanted = if let Goal::AtLeast(wanted) = goal { Some(wanted) } else { None };
-    let Tally { units: done, sums } = match (journal, goal) {
-        (None, Goal::KnownEmpty) => Tally { units: len, ..Tally::default() },
-        (None, _) => in_memory(&Queue::new(units, &[positions], workers), wanted, workers, control)?,
-        (Some(mut journal), _) => {
-            match goal {
-                Goal::KnownEmpty => fill_with_zeros(&mut journal)?,
-                _ => into_journal(&mut journal, units, workers, control)?,
-            }
+    let Tally { units: done, sums } = match (keeping, goal) {
+        (Keeping::Journal(mut journal), Goal::KnownEmpty) => fill_with_zeros(&mut journal)?,
+        (_, Goal::KnownEmpty) => Tally { units: len, ..Tally::default() },
+        (Keeping::Nowhere, _) => {
+            let lacking = wanted.map(Mutex::new);
+            let is_lacking = |batch: Batch| {
+                lacking.as_ref().map(lock).is_none_or(|mut lacking| {
+                    *lacking = lacking.saturating_sub(batch.record.sums.total);
+                    *lacking > 0
+                })
+            };
+            tally(&Queue::new(units, &[positions], workers), is_lacking, workers, control)?
+        }
+        (Keeping::Journal(mut journal), _) => {
+            let gaps = journal.gaps();
+            let save = |records, seconds, is_last| journal.save(records, seconds, is_last);
+            saving(Queue::new(units, &gaps, workers), save, workers, control)?;
             journal.finished()
+        }
+        (Keeping::Late(mut journal), _) => {
+            let blocks = journal.blocks.cut(positions);
+            let save = |records, seconds, is_last| {
+                journal.save(records, seconds, is_last);
+                Ok(())
+            };
+            saving(Queue::new(units, &blocks, workers), save, workers, control)?
         }
     };
     if done != len && wanted.is_none_or(|wanted| sums.total < wanted) {
@@ -61,34 +86,39 @@ pub(crate) fn run(
     Ok(sums)
 }
 
-fn in_memory(queue: &Queue<'_>, wanted: Option<u128>, workers: &Workers, control: &Control) -> Result<Tally, Halt> {
+/// Counts the queue's units, while `take` returns true for each batch, and adds them up.
+fn tally(
+    queue: &Queue<'_>,
+    take: impl Fn(Batch) -> bool + Sync,
+    workers: &Workers,
+    control: &Control,
+) -> Result<Tally, Halt> {
     let tallies: Vec<CachePadded<Mutex<Tally>>> = (0..queue.threads).map(|_| CachePadded::default()).collect();
-    let lacking = wanted.map(Mutex::new);
-    queue.count(workers, control, |Batch { worker, record, .. }| {
-        lock(&tallies[worker]).add(record.units(), record.sums);
-        lacking.as_ref().map(lock).is_none_or(|mut lacking| {
-            *lacking = lacking.saturating_sub(record.sums.total);
-            *lacking > 0
-        })
+    queue.count(workers, control, |batch| {
+        lock(&tallies[batch.worker]).add(batch.record.units(), batch.record.sums);
+        take(batch)
     })?;
     let mut all = Tally::default();
     tallies.iter().map(|tally| *lock(tally)).for_each(|tally| all.add(tally.units, tally.sums));
     Ok(all)
 }
 
-fn fill_with_zeros(journal: &mut Journal) -> Result<(), Error> {
+fn fill_with_zeros(journal: &mut Journal) -> Result<Tally, Error> {
     if journal.finished().sums.total > 0 {
         return Err(Error::internal("the journal has solutions of a board that has none"));
     }
     let zeros = journal.gaps().into_iter().map(|positions| Record { positions, sums: Sums::default() });
-    journal.save(zeros.collect(), 0.0, true)
+    journal.save(zeros.collect(), 0.0, true).map(|()| journal.finished())
 }
 
-/// Counts the journal's gaps. A thread of its own saves them, so that no worker waits for the disk.
-fn into_journal(journal: &mut Journal, units: &Units, workers: &Workers, control: &Control) -> Result<(), Halt> {
-    let gaps = journal.gaps();
+/// Counts the queue's units. A thread of its own has them saved, so that no worker waits for the disk.
+fn saving(
+    mut queue: Queue<'_>,
+    mut save: impl FnMut(Vec<Record>, f64, bool) -> Result<(), Error> + Send,
+    workers: &Workers,
+    control: &Control,
+) -> Result<Tally, Halt> {
     let finished = &SegQueue::<Batch>::new();
-    let mut queue = Queue::new(units, &gaps, workers);
     queue.is_timed = true;
     thread::scope(|scope| {
         let (working, has_ended) = bounded::<()>(0);
@@ -98,16 +128,17 @@ fn into_journal(journal: &mut Journal, units: &Units, workers: &Workers, control
                 let batches: Vec<Batch> = (0..finished.len()).filter_map(|_| finished.pop()).collect();
                 let seconds = batches.iter().map(|batch| batch.processor_seconds).sum();
                 let records = batches.into_iter().map(|batch| batch.record).filter(|record| record.units() > 0);
-                let saved = journal.save(records.collect(), seconds, is_last);
+                let saved = save(records.collect(), seconds, is_last);
                 if is_last || saved.is_err() {
                     return saved;
                 }
             }
         })?;
-        let worked = queue.count(workers, control, |batch| {
+        let hand_over = |batch| {
             finished.push(batch);
             !saver.is_finished()
-        });
+        };
+        let worked = tally(&queue, hand_over, workers, control);
         drop(working);
         saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         worked

@@ -217,7 +217,7 @@ fn heading(animation: &Animation) -> Vec<String> {
     let Animation { strategy, board, report, .. } = animation;
     let is_random = !matches!(strategy, Strategy::Naive | Strategy::Dfs | Strategy::Domain);
     let seed = if is_random { format!(", seed {}", report.seed) } else { String::new() };
-    let shortcut = report.stats.shortcut.map(|why| format!("A shortcut took the place of {}: {why}.", report.strategy));
+    let shortcut = report.stats.shortcut.map(|why| format!("There is nothing to search: {why}."));
     [format!("{strategy}, N = {}{seed}", board.n())].into_iter().chain(shortcut).collect()
 }
 

@@ -7,7 +7,7 @@ use super::drawing::{SQUARE_COLOURS, Style};
 use super::labels::Labels;
 use crate::board::Board;
 use crate::board::square::Square;
-use crate::explain::{Core, Explanation, Finding, Squares};
+use crate::explain::{Core, Explanation, Finding, SquareSet, Squares};
 use crate::names::plural;
 
 /// The most rows of a board that is drawn in text, and the most items that a sentence names.
@@ -63,11 +63,10 @@ fn marks(explanation: &Explanation) -> impl Iterator<Item = Vec<Mark>> {
     let mut is_taken = vec![false; 6 * n];
     queens.iter().flat_map(|&queen| lines_of(queen)).for_each(|line| is_taken[line] = true);
     let mark = move |square: Square| {
-        let is_in = |list: &[Square]| list.binary_search(&square).is_ok();
         let is_on = |lines: &[u32], line| lines.binary_search(&line).is_ok();
         let is_open = !board.is_blocked(square.row, square.column) && lines_of(square).iter().all(|&at| !is_taken[at]);
         match &explanation.finding {
-            _ if is_in(&queens) => Mark::Given,
+            _ if queens.binary_search(&square).is_ok() => Mark::Given,
             Finding::NoSolution(core)
                 if is_open && (is_on(&core.rows, square.row) || is_on(&core.columns, square.column)) =>
             {
@@ -76,18 +75,17 @@ fn marks(explanation: &Explanation) -> impl Iterator<Item = Vec<Mark>> {
             _ if board.is_given(square.row, square.column) => Mark::Spared,
             _ if board.is_blocked(square.row, square.column) => Mark::Blocked,
             _ if !is_open => Mark::Attacked,
-            Finding::Solved(squares) if is_in(&squares.forced) => Mark::Forced,
-            Finding::Solved(squares) if is_in(&squares.impossible) => Mark::Impossible,
-            Finding::Solved(squares) if is_in(&squares.undecided) => Mark::Undecided,
+            Finding::Solved(squares) if squares.forced.contains(square) => Mark::Forced,
+            Finding::Solved(squares) if squares.impossible.contains(square) => Mark::Impossible,
+            Finding::Solved(squares) if squares.undecided.contains(square) => Mark::Undecided,
             _ => Mark::Open,
         }
     };
     (0..board.n()).map(move |row| (0..board.n()).map(|column| mark(Square::new(row, column))).collect())
 }
 
-/// As in "a, b and c". A long list is cut short.
-fn in_words(names: impl ExactSizeIterator<Item = String>) -> String {
-    let len = names.len();
+/// As in "a, b and c", for `len` names. A long list is cut short.
+fn in_words(names: impl Iterator<Item = String>, len: usize) -> String {
     let mut names: Vec<String> = names.take(MOST_NAMED).collect();
     let last = if len > MOST_NAMED { Some(format!("{} more", len - MOST_NAMED)) } else { names.pop() };
     let last = last.unwrap_or_default();
@@ -95,13 +93,15 @@ fn in_words(names: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 /// As in "rows 3, 4 and 7".
-fn named(noun: &str, preposition: &str, names: impl ExactSizeIterator<Item = String>) -> Option<String> {
-    let ending = if names.len() > 1 { "s" } else { "" };
-    (names.len() > 0).then(|| format!("{noun}{ending}{preposition} {}", in_words(names)))
+fn named(noun: &str, preposition: &str, names: impl Iterator<Item = String>) -> Option<String> {
+    let names: Vec<String> = names.collect();
+    let len = names.len();
+    let ending = if len > 1 { "s" } else { "" };
+    (len > 0).then(|| format!("{noun}{ending}{preposition} {}", in_words(names.into_iter(), len)))
 }
 
 fn cause(core: &Core, board: &Board, labels: Labels) -> String {
-    let queens = named("the queen", " on", labels.squares(&core.queens));
+    let queens = named("the queen", " on", labels.squares(core.queens.iter().copied()));
     let mut rows: Vec<String> = core.rows.iter().map(|&row| labels.row(row)).collect();
     if matches!(labels, Labels::Chess(_)) {
         rows.reverse();
@@ -129,11 +129,11 @@ fn sentences(explanation: &Explanation, labels: Labels) -> Vec<String> {
         Finding::Solved(Squares { forced, impossible, undecided }) => {
             let board = &explanation.board;
             let is_unique = forced.len() + board.queens().len() == board.n() as usize;
-            let list = |what: &str, squares: &[Square]| match squares.len() {
+            let list = |what: &str, squares: &SquareSet| match squares.len() {
                 0 if undecided.is_empty() => format!("{what}: none."),
                 0 => format!("{what}: none found."),
                 len => {
-                    let names = in_words(labels.squares(squares));
+                    let names = in_words(labels.squares(squares.iter()), len);
                     format!("{what}, {}: {names}.", plural(len as u64, "square"))
                 }
             };

@@ -28,12 +28,15 @@ impl Labels {
     }
 
     /// The names of squares that are in row order, in the order in which their readers expect them.
-    pub(super) fn squares(self, squares: &[Square]) -> impl ExactSizeIterator<Item = String> {
-        let mut squares = squares.to_vec();
-        if matches!(self, Labels::Chess(_)) {
-            squares.sort_by_key(|square| (square.column, Reverse(square.row)));
-        }
-        squares.into_iter().map(move |square| self.square(square))
+    pub(super) fn squares<'a>(
+        self,
+        squares: impl Iterator<Item = Square> + 'a,
+    ) -> Box<dyn Iterator<Item = String> + 'a> {
+        let name = move |square| self.square(square);
+        let Labels::Chess(_) = self else { return Box::new(squares.map(name)) };
+        let mut squares: Vec<Square> = squares.collect();
+        squares.sort_by_key(|square| (square.column, Reverse(square.row)));
+        Box::new(squares.into_iter().map(name))
     }
 
     pub(super) fn square(self, square: Square) -> String {

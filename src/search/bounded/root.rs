@@ -13,7 +13,6 @@ use crate::search::open::{OpenSquares, RISING, ROW};
 use crate::search::puzzle::Puzzle;
 use crate::search::reach::is_dense;
 use crate::search::remainder::Remainder;
-use crate::search::shared::SharedTree;
 use crate::search::weights::{pigeonhole, proposal};
 use crate::simd::Backend;
 
@@ -29,8 +28,6 @@ const SETTLED: usize = 4;
 pub(crate) struct Root {
     pub(super) open: OpenSquares,
     pub(super) backend: Backend,
-    /// Their branches, where they run beside another complete search.
-    pub(crate) tree: Arc<SharedTree>,
     /// [`LAST_SQUARES`], unless a test lowers it.
     pub(crate) last_squares: usize,
     has_settled_diagonals: AtomicBool,
@@ -48,7 +45,6 @@ impl Root {
         let root = |open| Root {
             open,
             backend: puzzle.backend,
-            tree: Arc::new(SharedTree::new()),
             last_squares: LAST_SQUARES,
             has_settled_diagonals: false.into(),
             refuting: OnceLock::new(),
@@ -75,10 +71,14 @@ impl Root {
         self.has_settled_diagonals.load(Relaxed)
     }
 
+    pub(crate) fn mark_as_tight(&self) {
+        self.has_settled_diagonals.store(true, Relaxed);
+    }
+
     pub(super) fn learn_from_probed(&self, subproblem: &Subproblem) {
         let diagonals = &subproblem.states[self.open.kinds[RISING].start..];
         if diagonals.iter().filter(|&&state| state == State::Required).count() >= SETTLED {
-            self.has_settled_diagonals.store(true, Relaxed);
+            self.mark_as_tight();
         }
     }
 

@@ -16,7 +16,7 @@ use crate::runtime::control::Control;
 use crate::search::open::RISING;
 use crate::search::puzzle::Puzzle;
 use crate::search::remainder::Remainder;
-use crate::search::shared::Walker;
+use crate::search::shared::{SharedTree, Walker};
 use crate::search::tree::Step;
 use crate::simd::Backend;
 use crate::{Board, Diagonal, verify};
@@ -49,7 +49,8 @@ fn search(board: &Board, backend: Backend, last_squares: usize, walkers: usize) 
     root.last_squares = last_squares.min(root.last_squares);
     let root = Arc::new(root);
     let mut met = vec![0; walkers];
-    let walker = |_| Walker::new(&puzzle, &root.tree, Box::new(Bounded::new(root.clone())));
+    let tree = Arc::new(SharedTree::new());
+    let walker = |_| Walker::new(&puzzle, &tree, Box::new(Bounded::new(root.clone())));
     let mut walkers: Vec<Walker> = (0..walkers).map(walker).collect();
     let mut found = BTreeSet::new();
     // The walkers take short turns on one thread, so the splits are the same in every run.

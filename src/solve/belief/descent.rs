@@ -107,7 +107,7 @@ impl Descent {
     }
 
     pub(super) fn advance(&mut self, spent: &mut Spent, control: &Control) -> Result<Progress, Halt> {
-        spent.is_shortcut = self.is_certain;
+        spent.is_shortcut = self.is_certain && self.last_rows.is_some();
         if !self.is_alive {
             return Ok(if self.is_certain { Progress::Exhausted } else { self.detour(spent) });
         }

@@ -82,7 +82,9 @@ impl Belief {
             None => self.remainder.sample(per_line, &mut self.rng, control)?,
         };
         spent.work += 2 * looked_at + 60 * open.len as u64 + 6 * u64::from(self.puzzle.n());
-        Descent::new(open, is_sample, self.sizes.last_squares, self.puzzle.backend, rng, control)
+        // On a board that an animation can show, the packed search would leave beliefs little or nothing to do.
+        let last_squares = if spent.recorder.is_some() { 0 } else { self.sizes.last_squares };
+        Descent::new(open, is_sample, last_squares, self.puzzle.backend, rng, control)
     }
 }
 

@@ -121,7 +121,7 @@ impl Restarts {
             self.open.iter_mut().zip(&given).for_each(|(open, given)| open.retain(|line| !given.contains(line)));
             board.queens().for_each(|queen| self.columns[queen.row as usize] = queen.column);
         }
-        let placed = (&mut self.columns, &mut self.diagonals);
+        let placed = (&mut *self.columns, &mut self.diagonals);
         draws::place_most(&puzzle, placed, &mut self.open, &mut self.rng, workers, control)
     }
 
@@ -257,7 +257,6 @@ impl Restarts {
             Some(recorder) => tiny.search_showing(pick, found, |action, view| recorder.add(action, view)),
             None => tiny.search(pick, found),
         };
-        spent.is_shortcut = true;
         spent.effort += tiny.effort;
         spent.work += 200 + 20 * tiny.effort.nodes;
         columns.map_or(Turn::Refuted(Reason::Exhausted), |columns| Turn::Solved(Buffer::Heap(columns)))

@@ -27,15 +27,22 @@ pub(super) const SMALLEST: u32 = 1 << 16;
 pub(super) const COMBS: usize = 64;
 /// Rows in a stroke, where the board is large enough. Each stroke leaves a few rows over; fewer strokes balance worse.
 const LENGTH: usize = 1 << 15;
+/// A smaller board has strokes of this many rows, so that it keeps more threads busy, until it has so many bands.
+const SHORT_LENGTH: usize = 1 << 12;
+const MOST_SHORT_BANDS: usize = 256;
 /// Fewer bands follow the density too coarsely.
 const FEWEST_BANDS: usize = 16;
-
 /// Strokes can run together where they cross different diagonals. With this many bands, most can.
 const BANDS_PER_THREAD: usize = 4;
 
-/// The most threads that a board keeps busy, with strokes of a thousand rows.
+/// The bands depend on the size alone, so a seed gives the same strokes on any number of threads.
+fn bands(n: usize) -> usize {
+    (n / (COMBS * SHORT_LENGTH)).clamp(FEWEST_BANDS, MOST_SHORT_BANDS).max(n / (COMBS * LENGTH))
+}
+
+/// The most threads that a board keeps busy.
 pub(super) fn most_threads(n: usize) -> usize {
-    (n / (COMBS * 1024 * BANDS_PER_THREAD)).max(FEWEST_BANDS / BANDS_PER_THREAD)
+    bands(n) / BANDS_PER_THREAD
 }
 
 pub(super) struct Stroke {
@@ -46,8 +53,8 @@ pub(super) struct Stroke {
 }
 
 /// The strokes, from the top. They leave out the rows and columns past the last whole group.
-pub(super) fn strokes(n: usize, threads: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Stroke> {
-    let bands = (n / (COMBS * LENGTH)).max(BANDS_PER_THREAD * threads).max(FEWEST_BANDS);
+pub(super) fn strokes(n: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Stroke> {
+    let bands = bands(n);
     let count = bands * COMBS;
     let offset = rng.random::<f64>();
     // Steps of the golden ratio spread any run of strokes evenly over the columns; random ones would clump.

@@ -42,9 +42,10 @@ pub(super) fn fill(
     control: &Control,
 ) -> Result<RowsAndColumns, Halt> {
     let n = columns.len();
-    let threads = if n < PARALLEL { 1 } else { workers.threads().min(plan::most_threads(n)) };
+    let most_threads = if n < PARALLEL { 1 } else { plan::most_threads(n) };
+    let threads = if most_threads == 1 { 1 } else { workers.threads().min(most_threads) };
     let mut rest = columns;
-    let mut tasks: Vec<_> = plan::strokes(n, threads, rng)
+    let mut tasks: Vec<_> = plan::strokes(n, rng)
         .into_iter()
         .filter_map(|stroke| rest.split_off_mut(..stroke.groups.len()).map(|rows| (stroke, rows)))
         .collect();
@@ -64,14 +65,17 @@ pub(super) fn fill(
         salt: rng.next_u32(),
     };
     let tasks = tasks.into_iter().map(|(stroke, rows)| (board.footprint(&stroke), (stroke, rows))).collect();
-    let schedule = Monitor::new(Schedule::new(words, threads, tasks));
+    let schedule = Monitor::new(Schedule::new(words, [threads, most_threads], tasks));
     let left_over = Mutex::new([tail.clone(), tail]);
     workers.race(threads, control, |worker, control| {
         let mut own = schedule.attend(|| board.work(worker, &schedule, control))?;
         lock(&left_over).iter_mut().zip(&mut own).for_each(|(all, own)| all.append(own));
         Ok(None::<()>)
     })?;
-    Ok(std::mem::take(&mut lock(&left_over)))
+    // The order in which the workers brought them depends on timing.
+    let mut left_over = std::mem::take(&mut *lock(&left_over));
+    left_over.iter_mut().for_each(|lines| lines.sort_unstable());
+    Ok(left_over)
 }
 
 #[derive(Clone, Copy)]

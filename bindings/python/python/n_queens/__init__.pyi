@@ -351,7 +351,7 @@ def export(
     queens: _Squares = None,
     blocked: _Squares = None,
     diagonals: _Diagonals = None,
-    format: Literal["json", "dimacs", "opb", "board", "svg"] = "json",
+    format: Literal["json", "dimacs", "opb", "board", "svg"] | None = None,
     base: Literal[0, 1] = 0,
     cancel: CancelToken | None = None,
 ) -> None: ...
