@@ -2,11 +2,13 @@
 
 pub use crate::board::construction::{Construction, construct};
 pub use crate::count::{LateCheckpoint, count_plainly, student_t};
+pub use crate::each::tasks::share_tasks;
 pub use crate::file::extension::{extension_warning, format_by_extension};
 #[cfg(feature = "read")]
 pub use crate::format::read::arguments::{parse_size, parse_square, parse_squares, parse_whole};
 pub use crate::json::write_json;
 pub use crate::names::plural;
+pub use crate::runtime::entropy::draw as fresh_seed;
 pub use crate::runtime::processor::name as processor_name;
 pub use crate::runtime::workers::MAX_THREADS;
 pub use crate::search::reach::WIDEST;

@@ -15,6 +15,7 @@ mod pictures;
 mod proofs;
 mod read;
 mod sample;
+mod sizes;
 mod solve;
 mod threads;
 mod tight;
@@ -25,7 +26,7 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// Groups to run: solve, billion, count, twenty, colours, large, choice, boards, proofs, drawn, diagonals,
+    /// Groups to run: solve, sizes, billion, count, twenty, colours, large, choice, boards, proofs, drawn, diagonals,
     /// tight, approximate, samples, pictures, long, shards, threads, each, lab, read [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c, shuffle.c, to_cnf.py, milp.py and speedup.py
@@ -56,8 +57,9 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 21] = [
+const GROUPS: [Group; 22] = [
     ("solve", solve::run),
+    ("sizes", sizes::run),
     ("billion", solve::billion),
     ("count", count::run),
     ("twenty", count::twenty),

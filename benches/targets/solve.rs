@@ -6,9 +6,7 @@ use std::time::{Duration, Instant};
 use n_queens::{Board, CancelToken, Outcome, Solver, Strategy};
 
 use crate::Options;
-use crate::measure::{
-    SCRATCH, faster, medians, medians_of, nqueens, peak_bytes, quantile, row, seconds, within, yardstick,
-};
+use crate::measure::{SCRATCH, faster, medians, medians_of, nqueens, peak_bytes, row, seconds, within, yardstick};
 
 pub fn run(options: &Options) {
     let ways = [("restarts", 1), ("race", 1), ("restarts", 2), ("race", 2)];
@@ -42,12 +40,6 @@ pub fn run(options: &Options) {
         within(format!("writing 1e7 columns, and finding them, threads {threads}"), both - finding, finding, "under 1");
     }
 
-    let times = |n, seeds| -> Vec<f64> {
-        let board = Board::new(n).unwrap();
-        (0..seeds).map(|seed| Solver::new().seed(seed).solve(&board).unwrap().elapsed.as_secs_f64() * 1e6).collect()
-    };
-    let [median, tail] = [0.5, 0.99].map(|share| quantile(times(320, 1000), share));
-    row("N = 320, 1,000 seeds", format!("median {median:.0} µs, 99th percentile {:.1}× that", tail / median), "5×");
     let start = Instant::now();
     (0..100_000).for_each(|_| assert!(n_queens::solve(8).unwrap().is_some()));
     row("solve(8) from Rust", format!("{:.1} µs", start.elapsed().as_secs_f64() * 10.0), "microseconds");

@@ -211,6 +211,9 @@ impl Board {
 
     /// A reason why the given queens alone rule out every solution: two attack each other, or one is blocked.
     pub fn clash(&self) -> Option<Violation> {
+        if self.queens.is_empty() || self.n <= 64 && self.are_few_queens_fine() {
+            return None;
+        }
         let last = u64::from(self.n - 1);
         let directions: [&dyn Fn(u64, u64) -> u64; 4] =
             [&|row, _| row, &|_, column| column, &|row, column| row + column, &|row, column| row + last - column];
@@ -223,6 +226,17 @@ impl Board {
             .take_while(|&queen| attack.is_none_or(|(_, later)| queen <= later))
             .find(|queen| self.is_blocked(queen.row, queen.column));
         blocked.map(Violation::Blocked).or(attack.map(|(earlier, later)| Violation::Attack(earlier, later)))
+    }
+
+    /// Whether there is no clash on a board of up to 64 rows, where the lines of each direction fit two words.
+    fn are_few_queens_fine(&self) -> bool {
+        let mut taken = [0u128; 4];
+        for Square { row, column } in self.queens() {
+            let lines = [row, column, row + column, 63 + row - column];
+            taken.iter_mut().zip(lines).for_each(|(taken, line)| *taken |= 1 << line);
+        }
+        taken.iter().all(|taken| taken.count_ones() as usize == self.queens.len())
+            && !self.queens().any(|queen| self.is_blocked(queen.row, queen.column))
     }
 
     /// The first two given queens, in row order, for which `line` gives the same number.

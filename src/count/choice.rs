@@ -1,13 +1,13 @@
 //! Chooses how to count a board: one solution at a time, or by the units of which scheme.
 
 use super::forecast::Forecast;
+use super::limit::is_tiny;
 use super::report::Way;
 use super::scheme::{Method, Scheme};
 use super::settings::Settings;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::search::reach::is_loose;
-use crate::search::tiny::Tiny;
 
 /// The race finds this many solutions in less time than a forecast and the start of a method take.
 const FEW_SOLUTIONS: u128 = 64;
@@ -25,7 +25,7 @@ pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() ->
     if settings.method != Method::Auto || settings.scheme.is_some() || needs_units {
         return scheme(settings, board).map(Way::Units);
     }
-    if Tiny::suits(board) || settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS) {
+    if is_tiny(board) || settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS) {
         return Ok(Way::Race);
     }
     let enough = settings.enough(board);

@@ -1,6 +1,5 @@
 //! Counting solutions one at a time: those of the race up to a limit, or those of a tiny board.
 
-use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use super::method::engine::{Count, Sums};
@@ -15,8 +14,19 @@ use crate::runtime::memory::Buffer;
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
 use crate::search::tiny::Tiny;
+use crate::search::tree::Step;
+use crate::simd::Backend;
 use crate::solve::{Every, Reason};
 use crate::verify::Solution;
+
+/// So many free rows of a small board are counted within a millisecond.
+const MOST_TINY_ROWS: usize = 10;
+/// The nodes in which [`Tiny`] must reach a limit or its end on any other small board, before the race is set up.
+const TINY_NODES: u64 = 2000;
+
+pub(super) fn is_tiny(board: &Board) -> bool {
+    Tiny::takes(board) && board.n() as usize <= MOST_TINY_ROWS + board.queens().len()
+}
 
 /// Counts the solutions one at a time, up to a limit.
 pub(super) struct OneByOne<'a> {
@@ -28,6 +38,7 @@ pub(super) struct OneByOne<'a> {
     classes: u128,
     image: Vec<u32>,
     workers: &'a Workers,
+    backend: Backend,
     control: Control,
 }
 
@@ -42,6 +53,7 @@ impl<'a> OneByOne<'a> {
             classes: 0,
             image: Vec::new(),
             workers: &call.workers,
+            backend: call.backend,
             control: call.control.without_progress(),
         }
     }
@@ -55,7 +67,7 @@ impl<'a> OneByOne<'a> {
         let end = match self.board.clash() {
             Some(clash) => Some(Reason::Clash(clash)),
             None if self.is_at_limit() => None,
-            None if Tiny::suits(self.board) => self.by_tiny()?,
+            None if Tiny::takes(self.board) && self.by_tiny()? => (!self.is_at_limit()).then_some(Reason::Exhausted),
             None => self.by_race(&puzzle())?,
         };
         // Only the limit ends a search early.
@@ -75,18 +87,25 @@ impl<'a> OneByOne<'a> {
         Ok(solution)
     }
 
-    /// Why there are no more solutions, or `None` if the limit is reached.
-    fn by_tiny(&mut self) -> Result<Option<Reason>, Halt> {
+    /// Tells whether it has reached the limit or the last solution. If not, it has counted nothing.
+    fn by_tiny(&mut self) -> Result<bool, Halt> {
         self.control.check()?;
-        let mut tiny = Tiny::new(self.board);
-        let found = |columns: &[u32]| match self.add(Buffer::Heap(columns.to_vec())) {
-            Ok(_) if !self.is_at_limit() => Continue(()),
-            last => Break(last),
-        };
-        Ok(tiny.search(|_| 0, found).transpose()?.is_none().then_some(Reason::Exhausted))
+        let mut tiny = Tiny::new(self.board, 0, self.backend);
+        let nodes = if is_tiny(self.board) { u64::MAX } else { TINY_NODES };
+        while !self.is_at_limit() {
+            match tiny.advance(nodes - tiny.effort.nodes, None) {
+                Step::Found => drop(self.add(Buffer::Heap(tiny.columns().to_vec()))?),
+                Step::Exhausted => break,
+                Step::Paused => {
+                    (self.sums, self.classes) = Default::default();
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
-    /// The same, on any board.
+    /// Why there are no more solutions, or `None` if the limit is reached.
     fn by_race(&mut self, puzzle: &Arc<Puzzle>) -> Result<Option<Reason>, Halt> {
         let mut every = Every::new(puzzle.clone())?;
         let mut products = Products::default();

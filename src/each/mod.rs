@@ -1,6 +1,7 @@
 //! Many boards in one call: each on one thread, with the results in the order of the boards.
 
 mod crew;
+pub(crate) mod tasks;
 
 use std::fmt;
 use std::iter::{Fuse, FusedIterator};

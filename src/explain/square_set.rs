@@ -25,7 +25,7 @@ impl SquareSet {
     }
 
     /// Whether it has this square.
-    pub fn contains(&self, Square { row, column }: Square) -> bool {
+    pub fn contains(&self, &Square { row, column }: &Square) -> bool {
         let has = |at: u32| self.words[at as usize / 64] >> (at % 64) & 1 == 1;
         row < self.n && column < self.n && has(row * self.n + column)
     }

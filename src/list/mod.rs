@@ -14,8 +14,11 @@ mod rows;
 mod text;
 
 use std::collections::VecDeque;
+use std::io::Write;
 use std::iter::FusedIterator;
 use std::{fmt, io};
+
+use bytemuck::cast_slice;
 
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -192,6 +195,30 @@ impl Solutions {
         matches!(self.state, State::Ended(_))
             || self.ready.len() > 1
             || self.ready.front().is_some_and(|run| self.taken < run.len())
+    }
+
+    /// The columns of the solutions that are left, or of the next so many, one solution after another. For a whole list
+    /// that is far quicker than the iterator.
+    ///
+    /// # Errors
+    /// Those of the iterator; `Memory`.
+    pub fn take_columns(&mut self, limit: Option<usize>) -> Result<Vec<u32>> {
+        let mut all = Vec::new();
+        if limit.is_none() {
+            let render =
+                |page: &mut &mut [u8], solution: &Solution| Ok(page.write_all(cast_slice(solution.columns()))?);
+            self.render(u64::MAX, render, |bytes| {
+                memory::reserve(&mut all, bytes.len() / 4).map_err(io::Error::other)?;
+                all.extend(bytes.as_chunks().0.iter().map(|&column| u32::from_ne_bytes(column)));
+                Ok(())
+            })?;
+        }
+        for solution in self.take(limit.unwrap_or(usize::MAX)) {
+            let solution = solution?;
+            memory::reserve(&mut all, solution.columns().len())?;
+            all.extend_from_slice(solution.columns());
+        }
+        Ok(all)
     }
 
     pub(crate) fn board(&self) -> &Board {

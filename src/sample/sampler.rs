@@ -25,6 +25,8 @@ use crate::verify::Solution;
 const MOST_ROWS: u32 = 10_000_000;
 /// The work of checking one row of a sample.
 const CHECK: f64 = 10.0;
+/// The memory of a sample beside its columns, with room for the object that a binding makes of it.
+const BYTES_A_SAMPLE: u64 = 256;
 /// Each thread draws so many batches between two deliveries, unless that would hold more columns than this.
 const BATCHES_A_THREAD: u64 = 32;
 const MOST_COLUMNS_A_THREAD: u64 = 1 << 20;
@@ -82,6 +84,8 @@ pub struct Samples {
     board: Board,
     seed: u64,
     count: u64,
+    /// It draws ahead only as far as this, of all its `count`.
+    wanted: u64,
     workers: Workers,
     control: Control,
     pub(super) method: Option<SamplingMethod>,
@@ -110,6 +114,7 @@ impl Samples {
             board: board.clone(),
             seed,
             count,
+            wanted: count,
             workers,
             control,
             method: None,
@@ -146,6 +151,28 @@ impl Samples {
         !self.ready.is_empty() || self.end.is_some()
     }
 
+    /// For a caller that takes a few samples now and then: draws until so many are in hand, and hardly any more. The
+    /// timeout and the token of these `limits` hold from now on. What it has drawn by a stop stays in hand, and the next
+    /// call goes on from there.
+    ///
+    /// # Errors
+    /// Those of the iterator.
+    pub fn prepare(&mut self, count: usize, limits: &Limits) -> Result<()> {
+        self.control = limits.start();
+        self.end.take_if(|end| matches!(end, End::Stopped(Stop::Cancelled | Stop::TimedOut)));
+        self.wanted = self.drawn.saturating_add(count.saturating_sub(self.in_hand()) as u64).min(self.count);
+        memory::require((self.wanted - self.drawn).saturating_mul(4 * u64::from(self.board.n()) + BYTES_A_SAMPLE))?;
+        while self.in_hand() < count && self.end.is_none() {
+            self.end = Halt::split(self.refill())?.unwrap_or_else(|why| Some(End::Stopped(why)));
+        }
+        Ok(())
+    }
+
+    /// How many samples it can give without drawing.
+    pub fn in_hand(&self) -> usize {
+        self.ready.len()
+    }
+
     pub(crate) fn board(&self) -> &Board {
         &self.board
     }
@@ -167,7 +194,7 @@ impl Samples {
         let n = u64::from(board.n());
         let size = ((BATCH / (method.work_a_sample() + CHECK * n as f64)) as u64).max(1);
         let first = self.drawn / size;
-        let left = count.div_ceil(size) - first;
+        let left = self.wanted.max(self.drawn + 1).div_ceil(size) - first;
         let threads = if left > 1 { workers.threads() as u64 } else { 1 };
         let len = left.min(threads * (MOST_COLUMNS_A_THREAD / (size * n)).clamp(1, BATCHES_A_THREAD));
         memory::require(4 * n * size * len)?;

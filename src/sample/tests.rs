@@ -283,7 +283,7 @@ fn tours_are_unbiased_where_few_of_many_columns_are_free() {
     let whole = solved(&empty(200));
     let mut rng = rng(1);
     let mut board = blocking(200, |row, column| whole[row as usize] != column && rng.random_ratio(1, 20));
-    board.add_queens((0..).zip(whole).filter(|(row, _)| row % 9 != 4)).unwrap();
+    board.add_queens((0..).zip(whole).filter(|(row, _)| row % 8 != 4)).unwrap();
     let count = counted(&board);
     let (held, mean) = coverage(&board, count, 0.1, 10);
     assert!(count > 100.0 && held >= 8 && (mean - 1.0).abs() < 0.1, "{held} and {mean} for {count}");

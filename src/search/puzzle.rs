@@ -8,7 +8,7 @@ use super::axes::{Axis, RowsAndColumns};
 use crate::board::square::Square;
 use crate::board::{Board, Diagonal};
 use crate::error::Result;
-use crate::runtime::control::{Control, Halt};
+use crate::runtime::control::{Control, Halt, STRETCH};
 use crate::runtime::memory::{self, Buffer};
 use crate::simd::Backend;
 
@@ -92,12 +92,16 @@ impl Puzzle {
     pub(crate) fn free_lines(&self, axis: Axis, control: &Control) -> Result<Vec<u32>, Halt> {
         let mut lines = Vec::new();
         memory::reserve(&mut lines, self.free())?;
-        let mut given = self.given[axis].iter().peekable();
-        for line in 0..self.n() {
-            control.check_at(line as usize)?;
-            if given.next_if_eq(&&line).is_none() {
-                lines.push(line);
+        let mut next = 0;
+        for (step, given) in self.given[axis].iter().copied().chain([self.n()]).enumerate() {
+            control.check_at(step)?;
+            while given - next > STRETCH as u32 {
+                control.check()?;
+                lines.extend(next..next + STRETCH as u32);
+                next += STRETCH as u32;
             }
+            lines.extend(next..given);
+            next = given.saturating_add(1);
         }
         Ok(lines)
     }

@@ -11,6 +11,7 @@ mod dfs;
 mod diagonals_first;
 mod every;
 mod fallback;
+mod first_try;
 mod genetic;
 mod job;
 mod knots;

@@ -10,6 +10,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use super::first_try::first_try;
 use super::job::Job;
 use super::racer::Turn;
 use super::reason::Reason;
@@ -23,6 +24,7 @@ use crate::runtime::control::{Control, Halt, Stop};
 use crate::runtime::memory::{self, Buffer};
 use crate::runtime::workers::{Workers, lock};
 use crate::search::puzzle::Puzzle;
+use crate::search::tiny::Tiny;
 use crate::search::tree::SLICE;
 use crate::simd::Backend;
 
@@ -45,6 +47,9 @@ pub(super) struct Finish {
 }
 
 pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Result<Finish, Halt> {
+    if let Some(finish) = try_small_board(job, strategy) {
+        return Ok(finish);
+    }
     let bytes = strategy.bytes(job.board);
     memory::require(bytes + Puzzle::bytes(job.board))?;
     let goal = if job.needs_proof { Goal::SolutionOrProof } else { Goal::Solution };
@@ -71,6 +76,20 @@ pub(super) fn run(job: &Job<'_>, strategy: Strategy, control: &Control) -> Resul
         run_until(job, &mut opener.unwrap_or_else(|| Team::new(&setup, strategy, worker)), budget, control)
     })?;
     Ok(finish.ok_or(Stop::OutOfBudget)?)
+}
+
+fn try_small_board(job: &Job<'_>, strategy: Strategy) -> Option<Finish> {
+    if !matches!(strategy, Strategy::Race | Strategy::Restarts) || !Tiny::takes(job.board) {
+        return None;
+    }
+    let racer = Strategy::Restarts.name();
+    let mut recorder = lock(&job.recorder);
+    recorder.iter_mut().for_each(|recorder| recorder.begin_turn(racer));
+    let (columns, effort) = first_try(job.board, job.seed, recorder.as_deref_mut());
+    lock(&job.stats).add(racer, effort);
+    // No proof can follow that search.
+    let columns = columns.filter(|columns| columns.is_ok() || !job.needs_proof)?;
+    Some(Finish { columns, strategy: Strategy::Restarts, retrace: None, shortcut: None })
 }
 
 /// What a team does in a round depends on nothing that the others do meanwhile.
@@ -101,6 +120,11 @@ pub(crate) fn attempt(
     work: u64,
     control: &Control,
 ) -> Result<Option<Result<Buffer<u32>, Reason>>, Halt> {
+    if Tiny::takes(&puzzle.board)
+        && let (Some(columns), _) = first_try(&puzzle.board, seed, None)
+    {
+        return Ok(Some(columns));
+    }
     let setup = Setup::new(puzzle, Goal::Solution, seed);
     let mut team = Team::new(&setup, Strategy::Race, 0);
     let finish = take_turns(&mut team, work, &Workers::new(Some(1))?, &control.without_progress())?;

@@ -37,7 +37,8 @@ pub struct SolveReport {
     pub strategy: Strategy,
     /// Whether the construction stood in for a search that lacked the time or the memory.
     pub fallback: bool,
-    /// The seed. Within one release, the same seed on one thread gives the same answer.
+    /// The seed. Within one release, [setting it](crate::Solver::seed) gives the same answer on one thread, and on an
+    /// empty board.
     pub seed: u64,
     /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
     pub threads: usize,

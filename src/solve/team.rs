@@ -20,7 +20,6 @@ use crate::search::axes::Axis;
 use crate::search::domain::packed::packing::Packing;
 use crate::search::effort::Effort;
 use crate::search::puzzle::Puzzle;
-use crate::search::tiny::Tiny;
 use crate::search::tree::SLICE;
 
 /// The points on the scale at which the middle of a race begins, and its late part: after about 0.3 and 3 seconds.
@@ -62,14 +61,11 @@ struct Pace {
 impl Team {
     pub(super) fn new(setup: &Arc<Setup>, strategy: Strategy, worker: usize) -> Self {
         let puzzle = &setup.puzzle;
-        // Restarts decide a tiny board in their first turn, but leave no proof.
-        let is_tiny = strategy == Strategy::Race && setup.goal == Goal::Solution && Tiny::suits(&puzzle.board);
-        let entries = if is_tiny { &table::RACE[..1] } else { table::of(strategy) };
         let joins = |&(at, entry): &(usize, &'static Entry)| at == 0 || worker < entry.copies && (entry.enters)(setup);
-        let entries = entries.iter().copied().enumerate().filter(joins);
+        let entries = table::of(strategy).iter().copied().enumerate().filter(joins);
 
         let rarity_of: fn(&Rarity) -> [u64; 3] = match setup.goal {
-            _ if strategy != Strategy::Race || is_tiny => |_| [1; 3],
+            _ if strategy != Strategy::Race => |_| [1; 3],
             Goal::Refutation | Goal::EveryOfPrefix => |rarity| rarity.refuting,
             _ if !entries.clone().any(|(_, entry)| entry.role == RacerRole::Complete) => |rarity| rarity.large,
             _ if puzzle.free() > 100 || !fits_packed_search(puzzle) => |rarity| rarity.large,

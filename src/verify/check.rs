@@ -68,7 +68,7 @@ pub(super) fn check(board: &Board, columns: Columns<'_>, workers: &Workers, cont
         return Err(Error::from(Violation::WrongSize { rows: columns.len() as u64, n }).into());
     }
     match columns {
-        Columns::Stored(columns) if n <= 32 && is_small_solution(columns) => {}
+        Columns::Stored(columns) if n <= 64 && is_small_solution(columns) => {}
         _ if columns.len() >= PARALLEL && confirms(columns, workers, control)? => {}
         _ => Direction::ALL.iter().try_for_each(|direction| direction.check(columns, control))?,
     }
@@ -87,7 +87,7 @@ fn confirms(columns: Columns<'_>, workers: &Workers, control: &Control) -> Resul
     }
 }
 
-/// The whole check of a board of up to 32 rows, in three registers. `list` checks millions of those.
+/// The whole check of a board of up to 64 rows, in three registers. `list` checks millions of those.
 fn is_small_solution(columns: &[u32]) -> bool {
     let mut taken = 0u64;
     let mut rising = 0u64;

@@ -184,3 +184,28 @@ fn what_a_board_cannot_have_is_refused() {
     let constructed = Solver::new().strategy(Strategy::Construct).solve(&empty(8).with_blocked(0, 0).unwrap());
     assert!(constructed.unwrap_err().to_string().contains("cannot honour"));
 }
+
+/// The search on words takes up to 64 rows, and has a quicker form for up to 32.
+#[test]
+fn the_search_on_words_agrees_with_domain_reduction_at_every_width() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut seen = [0; 3];
+    for (seed, n) in (0..).zip([17, 31, 32, 33, 63, 64].repeat(60)) {
+        let mut board = Board::new(n).unwrap();
+        let whole = crate::solved(&Solver::new().seed(seed), &board);
+        let free = rng.random_range(0..16);
+        board.add_queens((0..).zip(whole).filter(|_| !rng.random_ratio(free, n))).unwrap();
+        for slope in [Diagonal::Rising, Diagonal::Falling] {
+            let blocked = board.clone().with_blocked_diagonal(slope(rng.random_range(0..2 * n - 1).into())).unwrap();
+            let blocked = blocked.with_blocked(rng.random_range(0..n), rng.random_range(0..n)).unwrap();
+            board = if blocked.clash().is_none() { blocked } else { board };
+        }
+        let total = crate::counted(&Counter::new().scheme(n_queens::Scheme::Prefix1), &board).total;
+        seen[total.min(2) as usize] += 1;
+        assert_eq!(Solver::new().seed(seed).solve(&board).unwrap().solution().is_some(), total > 0, "{board:?}");
+        if total < 64 {
+            assert_eq!(crate::counted(&Counter::new().limit(64), &board).total, total, "{board:?}");
+        }
+    }
+    assert!(seen.iter().all(|&boards| boards > 20), "{seen:?}");
+}

@@ -77,8 +77,8 @@ fn the_squares_of_larger_boards_agree_with_a_search_for_each() {
         let Finding::Solved(squares) = Explainer::new().explain(&board).unwrap().finding else { panic!("{name}") };
         let fails = |board: Board| Solver::new().threads(1).solve(&board).unwrap().outcome == Outcome::NoSolution;
         for at in brute::open_squares(&board, &Vec::from_iter(board.queens())) {
-            assert_eq!(squares.impossible.contains(at), fails(board.clone().with_queen(at.row, at.column).unwrap()));
-            assert_eq!(squares.forced.contains(at), fails(board.clone().with_blocked(at.row, at.column).unwrap()));
+            assert_eq!(squares.impossible.contains(&at), fails(board.clone().with_queen(at.row, at.column).unwrap()));
+            assert_eq!(squares.forced.contains(&at), fails(board.clone().with_blocked(at.row, at.column).unwrap()));
         }
     }
 }

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
+use crate::array::{self, Array};
 use crate::calls::raise;
 
 /// The Python module that knows NumPy's and pandas' types.
@@ -67,6 +68,9 @@ fn is_list(value: &Bound<'_, PyAny>) -> bool {
 pub(crate) fn squares(value: &Bound<'_, PyAny>, n: u32, are_queens: bool) -> PyResult<Vec<Square>> {
     let is_pair = |first: Bound<'_, PyAny>| is_list(&first) && first.len().is_ok_and(|len| len == 2);
     let is_plain = is_list(value) && value.get_item(0).map_or(true, is_pair);
+    if !is_plain && let Some(squares) = squares_of_array(value, n, are_queens)? {
+        return Ok(squares);
+    }
     let pairs = if is_plain { value } else { &forms(value.py())?.call_method1("squares", (value, n, are_queens))? };
     let square = |square: PyResult<Bound<'_, PyAny>>| {
         let square = square?;
@@ -77,6 +81,19 @@ pub(crate) fn squares(value: &Bound<'_, PyAny>, n: u32, are_queens: bool) -> PyR
         Ok(Square::new(row.extract::<Whole<u32>>()?.0, column.extract::<Whole<u32>>()?.0))
     };
     collect(pairs.try_iter()?.map(square))
+}
+
+/// The squares of an array with a column or a gap for each row of the board, or with a square in each of its lines.
+fn squares_of_array(value: &Bound<'_, PyAny>, n: u32, are_queens: bool) -> PyResult<Option<Vec<Square>>> {
+    if let Some(array) = Array::of(value, 1)?.filter(|array| are_queens && array.width() == n as usize) {
+        return array::queens(&array.columns()?).map(Some).map_err(raise);
+    }
+    let Some(array) = Array::of(value, 2)?.filter(|array| array.width() == 2) else { return Ok(None) };
+    let mut pairs = array::zeros::<[u32; 2]>(array.lines())?;
+    pairs.iter_mut().enumerate().for_each(|(line, pair)| array.read(line, pair));
+    // The slower way finds the words for what is wrong.
+    let are_on_board = pairs.as_flattened().iter().all(|&number| number < n);
+    Ok(are_on_board.then(|| pairs.into_iter().map(|[row, column]| Square::new(row, column)).collect()))
 }
 
 /// Diagonals as pairs of a direction and a number, or in CSPLib's form: a number, then 1 for rising or 0 for falling.
@@ -111,6 +128,9 @@ fn two<'py>(pair: &Bound<'py, PyAny>, expected: &str) -> PyResult<[Bound<'py, Py
 pub(crate) fn columns(columns: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
     let py = columns.py();
     let is_plain = is_list(columns) && columns.get_item(0).is_ok_and(|first| first.is_instance_of::<PyInt>());
+    if !is_plain && let Some(array) = Array::of(columns, 1)? {
+        return array.columns();
+    }
     let columns = if is_plain { columns } else { &forms(py)?.call_method1("columns", (columns,))? };
     let column = |column: PyResult<Bound<'_, PyAny>>| {
         column?

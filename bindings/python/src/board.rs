@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 
 use crate::arguments::{self, Whole, whole};
+use crate::array::{self, Array};
 use crate::bulk::{self, Written, written};
 use crate::calls::raise;
 use crate::text::OpenedText;
@@ -43,6 +44,10 @@ impl Marks<'_> {
         if board.cast::<PyString>().is_ok_and(|text| text.to_cow().is_ok_and(|text| text.trim().parse::<f64>().is_ok()))
         {
             return Err(PyTypeError::new_err("a size is an int, not a str"));
+        }
+        if let Some(array) = Array::of(board, 1)? {
+            let columns = array.columns()?;
+            return self.add_to(board.py().detach(|| array::board(&columns)).map_err(raise)?.into());
         }
         self.add_to(OpenedText::open(board, None, None)?.board(board.py())?.into())
     }

@@ -3,6 +3,7 @@
 
 mod animate;
 mod arguments;
+mod array;
 mod board;
 mod bulk;
 mod calls;
@@ -13,6 +14,7 @@ mod explain;
 mod export;
 mod files;
 mod heatmap;
+mod many;
 mod origin;
 mod outcomes;
 mod sample;
@@ -75,6 +77,12 @@ fn define(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(list, module)?)?;
     module.add_function(wrap_pyfunction!(verify::verify, module)?)?;
     module.add_function(wrap_pyfunction!(export::export, module)?)?;
+    module.add_function(wrap_pyfunction!(many::solve_many, module)?)?;
+    module.add_function(wrap_pyfunction!(many::count_many, module)?)?;
+    module.add_function(wrap_pyfunction!(many::verify_many, module)?)?;
+    module.add_function(wrap_pyfunction!(sample::table_of, module)?)?;
+    module.add_class::<sample::Sampler>()?;
+    module.add_class::<Solutions>()?;
     module.add_class::<Board>()?;
     module.add_class::<Solution>()?;
     module.add_class::<heatmap::Heatmap>()?;

@@ -1,13 +1,18 @@
-//! `approximate` and `sample`.
+//! `approximate`, `sample` and `Sampler`.
 
-use n_queens::sample::{Approximate, Uniformity};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use n_queens::sample::{Approximate, Samples, Uniformity};
 use n_queens::support::Maybe;
-use n_queens::{Approximator, Sampler, Stop};
-use pyo3::exceptions::PyTimeoutError;
+use n_queens::{Approximator, Board, Stop};
+use pyo3::exceptions::{PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyList, PyType};
 use pythonize::pythonize;
 
 use crate::arguments::{Timeout, Whole, whole};
+use crate::array;
 use crate::board::{Given, Marks, either};
 use crate::calls::{gave_up, interruptibly, raise, unknown};
 use crate::cancel::{Cancel, Token};
@@ -77,18 +82,105 @@ pub(crate) fn sample<'py>(
     cancel: Cancel<'_>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let board = Marks(queens, blocked, diagonals).on(&either(n, board)?)?;
-    let token = Token::new(cancel)?;
-    let sampler = Sampler::new().maybe(whole(seed), Sampler::seed);
-    let mut samples = sampler.limits(token.limits(threads, timeout)).sample(&board, count.0).map_err(raise)?;
-    let drawn = interruptibly(py, &token, || samples.by_ref().collect::<Result<Vec<_>, _>>())?.map_err(raise)?;
-    match samples.stopped() {
-        Some(Stop::OutOfBudget) => return Err(PyTimeoutError::new_err("gave up: the samples cannot get near uniform")),
-        Some(why) => return Err(gave_up(why)),
-        None => {}
+    Sampler::of(board, count.0, seed, threads)?.draw(
+        py,
+        Whole(count.0.try_into().unwrap_or(usize::MAX)),
+        timeout,
+        cancel,
+    )
+}
+
+/// Draws samples of one board, as `sample` does, but prepares only once. Each draw goes on where the last one ended.
+#[pyclass(module = "n_queens")]
+pub(crate) struct Sampler {
+    /// `None` only while it is dropped. The lock is never taken: it only lets Python's threads share this object.
+    samples: Mutex<Option<Samples>>,
+    board: Arc<Board>,
+    /// The process that has its threads. A child made by `fork` does not.
+    process: u32,
+}
+
+impl Sampler {
+    fn of(board: Arc<Board>, most: u64, seed: Option<Whole<u64>>, threads: Option<Whole<usize>>) -> PyResult<Self> {
+        let sampler = n_queens::Sampler::new().maybe(whole(seed), n_queens::Sampler::seed);
+        let samples = sampler.maybe(whole(threads), n_queens::Sampler::threads).sample(&board, most).map_err(raise)?;
+        Ok(Sampler { samples: Some(samples).into(), board, process: std::process::id() })
     }
-    let solutions: Vec<_> = drawn.into_iter().map(|solution| Solution::new(solution, board.clone())).collect();
-    let list = py.import("n_queens._report")?.getattr("Samples")?.call1((solutions,))?;
-    list.setattr("exact", samples.uniformity() != Some(Uniformity::Near))?;
-    list.setattr("seed", samples.seed())?;
-    Ok(list)
+}
+
+#[pymethods]
+impl Sampler {
+    #[new]
+    #[pyo3(signature = (board, seed=None, *, queens=None, blocked=None, diagonals=None, threads=None))]
+    fn new<'py>(
+        board: &Bound<'py, PyAny>,
+        seed: Option<Whole<u64>>,
+        queens: Given<'py>,
+        blocked: Given<'py>,
+        diagonals: Given<'py>,
+        threads: Option<Whole<usize>>,
+    ) -> PyResult<Self> {
+        Self::of(Marks(queens, blocked, diagonals).on(board)?, u64::MAX, seed, threads)
+    }
+
+    /// The next `count` samples. After a timeout, a cancellation or Ctrl-C, the next draw loses none of them.
+    #[pyo3(signature = (count=Whole(1), *, timeout=None, cancel=None))]
+    #[pyo3(text_signature = "($self, count=1, *, timeout=None, cancel=None)")]
+    fn draw<'py>(
+        &mut self,
+        py: Python<'py>,
+        count: Whole<usize>,
+        timeout: Option<Timeout>,
+        cancel: Cancel<'_>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        static SAMPLES: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let Whole(count) = count;
+        let token = Token::new(cancel)?;
+        let samples = self.samples.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // A child would draw the same samples as its parent, and as every other child.
+        let Some(samples) = samples.as_mut().filter(|_| self.process == std::process::id()) else {
+            return Err(PyRuntimeError::new_err("this Sampler belongs to the parent process: make one in the child"));
+        };
+        if samples.in_hand() < count {
+            let limits = token.limits(None, timeout);
+            interruptibly(py, &token, || samples.prepare(count, &limits))?.map_err(raise)?;
+        }
+        match samples.stopped() {
+            Some(Stop::OutOfBudget) => {
+                return Err(PyTimeoutError::new_err("gave up: the samples cannot get near uniform"));
+            }
+            Some(why) if samples.in_hand() < count => return Err(gave_up(why)),
+            _ => {}
+        }
+        let list = SAMPLES.import(py, "n_queens._report", "Samples")?.call0()?.cast_into::<PyList>()?;
+        for solution in samples.by_ref().take(count) {
+            list.append(Solution::new(solution.map_err(raise)?, self.board.clone()))?;
+        }
+        list.setattr("exact", samples.uniformity() != Some(Uniformity::Near))?;
+        list.setattr("seed", samples.seed())?;
+        list.setattr("_n", self.board.n())?;
+        Ok(list.into_any())
+    }
+}
+
+impl Drop for Sampler {
+    fn drop(&mut self) {
+        if self.process != std::process::id() {
+            std::mem::forget(self.samples.get_mut().unwrap_or_else(PoisonError::into_inner).take());
+        }
+    }
+}
+
+/// Solutions of `n` rows as K x N int32, for `Samples.__array__`.
+#[pyfunction(name = "_table_of")]
+pub(crate) fn table_of<'py>(solutions: &Bound<'py, PyList>, n: usize) -> PyResult<Bound<'py, PyAny>> {
+    let shape = [solutions.len(), n];
+    let mut table = array::zeros::<u32>(shape[0] * n)?;
+    for (line, solution) in table.chunks_exact_mut(n.max(1)).zip(solutions) {
+        match solution.cast::<Solution>()?.get().solution.try_columns().map_err(raise)? {
+            columns if columns.len() == n => line.copy_from_slice(columns),
+            _ => return Err(PyValueError::new_err("these solutions are of several sizes")),
+        }
+    }
+    array::result(solutions.py(), table, "i", &shape)
 }

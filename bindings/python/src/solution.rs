@@ -122,7 +122,7 @@ impl Solution {
         self.origin.as_deref().map(Origin::strategy)
     }
 
-    /// The seed, which gives the same solution again on one thread; None likewise.
+    /// The seed, which gives the same solution again; None likewise.
     #[getter]
     fn seed(&self) -> Option<u64> {
         self.origin.as_deref().map(Origin::seed)

@@ -6,6 +6,8 @@ use n_queens::{Board, Stop};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
+use crate::arguments::{Whole, whole};
+use crate::array;
 use crate::calls::{gave_up, interruptibly, raise};
 use crate::cancel::Token;
 use crate::solution::Solution;
@@ -37,16 +39,39 @@ impl Solutions {
     }
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Solution>> {
-        let Some(solutions) = &mut self.solutions else { return Ok(None) };
+        let is_ready = self.solutions.as_ref().is_some_and(n_queens::Solutions::is_ready);
+        let next = self.take(py, is_ready, |solutions| solutions.next().transpose())?;
+        Ok(next.map(|solution| Solution::new(solution, self.board.clone())))
+    }
+
+    /// The solutions that are left, or the next `limit` of them, as K x N int32.
+    #[pyo3(name = "to_numpy", signature = (limit=None))]
+    fn take_array<'py>(&mut self, py: Python<'py>, limit: Option<Whole<usize>>) -> PyResult<Bound<'py, PyAny>> {
+        let columns = self.take(py, false, |solutions| solutions.take_columns(whole(limit)))?;
+        let n = self.board.n() as usize;
+        let shape = [columns.len() / n, n];
+        array::result(py, columns, "i", &shape)
+    }
+}
+
+impl Solutions {
+    /// What `take` gets from the library's iterator. If that `is_ready`, it does not have to search.
+    fn take<T: Send + Default>(
+        &mut self,
+        py: Python<'_>,
+        is_ready: bool,
+        take: impl FnOnce(&mut n_queens::Solutions) -> n_queens::Result<T> + Send,
+    ) -> PyResult<T> {
+        let Some(solutions) = &mut self.solutions else { return Ok(T::default()) };
         // `list(solutions(n))` runs no bytecode, and so would never see Ctrl-C.
         py.check_signals()?;
         self.token.check()?;
-        let next = if solutions.is_ready() {
-            solutions.next()
+        let taken = if is_ready {
+            take(solutions)
         } else if self.board.n() <= TINY {
-            py.detach(|| solutions.next())
+            py.detach(|| take(solutions))
         } else if self.process == std::process::id() {
-            interruptibly(py, &self.token, || solutions.next())?
+            interruptibly(py, &self.token, || take(solutions))?
         } else {
             return Err(PyRuntimeError::new_err(
                 "this iterator belongs to the parent process: call solutions() in the child",
@@ -59,7 +84,7 @@ impl Solutions {
                 Err(PyRuntimeError::new_err("this iterator was interrupted, and cannot go on"))
             }
             Some(why @ Stop::TimedOut) => Err(gave_up(why)),
-            _ => Ok(next.transpose().map_err(raise)?.map(|solution| Solution::new(solution, self.board.clone()))),
+            _ => taken.map_err(raise),
         }
     }
 }

@@ -25,20 +25,26 @@ pub(crate) struct OpenedText {
     pub(crate) reader: Reader,
     /// The name of the file, if the text comes from one.
     pub(crate) name: Option<String>,
+    /// Whether the text was made from Python's values, so that its lines mean nothing to the caller.
+    pub(crate) is_made: bool,
 }
 
 impl OpenedText {
     pub(crate) fn open(source: &Bound<'_, PyAny>, n: Option<u32>, base: Option<Base>) -> PyResult<Self> {
         let opened = forms(source.py())?.call_method1("chunks", (source,))?;
-        let (chunks, name, is_of_values): (Py<PyIterator>, _, bool) = opened.extract()?;
-        let reader =
-            Reader::new().maybe(n, Reader::size).maybe(base.or(is_of_values.then_some(Base::Zero)), Reader::base);
-        Ok(OpenedText { text: Text { chunks, chunk: Cursor::default() }, reader, name })
+        let (chunks, name, is_made, has_base): (Py<PyIterator>, _, bool, bool) = opened.extract()?;
+        let reader = Reader::new()
+            .maybe(n, Reader::size)
+            .maybe(base.or((is_made && !has_base).then_some(Base::Zero)), Reader::base);
+        Ok(OpenedText { text: Text { chunks, chunk: Cursor::default() }, reader, name, is_made })
     }
 
     /// Reads one board, without the GIL.
     pub(crate) fn board(self, py: Python<'_>) -> PyResult<Board> {
-        py.detach(|| self.reader.board(self.text)).map_err(|error| unreadable(error, self.name.as_deref()))
+        py.detach(|| self.reader.board(self.text)).map_err(|error| match error.line() {
+            Some(_) if self.is_made => PyValueError::new_err(error.message().to_owned()),
+            _ => unreadable(error, self.name.as_deref()),
+        })
     }
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn verify<'py>(
     if columns.is_exact_instance_of::<PyList>() || !is_text(columns)? {
         return is_solution(&arguments::columns(columns)?);
     }
-    let OpenedText { text, reader, name } = OpenedText::open(columns, None, None)?;
+    let OpenedText { text, reader, name, .. } = OpenedText::open(columns, None, None)?;
     let mut placements = reader.maybe(named.as_deref().map(Board::n), Reader::model_size).placements(text);
     let unreadable = |error| unreadable(error, name.as_deref());
     while let Some(placement) = placements.next().transpose().map_err(unreadable)? {

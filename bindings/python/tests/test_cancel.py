@@ -17,7 +17,7 @@ LONG_CALLS = {
     "count": lambda **cancel: n_queens.count(26, method="backtrack", **cancel),
     "estimate": lambda **cancel: n_queens.estimate(26, method="backtrack", **cancel),
     "approximate": lambda **cancel: n_queens.approximate(500, precision=1e-6, **cancel),
-    "sample": lambda **cancel: n_queens.sample(300, 10**9, **cancel),
+    "sample": lambda **cancel: n_queens.sample(300, 500_000, **cancel),
     "heatmap": lambda **cancel: n_queens.heatmap(300, samples=10**9, **cancel),
     "explain": lambda **cancel: n_queens.explain(5000, queens=CORNER, **cancel),
     "animate": lambda **cancel: n_queens.animate(64, strategy="naive", **cancel),

@@ -14,6 +14,8 @@ use crate::runtime::control::{Control, Halt};
 use crate::runtime::memory;
 use crate::runtime::workers::Workers;
 
+/// A batch that takes less is followed by one of twice its size, so that handing it out and timing it cost nothing.
+const SHORT_BATCH: Duration = Duration::from_micros(200);
 /// How long the share that earlier runs have finished is shown, if this run finishes nothing.
 const FIRST_BATCH: Duration = Duration::from_millis(400);
 
@@ -55,17 +57,17 @@ impl<'a> Queue<'a> {
 
     /// The next batch once `drawn` units are handed out: the number of its range, and its positions. Batches shrink
     /// towards the end, so that the workers finish together (guided self-scheduling).
-    fn after(&self, drawn: u64) -> Option<(usize, Range<u64>)> {
+    fn after(&self, drawn: u64, most: u64) -> Option<(usize, Range<u64>)> {
         let range = self.ends.partition_point(|&end| end <= drawn);
         let end = self.ranges.get(range)?.end;
-        let size = ((self.len() - drawn) / (64 * self.threads as u64)).clamp(1, self.units.batch());
+        let size = ((self.len() - drawn) / (64 * self.threads as u64)).clamp(1, most);
         let start = end - (self.ends[range] - drawn);
         Some((range, start..end.min(start.saturating_add(size))))
     }
 
-    fn draw(&self) -> Option<(usize, Range<u64>)> {
-        let step = |drawn| self.after(drawn).map(|(_, positions)| drawn + (positions.end - positions.start));
-        self.after(self.drawn.fetch_update(SeqCst, SeqCst, step).ok()?)
+    fn draw(&self, most: u64) -> Option<(usize, Range<u64>)> {
+        let step = |drawn| self.after(drawn, most).map(|(_, positions)| drawn + (positions.end - positions.start));
+        self.after(self.drawn.fetch_update(SeqCst, SeqCst, step).ok()?, most)
     }
 
     /// Counts everything, or until `take` returns false.
@@ -85,7 +87,9 @@ impl<'a> Queue<'a> {
             let clock = self.is_timed.then(ThreadTime::try_now).transpose()?;
             let mut count = self.units.counter(control)?;
             let mut spent = 0.0;
-            while let Some((range, positions)) = self.draw() {
+            let mut most = self.units.batch();
+            let mut time = began.elapsed();
+            while let Some((range, positions)) = self.draw(most) {
                 let mut record = Record { positions: positions.start..positions.start, sums: Sums::default() };
                 let counted = control.check().map_err(Halt::from).and_then(|()| {
                     positions.into_iter().try_for_each(|position| {
@@ -94,10 +98,12 @@ impl<'a> Queue<'a> {
                         Ok(())
                     })
                 });
-                if record.units() > 0 {
-                    control.progress.advance(record.units());
+                let before = std::mem::replace(&mut time, began.elapsed());
+                most = if time - before < SHORT_BATCH { 2 * record.units() } else { most / 2 }.max(self.units.batch());
+                control.progress.advance(record.units());
+                if counted.is_ok() {
                     // If the next takes longer than all so far, those were the light ones, and no share of the work.
-                    control.progress.expect_step_within(began.elapsed());
+                    control.progress.expect_step_within(time);
                 }
                 let now = clock.and_then(|clock| clock.try_elapsed().ok()).map_or(spent, |time| time.as_secs_f64());
                 let processor_seconds = now - std::mem::replace(&mut spent, now);

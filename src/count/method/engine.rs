@@ -111,7 +111,7 @@ pub(crate) type UnitCounter<'a> = Box<dyn FnMut(u64, &Control) -> Result<Sums, H
 pub(crate) trait Engine: Sync {
     /// How many units there are: at least 1. A unit counts 0 if it is impossible, or if a symmetric one includes it.
     fn units(&self) -> u64;
-    /// How many units a worker draws at a time.
+    /// How many units a worker draws at a time, at least.
     fn batch(&self) -> u64;
     /// An upper estimate of the memory.
     fn bytes(&self, threads: usize) -> u64;

@@ -75,9 +75,9 @@ fn marks(explanation: &Explanation) -> impl Iterator<Item = Vec<Mark>> {
             _ if board.is_given(square.row, square.column) => Mark::Spared,
             _ if board.is_blocked(square.row, square.column) => Mark::Blocked,
             _ if !is_open => Mark::Attacked,
-            Finding::Solved(squares) if squares.forced.contains(square) => Mark::Forced,
-            Finding::Solved(squares) if squares.impossible.contains(square) => Mark::Impossible,
-            Finding::Solved(squares) if squares.undecided.contains(square) => Mark::Undecided,
+            Finding::Solved(squares) if squares.forced.contains(&square) => Mark::Forced,
+            Finding::Solved(squares) if squares.impossible.contains(&square) => Mark::Impossible,
+            Finding::Solved(squares) if squares.undecided.contains(&square) => Mark::Undecided,
             _ => Mark::Open,
         }
     };

@@ -5,9 +5,10 @@
 
 use std::mem::take;
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
+use super::scatter::scatter;
 use crate::board::square::Square;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -15,9 +16,8 @@ use crate::search::axes::{Axis, RowsAndColumns};
 use crate::search::puzzle::Puzzle;
 use crate::search::taken::TakenDiagonals;
 
-/// Rows in a task: about a millisecond. Its last few find no column.
+/// Rows in a task. Its last few find no column.
 const SHARE: usize = 1024;
-const DRAWS: usize = 64;
 
 struct Task {
     rng: Xoshiro256PlusPlus,
@@ -36,16 +36,20 @@ pub(super) fn place_most(
     control: &Control,
 ) -> Result<(), Halt> {
     while let count @ 2.. = open[Axis::Rows].len() / SHARE {
+        open[Axis::Rows].sort_unstable();
         let before = take(open);
         let task = |_| Task { rng: Xoshiro256PlusPlus::from_rng(rng), proposed: Vec::new(), open: Default::default() };
         let mut tasks: Vec<Task> = (0..count).map(task).collect();
-        workers.share(tasks.iter_mut().enumerate(), control, |(at, task), _| {
-            // Neighbours in the lists come from one stroke, and would compete for its diagonals.
-            task.propose(
-                before.each_ref().map(|all| all[at..].iter().copied().step_by(count).collect()),
-                puzzle,
-                diagonals,
-            );
+        workers.share(tasks.iter_mut().enumerate(), control, |(at, task), control| {
+            // Neighbouring rows stay together, and share their windows. The columns come from all over the board.
+            let [rows, free] = &before;
+            let start = |at: usize| at * (rows.len() / count) + at.min(rows.len() % count);
+            let mut own =
+                [rows[start(at)..start(at + 1)].to_vec(), free[at..].iter().copied().step_by(count).collect()];
+            let mut proposed = Vec::with_capacity(own[Axis::Rows].len());
+            let propose = |_: &mut _, queen| proposed.push(queen);
+            scatter(puzzle, &mut own, &mut &*diagonals, propose, &mut task.rng.clone(), control)?;
+            (task.proposed, task.open) = (proposed, own);
             Ok(())
         })?;
         for mut task in tasks {
@@ -66,18 +70,4 @@ pub(super) fn place_most(
         }
     }
     Ok(())
-}
-
-impl Task {
-    fn propose(&mut self, [mut rows, mut free]: RowsAndColumns, puzzle: &Puzzle, diagonals: &TakenDiagonals) {
-        let mut rng = self.rng.clone();
-        let mut proposed = Vec::with_capacity(rows.len());
-        rows.retain(|&row| {
-            let fits = |&pick: &usize| diagonals.are_free(row, free[pick]) && !puzzle.has_block(row, free[pick]);
-            let pick = (0..DRAWS).map(|_| rng.random_range(0..free.len())).find(fits);
-            proposed.extend(pick.map(|pick| Square::new(row, free.swap_remove(pick))));
-            pick.is_none()
-        });
-        (self.proposed, self.open) = (proposed, [rows, free]);
-    }
 }

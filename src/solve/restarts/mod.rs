@@ -4,22 +4,24 @@
 //! board is filled in three steps:
 //!
 //! 1. [`strokes`] gives nearly every column an unattacked row, by word operations on the diagonals, on all threads.
-//! 2. Each row that is left draws random free columns until one is unattacked. On a huge board, [`draws`] does most of
-//!    that on all threads.
-//! 3. The last few rows are searched exactly, with some placed queens lifted to give them room (large neighbourhood
+//! 2. The rows that are left [`scatter`]: they draw random free columns until one is unattacked. On a huge board,
+//!    [`draws`] does most of that on all threads. A row that finds none takes the column of a placed queen, who moves to
+//!    a free one: see [`repair`].
+//! 3. Any last rows are searched exactly, with some placed queens lifted to give them room (large neighbourhood
 //!    search). Only this step restarts. Each time it lifts other queens, and more of them, up to the whole board.
 //!
 //! Throughout, the placed queens attack nobody, and `open` holds exactly the rows and the columns without one. A
-//! [`Tiny`] board skips these steps, and is searched whole.
+//! small board comes here only if its [`first_try`](super::first_try) has failed.
 
 mod draws;
 mod plan;
+mod repair;
+mod scatter;
 mod schedule;
 mod strokes;
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::take;
-use std::ops::ControlFlow::Break;
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -37,13 +39,10 @@ use crate::search::domain::counted::Counted;
 use crate::search::puzzle::Puzzle;
 use crate::search::recorder::{Action, Recorder};
 use crate::search::taken::TakenDiagonals;
-use crate::search::tiny::Tiny;
 use crate::search::tree::{SLICE, Step, Tree, View, Walk};
 
 use strokes::VACANT;
 
-/// Columns that a row draws before it is left to the exact search.
-const DRAWS: usize = 512;
 /// Queens lifted for the first exact search. Fewer fail more often; the cost grows with the square of the rows.
 const LIFT: usize = 24;
 
@@ -147,39 +146,20 @@ impl Restarts {
         Ok(())
     }
 
-    /// Step 2. Returns the draws.
+    /// Step 2. Returns its work.
     fn scatter(&mut self, control: &Control) -> Result<u64, Halt> {
-        let [rows, free] = &mut self.open;
-        let mut left = 0;
-        let mut drawn = 0;
-        for at in 0..rows.len() {
-            if at % 256 == 255 {
-                control.check()?;
-            }
-            let row = rows[at];
-            let len = free.len();
-            // Few columns are each tried once; many are drawn afresh, since neighbours fail together.
-            let mut pick = 0;
-            let found = (0..len.min(DRAWS)).any(|draw| {
-                pick = if draw == 0 || len > DRAWS {
-                    self.rng.random_range(0..len)
-                } else {
-                    pick.checked_sub(1).unwrap_or(len - 1)
-                };
-                drawn += 1;
-                self.diagonals.are_free(row, free[pick]) && !self.puzzle.has_block(row, free[pick])
-            });
-            if found {
-                let column = free.swap_remove(pick);
-                self.columns[row as usize] = column;
-                self.diagonals.toggle(row, column);
-            } else {
-                rows[left] = row;
-                left += 1;
-            }
-        }
-        rows.truncate(left);
-        Ok(drawn)
+        let Restarts { puzzle, rng, columns, diagonals, open, .. } = self;
+        let columns = &mut **columns;
+        open[Axis::Rows].sort_unstable();
+        let place = |diagonals: &mut TakenDiagonals, queen: Square| {
+            columns[queen.row as usize] = queen.column;
+            diagonals.toggle(queen.row, queen.column);
+        };
+        let work = scatter::scatter(puzzle, open, diagonals, place, rng, control)?;
+        // Where that has failed once, the board is too tight for it.
+        let repairs =
+            if self.attempts == 1 { repair::repair(puzzle, (columns, diagonals), open, rng, control)? } else { 0 };
+        Ok(work + repairs)
     }
 
     /// Step 2 has tried these `rows`, in this order.
@@ -249,19 +229,6 @@ impl Restarts {
         Ok(Turn::Undecided)
     }
 
-    fn search_whole(&mut self, spent: &mut Spent) -> Turn {
-        let mut tiny = Tiny::new(&self.puzzle.board);
-        let pick = |choices| self.rng.random_range(0..choices);
-        let found = |columns: &[u32]| Break(columns.to_vec());
-        let columns = match spent.recorder() {
-            Some(recorder) => tiny.search_showing(pick, found, |action, view| recorder.add(action, view)),
-            None => tiny.search(pick, found),
-        };
-        spent.effort += tiny.effort;
-        spent.work += 200 + 20 * tiny.effort.nodes;
-        columns.map_or(Turn::Refuted(Reason::Exhausted), |columns| Turn::Solved(Buffer::Heap(columns)))
-    }
-
     /// Hands the columns over. A further turn starts on an empty board.
     fn solved(&mut self) -> Turn {
         self.attempts = 0;
@@ -312,9 +279,6 @@ impl Racer for Restarts {
         if let Some(last_rows) = self.last_rows.take() {
             return self.search(last_rows, spent, control);
         }
-        if Tiny::suits(&self.puzzle.board) {
-            return Ok(self.search_whole(spent));
-        }
         let waiting = if self.attempts == 0 { self.puzzle.free() } else { self.open[Axis::Rows].len() };
         if self.attempts == 0 {
             self.start(workers, control)?;
@@ -324,7 +288,7 @@ impl Racer for Restarts {
         }
         self.attempts += 1;
         let rows_in_turn = spent.recorder().map(|_| self.open[Axis::Rows].clone());
-        spent.work += 4 * self.scatter(control)?;
+        spent.work += self.scatter(control)?;
         if let Some((recorder, rows)) = spent.recorder().zip(rows_in_turn) {
             self.record_scatter(recorder, &rows);
         }

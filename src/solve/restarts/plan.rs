@@ -21,23 +21,19 @@ use std::ops::Range;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-/// Below this size a stroke is so short that too many of its rows are left over.
-pub(super) const SMALLEST: u32 = 1 << 16;
+/// Below this size a stroke is so short that step 2 alone is quicker.
+pub(super) const SMALLEST: u32 = 50_000;
 /// Columns in a group, and combs in a band.
 pub(super) const COMBS: usize = 64;
-/// Rows in a stroke, where the board is large enough. Each stroke leaves a few rows over; fewer strokes balance worse.
-const LENGTH: usize = 1 << 15;
-/// A smaller board has strokes of this many rows, so that it keeps more threads busy, until it has so many bands.
-const SHORT_LENGTH: usize = 1 << 12;
-const MOST_SHORT_BANDS: usize = 256;
 /// Fewer bands follow the density too coarsely.
 const FEWEST_BANDS: usize = 16;
 /// Strokes can run together where they cross different diagonals. With this many bands, most can.
 const BANDS_PER_THREAD: usize = 4;
 
-/// The bands depend on the size alone, so a seed gives the same strokes on any number of threads.
+/// More bands keep more threads busy, but their strokes are shorter, and each stroke leaves a few rows over. So bands and
+/// strokes both grow with the square root of the size. They do not depend on the threads, so that a seed repeats.
 fn bands(n: usize) -> usize {
-    (n / (COMBS * SHORT_LENGTH)).clamp(FEWEST_BANDS, MOST_SHORT_BANDS).max(n / (COMBS * LENGTH))
+    (n.isqrt() / 80).max(FEWEST_BANDS)
 }
 
 /// The most threads that a board keeps busy.

@@ -13,13 +13,16 @@ __all__ = [
     "Explanation",
     "Heatmap",
     "Report",
+    "Sampler",
     "Samples",
     "Solution",
+    "Solutions",
     "__version__",
     "animate",
     "approximate",
     "count",
     "count_each",
+    "count_many",
     "estimate",
     "explain",
     "export",
@@ -28,7 +31,9 @@ __all__ = [
     "solutions",
     "solve",
     "solve_each",
+    "solve_many",
     "verify",
+    "verify_many",
 ]
 __version__: str
 
@@ -193,6 +198,26 @@ class Animation:
     def render(self, *, base: Literal[0, 1] = 0, chess: bool = False) -> str: ...
     def _repr_svg_(self) -> str: ...
 
+@final
+class Solutions(Iterator[Solution]):
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> Solution: ...
+    def to_numpy(self, limit: int | None = None) -> Any: ...
+
+@final
+class Sampler:
+    def __new__(
+        cls,
+        board: _Board,
+        seed: int | None = None,
+        *,
+        queens: _Squares = None,
+        blocked: _Squares = None,
+        diagonals: _Diagonals = None,
+        threads: int | None = None,
+    ) -> Self: ...
+    def draw(self, count: int = 1, *, timeout: float | None = None, cancel: CancelToken | None = None) -> Samples: ...
+
 def solve(
     n: _Board | None = None,
     *,
@@ -333,7 +358,7 @@ def solutions(
     threads: int | None = None,
     timeout: float | None = None,
     cancel: CancelToken | None = None,
-) -> Iterator[Solution]: ...
+) -> Solutions: ...
 def verify(
     columns: _Source,
     *,
@@ -355,3 +380,25 @@ def export(
     base: Literal[0, 1] = 0,
     cancel: CancelToken | None = None,
 ) -> None: ...
+
+# These return a NumPy array, or a memoryview where NumPy is not installed.
+def solve_many(
+    boards: Any,
+    *,
+    seed: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+    cancel: CancelToken | None = None,
+) -> Any: ...
+def count_many(
+    boards: Any,
+    limit: int | None = None,
+    *,
+    threads: int | None = None,
+    timeout: float | None = None,
+    cancel: CancelToken | None = None,
+) -> Any: ...
+def verify_many(
+    placements: Any, *, threads: int | None = None, timeout: float | None = None, cancel: CancelToken | None = None
+) -> Any: ...
+def _table_of(solutions: list[Solution], n: int) -> Any: ...

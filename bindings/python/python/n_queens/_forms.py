@@ -69,14 +69,19 @@ def is_text(value: Any) -> bool:
     return isinstance(value, str | os.PathLike) or hasattr(value, "read")
 
 
-def chunks(source: Any) -> tuple[Iterator[bytes], str | None, bool]:
-    """The text of a board, its file's name, and whether it counts from 0 since it is made of Python's values."""
+def chunks(source: Any) -> tuple[Iterator[bytes], str | None, bool, bool]:
+    """The text of a board, its file's name, whether it is made of Python's values, and whether those give a base."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
-        return _read(open(os.path.expanduser(source), "rb"), closes=True), os.fsdecode(source), False
+        return _read(open(os.path.expanduser(source), "rb"), closes=True), os.fsdecode(source), False, False
     if hasattr(source, "read"):
-        return _read(source, closes=False), None, False
+        return _read(source, closes=False), None, False, False
     if isinstance(source, str | bytes | bytearray):
-        return _read(io.BytesIO(source.encode() if isinstance(source, str) else source), closes=True), None, False
+        return (
+            _read(io.BytesIO(source.encode() if isinstance(source, str) else source), closes=True),
+            None,
+            False,
+            False,
+        )
     if not _is_many(source):
         raise TypeError(f"a board is a size, a Board, text, a path, a matrix or a dict, not {type(source).__name__}")
     value = _plain(source)
@@ -84,7 +89,7 @@ def chunks(source: Any) -> tuple[Iterator[bytes], str | None, bool]:
     if isinstance(value, list) and value and not isinstance(value[0], list | dict | str):
         value = {"columns": value}
     has_own_base = isinstance(value, dict) and any(key.lower() in ("base", "blocks") for key in value)
-    return iter([json.dumps(value).encode()]), None, not has_own_base
+    return iter([json.dumps(value).encode()]), None, True, has_own_base
 
 
 def _is_file_name(text: str) -> bool:
@@ -109,7 +114,7 @@ def _plain(value: Any) -> Any:
         for key in {"queens", "blocked"} & fields.keys() if "n" in fields else ():
             if _is_many(fields[key]) and not isinstance(fields[key], list):
                 fields[key] = squares(fields[key], _whole(fields["n"]), key == "queens")
-        return {key: _plain(item) for key, item in fields.items()}
+        return {key: item if type(item) is int else _plain(item) for key, item in fields.items()}
     if _is_frame(value):
         if value.shape[0] != value.shape[1] or _of_table(value) is not None:
             raise TypeError("a table of squares does not tell the size: give it as `queens` or `blocked`")
@@ -138,11 +143,11 @@ def _has_no_text(items: Iterable[Any]) -> bool:
 
 
 def _is_missing(value: Any) -> bool:
-    """None, NaN, and the missing values of pandas and of masked arrays."""
+    """None, NaN, the missing values of pandas and of masked arrays, and what -1 has become in an array of uint32."""
     return (
         value is None
         or type(value).__name__ in ("NAType", "MaskedConstant")
-        or (isinstance(value, Real) and math.isnan(value))
+        or (isinstance(value, Real) and (value == 2**32 - 1 or math.isnan(value)))
     )
 
 

@@ -1,13 +1,13 @@
 """The results that are plain Python objects."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict
 
 # The stubs describe the package, and not its compiled part.
 if TYPE_CHECKING:
-    from . import Solution
+    from . import Solution, _table_of
 else:
-    from .n_queens import Solution
+    from .n_queens import Solution, _table_of
 
 
 class _Effort(TypedDict):
@@ -78,3 +78,11 @@ class Samples(list[Solution]):
 
     exact: bool
     seed: int
+    _n = 0
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """K x N int32, copied in one pass."""
+        if copy is False:
+            raise ValueError("samples cannot become an array without a copy")
+        table = _table_of(self, len(self[0]) if self else self._n)
+        return table if dtype is None else table.astype(dtype, copy=False)
