@@ -84,8 +84,10 @@ const GROUPS: [Group; 22] = [
 
 fn main() {
     let options = Options::parse();
-    if options.groups == ["call"] {
-        return solve::call();
+    if let [name, n, calls] = &options.groups[..]
+        && name == "call"
+    {
+        return solve::call(n.parse().unwrap(), calls.parse().unwrap());
     }
     assert!(options.groups.iter().all(|name| GROUPS.iter().any(|group| group.0 == name)), "no such group");
     if options.bench {

@@ -73,11 +73,11 @@ pub fn billion(_: &Options) {
     row("cancelling at 1e9, with the release of memory", format!("at worst {worst:.0} ms"), "100 ms");
 }
 
-/// Prints the mean seconds of solving a million rows, for the benchmark of the bindings.
-pub fn call() {
+/// Prints the mean seconds of so many calls for this size, for the benchmark of the bindings.
+pub fn call(n: u32, calls: u32) {
     let start = Instant::now();
-    (0..20).for_each(|_| assert!(n_queens::solve(1_000_000).unwrap().is_some()));
-    println!("{}", start.elapsed().as_secs_f64() / 20.0);
+    (0..calls).for_each(|_| assert!(n_queens::solve(n).unwrap().is_some()));
+    println!("{}", start.elapsed().as_secs_f64() / f64::from(calls));
 }
 
 /// Milliseconds from a cancellation, `after` so many, to the return; 0 if the call ended first.

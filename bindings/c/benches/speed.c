@@ -1,16 +1,19 @@
-/* Prints the mean seconds of solving a million rows. bindings/python/benches/speed.py builds and runs it. */
+/* Prints the mean seconds of a call, given N and the calls. bindings/python/benches/speed.py builds and runs it. */
 #include <nqueens.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
-enum { N = 1000000, CALLS = 20 };
-static uint32_t columns[N];
+enum { MOST_ROWS = 1000000 };
+static uint32_t columns[MOST_ROWS];
 
-int main(void) {
+int main(int count, char **arguments) {
+    if (count != 3) return 2;
+    int n = atoi(arguments[1]), calls = atoi(arguments[2]);
     struct timespec start, end;
     clock_gettime(CLOCK_MONOTONIC, &start);
-    for (int call = 0; call < CALLS; call++)
-        if (nq_solve(N, NULL, columns, N) != NQ_OK) return 1;
+    for (int call = 0; call < calls; call++)
+        if (nq_solve(n, NULL, columns, MOST_ROWS) != NQ_OK) return 1;
     clock_gettime(CLOCK_MONOTONIC, &end);
-    printf("%f\n", (end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) / 1e9) / CALLS);
+    printf("%e\n", (end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) / 1e9) / calls);
 }

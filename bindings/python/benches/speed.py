@@ -1,5 +1,6 @@
 """Times solve from Python and C beside Rust, and beside OR-Tools CP-SAT. Needs the wheel, ortools, cargo and cc."""
 
+import functools
 import statistics
 import subprocess
 import tempfile
@@ -12,7 +13,8 @@ from ortools.sat.python import cp_model
 import n_queens
 
 ROOT = Path(__file__).resolve().parents[3]
-CALLS = 20
+# Sizes, and the calls of each in a round.
+SIZES = {4: 100_000, 8: 100_000, 12: 100_000, 16: 100_000, 32: 50_000, 64: 50_000, 10**6: 20}
 # On few cores CP-SAT can take very long. Stopped here, it gives a lower bound.
 CP_SAT_LIMIT = 30.0
 
@@ -52,13 +54,13 @@ def main() -> None:
         flags = [f"-I{folder}/include", f"-L{folder}/lib", f"-Wl,-rpath,{folder}/lib", "-lnqueens"]
         subprocess.run(["cc", "-O2", ROOT / "bindings/c/benches/speed.c", "-o", f"{folder}/speed", *flags], check=True)
         rust = ["cargo", "bench", "-q", "--bench", "targets", "--", "call"]
-        rounds = [
-            (own_time(*rust), own_time(f"{folder}/speed"), seconds(lambda: n_queens.solve(10**6), CALLS))
-            for _ in range(15)
-        ]
-    in_rust, in_c, in_python = map(statistics.median, zip(*rounds, strict=True))
-    for name, taken in ("C", in_c), ("Python", in_python):
-        print(f"solve(10**6) from {name}: {taken * 1e3:.2f} ms, {taken / in_rust:.2f} times Rust's (target 1.2)")
+        for n, calls in SIZES.items():
+            size = str(n), str(calls)
+            call = functools.partial(n_queens.solve, n)
+            rounds = [(own_time(*rust, *size), own_time(f"{folder}/speed", *size), seconds(call, calls)) for _ in range(5)]
+            in_rust, in_c, in_python = (1e6 * statistics.mean(times) for times in zip(*rounds, strict=True))
+            print(f"solve({n}): {in_rust:.2f} µs from Rust, {in_c:.2f} from C, {in_python:.2f} from Python")
+    print("targets: up to N = 64, C adds 0.5 µs and Python 2 µs; at 10**6, each takes 1.2 times as long as Rust")
     small = [
         (seconds(lambda: n_queens.solve(8), 10_000), seconds(lambda: n_queens.solve(8, queens=[(0, 0)]), 10_000))
         for _ in range(15)

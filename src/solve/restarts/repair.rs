@@ -57,6 +57,15 @@ pub(super) fn repair(
             diagonals.toggle(row, free[pick]);
             columns[rows.swap_remove(at) as usize] = free.swap_remove(pick);
             misses = 0;
+        } else if misses % 8 == 0 {
+            // This row may have hardly any open square. Another queen leaves hers to it, and her row waits instead.
+            let others = (0..32).map(|_| rng.random_range(0..puzzle.n())).map(|other| (other, columns[other as usize]));
+            let mut others = others.filter(|&(other, old)| old != VACANT && !puzzle.board.is_given(other, old));
+            let Some((other, old)) = others.find(|&(_, old)| is_open(diagonals, row, old)) else { continue };
+            diagonals.toggle(other, old);
+            diagonals.toggle(row, old);
+            columns.swap(row as usize, other as usize);
+            rows[at] = other;
         }
     }
     Ok(WORK_A_TRY * tries as u64)
