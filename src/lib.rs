@@ -72,8 +72,8 @@ pub use board::{Board, Diagonal, Line};
 pub use count::count;
 pub use count::{AuditReport, Auditor, Journals, ShardState, ShardStatus, Status, Work, WrongRecord};
 pub use count::{
-    Count, CountOutcome, CountReport, Counter, Estimate, MergeReport, Method, Prediction, Scheme, SecondOpinion, Shard,
-    Way,
+    Count, CountOutcome, CountReport, Counter, Estimate, GpuUse, MergeReport, Method, Prediction, Scheme,
+    SecondOpinion, Shard, Way,
 };
 pub use each::{Each, IntoBoard};
 pub use error::{Error, ErrorKind, Result};

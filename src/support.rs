@@ -1,7 +1,7 @@
 //! What the command, the bindings and the tests share with the library. It is no part of the public API.
 
 pub use crate::board::construction::{Construction, construct};
-pub use crate::count::{LateCheckpoint, count_plainly, student_t};
+pub use crate::count::{GpuDevice, LateCheckpoint, count_plainly, find_gpu, student_t};
 pub use crate::each::tasks::share_tasks;
 pub use crate::file::extension::{extension_warning, format_by_extension};
 #[cfg(feature = "read")]

@@ -14,6 +14,7 @@ use super::scheme::Scheme;
 use super::setup::{Call, Job};
 use crate::error::{Error, Result};
 use crate::runtime::control::Halt;
+use crate::simd::Kernel;
 use crate::solve::{Reason, is_tight, refute};
 
 impl Call<'_> {
@@ -36,7 +37,8 @@ impl Call<'_> {
             second_opinion,
             damaged_lines: self.damaged_lines.take().into_iter().collect(),
             way,
-            kernel: self.backend.kernel(),
+            kernel: if self.gpu.get().is_some() { Kernel::Gpu } else { self.backend.kernel() },
+            gpu: self.gpu.get().map(|gpu| gpu.usage()),
             threads: self.workers.threads_so_far(),
             elapsed: self.start.elapsed(),
         })
@@ -95,7 +97,8 @@ impl Call<'_> {
         }
         let scheme = choice::scheme(self.settings, self.board)?;
         let is_empty = self.refutation()?.is_some();
-        let units = self.units(scheme, TurnSearch::First)?;
+        let mut units = self.units(scheme, TurnSearch::First)?;
+        self.use_gpu(&mut units, scheme, 0)?;
         let positions = if is_empty { 0..0 } else { self.shard().positions(units.len) };
         estimate::estimate(&units, positions, scheme, self.puzzle(), &self.workers, &self.control)
     }

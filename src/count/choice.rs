@@ -1,13 +1,15 @@
 //! Chooses how to count a board: one solution at a time, or by the units of which scheme.
 
 use super::forecast::Forecast;
-use super::limit::is_tiny;
+use super::job::units::{GpuWish, check_for_gpu};
 use super::report::Way;
 use super::scheme::{Method, Scheme};
 use super::settings::Settings;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::search::reach::is_loose;
+use crate::search::tiny::Tiny;
+use crate::simd::Kernel;
 
 /// The race finds this many solutions in less time than a forecast and the start of a method take.
 const FEW_SOLUTIONS: u128 = 64;
@@ -16,16 +18,18 @@ const WORTH_A_CHOICE: f64 = 2e6;
 /// The look for tightness can take a tenth of a second, so it is left out before a count of fewer nanoseconds than
 /// this.
 const WORTH_A_LOOK: f64 = 1e9;
+/// Starting a GPU and trying it out takes seconds, so the processor does a count of fewer nanoseconds than this itself.
+const WORTH_A_GPU: f64 = 60e9;
 
 /// The solutions are taken one at a time where that is quicker. It is on a tiny board, up to a low limit, and on a
 /// tight board, whose few solutions only the race's bounded search can find.
 pub(super) fn way(settings: &Settings, board: &Board, is_tight: impl FnOnce() -> Result<bool>) -> Result<Way> {
     let needs_units =
         settings.checkpoint.is_some() || settings.shard.is_some() || board.is_empty() && settings.limit.is_none();
-    if settings.method != Method::Auto || settings.scheme.is_some() || needs_units {
+    if settings.method != Method::Auto || settings.scheme.is_some() || settings.kernel == Kernel::Gpu || needs_units {
         return scheme(settings, board).map(Way::Units);
     }
-    if is_tiny(board) || settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS) {
+    if Tiny::counts_at_once(board) || settings.limit.is_some_and(|limit| limit <= FEW_SOLUTIONS) {
         return Ok(Way::Race);
     }
     let enough = settings.enough(board);
@@ -48,6 +52,7 @@ pub(super) fn scheme(settings: &Settings, board: &Board) -> Result<Scheme> {
     let scheme = match (settings.scheme, settings.method) {
         (Some(scheme), _) => scheme,
         (None, Method::Colours) => Scheme::Colours2,
+        (None, Method::Auto) if settings.kernel == Kernel::Gpu => Scheme::Colours2,
         (None, Method::Join) => Scheme::Join1,
         // These are too common and too quick for a forecast. The join is several times slower for odd N.
         (None, method) if board.is_empty() => match board.n() {
@@ -61,10 +66,26 @@ pub(super) fn scheme(settings: &Settings, board: &Board) -> Result<Scheme> {
             schemes.find(|&scheme| settings.allows(scheme)).unwrap_or(Scheme::Prefix1)
         }
     };
+    if settings.kernel == Kernel::Gpu {
+        check_for_gpu(board, scheme)?;
+    }
     if !settings.allows(scheme) {
         let own = scheme.method();
         let named = settings.method;
         return Err(Error::argument(format!("scheme {scheme} belongs to method {own}, not {named}")));
     }
     scheme.check(board).map(|()| scheme)
+}
+
+/// Whether to ask for a GPU, if each thread of the processor would have this `share` of the whole count to do.
+pub(super) fn gpu(settings: &Settings, board: &Board, scheme: Scheme, share: impl FnOnce() -> f64) -> GpuWish {
+    // No smaller board takes a minute on one core.
+    let may_suit =
+        cfg!(feature = "gpu") && settings.limit.is_none() && board.n() >= 21 && check_for_gpu(board, scheme).is_ok();
+    let is_long = || Forecast::new(board).is_some_and(|forecast| forecast.by_speed(None)[0].1 * share() > WORTH_A_GPU);
+    match settings.kernel {
+        Kernel::Gpu if scheme == Scheme::Colours2 => GpuWish::Always(settings.gpu),
+        Kernel::Auto if may_suit && is_long() => GpuWish::IfFaster,
+        _ => GpuWish::Never,
+    }
 }

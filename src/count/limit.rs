@@ -19,14 +19,8 @@ use crate::simd::Backend;
 use crate::solve::{Every, Reason};
 use crate::verify::Solution;
 
-/// So many free rows of a small board are counted within a millisecond.
-const MOST_TINY_ROWS: usize = 10;
 /// The nodes in which [`Tiny`] must reach a limit or its end on any other small board, before the race is set up.
 const TINY_NODES: u64 = 2000;
-
-pub(super) fn is_tiny(board: &Board) -> bool {
-    Tiny::takes(board) && board.n() as usize <= MOST_TINY_ROWS + board.queens().len()
-}
 
 /// Counts the solutions one at a time, up to a limit.
 pub(super) struct OneByOne<'a> {
@@ -91,7 +85,7 @@ impl<'a> OneByOne<'a> {
     fn by_tiny(&mut self) -> Result<bool, Halt> {
         self.control.check()?;
         let mut tiny = Tiny::new(self.board, 0, self.backend);
-        let nodes = if is_tiny(self.board) { u64::MAX } else { TINY_NODES };
+        let nodes = if Tiny::counts_at_once(self.board) { u64::MAX } else { TINY_NODES };
         while !self.is_at_limit() {
             match tiny.advance(nodes - tiny.effort.nodes, None) {
                 Step::Found => drop(self.add(Buffer::Heap(tiny.columns().to_vec()))?),

@@ -41,7 +41,8 @@ pub use job::sample::student_t;
 pub use job::shard::Shard;
 pub use job::snapshot::Journals;
 pub use job::status::{ShardState, ShardStatus, Status};
-pub use method::engine::Count;
+pub use job::supervisor::GpuUse;
+pub use method::engine::{Count, GpuDevice};
 pub use method::plain::count_plainly;
 pub use report::{CountOutcome, CountReport, SecondOpinion, Way};
 pub use scheme::{Method, Scheme};
@@ -60,6 +61,14 @@ pub fn count(n: u32) -> Result<u128> {
         CountOutcome::Counted(count) => Ok(count.total),
         other => Err(Error::internal(format!("a count without limits ended as {other:?}"))),
     }
+}
+
+/// The GPU with this number, or else the one that a count would take.
+///
+/// # Errors
+/// `Gpu` if there is none that suits.
+pub fn find_gpu(number: Option<usize>) -> Result<GpuDevice> {
+    method::colours::gpu::find(number)
 }
 
 /// Counts the solutions of a [`Board`], with a choice of method, kernel, threads, limits, checkpoint and shard.
@@ -101,6 +110,12 @@ impl Counter {
     pub fn kernel(mut self, kernel: Kernel) -> Self {
         self.settings.kernel = kernel;
         self
+    }
+
+    /// Uses [`Kernel::Gpu`] on the device with this number, from 0. The error for a wrong number lists the devices.
+    pub fn gpu(mut self, number: usize) -> Self {
+        self.settings.gpu = Some(number);
+        self.kernel(Kernel::Gpu)
     }
 
     /// Also counts the classes of solutions under the board's symmetries.
@@ -162,7 +177,7 @@ impl Counter {
     ///
     /// # Errors
     /// `Argument` for a board past the limits or a kernel that the processor lacks; a journal that cannot be used;
-    /// `Memory`; `Internal` if a double check fails.
+    /// `Memory`; `Gpu`; `Internal` if a double check fails, or a GPU counts wrongly.
     pub fn count(&self, board: &Board) -> Result<CountReport> {
         self.call(board)?.count()
     }
@@ -196,8 +211,12 @@ impl Counter {
         if self.settings.checkpoint.is_some() || self.settings.shard.is_some() {
             return Err(Error::argument("a checkpoint or a shard belongs to the count of one board"));
         }
-        self.settings.check().and(self.settings.kernel.backend())?;
-        let settings = self.settings.clone();
+        if self.settings.kernel == Kernel::Gpu {
+            return Err(Error::argument("a GPU counts one board in a call, and not many"));
+        }
+        self.settings.check()?;
+        // That keeps `Auto` from a GPU too.
+        let settings = Settings { kernel: self.settings.kernel.backend()?.kernel(), ..self.settings.clone() };
         Each::new(boards.into_iter(), &self.limits, finish, move |limits| {
             let counter = Counter { limits, settings: settings.clone() };
             move |board, _| counter.count(board)

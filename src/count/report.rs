@@ -8,6 +8,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::job::shard::Shard;
+use super::job::supervisor::GpuUse;
 use super::method::engine::Count;
 use super::scheme::Scheme;
 use crate::json::{as_seconds, as_text};
@@ -101,6 +102,9 @@ pub struct CountReport {
     pub way: Way,
     /// The kernel that was used: never `Auto`.
     pub kernel: Kernel,
+    /// With [`Kernel::Gpu`]: the device, and what it did.
+    #[serde(flatten)]
+    pub gpu: Option<GpuUse>,
     /// The threads that the call could use; 1 if none were set and it finished on the calling thread alone.
     pub threads: usize,
     /// The time of this call.

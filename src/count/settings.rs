@@ -14,6 +14,8 @@ pub(super) struct Settings {
     pub(super) method: Method,
     pub(super) scheme: Option<Scheme>,
     pub(super) kernel: Kernel,
+    /// The number of the device, for [`Kernel::Gpu`].
+    pub(super) gpu: Option<usize>,
     pub(super) fundamental: bool,
     pub(super) double_check: bool,
     pub(super) checkpoint: Option<PathBuf>,
@@ -40,7 +42,9 @@ impl Settings {
     }
 
     pub(super) fn allows(&self, scheme: Scheme) -> bool {
-        [Method::Auto, scheme.method()].contains(&self.method) && self.scheme.is_none_or(|named| named == scheme)
+        [Method::Auto, scheme.method()].contains(&self.method)
+            && self.scheme.is_none_or(|named| named == scheme)
+            && (self.kernel != Kernel::Gpu || scheme == Scheme::Colours2)
     }
 
     /// How many solutions are sure to reach the limit. No class has more solutions than the board has symmetries.

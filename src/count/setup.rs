@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::choice;
 use super::job::blocks::Blocks;
 use super::job::journal_format::Header;
 use super::job::journal_writer::Locked;
@@ -13,6 +14,7 @@ use super::job::late_journal::{LateCheckpoint, LateJournal};
 use super::job::run::{self, Goal, Keeping};
 use super::job::shard::Shard;
 use super::job::snapshot::Journals;
+use super::job::supervisor::Supervisor;
 use super::job::units::Units;
 use super::method::engine::Sums;
 use super::method::turns::TurnSearch;
@@ -40,6 +42,7 @@ pub(super) struct Call<'a> {
     pub(super) start: Instant,
     /// The damaged lines of each journal that has any.
     pub(super) damaged_lines: RefCell<BTreeMap<PathBuf, u64>>,
+    pub(super) gpu: OnceCell<Arc<Supervisor>>,
 }
 
 /// One count by units. A call with a double check has two.
@@ -57,7 +60,7 @@ impl<'a> Call<'a> {
     pub(super) fn new(settings: &'a Settings, board: &'a Board, limits: &Limits) -> Result<Self> {
         settings.check()?;
         memory::require(Puzzle::bytes(board))?;
-        let backend = settings.kernel.backend()?;
+        let backend = settings.kernel.backend_of_count()?;
         let workers = Workers::new(limits.threads)?;
         Ok(Call {
             settings,
@@ -68,6 +71,7 @@ impl<'a> Call<'a> {
             start: Instant::now(),
             control: limits.start(),
             damaged_lines: RefCell::default(),
+            gpu: OnceCell::new(),
         })
     }
 
@@ -83,6 +87,17 @@ impl<'a> Call<'a> {
         // Numbering the units is quick, and a finished journal should answer whatever the time.
         let untimed = Control { deadline: None, ..self.control.clone() };
         Units::new(self.puzzle(), scheme, self.settings.fundamental.then_some(turns), &untimed)
+    }
+
+    /// Hands the `units` to a GPU, if that is wished for. So many of the shard's are `done` already.
+    pub(super) fn use_gpu(&self, units: &mut Units, scheme: Scheme, done: u64) -> Result<()> {
+        let positions = self.shard().positions(units.len);
+        let left = (positions.end - positions.start).saturating_sub(done) as f64 / units.len as f64;
+        let wish =
+            choice::gpu(self.settings, self.board, scheme, || left / self.workers.within_cores().threads() as f64);
+        units.use_gpu(self.board, wish, positions, &self.workers, &self.control)?;
+        units.gpu.iter().for_each(|gpu| drop(self.gpu.set(gpu.clone())));
+        Ok(())
     }
 
     /// Counts by `scheme`, unless the job's journals have this board under another scheme that is `allowed`.
@@ -106,16 +121,18 @@ impl<'a> Call<'a> {
         {
             *scheme = header.scheme;
         }
-        let units = self.units(*scheme, job.turns)?;
+        let mut units = self.units(*scheme, job.turns)?;
         let (board, scheme, shard, kernel) = (self.board, *scheme, self.shard(), self.backend.kernel());
         let fundamental = self.settings.fundamental;
-        let header = || Header::new(board, scheme, fundamental, units.len, shard);
+        let len = units.len;
+        let header = || Header::new(board, scheme, fundamental, len, shard);
         if let Some(journals) = job.skipped {
             journals.expect_job(&header())?;
             // Journals that conflict must not add to a total.
             journals.compare()?;
         }
-        let resume = |locked: Locked| locked.resume(header(), board, kernel, job.skipped);
+        self.use_gpu(&mut units, scheme, own.map_or(0, |own| own.ledger.done()))?;
+        let resume = |locked: Locked| locked.resume(header(), board, (kernel, units.gpu.clone()), job.skipped);
         let open = |path: &Path| resume(Locked::open(path)?);
         let keeping = match (job.checkpoint, job.late_checkpoint) {
             (Some(path), _) => Keeping::Journal(locked.map_or_else(|| open(path), resume)?.into()),

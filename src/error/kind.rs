@@ -7,6 +7,8 @@
 pub enum ErrorKind {
     /// An argument is out of range, or asks for what the board or the processor cannot give.
     Argument,
+    /// A GPU was asked for, and there is none that suits, or it has failed.
+    Gpu,
     /// An empty board has more rows than an exact count takes.
     TooLargeToCount,
     /// The board has more rows than a grid or a picture takes.

@@ -1,13 +1,13 @@
 //! Replaces a file atomically.
 
 use std::fs::{self, File};
-use std::io;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
+use std::{io, process};
 
 use atomic_write_file::AtomicWriteFile;
 
 use crate::error::{Error, ErrorKind};
-use crate::runtime::entropy;
 
 /// File systems take names of up to 255 bytes. An ending and its number may need the rest.
 const LONGEST_STEM: usize = 235;
@@ -29,7 +29,7 @@ impl Replacement {
     /// # Errors
     /// Whatever the system refuses.
     pub fn start(target: PathBuf) -> io::Result<(Self, File)> {
-        let staged = target.with_file_name(format!(".nqueens-{:x}", entropy::draw().map_err(io::Error::other)?));
+        let staged = target.with_file_name(format!(".nqueens-{:x}", RandomState::new().hash_one(process::id())));
         let new = create(&staged, &target).map_err(|error| {
             explained(format!("cannot make a new file in the folder {}", folder(&target).display()), error)
         })?;

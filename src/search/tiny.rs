@@ -62,6 +62,11 @@ impl Tiny {
         board.n() <= u64::BITS
     }
 
+    /// Whether the board has so few free rows that its whole search takes under a millisecond.
+    pub(crate) fn counts_at_once(board: &Board) -> bool {
+        Self::takes(board) && board.n() as usize <= 10 + board.queens().len()
+    }
+
     /// It [`takes`](Self::takes) the board, whose given queens do not clash.
     pub(crate) fn new(board: &Board, seed: u64, backend: Backend) -> Self {
         let n = board.n();

@@ -9,7 +9,7 @@ use crate::names::{Display, EnumString, VariantArray, VariantNames, name_methods
 #[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Self::unknown)]
 #[non_exhaustive]
 pub enum Kernel {
-    /// The fastest that the processor has.
+    /// The fastest that the processor has. A long count takes a GPU if a trial shows that to be faster.
     #[default]
     Auto,
     /// AVX-512 with VPOPCNTDQ and BITALG: Intel from Ice Lake, AMD from Zen 4.
@@ -20,6 +20,8 @@ pub enum Kernel {
     Neon,
     /// Plain code for any processor.
     Scalar,
+    /// A GPU, for counts and audits of an empty board by the scheme `colours-2`. It needs the Cargo feature `gpu`.
+    Gpu,
 }
 
 name_methods!(Kernel, "kernel");
@@ -30,9 +32,14 @@ impl Kernel {
         Backend::best().kernel()
     }
 
-    /// Whether this processor can run the kernel.
+    /// Whether the processor itself can run the kernel, which never holds for `Gpu`.
     pub fn is_available(self) -> bool {
         self.detect().is_some()
+    }
+
+    /// What the processor runs during a count with this kernel.
+    pub(crate) fn backend_of_count(self) -> Result<Backend> {
+        if self == Kernel::Gpu { Ok(Backend::best()) } else { self.backend() }
     }
 
     pub(crate) fn backend(self) -> Result<Backend> {

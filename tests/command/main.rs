@@ -13,6 +13,7 @@ mod each;
 #[path = "../library/forge.rs"]
 #[expect(dead_code, reason = "the tests of the library use the rest")]
 mod forge;
+mod gpu;
 #[cfg(target_os = "linux")]
 mod memory;
 #[cfg(target_os = "linux")]

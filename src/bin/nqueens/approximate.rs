@@ -11,8 +11,19 @@ use crate::options::{LimitOptions, Remarks, in_words, percent};
 use crate::watch::Watch;
 
 /// The options that only an exact count has.
-const EXACT: [&str; 10] =
-    ["fundamental", "limit", "method", "scheme", "kernel", "double_check", "checkpoint", "shard", "estimate", "each"];
+const EXACT: [&str; 11] = [
+    "fundamental",
+    "limit",
+    "method",
+    "scheme",
+    "kernel",
+    "gpu",
+    "double_check",
+    "checkpoint",
+    "shard",
+    "estimate",
+    "each",
+];
 /// A run without a range is blamed on its few samples, or else on the few that reached a solution, or else on its tail.
 const FEW_SAMPLES: u64 = 1000;
 const FEW_HITS: u64 = 100;

@@ -2,11 +2,12 @@
 
 use clap::Args;
 use n_queens::support::{Maybe, parse_whole, plural};
-use n_queens::{AuditReport, Auditor, Kernel, WrongRecord};
+use n_queens::{AuditReport, Auditor, WrongRecord};
 
 use crate::exit::{Exit, Result};
 use crate::journals::JournalOptions;
-use crate::options::{LimitOptions, Remarks, in_words, one_of, percent};
+use crate::kernel::KernelOptions;
+use crate::options::{LimitOptions, Remarks, in_words, percent};
 use crate::output::TextOrJson;
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
@@ -19,9 +20,8 @@ pub struct Audit {
     /// Seed the draw [default: a new one]
     #[arg(long, value_name = "K", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// Which vector instructions to use; auto takes those that the journals have used least
-    #[arg(long, default_value_t, value_parser = one_of(Kernel::ALL, Kernel::name), ignore_case = true)]
-    kernel: Kernel,
+    #[command(flatten)]
+    kernel: KernelOptions,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: TextOrJson,
@@ -34,12 +34,14 @@ pub struct Audit {
 impl Audit {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
+        self.kernel.check()?;
         let (journals, board) = self.journals.read(&mut self.limits, remarks)?;
         let watch = Watch::start(signals, "auditing", Stake::None, remarks)?;
         let auditor = Auditor::new()
             .maybe(self.sample, Auditor::sample)
             .maybe(self.seed, Auditor::seed)
-            .kernel(self.kernel)
+            .kernel(self.kernel.kernel)
+            .maybe(self.kernel.gpu, Auditor::gpu)
             .maybe(board, Auditor::board);
         let report = auditor.limits(watch.limits(self.limits)).audit(&journals)?;
         drop(watch);

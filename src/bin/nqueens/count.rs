@@ -6,9 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use n_queens::support::{Maybe, parse_size, parse_whole, plural};
-use n_queens::{
-    Board, CountOutcome, CountReport, Counter, Kernel, Method, Prediction, Scheme, SecondOpinion, Shard, Way,
-};
+use n_queens::{Board, CountOutcome, CountReport, Counter, Method, Prediction, Scheme, SecondOpinion, Shard, Way};
 
 use crate::approximate::ApproximateOptions;
 use crate::board::{self, BoardOptions};
@@ -16,6 +14,7 @@ use crate::each::{self, Line};
 use crate::estimate::EstimateOptions;
 use crate::exit::{self, Exit, Result};
 use crate::journals;
+use crate::kernel::{self, KernelOptions};
 use crate::options::{LimitOptions, Remarks, in_words, one_of, percent};
 use crate::outlook;
 use crate::output::{Output, TextOrJson};
@@ -40,9 +39,8 @@ pub struct Count {
     /// How to cut the count into units, as a journal's header names it; all shards of a count need the same
     #[arg(long, value_name = "NAME", hide_short_help = true, value_parser = one_of(Scheme::ALL, Scheme::name), ignore_case = true)]
     scheme: Option<Scheme>,
-    /// Which vector instructions to use
-    #[arg(long, default_value_t, value_parser = one_of(Kernel::ALL, Kernel::name), ignore_case = true)]
-    kernel: Kernel,
+    #[command(flatten)]
+    kernel: KernelOptions,
     /// Count again by another method, and fail if the two differ
     #[arg(long)]
     double_check: bool,
@@ -77,6 +75,7 @@ pub struct Count {
 impl Count {
     pub fn run(mut self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
+        self.kernel.check()?;
         if self.each {
             return self.run_each(signals, remarks);
         }
@@ -105,10 +104,13 @@ impl Count {
         let done = watch.progress.fraction();
         drop(watch);
         journals::warn_of_damage(report.damaged_lines.iter().map(|(path, lines)| (path.as_path(), *lines)));
+        let remark_on_gpu = || report.gpu.iter().for_each(|gpu| kernel::remark_on(gpu, remarks));
         if let CountOutcome::GaveUp(why) = report.outcome {
+            remark_on_gpu();
             return Err(Exit::stopped(why, &self.fate_of_work(report.way, done, rescue.filter(Rescue::is_written))));
         }
         self.print_count(&board, &report, remarks)?;
+        remark_on_gpu();
         rescue.into_iter().for_each(Rescue::delete);
         Ok(())
     }
@@ -132,7 +134,8 @@ impl Count {
         let counter = Counter::new()
             .method(self.method)
             .maybe(self.scheme, Counter::scheme)
-            .kernel(self.kernel)
+            .kernel(self.kernel.kernel)
+            .maybe(self.kernel.gpu, Counter::gpu)
             .fundamental(self.fundamental)
             .double_check(self.double_check)
             .maybe(self.shard, Counter::shard)

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::Args;
-use n_queens::Estimate;
 use n_queens::support::plural;
+use n_queens::{Estimate, Kernel};
 use serde::Serialize;
 
 use crate::exit::{self, Result};
@@ -59,8 +59,10 @@ impl EstimateOptions {
         );
         let shards = self.time_limit.map(|limit| estimate.shards(limit, cores));
         if let Some(shards) = shards {
-            let each = in_words(processor_seconds / shards as f64 / cores as f64);
-            text += &format!("\nsuggested shards: {shards}, each about {each}{on_cores} like these");
+            let each = in_words(estimate.seconds_on(cores) / shards as f64);
+            let on =
+                if kernel == Kernel::Gpu { " on a GPU like this".into() } else { format!("{on_cores} like these") };
+            text += &format!("\nsuggested shards: {shards}, each about {each}{on}");
         }
         format.print(text, &Plan { estimate, shards })
     }

@@ -16,6 +16,7 @@ mod extension;
 mod extract;
 mod heatmap;
 mod journals;
+mod kernel;
 mod list;
 mod manual;
 mod merge;
@@ -100,6 +101,7 @@ enum Command {
 
 fn main() -> ExitCode {
     allocator::fit_address_space();
+    kernel::silence_mesa();
     signals::outlive_file_size_limit();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -14,7 +14,7 @@ use super::journal_format::damaged;
 use super::ledger::{Record, Tally, covered};
 use super::queue::Queue;
 use super::snapshot::Journals;
-use super::units::Units;
+use super::units::{GpuWish, Units, check_for_gpu};
 use crate::board::Board;
 use crate::count::method::turns::TurnSearch;
 use crate::count::scheme::Scheme;
@@ -36,6 +36,7 @@ pub struct Auditor {
     sample: Option<usize>,
     seed: Option<u64>,
     kernel: Kernel,
+    gpu: Option<usize>,
     board: Option<Board>,
     limits: Limits,
 }
@@ -122,6 +123,11 @@ impl Auditor {
         Auditor { kernel, ..self }
     }
 
+    /// Counts with [`Kernel::Gpu`], on the device with this number.
+    pub fn gpu(self, number: usize) -> Self {
+        Auditor { kernel: Kernel::Gpu, gpu: Some(number), ..self }
+    }
+
     /// Gives the board, for journals that have only a hash of its given queens and blocked squares.
     pub fn board(self, board: Board) -> Self {
         Auditor { board: Some(board), ..self }
@@ -148,7 +154,12 @@ impl Auditor {
         journals.expect_board(&board)?;
         journals.job.scheme.check(&board)?;
         memory::require(Puzzle::bytes(&board))?;
-        let (backend, same_kernel) = self.backend(journals)?;
+        let (kernel, same_kernel) = self.pick_kernel(journals);
+        let backend = kernel.backend_of_count()?;
+        let gpu = match kernel {
+            Kernel::Gpu => check_for_gpu(&board, journals.job.scheme).map(|()| GpuWish::Always(self.gpu))?,
+            _ => GpuWish::Never,
+        };
 
         let all = distinct_records(journals);
         let seed = self.seed.map_or_else(entropy::draw, Ok)?;
@@ -157,7 +168,8 @@ impl Auditor {
         let drawn: Vec<(&Record, &Path)> = places.into_iter().map(|at| all[at]).collect();
         let ranges: Vec<Range<u64>> = drawn.iter().map(|(record, _)| record.positions.clone()).collect();
         let tallies: Vec<Mutex<Tally>> = drawn.iter().map(|_| Mutex::default()).collect();
-        let stopped = Halt::split(recount(journals, &board, backend, &ranges, &tallies, &workers, &control))?.err();
+        let stopped =
+            Halt::split(recount(journals, &board, (backend, gpu), &ranges, &tallies, &workers, &control))?.err();
 
         let mut right = Vec::new();
         let mut wrong = Vec::new();
@@ -186,7 +198,7 @@ impl Auditor {
             damaged_lines: journals.all_damaged_lines(),
             complete: stopped.is_none(),
             seed,
-            kernel: backend.kernel(),
+            kernel,
             same_kernel,
             stopped,
             elapsed: start.elapsed(),
@@ -194,8 +206,8 @@ impl Auditor {
     }
 
     /// The kernel for the recount, and whether the journals say that the count used it too. Unless one was asked for,
-    /// it is the one that has counted the fewest units, and of several such the fastest.
-    fn backend(&self, journals: &Journals) -> Result<(Backend, bool)> {
+    /// it is that of the processor which has counted the fewest units, and of several such the fastest.
+    fn pick_kernel(&self, journals: &Journals) -> (Kernel, bool) {
         let (work, unattributed) = journals.work();
         let noted = |kernel: Kernel| {
             work.iter().filter(|work| work.kernel == kernel.name()).map(|work| u128::from(work.units)).sum::<u128>()
@@ -204,9 +216,8 @@ impl Auditor {
         let used =
             |&kernel: &Kernel| noted(kernel) + u128::from(unattributed) * u128::from(kernel == Kernel::fastest());
         let usable = Kernel::ALL.iter().copied().filter(|&kernel| kernel != Kernel::Auto && kernel.is_available());
-        let backend =
-            usable.min_by_key(used).filter(|_| self.kernel == Kernel::Auto).unwrap_or(self.kernel).backend()?;
-        Ok((backend, noted(backend.kernel()) > 0))
+        let kernel = usable.min_by_key(used).filter(|_| self.kernel == Kernel::Auto).unwrap_or(self.kernel);
+        (kernel, noted(kernel) > 0)
     }
 }
 
@@ -224,7 +235,7 @@ fn distinct_records(journals: &Journals) -> Vec<(&Record, &Path)> {
 fn recount(
     journals: &Journals,
     board: &Board,
-    backend: Backend,
+    (backend, gpu): (Backend, GpuWish),
     ranges: &[Range<u64>],
     tallies: &[Mutex<Tally>],
     workers: &Workers,
@@ -232,7 +243,7 @@ fn recount(
 ) -> Result<(), Halt> {
     let job = &journals.job;
     let puzzle = Puzzle::new(board, backend);
-    let units = Units::new(&puzzle, job.scheme, (job.symmetries > 0).then_some(TurnSearch::First), control)?;
+    let mut units = Units::new(&puzzle, job.scheme, (job.symmetries > 0).then_some(TurnSearch::First), control)?;
     if units.len != job.units {
         return Err(journals.blame(damaged("first line does not fit its board")).into());
     }
@@ -241,6 +252,7 @@ fn recount(
         ranges.iter().zip(tallies).for_each(|(range, tally)| lock(tally).units = range.end - range.start);
         return Ok(());
     }
+    units.use_gpu(board, gpu, ranges.first().cloned().unwrap_or_default(), workers, control)?;
     let queue = Queue::new(&units, ranges, workers);
     control.progress.start(0, queue.len());
     queue.count(workers, control, |batch| {

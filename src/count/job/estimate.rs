@@ -82,11 +82,16 @@ pub struct Estimate {
 
 impl Estimate {
     /// The fewest shards that each end within `time_limit` on so many cores like this machine's, with a tenth of the
-    /// time to spare, even at the upper end of the range.
+    /// time to spare, even at the upper end of the range. With a GPU, each shard gets one like it, and the cores do not
+    /// matter.
     pub fn shards(&self, time_limit: Duration, cores: usize) -> u64 {
         let margin = Some(self.seconds_high / self.seconds).filter(|margin| margin.is_finite()).unwrap_or(DRIFT);
-        let task = 0.9 * time_limit.as_secs_f64() * cores as f64;
-        ((margin * self.processor_seconds / task).ceil() as u64).max(1)
+        ((margin * self.seconds_on(cores) / (0.9 * time_limit.as_secs_f64())).ceil() as u64).max(1)
+    }
+
+    /// The predicted seconds on so many cores like this machine's, or on its GPU if the count would use that.
+    pub fn seconds_on(&self, cores: usize) -> f64 {
+        if self.kernel == Kernel::Gpu { self.seconds } else { self.processor_seconds / cores as f64 }
     }
 
     /// An upper estimate of the memory on another number of threads.
@@ -190,7 +195,7 @@ pub(crate) fn estimate(
         is_lower_bound: samples.was_cut_off,
         method: scheme.method(),
         scheme,
-        kernel: puzzle.backend.kernel(),
+        kernel: units.kernel(puzzle.backend),
         threads,
     })
 }

@@ -9,6 +9,7 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Instant, UNIX_EPOCH};
 
 use same_file::Handle;
@@ -20,10 +21,11 @@ use super::journal_format::{self, Contents, Header};
 use super::ledger::{Ledger, Record, Tally, gaps, union};
 use super::notes::{LONGEST_BOARD, LatestProcess, Notes, Work, seconds_per_unit};
 use super::snapshot::Journals;
+use super::supervisor::Supervisor;
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::Replacement;
-use crate::runtime::entropy;
+use crate::runtime::{entropy, processor};
 use crate::simd::Kernel;
 
 /// A journal is rewritten, with one record for each block, once it is this many bytes past twice its last such size.
@@ -46,6 +48,8 @@ pub(crate) struct Journal {
     blocks: Blocks,
     /// This process's release, kernel and processor.
     worker: Work,
+    /// Its GPU, and the units of that which are in the notes.
+    gpu: Option<(Arc<Supervisor>, u64)>,
     /// When this process began to count.
     pub(super) start: Instant,
     /// The units that this process has saved.
@@ -80,7 +84,7 @@ impl Locked {
         self,
         header: Header,
         board: &Board,
-        kernel: Kernel,
+        (kernel, gpu): (Kernel, Option<Arc<Supervisor>>),
         others: Option<&Journals>,
     ) -> Result<Journal> {
         let Locked { path, file, contents } = self;
@@ -102,9 +106,19 @@ impl Locked {
         contents.notes.skipped = skipped.done();
         let is_finished = contents.ledger.done() > 0 && contents.ledger.gaps(header.positions()).is_empty();
         let blocks = Blocks::new(header.shard, header.units);
-        let worker = Work::here(kernel);
-        let mut journal =
-            Journal { path, file, contents, skipped, blocks, worker, start: Instant::now(), saved: 0, room: 0 };
+        let worker = Work::on(&processor::name(), kernel);
+        let mut journal = Journal {
+            path,
+            file,
+            contents,
+            skipped,
+            blocks,
+            worker,
+            gpu: gpu.map(|gpu| (gpu, 0)),
+            start: Instant::now(),
+            saved: 0,
+            room: 0,
+        };
         // The last line of an existing journal may be torn, and nothing can be appended to that.
         if !is_finished {
             journal.rewrite().map_err(|error| unwritable(error, &journal.path))?;
@@ -163,12 +177,27 @@ impl Journal {
         let fresh = Ledger::new(fresh).map_err(twice)?;
         let is_first = ledger.records().is_empty();
         self.saved += fresh.done();
-        let work = self.worker.entry(&mut notes.work);
-        work.add(fresh.done(), processor_seconds);
+        let mut changed = Vec::new();
+        let mut note = |worker: &Work, units: u64| {
+            let work = worker.entry(&mut notes.work);
+            work.add(units, processor_seconds * units as f64 / fresh.done().max(1) as f64);
+            changed.push(work.text());
+        };
+        let mut on_processor = fresh.done();
+        if let Some((gpu, noted)) = &mut self.gpu {
+            // The GPU is a little ahead of these records. The next ones make up for that.
+            let units = (gpu.counted() - *noted).min(on_processor);
+            note(&Work::on(gpu.name(), Kernel::Gpu), units);
+            *noted += units;
+            on_processor -= units;
+        }
+        if on_processor > 0 {
+            note(&self.worker, on_processor);
+        }
         let seconds = self.start.elapsed().as_secs_f64();
         let saved_at = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let process = LatestProcess { units: self.saved, seconds, saved_at, has_stopped: is_last };
-        let changed = vec![work.text(), notes.latest_process.insert(process).text()];
+        changed.push(notes.latest_process.insert(process).text());
 
         let block_of = self.blocks.numbering(seconds_per_unit(&notes.work));
         let fresh = fresh.joined(&block_of);
@@ -220,7 +249,7 @@ mod tests {
         let board = Board::new(27).unwrap();
         let path = folder.path().join("journal");
         let header = Header::new(&board, Scheme::Join1, false, 800_000, Shard::WHOLE);
-        let mut journal = Locked::open(&path).unwrap().resume(header, &board, Kernel::Scalar, None).unwrap();
+        let mut journal = Locked::open(&path).unwrap().resume(header, &board, (Kernel::Scalar, None), None).unwrap();
         // Each save fills every other position, and the next one the gaps: 400,000 lines in all.
         for save in 0..200 {
             let positions = (0..2000).map(|at| save / 2 * 4000 + 2 * at + save % 2);

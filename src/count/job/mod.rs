@@ -27,4 +27,7 @@ pub(super) mod sample;
 pub(super) mod shard;
 pub(super) mod snapshot;
 pub(super) mod status;
+pub(super) mod supervisor;
+#[cfg(test)]
+mod tests;
 pub(super) mod units;

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::json::as_count;
-use crate::runtime::processor;
 use crate::simd::Kernel;
 
 /// A board whose text has more bytes than this is left out of the notes.
@@ -21,7 +20,7 @@ pub struct Work {
     pub version: String,
     /// The name of the [`Kernel`].
     pub kernel: String,
-    /// The processor's own name for itself.
+    /// The processor's own name for itself, or that of the GPU.
     pub processor: String,
     /// The units that it finished.
     #[serde(serialize_with = "as_count")]
@@ -31,10 +30,10 @@ pub struct Work {
 }
 
 impl Work {
-    /// This process, before it has done anything.
-    pub(super) fn here(kernel: Kernel) -> Self {
+    /// This process on a processor of this `name`, before it has done anything.
+    pub(super) fn on(name: &str, kernel: Kernel) -> Self {
         let printable = |letter: char| if letter.is_ascii_graphic() { letter } else { ' ' };
-        let processor = processor::name().chars().map(printable).take(LONGEST_NAME).collect();
+        let processor = name.chars().map(printable).take(LONGEST_NAME).collect();
         let version = env!("CARGO_PKG_VERSION").into();
         Work { version, kernel: kernel.name().into(), processor, units: 0, processor_seconds: 0.0 }
     }

@@ -4,17 +4,24 @@
 //! unit `p * step` modulo the number of units, where `step` is about 0.618 of that number. Any range of positions is
 //! then a fair sample of the whole count. Shards, progress and estimates all rely on that.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_integer::gcd;
 
-use crate::count::method::colours::{Colours, Version};
-use crate::count::method::engine::{Engine, Sums, UnitCounter};
+use super::supervisor::Supervisor;
+use crate::board::Board;
+use crate::count::method::colours::{Colours, Version, gpu};
+use crate::count::method::engine::{Accelerator, Engine, Sums, UnitCounter};
 use crate::count::method::turns::{TurnSearch, Turns};
 use crate::count::method::{border::Border, join::Join, prefix::Prefix};
 use crate::count::scheme::Scheme;
+use crate::error::{Error, ErrorKind};
 use crate::runtime::control::{Control, Halt};
+use crate::runtime::memory;
+use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
+use crate::simd::{Backend, Kernel};
 
 /// 0.618..., the inverse of the golden ratio, times 2^64. Frozen: the positions of every scheme depend on it.
 const GOLDEN: u128 = 0x9e37_79b9_7f4a_7c15;
@@ -27,6 +34,28 @@ pub(crate) struct Units {
     step: u64,
     /// Whether the whole count is quicker than starting a thread.
     pub(crate) is_tiny: bool,
+    pub(crate) gpu: Option<Arc<Supervisor>>,
+}
+
+/// Whether to count on a GPU.
+#[derive(Clone, Copy)]
+pub(crate) enum GpuWish {
+    Never,
+    /// On the best, if that is no software device, and faster than the processor.
+    IfFaster,
+    /// On the device with this number, or else on the best.
+    Always(Option<usize>),
+}
+
+/// Refuses what no GPU can count.
+pub(crate) fn check_for_gpu(board: &Board, scheme: Scheme) -> Result<(), Error> {
+    match scheme {
+        _ if !board.is_empty() => {
+            Err(Error::argument("a GPU counts only boards without given queens or blocked squares"))
+        }
+        Scheme::Colours2 => Ok(()),
+        _ => Err(Error::argument(format!("a GPU counts only by the scheme {}, and not by {scheme}", Scheme::Colours2))),
+    }
 }
 
 impl Units {
@@ -52,7 +81,59 @@ impl Units {
         let turns = turns.and_then(|search| Turns::new(board, len, search));
         let golden = ((u128::from(len) * GOLDEN) >> 64) as u64;
         let step = (golden..).find(|&step| gcd(step, len) == 1).unwrap_or(1);
-        Ok(Units { engine, turns, len, step, is_tiny: board.n() <= 10 })
+        Ok(Units { engine, turns, len, step, is_tiny: board.n() <= 10, gpu: None })
+    }
+
+    /// Hands its units to a GPU, after a trial on the first `positions`. The board and the scheme suit one.
+    pub(crate) fn use_gpu(
+        &mut self,
+        board: &Board,
+        wish: GpuWish,
+        positions: Range<u64>,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<(), Error> {
+        let (number, is_optional) = match wish {
+            // A count that is over before its start needs no device.
+            _ if control.check().is_err() => return Ok(()),
+            GpuWish::Always(number) => (number, false),
+            GpuWish::IfFaster if gpu::find(None).is_ok_and(|device| !device.is_software) => (None, true),
+            GpuWish::IfFaster | GpuWish::Never => return Ok(()),
+        };
+        self.try_out(gpu::open(board, number), is_optional, positions, workers, control)
+    }
+
+    pub(super) fn try_out(
+        &mut self,
+        gpu: Result<Box<dyn Accelerator>, Error>,
+        is_optional: bool,
+        positions: Range<u64>,
+        workers: &Workers,
+        control: &Control,
+    ) -> Result<(), Error> {
+        let Some(engine) = self.engine.as_deref() else { return Ok(()) };
+        let tried = gpu.map_err(Halt::from).and_then(|gpu| {
+            memory::require(self.bytes(workers.threads()))?;
+            let supervisor = Supervisor::new(gpu, is_optional, workers.threads());
+            let is_used = supervisor.trial(engine, positions.map(|position| self.unit(position)), workers, control)?;
+            Ok(is_used.then_some(supervisor))
+        });
+        self.gpu = match tried {
+            Ok(supervisor) => supervisor.map(Arc::new),
+            Err(Halt::Error(error)) if !is_optional || error.kind() != ErrorKind::Gpu => return Err(error),
+            // The count itself meets a stop next.
+            Err(_) => None,
+        };
+        Ok(())
+    }
+
+    /// The kernel that reports name, if the processor runs this `backend`.
+    pub(crate) fn kernel(&self, backend: Backend) -> Kernel {
+        if self.gpu.is_some() { Kernel::Gpu } else { backend.kernel() }
+    }
+
+    fn unit(&self, position: u64) -> u64 {
+        (u128::from(position) * u128::from(self.step) % u128::from(self.len)) as u64
     }
 
     pub(crate) fn batch(&self) -> u64 {
@@ -67,8 +148,12 @@ impl Units {
     pub(crate) fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt> {
         let mut counter = self.engine.as_ref().map(|engine| engine.counter(control)).transpose()?;
         Ok(Box::new(move |position, control| {
-            let unit = (u128::from(position) * u128::from(self.step) % u128::from(self.len)) as u64;
-            let mut sums = counter.as_mut().map_or(Ok(Sums::default()), |counter| counter(unit, control))?;
+            let unit = self.unit(position);
+            let mut sums = match (&mut counter, &self.gpu) {
+                (Some(counter), Some(gpu)) => gpu.count(unit, counter, control)?,
+                (Some(counter), None) => counter(unit, control)?,
+                (None, _) => Sums::default(),
+            };
             if let Some(turns) = &self.turns {
                 sums += turns.count(unit, control)?;
             }

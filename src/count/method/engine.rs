@@ -117,3 +117,19 @@ pub(crate) trait Engine: Sync {
     fn bytes(&self, threads: usize) -> u64;
     fn counter(&self, control: &Control) -> Result<UnitCounter<'_>, Halt>;
 }
+
+/// A GPU, set up for the units of one engine.
+pub(crate) trait Accelerator: Send + Sync {
+    fn name(&self) -> &str;
+    /// The solutions of a unit. `None` if that is too small or too large for it.
+    fn count(&self, unit: u64, control: &Control) -> Result<Option<u128>, Halt>;
+}
+
+/// A device that can count.
+#[derive(Debug, Clone)]
+pub struct GpuDevice {
+    /// Its own name for itself.
+    pub name: String,
+    /// Whether it is only a program on the processor.
+    pub is_software: bool,
+}

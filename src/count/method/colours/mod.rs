@@ -30,6 +30,7 @@
 //! | [`tree`], [`columns`] | Plan in which order the rows fill up, and which list leads to which. |
 //! | [`endings`], [`last_rows`] | Count the last two queens of a colour, for sixteen sets of rows at once. |
 //! | [`capacity`] | The limits that bound the memory. |
+//! | [`gpu`] | Counts the same units on a GPU. |
 
 mod bound;
 mod capacity;
@@ -37,6 +38,8 @@ mod cells;
 mod colour;
 mod columns;
 mod endings;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+pub(crate) mod gpu;
 mod groups;
 mod last_rows;
 mod lists;

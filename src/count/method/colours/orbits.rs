@@ -18,10 +18,10 @@ use crate::board::symmetry::Symmetry;
 
 /// The set of a split that a symmetry turns into one set of the split's image.
 #[derive(Clone, Copy)]
-struct Preimage {
-    kind: LineClass,
+pub(super) struct Preimage {
+    pub(super) kind: LineClass,
     /// What happens to the set: [`REVERSED`], [`SWAPPED`], both or neither.
-    change: usize,
+    pub(super) change: usize,
 }
 
 const REVERSED: usize = 1;
@@ -31,9 +31,9 @@ const SWAPPED: usize = 2;
 pub(super) struct Orbits {
     pub(super) axis: Axis,
     /// For each symmetry but the identity, the preimage of each set of the image.
-    images: Vec<[Preimage; 4]>,
+    pub(super) images: Vec<[Preimage; 4]>,
     /// For each set, its rank after each change.
-    ranks: Vec<[u32; 4]>,
+    pub(super) ranks: Vec<[u32; 4]>,
     is_odd: bool,
 }
 

@@ -5,7 +5,6 @@
 //! The light queens on the even columns stand on the even rows. For one set of even rows, those queens are therefore
 //! listed once, and that list serves all the tile's odd rows. For the dark colour, even and odd rows change places.
 
-use super::bound;
 use super::capacity::Capacity;
 use super::cells::{Cells, Tallies};
 use super::colour::{Colour, Columns, Rows, Scratch};
@@ -47,19 +46,16 @@ impl<'a> Tile<'a> {
         let mut light_columns = ColumnSets { even: unit.columns[0].even, odd: Vec::new() };
         let mut places = vec![None; usize::from(axis.all(OddColumns)) + 1];
         let mut twins = Vec::new();
-        for mut columns in unit.columns.iter().cloned() {
-            columns.odd.retain(bound::has_room(axis, columns.even, groups));
-            let is_mirrored = columns.even != light_columns.even;
+        for columns in unit.twins(axis) {
+            let even = columns.even;
             let place_of = |set: Set| {
-                let set = if is_mirrored { axis.reversed(OddColumns, set) } else { set };
+                let set = unit.counted_as(axis, even, set);
                 *places[usize::from(set)].get_or_insert_with(|| {
                     light_columns.odd.push(set);
                     (light_columns.odd.len() - 1) as u16
                 })
             };
-            if !columns.odd.is_empty() {
-                twins.push(Cells::new(orbits, groups, columns, place_of));
-            }
+            twins.push(Cells::new(orbits, groups, columns, place_of));
         }
         Tile { axis, capacity, colours, groups, twins, light_columns }
     }

@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 
+use super::bound;
 use super::groups::{Group, LANES, groups};
 use super::orbits::Orbits;
 use super::ranks::Ranking;
@@ -51,6 +52,22 @@ pub(super) struct Unit {
 pub(super) struct ColumnSets {
     pub(super) even: Set,
     pub(super) odd: Vec<Set>,
+}
+
+impl Unit {
+    /// Its sets of even columns, each with the sets of odd columns that pass the [`bound`], if there are any.
+    pub(super) fn twins(&self, axis: Axis) -> impl Iterator<Item = ColumnSets> {
+        self.columns.iter().cloned().filter_map(move |mut twin| {
+            twin.odd.retain(bound::has_room(axis, twin.even, self.groups.each_ref().map(Vec::as_slice)));
+            (!twin.odd.is_empty()).then_some(twin)
+        })
+    }
+
+    /// The light queens are counted only on the first set of even columns. These are the odd columns that stand there
+    /// for the `odd` ones of the twin with these `even` ones.
+    pub(super) fn counted_as(&self, axis: Axis, even: Set, odd: Set) -> Set {
+        if even == self.columns[0].even { odd } else { axis.reversed(OddColumns, odd) }
+    }
 }
 
 impl Numbering {

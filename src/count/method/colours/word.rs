@@ -34,14 +34,23 @@ pub(super) fn squares(
     for (row, column) in (0..axis.lines(rows)).flat_map(|row| (0..axis.lines(columns)).map(move |column| (row, column)))
     {
         if open[axis.line(rows, row) as usize] >> axis.line(columns, column) & 1 == 1 {
-            let down = axis.line(rows, row) as i32 - axis.line(grid_rows, 0) as i32;
-            let across = axis.line(columns, column) as i32 - axis.line(OddColumns, 0) as i32;
-            let in_run = |first: u32, place: i32| if (0..31).contains(&place) { bit(first + place as u32) } else { 0 };
-            words[row as usize][column as usize] =
-                in_run(0, (down + across) / 2) | in_run(32, 15 + (down - across) / 2);
+            let [rising, falling] = diagonals(axis, (rows, row), (columns, column), grid_rows);
+            words[row as usize][column as usize] = rising.map_or(0, bit) | falling.map_or(0, |place| bit(32 + place));
         }
     }
     words
+}
+
+/// The numbers of a square's rising and falling diagonal, each from 0 to 30, unless it misses the grid.
+pub(super) fn diagonals(
+    axis: Axis,
+    (rows, row): (LineClass, u32),
+    (columns, column): (LineClass, u32),
+    grid_rows: LineClass,
+) -> [Option<u32>; 2] {
+    let down = axis.line(rows, row) as i32 - axis.line(grid_rows, 0) as i32;
+    let across = axis.line(columns, column) as i32 - axis.line(OddColumns, 0) as i32;
+    [(down + across) / 2, 15 + (down - across) / 2].map(|place| (0..31).contains(&place).then_some(place as u32))
 }
 
 impl Slices {
