@@ -57,7 +57,9 @@ def main() -> None:
         for n, calls in SIZES.items():
             size = str(n), str(calls)
             call = functools.partial(n_queens.solve, n)
-            rounds = [(own_time(*rust, *size), own_time(f"{folder}/speed", *size), seconds(call, calls)) for _ in range(5)]
+            rounds = [
+                (own_time(*rust, *size), own_time(f"{folder}/speed", *size), seconds(call, calls)) for _ in range(5)
+            ]
             in_rust, in_c, in_python = (1e6 * statistics.mean(times) for times in zip(*rounds, strict=True))
             print(f"solve({n}): {in_rust:.2f} µs from Rust, {in_c:.2f} from C, {in_python:.2f} from Python")
     print("targets: up to N = 64, C adds 0.5 µs and Python 2 µs; at 10**6, each takes 1.2 times as long as Rust")
