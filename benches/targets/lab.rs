@@ -11,7 +11,7 @@ pub fn run(_: &Options) {
     use Strategy::{Dfs, Domain, Genetic, Local, Naive, Restarts};
     for (strategy, target) in [(Naive, "9"), (Dfs, "30"), (Domain, "every N to 80"), (Restarts, "1e7"), (Local, "1e6")]
     {
-        let ladder = &json(&nqueens(format!("bench limit --strategy {strategy}")))["rows"][0];
+        let ladder = &json(&nqueens(format!("bench limit --budget 2s --strategy {strategy}")))["rows"][0];
         row(
             format!("the largest N of {strategy} in 2 s"),
             format!("{}, failing at {}", ladder["n"], ladder["failed_below"]),
@@ -41,6 +41,12 @@ pub fn run(_: &Options) {
         start.elapsed().as_secs_f64()
     });
     within("count 16 as the harness times it, and called directly", harnessed, direct, "1.01");
+    let [first, second] = [(); 2].map(|()| json(&nqueens("bench")));
+    for score in ["single", "multi"] {
+        let [first, second] = [&first, &second].map(|report| report[score].as_f64().unwrap());
+        let apart = 100.0 * (first.max(second) / first.min(second) - 1.0);
+        row(format!("two {score} scores of the standard benchmark"), format!("{apart:.1}% apart"), "3%");
+    }
     let scaling = json(&nqueens("bench scaling --threads 1,2"));
     row(
         format!("efficiency of count {} on two threads", scaling["size"]),

@@ -4,18 +4,19 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// Extensions, and the format that each promises.
-const PROMISES: [(&str, &str); 8] = [
+const PROMISES: [(&str, &str); 9] = [
     ("svg", "svg"),
     ("json", "json"),
     ("jsonl", "json"),
     ("ndjson", "json"),
     ("csv", "csv"),
+    ("md", "markdown"),
     ("cnf", "dimacs"),
     ("dimacs", "dimacs"),
     ("opb", "opb"),
 ];
 const PICTURES: [&str; 10] = ["png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "pdf", "eps"];
-const OTHERS: [&str; 10] = ["tsv", "xlsx", "html", "md", "npy", "gz", "xz", "zst", "bz2", "zip"];
+const OTHERS: [&str; 9] = ["tsv", "xlsx", "html", "npy", "gz", "xz", "zst", "bz2", "zip"];
 
 /// The one of `formats` that the extension of `path` names, if any.
 pub fn format_by_extension<F: Display + Copy>(path: &Path, formats: &[F]) -> Option<F> {

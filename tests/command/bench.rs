@@ -9,7 +9,7 @@ use crate::{run, run_in};
 
 #[test]
 fn scaling_reports_a_row_for_each_number_of_threads() {
-    for (workload, size) in [("count", 11), ("solve", 70_000), ("race", 300), ("list", 10)] {
+    for (workload, size) in [("count", 11), ("solve", 70_000), ("race", 300), ("refute", 18), ("list", 10)] {
         let report =
             run(&format!("bench scaling --workload {workload} --size {size} --threads 2,1 --runs 3 --format json"))
                 .ends(0, "")
@@ -30,7 +30,7 @@ fn scaling_reports_a_row_for_each_number_of_threads() {
 
 #[test]
 fn a_warning_names_its_option_on_standard_error_and_in_json() {
-    let ran = run("bench scaling --size 8 --threads 2 --runs 1 --format json").ends(0, "add 1 to --threads");
+    let ran = run("bench -q scaling --size 8 --threads 2 --runs 1 --format json").ends(0, "add 1 to --threads");
     assert!(ran.json()["warnings"].to_string().contains("add 1 to --threads"));
 }
 
@@ -52,14 +52,75 @@ fn limit_reports_a_row_for_each_strategy_and_draws_them() {
 #[test]
 fn a_report_cut_short_says_so() {
     let folder = tempdir().unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     let ran =
         run_in(folder.path(), "bench scaling --size 25 --timeout 50ms --plot plot.svg", "").ends(3, "measured so far");
-    assert!(ran.out.contains("Incomplete"));
+    assert!(ran.out.contains("Incomplete") && read("plot.svg").contains("Incomplete"));
+
+    fs::write(folder.path().join("mine.json"), "earlier").unwrap();
+    run_in(folder.path(), "bench --timeout 50ms -o mine.json --plot plot.svg", "").ends(3, "mine.json.partial");
+    let report: Value = serde_json::from_str(&read("mine.json.partial")).unwrap();
+    assert!(report["benchmark"] == 1 && report["valid"] == false && report["single"].is_null(), "{report}");
+    assert!(report["machine"]["processor"].is_string() && read("mine.json") == "earlier");
+}
+
+#[test]
+fn a_result_that_is_not_valid_says_so_in_every_form() {
+    let folder = tempdir().unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    for name in ["a.txt", "a.json", "a.csv", "a.md"] {
+        let arguments = format!("bench scaling --size 8 --runs 1 --kernel scalar -o {name} --plot a.svg");
+        assert_eq!(run_in(folder.path(), &arguments, "").ends(0, "too short").out, "");
+    }
+    assert!(["a.txt", "a.md", "a.svg"].iter().all(|&name| read(name).contains("NOT VALID")));
+    assert!(read("a.csv").ends_with(",false\n") && read("a.md").contains("| threads |"));
+    let report: Value = serde_json::from_str(&read("a.json")).unwrap();
+    assert!(report["valid"] == false && report["kernel"] == "scalar", "{report}");
+    run_in(folder.path(), "bench compare a.json a.json", "").ends(0, "a.json is not a valid result");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn every_workload_runs_on_pinned_threads() {
+    let threads = std::thread::available_parallelism().unwrap();
+    for (workload, size) in [("count", 14), ("solve", 70_000), ("refute", 18), ("list", 10)] {
+        let arguments = format!("--workload {workload} --size {size} --threads 1,{threads} --runs 1 --format json");
+        assert_eq!(run(&format!("bench scaling --pin {arguments}")).ends(0, "").json()["pinned"], true);
+    }
+}
+
+#[test]
+fn standard_reports_compare_by_their_rates() {
+    let folder = tempdir().unwrap();
+    let saved = include_str!("../reports/standard-1.json");
+    let mut faster: Value = serde_json::from_str(saved).unwrap();
+    for place in ["/multi", "/workloads/0/multi"] {
+        let rate = 2.0 * faster.pointer(place).unwrap().as_f64().unwrap();
+        *faster.pointer_mut(place).unwrap() = rate.into();
+        *faster.pointer_mut(&place.replace("/multi", "/samples/multi")).unwrap() = json!([rate, rate, rate]);
+    }
+    fs::write(folder.path().join("a.json"), saved).unwrap();
+    fs::write(folder.path().join("b.json"), faster.to_string()).unwrap();
+    faster["benchmark"] = 2.into();
+    fs::write(folder.path().join("c.json"), faster.to_string()).unwrap();
+    let verdicts = |files: &str| {
+        let report = run_in(folder.path(), &format!("bench compare {files} --format json --plot a.svg"), "").json();
+        let rows = report["rows"].as_array().unwrap().iter().skip(1).step_by(2).take(4);
+        rows.map(|row| row["verdict"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(verdicts("a.json b.json"), ["within noise", "faster", "within noise", "faster"]);
+    assert_eq!(verdicts("b.json a.json"), ["within noise", "slower", "within noise", "slower"]);
+    assert_eq!(verdicts("a.json c.json"), ["other work"; 4]);
 }
 
 #[test]
 fn bad_settings_are_refused_before_any_measuring() {
     let refusals = [
+        ("--threads 0", "from 1 to"),
+        ("--threads 4096 --pin", "pin"),
+        ("--kernel gpu", "of processors"),
+        ("-o no-such-folder/mine.json", "no-such-folder"),
+        ("--threads 2 scaling", "after the subcommand"),
         ("scaling --size 30 --threads=", "from 1 to"),
         ("scaling --size 30 --threads 1,0", "from 1 to"),
         ("scaling --size 30 --runs 0", "at least one run"),
@@ -82,7 +143,7 @@ fn bad_settings_are_refused_before_any_measuring() {
 
 #[test]
 fn weak_scaling_gives_each_thread_the_same_work() {
-    for (workload, size) in [("count", 12), ("solve", 70_000), ("list", 9)] {
+    for (workload, size) in [("count", 12), ("solve", 70_000), ("refute", 16), ("list", 9)] {
         let report = run(&format!(
             "bench scaling --weak --workload {workload} --size {size} --threads 1,3 --runs 2 --format json"
         ));

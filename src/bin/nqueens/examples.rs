@@ -59,6 +59,7 @@ pub const AUDIT: &str = "Examples:
   nqueens audit . --sample 100 --timeout 1h     more of them, for as long as there is time";
 
 pub const BENCH: &str = "Examples:
+  nqueens bench -o mine.json                    this machine's two scores, in about a minute
   nqueens bench scaling --size 14 --runs 3      the speed-up of a count on this machine
   nqueens bench limit --budget 10ms             the largest board of each strategy";
 

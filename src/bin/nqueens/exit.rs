@@ -24,13 +24,11 @@ pub type Result<T = ()> = std::result::Result<T, Exit>;
 pub struct Exit {
     status: u8,
     message: String,
-    /// The kind of the library's error behind it, if there is one.
-    kind: Option<ErrorKind>,
 }
 
 impl Exit {
     fn new(status: u8, message: impl Into<String>) -> Self {
-        Exit { status, message: message.into(), kind: None }
+        Exit { status, message: message.into() }
     }
 
     /// There is no solution, or this is not one.
@@ -68,10 +66,6 @@ impl Exit {
         self.status == 3 || Some(self.status) == signals::status()
     }
 
-    pub fn lacks_memory(&self) -> bool {
-        self.kind == Some(ErrorKind::Memory)
-    }
-
     /// Adds lines below the message.
     pub fn with_advice(self, advice: &str) -> Self {
         Exit { message: format!("{}\n{advice}", self.message), ..self }
@@ -94,11 +88,10 @@ impl Exit {
 impl From<Error> for Exit {
     fn from(error: Error) -> Self {
         let kind = error.kind();
-        let exit = match kind {
+        match kind {
             ErrorKind::Internal => Exit::faulty(error.to_string()),
             _ => Exit::refused(format!("{error}{}", remedy::for_error(kind))),
-        };
-        Exit { kind: Some(kind), ..exit }
+        }
     }
 }
 

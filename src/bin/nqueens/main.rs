@@ -88,8 +88,8 @@ enum Command {
     /// Count random records of checkpoints again
     #[command(after_help = examples::AUDIT)]
     Audit(audit::Audit),
-    /// Measure thread scaling and the strategies, and compare reports
-    #[command(subcommand, after_help = examples::BENCH)]
+    /// Benchmark this machine in about a minute; or measure thread scaling and the strategies, and compare reports
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Bench),
     /// Print a completion script for a shell
     #[command(after_help = examples::COMPLETIONS)]

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-use n_queens::{CancelToken, Error, Result};
+use n_queens::{CancelToken, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -67,7 +67,7 @@ impl Signals {
             }
         };
         // SAFETY: the handler uses only atomics and `emulate_default_handler`, which is async-signal-safe.
-        unsafe { signal_hook_registry::register_sigaction(SIGINT, notice) }.map(drop).map_err(Error::from)
+        unsafe { signal_hook_registry::register_sigaction(SIGINT, notice) }.map(drop).map_err(Into::into)
     }
 
     /// From now on a signal only cancels the token, and the run ends itself.

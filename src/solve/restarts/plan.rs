@@ -32,8 +32,9 @@ const BANDS_PER_THREAD: usize = 4;
 
 /// More bands keep more threads busy, but their strokes are shorter, and each stroke leaves a few rows over. So bands and
 /// strokes both grow with the square root of the size. They do not depend on the threads, so that a seed repeats.
+/// On the largest boards the strokes are long enough, and only the bands grow, up to those that 512 threads need.
 fn bands(n: usize) -> usize {
-    (n.isqrt() / 80).max(FEWEST_BANDS)
+    (n.isqrt() / 80).max(n.div_ceil(1 << 21)).max(FEWEST_BANDS)
 }
 
 /// The most threads that a board keeps busy.

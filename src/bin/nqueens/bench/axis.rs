@@ -21,6 +21,11 @@ impl Axis {
         Axis { name, ticks: RangedCoordf64::from(ends.clone()).key_points(10), ends, is_logarithmic: false }
     }
 
+    /// From 0 to 1, with no name and no ticks.
+    pub fn blank() -> Self {
+        Axis { name: "", ends: 0.0..1.0, is_logarithmic: false, ticks: Vec::new() }
+    }
+
     /// From a little below the values to a little above them.
     pub fn logarithmic(name: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
         let ends = values.into_iter().filter(|value| value.is_normal() && *value > 0.0).map(|value| (value, value));

@@ -42,8 +42,8 @@ impl Compare {
         }
         let comparison = Comparison { reports };
         let (plot, subtitle) = comparison.plot();
-        let report =
-            Report { table: comparison.table(), plot, subtitle: subtitle.into(), warnings: comparison.warnings() };
+        let warnings = [comparison.warnings(), comparison.doubts()].concat();
+        let report = Report { table: comparison.table(), plot, subtitle: subtitle.into(), warnings };
         self.report.publish(signals, None, remarks, |_| Ok(report))
     }
 }
@@ -85,7 +85,8 @@ impl Judgement {
             else {
                 return Judgement { ratio, noise: None, verdict: "too few runs" };
             };
-            (mean, ratio.map(f64::ln), noise.max(DRIFT.ln_1p()))
+            let slowdown = if kind == Measurement::Standard { ratio.map(f64::recip) } else { ratio };
+            (mean, slowdown.map(f64::ln), noise.max(DRIFT.ln_1p()))
         };
         let verdict = match shown.unwrap_or(mean) {
             shown if mean.min(shown) > noise => "slower",
@@ -109,12 +110,18 @@ impl Comparison {
         self.reports.iter().filter(|report| report.work != first.work).map(warning).collect()
     }
 
+    fn doubts(&self) -> Vec<String> {
+        let invalid = self.reports.iter().filter(|report| !report.is_valid);
+        invalid.map(|report| format!("{} is not a valid result", report.name)).collect()
+    }
+
     fn kind(&self) -> Measurement {
         self.reports[0].kind
     }
 
     fn title(&self) -> String {
         let what = match self.kind() {
+            Measurement::Standard => "Scores and rates",
             Measurement::Scaling => "Thread scaling",
             Measurement::Limit => "The largest N",
             Measurement::Seeds => "Time over seeds",
@@ -146,14 +153,15 @@ impl Comparison {
         };
         let key = match &row.key {
             Key::Threads(threads) => Cell::plain(*threads),
-            Key::Strategy(name) => Cell::plain(&**name),
+            Key::Name(name) => Cell::plain(&**name),
         };
         let figures = match report.kind {
-            Measurement::Scaling => vec![Cell::seconds(row.value), Cell::ratio(row.speedup)],
+            Measurement::Standard => vec![Cell::measured(row.value)],
+            Measurement::Scaling => vec![Cell::measured(row.value), Cell::ratio(row.speedup)],
             Measurement::Limit => vec![Cell::optional(row.value.map(|n| n as u64), |n| n.to_string())],
             Measurement::Seeds => {
                 let counts = [row.runs.len(), row.runs.iter().filter(|run| run.has_answer).count()];
-                counts.map(Cell::plain).into_iter().chain([Cell::seconds(row.value)]).collect()
+                counts.map(Cell::plain).into_iter().chain([Cell::measured(row.value)]).collect()
             }
         };
         let judgement = [Cell::ratio(ratio), Cell::percent(noise), Cell::plain(verdict)];
@@ -169,6 +177,7 @@ impl Comparison {
         };
         let rows: Vec<Vec<Cell>> = self.keys().into_iter().flat_map(with_key).collect();
         let (figures, noise): (&[&str], _) = match self.kind() {
+            Measurement::Standard => (&["name", "report", "rate"], NOISE_OF_RUNS),
             Measurement::Scaling => (&["threads", "report", "seconds", "speedup"], NOISE_OF_RUNS),
             Measurement::Limit => (&["strategy", "report", "n"], "two steps of the ladder"),
             Measurement::Seeds => (&["strategy", "report", "runs", "solved", "median"], NOISE_OF_RUNS),
@@ -176,19 +185,25 @@ impl Comparison {
         let about =
             |report: &Saved| json!({ "name": report.name, "machine": report.machine.to_string(), "work": report.work });
         let notes = self.reports.iter().map(|report| format!("{}: {}; {}", report.name, report.machine, report.work));
+        let legend = format!(
+            "The ratio is to the first report. The noise is {noise}.\n\
+             A machine that is shared can drift by more: compare two of its own reports to see."
+        );
         Table {
             title: self.title(),
             machine: None,
             settings: json!({
                 "kind": self.kind().to_string(), "reports": self.reports.iter().map(about).collect::<Vec<_>>(),
-                "warnings": self.warnings(),
+                "warnings": ([self.warnings(), self.doubts()].concat()),
             }),
+            rows_name: "rows",
             details: vec![json!({}); rows.len()],
             columns: [figures, &["ratio", "noise", "verdict"]].concat(),
             rows,
-            notes: notes.chain([format!("The ratio is to the first report. The noise is {noise}.\nA machine that is shared can drift by more: compare two of its own reports to see.")]).collect(),
+            notes: notes.chain([legend]).collect(),
+            doubts: Some(self.doubts()),
             is_complete: true,
-}
+        }
     }
 
     /// The curves of all reports, and what they show. For thread scaling that is times, or speed-ups if the work differs.
@@ -200,7 +215,7 @@ impl Comparison {
             let mut curves = Vec::new();
             for (colour, &key) in keys.iter().enumerate() {
                 for (dashes, report) in reports.clone() {
-                    if let (Key::Strategy(name), Some(row)) = (key, report.rows.iter().find(|row| &row.key == key)) {
+                    if let (Key::Name(name), Some(row)) = (key, report.rows.iter().find(|row| &row.key == key)) {
                         curves.push(Curve { dashes, ..curve(format!("{name}, {}", report.name), colour, row) });
                     }
                 }
@@ -208,6 +223,15 @@ impl Comparison {
             curves
         };
         match self.kind() {
+            Measurement::Standard => {
+                let stack = |report: &Saved| {
+                    let score = |name: &str| report.rows.iter().find(|row| row.key == Key::Name(name.into()))?.value;
+                    let (single, multi) = (score("score single")?, score("score multi")?);
+                    Some((report.name.clone(), vec![single, (multi - single).max(0.0)]))
+                };
+                let stacks = self.reports.iter().filter_map(stack).collect();
+                (Plot::stacks("score", &["on one thread", "what all threads add"], stacks), "longer is faster")
+            }
             Measurement::Scaling => {
                 let curves = reports.map(|(at, report)| by_threads(at, report, is_same_work)).collect();
                 let plot = if is_same_work { Plot::times(curves) } else { Plot::speedup(curves) };

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use clap::Args;
 use n_queens::support::{parse_whole, plural};
-use n_queens::{Board, ErrorKind, Outcome, Solver, Stop, Strategy};
+use n_queens::{Board, ErrorKind, Kernel, Outcome, Solver, Stop, Strategy};
 use serde_json::json;
 
 use super::machine::Machine;
@@ -28,7 +28,7 @@ const BISECTIONS: usize = 3;
 #[derive(Args)]
 pub struct Limit {
     /// The time for each size
-    #[arg(long, value_name = "DURATION", default_value = "2s", value_parser = options::duration, allow_negative_numbers = true)]
+    #[arg(long, value_name = "DURATION", default_value = "500ms", value_parser = options::duration, allow_negative_numbers = true)]
     budget: Duration,
     /// A strategy to measure. Repeatable
     #[arg(long, value_name = "S", value_delimiter = ',', value_parser = one_of(Strategy::ALL, Strategy::name), ignore_case = true)]
@@ -105,9 +105,11 @@ impl Limit {
              then {BISECTIONS} bisections. A climb ends at three failures in a row, or two among the doublings."
         );
         let curve = |(colour, (strategy, ladder)): (usize, &(Strategy, Ladder))| {
-            Curve::new(strategy, colour, ladder.solved().map(|(n, seconds)| (f64::from(n), seconds)))
+            let points = ladder.solved().map(|(n, seconds)| (f64::from(n), seconds));
+            // On an empty board the race takes the time of `restarts`, whose line would be hidden below a solid one.
+            Curve { dashes: usize::from(*strategy == Strategy::Race), ..Curve::new(strategy, colour, points) }
         };
-        let machine = Machine::detect();
+        let machine = Machine::detect(Kernel::fastest());
         Report {
             plot: Plot::ladder(ladders.iter().enumerate().map(curve).collect(), Some(budget.as_secs_f64())),
             subtitle: machine.to_string(),
@@ -116,10 +118,12 @@ impl Limit {
                 title: format!("The largest N solved in {budget:?} on {}", plural(*threads, "thread")),
                 machine: Some(machine),
                 settings: json!({ "budget": budget.as_secs_f64(), "threads": threads, "seed": seed.to_string() }),
+                rows_name: "rows",
                 details: ladders.iter().map(|(_, ladder)| attempts(ladder)).collect(),
                 columns: vec!["strategy", "n", "seconds", "bound_by", "failed_below"],
                 rows: ladders.iter().map(|(strategy, ladder)| ladder.cells(*strategy)).collect(),
                 notes: vec![legend],
+                doubts: None,
                 is_complete,
             },
         }
@@ -185,7 +189,7 @@ impl Ladder {
         vec![
             Cell::plain(strategy.name()),
             Cell::optional(n, |n| n.to_string()),
-            Cell::seconds(seconds),
+            Cell::measured(seconds),
             Cell::plain(bound),
             Cell { value: failed.into(), text },
         ]

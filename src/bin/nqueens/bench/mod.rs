@@ -1,28 +1,41 @@
-//! `nqueens bench`: how a machine scales with threads, how far each strategy gets, how its time varies with the seed,
-//! and how saved reports compare. Each of those has a file that measures, and makes a `report`.
+//! `nqueens bench`: the standard benchmark, how a machine scales with threads, how far each strategy gets, how its time
+//! varies with the seed, and how saved reports compare. Each of those has a file that measures, and makes a `report`.
 
 mod axis;
 mod compare;
+mod hardware;
 mod limit;
 mod machine;
 mod plot;
 mod report;
+mod rounds;
+mod runner;
 mod saved;
 mod scaling;
 mod seeds;
+mod standard;
 mod statistics;
 mod table;
 mod workload;
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 use crate::examples;
-use crate::exit::Result;
+use crate::exit::{Exit, Result};
 use crate::options::Remarks;
 use crate::signals::Signals;
+use standard::Standard;
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(subcommand)]
+    question: Option<Question>,
+    #[command(flatten)]
+    standard: Standard,
+}
 
 #[derive(Subcommand)]
-pub enum Bench {
+enum Question {
     /// Time one workload on each number of threads
     #[command(after_help = examples::SCALING)]
     Scaling(scaling::Scaling),
@@ -40,11 +53,14 @@ pub enum Bench {
 impl Bench {
     pub fn run(self, remarks: Remarks) -> Result {
         let signals = Signals::install()?;
-        match self {
-            Bench::Scaling(scaling) => scaling.run(signals, remarks),
-            Bench::Limit(limit) => limit.run(signals, remarks),
-            Bench::Seeds(seeds) => seeds.run(signals, remarks),
-            Bench::Compare(compare) => compare.run(signals, remarks),
+        match self.question {
+            None => self.standard.run(signals, remarks),
+            // Clap's own rule for this would also refuse `bench --quiet scaling`.
+            _ if self.standard != Standard::default() => Err(Exit::refused("give the options after the subcommand")),
+            Some(Question::Scaling(scaling)) => scaling.run(signals, remarks),
+            Some(Question::Limit(limit)) => limit.run(signals, remarks),
+            Some(Question::Seeds(seeds)) => seeds.run(signals, remarks),
+            Some(Question::Compare(compare)) => compare.run(signals, remarks),
         }
     }
 }

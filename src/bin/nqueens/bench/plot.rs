@@ -20,12 +20,13 @@ const COLOURS: [RGBColor; 9] = [
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-    RGBColor(110, 50, 170),
     RGBColor(140, 90, 50),
+    RGBColor(110, 50, 170),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 0, 0),
+    RGBColor(86, 180, 233),
 ];
+const ALARM: RGBColor = RGBColor(190, 0, 0);
 const GREY: RGBColor = RGBColor(110, 110, 110);
 /// The pixels of a dash and of a gap.
 const DASHES: [(u32, u32); 3] = [(9, 5), (2, 4), (18, 6)];
@@ -97,11 +98,19 @@ pub struct Plot {
     is_smoothed: bool,
     /// A second chart, below this one, with the same curves.
     sequel: Option<Box<Plot>>,
+    /// Bars that lie across the chart. Each has a name, and a length for each curve, which gives that part its colour.
+    stacks: Vec<(String, Vec<f64>)>,
 }
 
 impl Plot {
     fn new(axes: [Axis; 2], reference: Option<(&'static str, [Point; 2])>, curves: Vec<Curve>, dot: u32) -> Self {
-        Plot { axes, reference, curves, dot, is_smoothed: false, sequel: None }
+        Plot { axes, reference, curves, dot, is_smoothed: false, sequel: None, stacks: Vec::new() }
+    }
+
+    pub fn stacks(axis: &'static str, parts: &[&str], stacks: Vec<(String, Vec<f64>)>) -> Self {
+        let x = Axis::linear(axis, stacks.iter().map(|(_, lengths)| lengths.iter().sum()));
+        let curves = parts.iter().enumerate().map(|(colour, name)| Curve::new(name, colour, [])).collect();
+        Plot { stacks, ..Plot::new([x, Axis::blank()], None, curves, 0) }
     }
 
     pub fn speedup(curves: Vec<Curve>) -> Self {
@@ -145,7 +154,7 @@ impl Plot {
         Plot::new([Axis::logarithmic("seconds", Curve::xs(&curves)), y], reference, curves, 0)
     }
 
-    pub fn svg(&self, title: &str, subtitle: &str) -> Result<String> {
+    pub fn svg(&self, title: &str, subtitle: &str, caveats: &[String]) -> Result<String> {
         let mut svg = String::new();
         let places = self.legend_places();
         let sequel_height = if self.sequel.is_some() { SEQUEL } else { 0 };
@@ -158,7 +167,11 @@ impl Plot {
             let font =
                 |text: &str, size: usize| (FONT, size.min(1750 / text.chars().count().max(1)) as u32).into_font();
             let above = above.margin(12, 0, 0, 0).titled(title, font(title, 26))?;
-            self.chart(&above.titled(subtitle, font(subtitle, 17).color(&GREY))?)?;
+            let mut above = above.titled(subtitle, font(subtitle, 17).color(&GREY))?;
+            for caveat in caveats {
+                above = above.titled(caveat, font(caveat, 19).color(&ALARM))?;
+            }
+            self.chart(&above)?;
             let (between, below) = below.split_vertically(sequel_height);
             self.sequel.iter().try_for_each(|sequel| sequel.chart(&between))?;
             self.legend(&below, &places)?;
@@ -186,7 +199,20 @@ impl Plot {
         if let Some((_, ends)) = &self.reference {
             area.draw(&DashedPathElement::new(ends.iter().map(pixel), 7, 5, GREY))?;
         }
-        for curve in &self.curves {
+        for (at, (name, lengths)) in self.stacks.iter().enumerate() {
+            let [top, bottom] = [0.45, 0.9].map(|down| 1.0 - (at as f64 + down) / self.stacks.len() as f64);
+            let mut left = 0.0;
+            for (curve, length) in self.curves.iter().zip(lengths) {
+                area.draw(&Rectangle::new(
+                    [(left, top), (left + length, bottom)].each_ref().map(pixel),
+                    style(curve).filled(),
+                ))?;
+                left += length;
+            }
+            let (x, y) = pixel(&(0.0, top));
+            area.draw(&Text::new(&**name, (x + 4, y - 17), (FONT, 17)))?;
+        }
+        for curve in self.curves.iter().filter(|curve| !curve.points.is_empty()) {
             let points: Vec<_> = curve.points.iter().map(pixel).collect();
             let style = style(curve);
             for &[x, low, high] in &curve.bars {

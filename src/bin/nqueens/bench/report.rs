@@ -5,29 +5,32 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use n_queens::Stop;
 
 use super::plot::Plot;
 use super::table::{ReportFormat, Table};
-use crate::exit::{self, Exit, Result};
+use crate::exit::{self, Result};
 use crate::extension;
 use crate::options::{self, Remarks};
-use crate::output::{Output, print};
+use crate::output::Output;
 use crate::signals::Signals;
 use crate::watch::{Stake, Watch};
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct ReportOptions {
-    /// How to print the report
-    #[arg(long, value_enum, default_value = "table", ignore_case = true)]
-    format: ReportFormat,
+    /// How to print the report [default: what the ending of -o names, or else table]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<ReportFormat>,
+    /// Write the report to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Also draw a plot
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct End {
     /// Stop after this long, and report what was measured
     #[arg(long, value_name = "DURATION", value_parser = options::duration)]
@@ -53,6 +56,8 @@ impl ReportOptions {
         remarks: Remarks,
         measure: impl FnOnce(&Watch) -> Result<Report>,
     ) -> Result {
+        let mut output = Output::open(self.output.as_deref(), &signals)?;
+        let format = extension::choose(self.format, self.output.as_deref(), ReportFormat::value_variants());
         let plot_file = self.plot.as_deref().map(|path| Output::open(Some(path), &signals)).transpose()?;
         extension::check_output(self.plot.as_deref(), "svg", &["svg"]);
         let watch = Watch::start(signals, "measuring", Stake::File, remarks)?;
@@ -66,16 +71,18 @@ impl ReportOptions {
         let Report { table, plot, subtitle, warnings } = measure(&watch)?;
         drop(watch);
         if let Some(mut file) = plot_file {
-            let svg = plot.svg(&table.title, &subtitle)?;
+            let svg = plot.svg(&table.title, &subtitle, &table.caveats())?;
             file.despite_signals().write(|out| out.write_all(svg.as_bytes()))?;
             file.finish()?;
         }
-        print(table.render(self.format))?;
+        output
+            .despite_signals()
+            .write(|out| out.write_all(table.render(format).as_bytes()).and_then(|()| out.flush()))?;
         warnings.iter().for_each(|warning| exit::say(&format!("warning: {warning}")));
         match table.is_complete {
-            true => Ok(()),
+            true => output.finish(),
             // A signal has its own message.
-            false => Err(Exit::stopped(Stop::TimedOut, "The report has what was measured so far.")),
+            false => output.stop(Stop::TimedOut, "The report has what was measured so far.", ""),
         }
     }
 }

@@ -20,6 +20,7 @@ const LONGEST_LABEL: usize = 80;
 #[derive(Debug, Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Measurement {
+    Standard,
     Scaling,
     Limit,
     Seeds,
@@ -32,18 +33,21 @@ pub struct Saved {
     /// What was measured. Times can be compared only where this is the same.
     pub work: String,
     pub budget: Option<f64>,
+    /// A report that does not say is taken as valid.
+    pub is_valid: bool,
     pub rows: Vec<Row>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Key {
     Threads(u64),
-    Strategy(String),
+    /// That of a strategy, or of a rate of the standard benchmark.
+    Name(String),
 }
 
 pub struct Row {
     pub key: Key,
-    /// The median seconds, or the largest N.
+    /// The median seconds or rate, or the largest N.
     pub value: Option<f64>,
     pub speedup: Option<f64>,
     /// For weak scaling of a count: it took one of this many shards.
@@ -63,7 +67,7 @@ impl Saved {
             true => Exit::in_file(name, io::Error::from(error)),
             false => refuse(&format!("this is not one report in JSON ({error}): save it with --format json")),
         })?;
-        let why = "this is no report of thread scaling, of limits or of seeds, or a part of it is missing";
+        let why = "this is no report of `nqueens bench`, or a part of it is missing";
         Self::of(&name.to_string_lossy(), &report).ok_or_else(|| refuse(why))
     }
 
@@ -71,7 +75,9 @@ impl Saved {
         let text = |field| report[field].as_str().map(label);
         let number = |field| positive(&report[field]);
         let threads = || Some(plural(number("threads")? as usize, "thread"));
-        let (kind, work) = if let Some(workload) = text("workload") {
+        let (kind, work) = if let Some(version) = number("benchmark") {
+            (Measurement::Standard, format!("benchmark {version}"))
+        } else if let Some(workload) = text("workload") {
             let weak = if report["weak"] == true { ", weak" } else { "" };
             (Measurement::Scaling, format!("{workload} at N = {}{weak}", number("size")?))
         } else if let Some(budget) = number("budget") {
@@ -82,15 +88,37 @@ impl Saved {
             let timeout = number("timeout")?;
             (Measurement::Seeds, format!("N = {n}, board {board}, {timeout} s on {}", threads()?))
         };
-        let Machine { processor, cores, kernel, version } = Machine::deserialize(report).ok()?;
-        let machine = Machine { processor: label(&processor), cores, kernel: label(&kernel), version: label(&version) };
-        let rows = report["rows"].as_array().filter(|rows| rows.len() <= MAX_THREADS)?;
-        let rows = rows.iter().map(|row| Row::of(kind, row)).collect::<Option<_>>()?;
-        Some(Saved { name: label(name), kind, machine, work, budget: number("budget"), rows })
+        let saved = Machine::deserialize(report).ok()?;
+        let [processor, kernel, version] = [&saved.processor, &saved.kernel, &saved.version].map(|text| label(text));
+        let machine = Machine { processor, kernel, version, ..saved };
+        let rows = |name| report[name].as_array().filter(|rows| rows.len() <= MAX_THREADS);
+        let rows: Option<Vec<Row>> = if kind == Measurement::Standard {
+            let scores = number("single").map(|_| report);
+            let both = |row| ["single", "multi"].map(|way| Row::of_rates(row, way));
+            scores.into_iter().chain(rows("workloads")?).flat_map(both).collect()
+        } else {
+            rows("rows")?.iter().map(|row| Row::of(kind, row)).collect()
+        };
+        let is_valid = report["valid"] != false;
+        Some(Saved { name: label(name), kind, machine, work, budget: number("budget"), is_valid, rows: rows? })
     }
 }
 
 impl Row {
+    /// `rates` is a workload of the standard benchmark, or the whole report for its scores.
+    fn of_rates(rates: &Value, way: &str) -> Option<Self> {
+        let run = |rate: &Value| Some(Timing { seconds: 1.0 / positive(rate)?, has_answer: true });
+        Some(Row {
+            key: Key::Name(label(&format!("{} {way}", rates["name"].as_str().unwrap_or("score")))),
+            value: positive(&rates[way]),
+            speedup: None,
+            shards: None,
+            runs: rates["samples"][way].as_array()?.iter().map(run).collect::<Option<_>>()?,
+            seeds: Vec::new(),
+            ladder: Vec::new(),
+        })
+    }
+
     fn of(kind: Measurement, row: &Value) -> Option<Self> {
         let list = row[if kind == Measurement::Limit { "attempts" } else { "samples" }].as_array()?.iter();
         let run = |run: &Value| match kind {
@@ -101,12 +129,12 @@ impl Row {
         Some(Row {
             key: match kind {
                 Measurement::Scaling => Key::Threads(row["threads"].as_u64().filter(|&threads| threads > 0)?),
-                _ => Key::Strategy(label(row["strategy"].as_str()?)),
+                _ => Key::Name(label(row["strategy"].as_str()?)),
             },
             value: positive(match kind {
                 Measurement::Scaling => &row["seconds"],
                 Measurement::Limit => &row["n"],
-                Measurement::Seeds => &row["median"],
+                _ => &row["median"],
             }),
             speedup: positive(&row["speedup"]),
             shards: row["shards"].as_u64().filter(|&shards| shards > 1),

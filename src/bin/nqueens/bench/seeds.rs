@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use n_queens::support::{parse_size, parse_whole, plural};
-use n_queens::{Board, Diagonal, Effort, Outcome, Solver, Stop, Strategy};
+use n_queens::{Board, Diagonal, Effort, Kernel, Outcome, Solver, Stop, Strategy};
 use serde_json::{Value, json};
 use twox_hash::XxHash3_128;
 
@@ -143,7 +143,7 @@ impl Seeds {
             has_none.then(|| "The board has no solution: a run is solved if it showed that.".into()),
             (!fixed.is_empty()).then(|| format!("The seed makes no difference to {}.", fixed.join(" or "))),
         ];
-        let machine = Machine::detect();
+        let machine = Machine::detect(Kernel::fastest());
         Report {
             plot: Plot::unsolved(rows.iter().enumerate().map(|(colour, row)| row.curve(colour)).collect()),
             subtitle: machine.to_string(),
@@ -155,10 +155,12 @@ impl Seeds {
                     "n": board.n(), "board": fingerprint(board), "has_solution": has_solution, "timeout": timeout,
                     "threads": self.threads,
                 }),
+                rows_name: "rows",
                 details: rows.iter().map(|row| row.details(if has_none { "none" } else { "solved" })).collect(),
                 columns: COLUMNS.into(),
                 rows: rows.iter().map(|row| row.cells(timeout)).collect(),
                 notes: notes.into_iter().flatten().collect(),
+                doubts: None,
                 is_complete,
             },
         }
@@ -183,7 +185,7 @@ impl Row {
         let counts = [self.runs.len(), self.runs.len() - self.timed_out(), self.timed_out()].map(Cell::plain);
         let seconds = [0.5, 0.9, 0.99, 1.0].map(|share| match self.within(share, |run| run.timing.seconds) {
             None => Cell { value: Value::Null, text: format!("> {timeout}") },
-            seconds => Cell::seconds(seconds),
+            seconds => Cell::measured(seconds),
         });
         let nodes = [0.5, 1.0].map(|share| Cell::optional(self.nodes(share), |nodes| nodes.to_string()));
         [Cell::plain(self.strategy.name())].into_iter().chain(counts).chain(seconds).chain(nodes).collect()

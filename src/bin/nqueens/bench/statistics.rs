@@ -23,15 +23,25 @@ pub fn spread(sample: &[f64]) -> f64 {
     (quantile(sample, 0.75) - quantile(sample, 0.25)) / quantile(sample, 0.5)
 }
 
-/// Karp and Flatt's serial fraction: the share of the work that, were it serial, would explain this speed-up.
+pub fn geometric_mean(sample: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = sample.len() as f64;
+    (sample.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// Karp and Flatt's serial fraction: the share of the work that, were it serial, would explain this speed-up. No share
+/// explains one that is below 1, or above the threads.
 pub fn serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
     let ideal = 1.0 / threads as f64;
-    (threads > 1).then(|| (1.0 / speedup - ideal) / (1.0 - ideal))
+    Some((1.0 / speedup - ideal) / (1.0 - ideal)).filter(is_share)
 }
 
 /// The serial fraction by Gustafson's law, for work that grows with the threads.
 pub fn scaled_serial_fraction(speedup: f64, threads: usize) -> Option<f64> {
-    (threads > 1).then(|| (threads as f64 - speedup) / (threads - 1) as f64)
+    Some((threads as f64 - speedup) / (threads - 1) as f64).filter(is_share)
+}
+
+fn is_share(share: &f64) -> bool {
+    (0.0..=1.0).contains(share)
 }
 
 /// The least value that this share of the sample does not exceed (the nearest-rank quantile), or `None` if that is
@@ -112,6 +122,8 @@ mod tests {
             let speedup = 1.0 / (serial + (1.0 - serial) / threads as f64);
             assert!((serial_fraction(speedup, threads).unwrap() - serial).abs() < 1e-12);
         }
-        assert_eq!(serial_fraction(1.0, 1), None);
+        for (speedup, threads) in [(1.0, 1), (0.9, 2), (2.1, 2)] {
+            assert_eq!([serial_fraction, scaled_serial_fraction].map(|law| law(speedup, threads)), [None; 2]);
+        }
     }
 }

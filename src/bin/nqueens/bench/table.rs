@@ -5,8 +5,10 @@ use serde_json::{Map, Value, json};
 
 use super::machine::Machine;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum ReportFormat {
+    #[default]
     Table,
     Json,
     Csv,
@@ -37,11 +39,9 @@ impl Cell {
         Self::optional(share, |share| format!("{:.1}%", 100.0 * share))
     }
 
-    /// Three significant digits.
-    pub fn seconds(seconds: Option<f64>) -> Self {
-        Self::optional(seconds, |seconds| {
-            format!("{seconds:.*}", (2.0 - seconds.log10().floor()).clamp(0.0, 9.0) as usize)
-        })
+    /// A time or a rate, with at least three significant digits.
+    pub fn measured(value: Option<f64>) -> Self {
+        Self::optional(value, |value| format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize))
     }
 }
 
@@ -51,15 +51,29 @@ pub struct Table {
     pub machine: Option<Machine>,
     /// The fields that JSON has before the rows.
     pub settings: Value,
-    /// For each row, the fields that only JSON has.
+    /// JSON's name for the rows.
+    pub rows_name: &'static str,
+    /// For each row that JSON has, the fields that only JSON has. Any later row sums those up.
     pub details: Vec<Value>,
     pub columns: Vec<&'static str>,
     pub rows: Vec<Vec<Cell>>,
     pub notes: Vec<String>,
+    /// Why the result is not valid, or `None` for a kind of report that is not judged.
+    pub doubts: Option<Vec<String>>,
     pub is_complete: bool,
 }
 
 impl Table {
+    fn is_valid(&self) -> Option<bool> {
+        self.doubts.as_ref().map(|doubts| doubts.is_empty() && self.is_complete)
+    }
+
+    /// What a reader must know before the figures.
+    pub fn caveats(&self) -> Vec<String> {
+        let doubts = self.doubts.iter().flatten().map(|doubt| format!("NOT VALID, since {doubt}."));
+        (!self.is_complete).then(|| "Incomplete: cancelled.".into()).into_iter().chain(doubts).collect()
+    }
+
     pub fn render(&self, format: ReportFormat) -> String {
         match format {
             ReportFormat::Json => format!("{}\n", self.json()),
@@ -75,16 +89,16 @@ impl Table {
             cells.chain(fields(details)).collect()
         };
         let complete = self.machine.as_ref().map(|_| json!({ "complete": self.is_complete }));
-        let rows = json!({ "rows": self.rows.iter().zip(&self.details).map(row).collect::<Vec<_>>() });
-        Value::Object(
-            [&self.settings, &complete.into(), &json!(self.machine), &rows].into_iter().flat_map(fields).collect(),
-        )
+        let valid = self.is_valid().map(|valid| json!({ "valid": valid }));
+        let rows = json!({ self.rows_name: self.rows.iter().zip(&self.details).map(row).collect::<Vec<_>>() });
+        let parts = [&self.settings, &valid.into(), &complete.into(), &json!(self.machine), &rows];
+        Value::Object(parts.into_iter().flat_map(fields).collect())
     }
 
     /// This is never `None`, since writing to memory cannot fail.
     fn csv(&self) -> Option<String> {
         let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(&self.columns).ok()?;
+        csv.write_record(self.columns.iter().chain(self.is_valid().map(|_| &"valid"))).ok()?;
         for cells in &self.rows {
             let field = |Cell { value, text }: &Cell| match value {
                 Value::Null => String::new(),
@@ -93,7 +107,7 @@ impl Table {
                 _ if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
                 _ => text.clone(),
             };
-            csv.write_record(cells.iter().map(field)).ok()?;
+            csv.write_record(cells.iter().map(field).chain(self.is_valid().map(|valid| valid.to_string()))).ok()?;
         }
         String::from_utf8(csv.into_inner().ok()?).ok()
     }
@@ -117,9 +131,10 @@ impl Table {
             |&(width, is_text): &(usize, bool)| "-".repeat(width - 1) + if is_markdown && !is_text { ":" } else { "-" };
         lines.insert(1, layout.iter().map(rule).collect());
 
-        let machine =
-            self.machine.as_ref().map(|machine| format!("{}{machine}\n", if is_markdown { "\n" } else { "" }));
-        let mut text = format!("{}\n{}\n", as_text(&self.title), machine.unwrap_or_default());
+        let mut heading = vec![as_text(&self.title)];
+        heading.extend(self.machine.iter().flat_map(|machine| [machine.to_string(), machine.hardware.to_string()]));
+        heading.extend(self.caveats().iter().map(as_text));
+        let mut text = heading.join(if is_markdown { "\n\n" } else { "\n" }) + "\n\n";
         for line in lines {
             let pad = |(cell, &(width, is_text)): (&String, &(usize, bool))| {
                 if is_text { format!("{cell:width$}") } else { format!("{cell:>width$}") }
@@ -131,8 +146,7 @@ impl Table {
                 format!("{}\n", cells.join("  ").trim_end())
             };
         }
-        let incomplete = (!self.is_complete).then(|| "Incomplete: cancelled.".into());
-        text.extend(self.notes.iter().chain(&incomplete).map(|note| format!("\n{}\n", as_text(note))));
+        text.extend(self.notes.iter().map(|note| format!("\n{}\n", as_text(note))));
         text
     }
 }

@@ -1,14 +1,13 @@
-//! The work that a scaling run repeats.
+//! The kinds of work that are timed, and the checks of their results.
 
+use std::io;
 use std::ops::RangeInclusive;
-use std::time::Instant;
-use std::{io, thread};
+use std::sync::OnceLock;
 
 use clap::ValueEnum;
-use cpu_time::ProcessTime;
 use n_queens::format::{Format, Writer};
-use n_queens::support::WIDEST;
-use n_queens::{Board, CancelToken, CountOutcome, Counter, Lister, Outcome, Shard, Solver, Strategy};
+use n_queens::support::{Maybe, WIDEST};
+use n_queens::{Board, CancelToken, CountOutcome, Counter, Diagonal, Kernel, Lister, Outcome, Shard, Solver, Strategy};
 
 use crate::exit::{self, Exit, Result};
 
@@ -21,141 +20,101 @@ pub enum Workload {
     Solve,
     /// The default race, from a new seed in each run, so that its spread shows
     Race,
+    /// Backtracking through the uneven tree of a board that has no solution
+    Refute,
     /// Listing all solutions in order, checked and as text, which is thrown away
     List,
 }
 
 impl Workload {
-    fn is_exhaustive(self) -> bool {
-        matches!(self, Workload::Count | Workload::List)
-    }
-
-    pub fn sizes(self, load: Load) -> RangeInclusive<u32> {
-        if self.is_exhaustive() { 1..=WIDEST } else { 4..=u32::MAX / load.threads as u32 }
-    }
-
-    /// The fewest and the most runs, if the caller does not choose.
-    pub fn runs(self) -> (usize, usize) {
-        if self == Workload::Race { (30, 100) } else { (5, 25) }
-    }
-
-    pub fn smallest(self) -> u32 {
+    pub fn sizes(self) -> RangeInclusive<u32> {
         match self {
-            Workload::Count => 14,
-            Workload::List => 12,
-            _ => 1 << 20,
+            Workload::Count | Workload::List => 1..=WIDEST,
+            Workload::Refute => 8..=40,
+            Workload::Solve | Workload::Race => 4..=u32::MAX,
         }
     }
 
-    /// The next size, and about how many times as long it takes.
-    pub fn larger(self, n: u32, load: Load) -> Option<(u32, f64)> {
-        let next = match self {
-            Workload::Count => (n + 1, if n < 19 { 4.0 } else { 5.5 }),
-            Workload::List => (n + 1, 6.5),
-            _ => (n.checked_mul(2)?, 2.0),
-        };
-        self.sizes(load).contains(&next.0).then_some(next)
+    /// What [`Trial::run`] counts.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Workload::Count | Workload::List => "solutions",
+            Workload::Refute => "nodes",
+            Workload::Solve | Workload::Race => "rows",
+        }
     }
 }
 
-/// The amount of work for this many `threads` in weak scaling. Solving gets that many times the rows, and listing that
-/// many lists side by side. A count is cut into `parts`, and gets one part for each thread.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Load {
-    threads: usize,
-    parts: usize,
+/// A board without a solution, whose tree doubles with each row from 22 rows up.
+///
+/// The diagonals nearest to the centre are blocked. In any solution, the squared distances of the queens' diagonals from
+/// the centre add up to N(N² − 1)/3, and here even the nearest open ones give more. Backtracking does not know that.
+fn hard_board(n: u32) -> Result<Board> {
+    let mut from_the_centre: Vec<u64> = (0..2 * u64::from(n) - 1).collect();
+    from_the_centre.sort_by_key(|diagonal| diagonal.abs_diff(u64::from(n) - 1));
+    let diagonals = from_the_centre.into_iter().flat_map(|at| [Diagonal::Falling(at), Diagonal::Rising(at)]);
+    Ok(diagonals.take(n.max(22) as usize - 10).try_fold(Board::new(n)?, Board::with_blocked_diagonal)?)
 }
 
-impl Load {
-    pub const FIXED: Load = Load { threads: 1, parts: 1 };
-
-    /// A load for each number of threads in `all`, which is in rising order. If possible, they all divide the `parts`.
-    pub fn growing(all: &[usize]) -> Vec<Load> {
-        let mut multiples = (1..=12).map(|times| times * all[all.len() - 1]);
-        let divides = |parts: &usize| all.iter().all(|&threads| parts.is_multiple_of(threads));
-        let parts = multiples.clone().find(divides).or(multiples.next_back()).unwrap_or(1);
-        all.iter().map(|&threads| Load { threads, parts }).collect()
-    }
-
-    /// The number of shards of a count, of which a run counts one.
-    pub fn shards(self) -> usize {
-        (self.parts + self.threads / 2) / self.threads
-    }
-
-    /// The amount of work, where that for one thread is 1.
-    pub fn work(self, workload: Workload) -> f64 {
-        if workload == Workload::Count { self.parts as f64 / self.shards() as f64 } else { self.threads as f64 }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Time {
-    pub seconds: f64,
-    /// Of the whole process.
-    pub processor_seconds: f64,
-}
-
-/// Runs a workload at one size, and checks each answer.
+/// A workload at one size.
 pub struct Trial {
     workload: Workload,
-    load: Load,
     board: Board,
+    /// A count does the first of so many shards.
+    shards: usize,
+    kernel: Kernel,
     token: CancelToken,
-    total: Option<u128>,
+    /// The amount of work, which is the same in every run.
+    amount: OnceLock<u128>,
 }
 
 impl Trial {
-    /// Makes a trial and warms it up with one run `on` this many threads. Also returns the seconds of that run.
-    pub fn warm(workload: Workload, n: u32, load: Load, on: usize, token: &CancelToken) -> Result<(Self, f64)> {
-        let board = Board::new(if workload.is_exhaustive() { n } else { n * load.threads as u32 })?;
-        let mut trial = Trial { workload, load, board, token: token.clone(), total: None };
-        if workload == Workload::List {
-            trial.total = Some(trial.count(on, 1)?);
+    /// A whole count or a list is checked against a count that also finds the fundamental solutions, and so is itself
+    /// checked against the symmetries.
+    pub fn new(workload: Workload, n: u32, shards: usize, kernel: Kernel, token: &CancelToken) -> Result<Self> {
+        let board = if workload == Workload::Refute { hard_board(n)? } else { Board::new(n)? };
+        let mut trial = Trial { workload, board, shards, kernel, token: token.clone(), amount: OnceLock::new() };
+        if workload == Workload::List || workload == Workload::Count && shards == 1 {
+            trial.amount = trial.count(Counter::new().fundamental(true))?.into();
         }
-        trial.time(on, 0).map(|time| (trial, time.seconds))
+        Ok(trial)
     }
 
-    /// Times one run, and checks its answer. A solution has already passed the checker. The first whole count also
-    /// counts fundamental solutions, which checks it against the symmetries. Every later count or list must equal the
-    /// first.
-    pub fn time(&mut self, threads: usize, run: u64) -> Result<Time> {
-        let worked = ProcessTime::try_now()?;
-        let start = Instant::now();
-        let now = || {
-            Ok(Time { seconds: start.elapsed().as_secs_f64(), processor_seconds: worked.try_elapsed()?.as_secs_f64() })
-        };
-        let wrong = |what: String| Err(exit::internal(format!("a run on {threads} threads gave {what}")).into());
-        let totals = match self.workload {
-            Workload::Count => vec![self.count(threads, self.load.shards())?],
-            Workload::List => self.lists(threads)?,
-            _ => {
-                let solver = match self.workload {
-                    Workload::Race => Solver::new().without_fallback().seed(run),
-                    _ => Solver::new().strategy(Strategy::Restarts).seed(0),
-                };
-                let report = solver.threads(threads).cancel(self.token.clone()).solve(&self.board)?;
-                return match report.outcome {
-                    Outcome::Solved(_) => now(),
-                    Outcome::GaveUp(why) => Err(Exit::stopped(why, "")),
-                    _ => wrong("no solution by search".into()),
-                };
+    /// Does the work once, checks its result, and returns its amount. Only the race depends on the `seed`.
+    pub fn run(&self, threads: Option<usize>, seed: u64) -> Result<u128> {
+        let amount = match self.workload {
+            Workload::Count => {
+                let shard = (self.shards > 1).then(|| Shard::new(1, self.shards as u64)).transpose()?;
+                self.count(Counter::new().maybe(threads, Counter::threads).maybe(shard, Counter::shard))?
             }
+            Workload::List => self.list(threads)?,
+            Workload::Solve => self.solve(Solver::new().strategy(Strategy::Restarts).seed(0), threads)?,
+            Workload::Race => self.solve(Solver::new().without_fallback().seed(seed), threads)?,
+            Workload::Refute => self.solve(Solver::new().strategy(Strategy::Dfs), threads)?,
         };
-        let first = *self.total.get_or_insert(totals[0]);
-        match totals.iter().find(|&&total| total != first) {
-            Some(total) => wrong(format!("{total} solutions, and the first {first}")),
-            None => now(),
+        match *self.amount.get_or_init(|| amount) {
+            first if first == amount => Ok(amount),
+            first => Err(self.wrong(&format!("{amount} {}, and an earlier one {first}", self.workload.unit()))),
         }
     }
 
-    /// Counts the first of so many shards.
-    fn count(&self, threads: usize, shards: usize) -> Result<u128> {
-        let counter = Counter::new().threads(threads).cancel(self.token.clone());
-        let counter = match shards {
-            1 => counter.fundamental(self.total.is_none()),
-            _ => counter.shard(Shard::new(1, shards as u64)?),
-        };
-        match counter.count(&self.board)?.outcome {
+    fn wrong(&self, what: &str) -> Exit {
+        exit::internal(format!("a run of the {} workload gave {what}", self.workload)).into()
+    }
+
+    /// A solution has already passed the checker.
+    fn solve(&self, solver: Solver, threads: Option<usize>) -> Result<u128> {
+        let report = solver.maybe(threads, Solver::threads).cancel(self.token.clone()).solve(&self.board)?;
+        match (report.outcome, self.workload == Workload::Refute) {
+            (Outcome::Solved(_), false) => Ok(self.board.n().into()),
+            (Outcome::NoSolution, true) => Ok(report.stats.total.nodes.into()),
+            (Outcome::GaveUp(why), _) => Err(Exit::stopped(why, "")),
+            _ => Err(self.wrong("the wrong verdict")),
+        }
+    }
+
+    fn count(&self, counter: Counter) -> Result<u128> {
+        match counter.kernel(self.kernel).cancel(self.token.clone()).count(&self.board)?.outcome {
             CountOutcome::Counted(count) => Ok(count.total),
             CountOutcome::Subtotal(total) => Ok(total),
             CountOutcome::GaveUp(why) => Err(Exit::stopped(why, "")),
@@ -163,20 +122,11 @@ impl Trial {
         }
     }
 
-    /// The length of each list.
-    fn lists(&self, threads: usize) -> Result<Vec<u128>> {
-        let lister = Lister::new().threads(threads.div_ceil(self.load.threads)).cancel(self.token.clone());
-        let list = || {
-            let mut solutions = lister.list(&self.board)?;
-            let length = Writer::new(Format::List).write_list(io::sink(), &mut solutions, None)?;
-            solutions.stopped().map_or(Ok(length.into()), |why| Err(Exit::stopped(why, "")))
-        };
-        thread::scope(|scope| {
-            let others = (1..self.load.threads).map(|_| thread::Builder::new().spawn_scoped(scope, list));
-            let others = others.collect::<io::Result<Vec<_>>>()?.into_iter();
-            let others = others.map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            [list()].into_iter().chain(others).collect()
-        })
+    fn list(&self, threads: Option<usize>) -> Result<u128> {
+        let lister = Lister::new().maybe(threads, Lister::threads).kernel(self.kernel).cancel(self.token.clone());
+        let mut solutions = lister.list(&self.board)?;
+        let length = Writer::new(Format::List).write_list(io::sink(), &mut solutions, None)?;
+        solutions.stopped().map_or(Ok(length.into()), |why| Err(Exit::stopped(why, "")))
     }
 }
 
@@ -185,12 +135,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_growing_count_has_the_same_share_for_each_thread() {
-        let shards = |threads: &[usize]| Load::growing(threads).iter().map(|load| load.shards()).collect::<Vec<_>>();
-        assert_eq!((shards(&[1, 2, 4]), shards(&[1, 2, 4, 6])), (vec![4, 2, 1], vec![12, 6, 3, 2]));
-        let all: Vec<usize> = (1..=16).collect();
-        for (load, threads) in Load::growing(&all).into_iter().zip(all) {
-            assert!((load.work(Workload::Count) / threads as f64 - 1.0).abs() < 0.05);
+    fn the_sum_of_squares_refutes_every_hard_board() {
+        for size in Workload::Refute.sizes() {
+            let (board, n) = (hard_board(size).unwrap(), u64::from(size));
+            let least = |diagonal: fn(u64) -> Diagonal| {
+                let open = (0..2 * n - 1).filter(|&at| board.blocked_diagonals().all(|other| other != diagonal(at)));
+                let mut squares: Vec<u64> = open.map(|at| at.abs_diff(n - 1).pow(2)).collect();
+                squares.sort_unstable();
+                squares.iter().take(size as usize).sum::<u64>()
+            };
+            assert!(least(Diagonal::Falling) + least(Diagonal::Rising) > n * (n * n - 1) / 3, "N = {n}");
         }
+    }
+
+    #[test]
+    fn a_run_that_differs_from_the_first_is_an_error() {
+        let mut trial = Trial::new(Workload::List, 8, 1, Kernel::fastest(), &CancelToken::new()).unwrap();
+        assert_eq!(trial.run(Some(2), 0).unwrap(), 92);
+        trial.amount = 91.into();
+        assert!(trial.run(Some(2), 0).is_err());
     }
 }
