@@ -17,6 +17,7 @@ mod read;
 mod sample;
 mod sizes;
 mod solve;
+mod sweep;
 mod threads;
 mod tight;
 
@@ -27,7 +28,7 @@ use clap::Parser;
 #[derive(Parser)]
 struct Options {
     /// Groups to run: solve, sizes, billion, count, twenty, colours, large, choice, boards, proofs, drawn, diagonals,
-    /// tight, approximate, samples, pictures, long, shards, threads, each, lab, read [default: all]
+    /// tight, approximate, samples, sweep, sweep-drawn, pictures, long, shards, threads, each, lab, read [default: all]
     groups: Vec<String>,
     /// A folder with swaps.c, textbook.c, shuffle.c, to_cnf.py, milp.py and speedup.py
     #[arg(long)]
@@ -57,7 +58,7 @@ struct Options {
 
 type Group = (&'static str, fn(&Options));
 
-const GROUPS: [Group; 22] = [
+const GROUPS: [Group; 24] = [
     ("solve", solve::run),
     ("sizes", sizes::run),
     ("billion", solve::billion),
@@ -73,6 +74,8 @@ const GROUPS: [Group; 22] = [
     ("tight", tight::run),
     ("approximate", sample::approximate),
     ("samples", sample::samples),
+    ("sweep", sweep::sizes),
+    ("sweep-drawn", sweep::drawn),
     ("pictures", pictures::run),
     ("long", long::run),
     ("shards", long::shards),

@@ -34,15 +34,27 @@ pub fn seconds(line: &str) -> f64 {
     seconds
 }
 
-/// The processor time of a child, as Linux reports it, in hundredths of a second. It must succeed, or find no solution.
-fn wait_for(mut child: Child) -> f64 {
+/// The processor time of a child, as Linux reports it, in hundredths of a second, and its exit status.
+fn processor_time(mut child: Child) -> (f64, Option<i32>) {
     let of_children = || -> f64 {
         let stat = fs::read_to_string("/proc/self/stat").unwrap();
         stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum()
     };
     let before = of_children();
-    assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)));
-    (of_children() - before) / 100.0
+    let status = child.wait().unwrap().code();
+    ((of_children() - before) / 100.0, status)
+}
+
+/// The same for a child that must succeed, or find no solution.
+fn wait_for(child: Child) -> f64 {
+    let (seconds, status) = processor_time(child);
+    assert!(matches!(status, Some(0 | 1)));
+    seconds
+}
+
+/// The processor time and the exit status of a command, which the system ends after so many `seconds` of that time.
+pub fn capped(line: &str, seconds: u32) -> (f64, Option<i32>) {
+    processor_time(start(&format!("prlimit --cpu={seconds} {line}")))
 }
 
 fn start(line: &str) -> Child {

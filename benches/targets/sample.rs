@@ -33,11 +33,12 @@ pub fn approximate(options: &Options) {
 
 pub fn samples(options: &Options) {
     let line = |n: u32, count: u32| nqueens(format!("sample {n} --count {count} --seed 1 --threads 1"));
-    let rates = [(8, 3_000_000), (12, 3_000_000), (16, 1000), (18, 200), (30, 10_000), (100, 2000)];
-    for (n, count) in rates {
+    for n in [8, 12, 15, 16, 17, 18, 30, 55, 56, 100] {
+        let count = if n <= 12 { 3_000_000 } else { 20_000 };
         let [seconds] = medians_of(3, |_| together(1, &line(n, count)));
         let target = match n {
             8 | 12 => "1,000,000",
+            15..=18 => "10,000",
             30 => "1,000",
             _ => "none",
         };
@@ -52,7 +53,7 @@ pub fn samples(options: &Options) {
         _ => together(1, &format!("sh {SCRATCH}/shuffle.sh")),
     });
     faster("1,000 samples at N = 1,000", ours, theirs, "1.5×");
-    row("one sample at N = 1,000,000", format!("{:.1} s", together(1, &line(1_000_000, 1))), "10 s");
+    row("one sample at N = 1,000,000", format!("{:.1} s", together(1, &line(1_000_000, 1))), "4.3 s");
     on_two_threads("sample 30 --count 20000 --seed 1");
     on_two_threads("sample 1000 --count 3000 --seed 1");
 }

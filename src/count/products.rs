@@ -24,6 +24,8 @@ const WORK_TO_START: u64 = 200_000;
 /// The work that the search of one colour gets, and what it gets for each solution that it finds.
 const LEAST_WORK: u64 = 20_000_000;
 const WORK_A_SOLUTION: u64 = 200_000;
+/// Where the dark queens have few ways, the light ones make up for only so large a factor. Another split is quicker.
+const MOST_LOPSIDED: u128 = 8;
 /// More queens of one colour make each solution dearer, and fewer leave too few ways to rearrange them.
 const MOST_QUEENS: usize = 256;
 
@@ -57,8 +59,10 @@ impl Products {
     ) -> Result<(), Halt> {
         if self.splits.insert(split(columns)) {
             let missing = wanted.saturating_sub(self.sum);
-            let dark = rearrange(puzzle, columns, Colour::Dark, missing.isqrt() + 1, workers, control)?;
-            let light = rearrange(puzzle, columns, Colour::Light, missing.div_ceil(dark.ways), workers, control)?;
+            let for_each = missing.isqrt() + 1;
+            let dark = rearrange(puzzle, columns, Colour::Dark, for_each, workers, control)?;
+            let for_light = missing.div_ceil(dark.ways).min(MOST_LOPSIDED * for_each);
+            let light = rearrange(puzzle, columns, Colour::Light, for_light, workers, control)?;
             self.sum += dark.ways * light.ways;
             self.work += dark.work + light.work + WORK_TO_START;
         }

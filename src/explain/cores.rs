@@ -2,6 +2,9 @@
 //!
 //! Each test has a budget of work, which grows from round to round, and each round shrinks both the queens and the
 //! lines. So a few hard tests hold up nothing else, and a time limit finds a core that is nearly as small as the last.
+//!
+//! Where the lines are still most of the board after tests with enough work to refute the whole board, they are
+//! left as they are. Dropping the last few would take far longer, and explain nothing.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -46,7 +49,7 @@ pub(super) fn find(
 
     let mut shrink = || {
         let mut work = FIRST_WORK + 100 * u64::from(board.n()).pow(2);
-        while !(queens.is_minimal() && lines.shrinking.is_minimal()) {
+        while !(queens.is_minimal() && (lines.shrinking.is_minimal() || lines.is_whole_board)) {
             queens.pass(|queens, _, control| test_queens(&blocks, queens, work, control), workers, control)?;
             if queens.items() != lines.queens {
                 lines = Lines::new(&blocks, queens.items(), None, control)?;
@@ -57,8 +60,7 @@ pub(super) fn find(
         Ok(())
     };
     let stopped = Halt::split(shrink())?.err();
-    let [rows, columns] = by_axis(lines.shrinking.items());
-    Ok((Core { queens: lines.queens, rows, columns, minimal: stopped.is_none() }, stopped))
+    Ok((lines.core(stopped.is_none() && lines.shrinking.is_minimal()), stopped))
 }
 
 /// The board with these given queens, unless they clash.
@@ -81,6 +83,8 @@ struct Lines {
     /// `None` if those queens clash, which takes no line.
     puzzle: Option<Arc<Puzzle>>,
     shrinking: Shrinking<Straight>,
+    /// Whether shrinking has ended early, since the board fails as a whole.
+    is_whole_board: bool,
 }
 
 impl Lines {
@@ -102,13 +106,21 @@ impl Lines {
             lines = reason.and_then(blamed).unwrap_or_else(|| each_line(&free).collect());
             lines.sort_by_key(|&(axis, line)| open[axis][line as usize]);
         }
-        Ok(Lines { queens, puzzle, shrinking: Shrinking::new(lines) })
+        Ok(Lines { queens, puzzle, shrinking: Shrinking::new(lines), is_whole_board: false })
+    }
+
+    fn core(&self, minimal: bool) -> Core {
+        let [rows, columns] = by_axis(self.shrinking.items());
+        Core { queens: self.queens.clone(), rows, columns, minimal }
     }
 
     fn pass(&mut self, work: u64, workers: &Workers, control: &Control) -> Result<(), Halt> {
-        let Some(puzzle) = &self.puzzle else { return Ok(()) };
+        let (Some(puzzle), false) = (&self.puzzle, self.is_whole_board) else { return Ok(()) };
         let test = |lines, dropped: &[Straight], control: &Control| test_lines(puzzle, lines, dropped, work, control);
-        self.shrinking.pass(test, workers, control)
+        self.shrinking.pass(test, workers, control)?;
+        self.is_whole_board =
+            self.core(false).is_most_of_board(puzzle.n()) && attempt(puzzle.clone(), work, work, control)?.is_some();
+        Ok(())
     }
 }
 

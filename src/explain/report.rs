@@ -10,6 +10,9 @@ use crate::board::Board;
 use crate::board::square::{Base, Square};
 use crate::runtime::control::Stop;
 
+/// So few lines can still be read, whatever share of the board they are.
+const MOST_ROWS_IN_ANY_CORE: usize = 24;
+
 /// The result of [`Explainer::explain`](crate::Explainer::explain). An [`Illustrator`](crate::format::Illustrator) puts
 /// it in words and draws it.
 #[derive(Debug, Clone)]
@@ -65,8 +68,19 @@ pub struct Core {
     pub columns: Vec<u32>,
     /// Whether nothing can be spared: without any one of the queens, the whole board has a solution, and without any
     /// one of the lines, the others can all get a queen. The board may have other cores, and smaller ones.
+    ///
+    /// It is false if the call was stopped. It can also be false where the board fails as a whole: lines that are
+    /// over two thirds of a large board are not shrunk further.
     #[serde(skip)]
     pub minimal: bool,
+}
+
+impl Core {
+    /// Whether it takes so much of a board of `n` rows that it explains nothing.
+    pub(crate) fn is_most_of_board(&self, n: u32) -> bool {
+        let free = (n as usize).saturating_sub(self.queens.len());
+        free > MOST_ROWS_IN_ANY_CORE && 3 * self.rows.len().max(self.columns.len()) > 2 * free
+    }
 }
 
 impl Explanation {

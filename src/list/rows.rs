@@ -72,7 +72,7 @@ impl ByRows {
             let mut below = *open;
             open[row] ^= 1 << column;
             close_attacked(&mut below[row..self.n], Square::new(0, column));
-            if !below[row..self.n].contains(&0) {
+            if may_be_filled(&below[row + 1..self.n]) {
                 self.levels.push(below);
                 self.prefix.push(column);
             }
@@ -86,6 +86,31 @@ impl ByRows {
         let passed = if self.levels.is_empty() { 1.0 } else { share };
         control.progress.start((passed * (1u64 << 40) as f64) as u64, 1 << 40);
     }
+}
+
+/// Whether these neighbouring rows may each get a queen, by a look at their open squares. Those lie in no more columns
+/// than there are rows.
+///
+/// Whatever the queens' squares, the numbers of their diagonals of one slope add up to those of their rows and columns.
+/// The first prefixes in lexicographic order leave so few diagonals that this sum is often out of their reach.
+fn may_be_filled(open: &[u64]) -> bool {
+    let queens = open.len();
+    let (mut columns, mut rising, mut falling) = (0, 0, 0);
+    for (row, &squares) in open.iter().enumerate() {
+        columns |= squares;
+        rising |= squares << row;
+        falling |= squares << (queens - 1 - row);
+    }
+    // A line that is missing counts as one past the last.
+    let least_sum = |lines: u64| {
+        let add_lowest =
+            |(sum, left): (usize, u64), _| (sum + left.trailing_zeros() as usize, left & left.wrapping_sub(1));
+        (0..queens).fold((0, lines), add_lowest).0
+    };
+    let sum = least_sum(columns) + (0..queens).sum::<usize>();
+    let reaches_sum =
+        |diagonals: u64| least_sum(diagonals) <= sum && least_sum(diagonals.reverse_bits()) + sum <= 63 * queens;
+    !open.contains(&0) && columns.count_ones() as usize == queens && reaches_sum(rising) && reaches_sum(falling)
 }
 
 /// Gives `visit` the wanted solutions of a task, in order.

@@ -1,6 +1,6 @@
-//! The approximate count: a survey, an exact count if that looks quicker, and else tours until the precision is met.
+//! The approximate count: a survey, and then tours until the precision is met. An exact count races both.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::halves::Halves;
 use super::moments::Moments;
@@ -10,26 +10,26 @@ use super::streams::{Purpose, stream};
 use super::tours::MOST_ROWS;
 use super::tours::tour::TourRunner;
 use crate::board::Board;
-use crate::count::{CountOutcome, Counter};
-use crate::error::{Error, ErrorKind, Result};
+use crate::count::{CountOutcome, Counter, Rival};
+use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::Workers;
 use crate::runtime::{entropy, memory, ordered};
 use crate::search::puzzle::Puzzle;
-use crate::search::reach::is_loose;
 use crate::simd::Backend;
 use crate::solve::{Reason, refute};
 
 /// With no more free rows, any board is counted within milliseconds.
 const MOST_ALWAYS_COUNTED: usize = 14;
-/// About the solutions that an exact count gets through in a nanosecond: on a loose board, and on any other.
-const LOOSE_SPEED: f64 = 0.5;
-const TIGHT_SPEED: f64 = 0.001;
-/// An exact count that is tried gets at least this long, and is first tried beside a survey of this much work.
-const SHORTEST_COUNT: Duration = Duration::from_millis(20);
+/// The exact count may have so many times the work that tours have had, and this much more. Tours then go on until
+/// they have had about twice as much. So whichever ends first, the call takes about two and a half times as long at most.
+const LEAD: f64 = 1.5;
+const HEAD_START: f64 = 5e6;
 /// A run whose tail is heavy gives up only after this many times the tours that its pilot has predicted.
 const PATIENCE: f64 = 10.0;
 const HEAVY_TAIL: f64 = 0.3;
+/// An estimate takes one thread for every so many batches that it is predicted to need.
+const BATCHES_A_THREAD: u64 = 4;
 
 /// Estimates the number of solutions of a [`Board`] of up to 20,000 rows, without bias, and with a range.
 ///
@@ -114,6 +114,7 @@ impl Approximator {
             tours: Moments::default(),
             so_far: None,
             reason: None,
+            rival: None,
         };
         let (outcome, stopped) = match Halt::split(call.run(&mut watch))? {
             Ok(outcome) => (outcome, None),
@@ -144,80 +145,88 @@ struct Call<'a> {
     tours: Moments,
     so_far: Option<Approximation>,
     reason: Option<Reason>,
+    rival: Option<Rival>,
 }
 
 impl Call<'_> {
     fn run(&mut self, watch: &mut dyn FnMut(&Approximation)) -> Result<Approximate, Halt> {
         let puzzle = Puzzle::new(self.board, Backend::best());
         if self.board.clash().is_some() || puzzle.free() <= MOST_ALWAYS_COUNTED && self.settings.may_count {
-            let exact = self.count(self.control.deadline)?;
-            return Ok(exact.map(Approximate::Exact)?);
+            return self.count().map(Approximate::Exact);
         }
         self.reason = refute(&puzzle, &self.control)?;
         if self.reason.is_some() {
             return Ok(Approximate::Exact(0));
         }
 
+        self.rival = self.settings.may_count.then(|| Rival::new(&puzzle));
         let mut survey = Survey::new(&puzzle, self.seed, &self.workers, &self.control)?;
-        let mut next_count = SHORTEST_COUNT.as_nanos() as u64;
-        let pilot = loop {
+        loop {
             survey.advance(&self.workers, &self.control)?;
             self.tours = survey.all();
             if let Some(best) = survey.best(is_tuned) {
-                break survey.take(best);
+                return self.estimate(&survey.take(best), watch);
             }
-            // Where tours seldom reach a solution, there are often few enough to count.
-            if self.tours.work >= next_count {
-                next_count = 2 * self.tours.work;
-                if let Some(total) = self.count_if_quick(survey.logarithm(), self.tours.work as f64)? {
-                    return Ok(Approximate::Exact(total));
-                }
+            if let Some(total) = self.race(survey.logarithm(), self.tours.work, 0.0)? {
+                return Ok(Approximate::Exact(total));
             }
-            if is_spent(&self.tours, &self.control) {
+            if survey.is_hopeless(&self.control) {
                 return Err(Stop::OutOfBudget.into());
             }
-        };
-        let work = pilot.cost() / self.settings.precision.powi(2);
-        match self.count_if_quick(pilot.logarithm(), work)? {
-            Some(total) => Ok(Approximate::Exact(total)),
-            None => self.estimate(&pilot, watch).map(Approximate::Estimated),
         }
     }
 
-    fn count(&mut self, deadline: Option<Instant>) -> Result<Result<u128, Stop>> {
-        let limits = Limits { deadline, timeout: None, progress: None, ..self.settings.limits.clone() };
+    fn count(&mut self) -> Result<u128, Halt> {
+        let limits = Limits { deadline: self.control.deadline, progress: None, ..self.settings.limits.clone() };
         let report = Counter::new().limits(limits).count(self.board)?;
         self.reason = report.reason;
         match report.outcome {
-            CountOutcome::Counted(count) => Ok(Ok(count.total)),
-            CountOutcome::GaveUp(why) => Ok(Err(why)),
-            other => Err(Error::internal(format!("a plain count ended as {other:?}"))),
+            CountOutcome::Counted(count) => Ok(count.total),
+            CountOutcome::GaveUp(why) => Err(why.into()),
+            other => Err(Error::internal(format!("a plain count ended as {other:?}")).into()),
         }
     }
 
-    /// Counts exactly, if a count with about this `logarithm` should take less than so much `work`, and then does.
-    fn count_if_quick(&mut self, logarithm: f64, work: f64) -> Result<Option<u128>, Halt> {
-        let speed = if is_loose(self.board) { LOOSE_SPEED } else { TIGHT_SPEED };
-        if !self.settings.may_count || logarithm > (speed * work).ln() {
+    /// Gives the exact count its turn, if the count has about this `logarithm`. Tours have had so much `work`, and are
+    /// known to need so much more `to_come`.
+    fn race(&mut self, logarithm: f64, work: u64, to_come: f64) -> Result<Option<u128>, Halt> {
+        let Some(rival) = &mut self.rival else { return Ok(None) };
+        // Without a forecast, an early turn could use up a timeout before there is any estimate.
+        let budget = HEAD_START + LEAD * work as f64 + if rival.has_forecast() { to_come } else { 0.0 };
+        if budget < rival.least_budget(logarithm) {
             return Ok(None);
         }
-        let now = Instant::now();
-        let time = SHORTEST_COUNT + Duration::from_nanos((work / self.workers.threads() as f64) as u64);
-        // Half of the time that is left stays for the estimate.
-        let time = self.control.deadline.map_or(time, |deadline| time.min(deadline.saturating_duration_since(now) / 2));
-        let counted = match self.count(now.checked_add(time)) {
-            // The board is past the limits of an exact count.
-            Err(error)
-                if matches!(error.kind(), ErrorKind::TooLargeToCount | ErrorKind::Argument | ErrorKind::Memory) =>
-            {
-                None
-            }
-            counted => counted?.ok(),
-        };
-        Ok(counted)
+        let total = rival.advance(budget as u64, &self.settings.limits, &self.workers, &self.control)?;
+        self.reason = (total == Some(0)).then_some(Reason::Exhausted);
+        Ok(total)
     }
 
-    fn estimate(&mut self, pilot: &Pilot, watch: &mut dyn FnMut(&Approximation)) -> Result<Approximation, Halt> {
+    fn estimate(&mut self, pilot: &Pilot, watch: &mut dyn FnMut(&Approximation)) -> Result<Approximate, Halt> {
+        let survey_work = self.tours.work;
+        let mut halves = Halves::new(self.settings.precision, pilot.plan.unit);
+        let mut to_come = pilot.cost() / self.settings.precision.powi(2);
+        loop {
+            let work = survey_work + halves.all().work;
+            if let Some(total) = self.race(pilot.logarithm(), work, std::mem::take(&mut to_come))? {
+                return Ok(Approximate::Exact(total));
+            }
+            let least = self.rival.as_ref().map_or(f64::INFINITY, |rival| rival.least_budget(pilot.logarithm()));
+            let next_turn = ((least / LEAD) as u64).max(2 * work);
+            self.add_tours(pilot, &mut halves, next_turn - survey_work, watch)?;
+            if let Some(estimate) = halves.result() {
+                return Ok(Approximate::Estimated(estimate));
+            }
+        }
+    }
+
+    /// Goes on until the `halves` have their result, or so much `work`.
+    fn add_tours(
+        &mut self,
+        pilot: &Pilot,
+        halves: &mut Halves,
+        work: u64,
+        watch: &mut dyn FnMut(&Approximation),
+    ) -> Result<(), Halt> {
         let Call { ref seed, ref control, ref workers, .. } = *self;
         let plan = &pilot.plan;
         let precision = self.settings.precision;
@@ -228,7 +237,7 @@ impl Call<'_> {
             *page = Moments::of_tours(size, runner, plan, stream(*seed, Purpose::Results, batch), control)?;
             Ok(0)
         };
-        let mut halves = Halves::new(precision, plan.unit);
+        let mut batches = halves.all().tours / size..;
         let add = |&batch: &Moments| {
             halves.add(batch);
             self.tours = halves.all();
@@ -242,11 +251,11 @@ impl Call<'_> {
             if is_overdue && self.tours.doubt() > HEAVY_TAIL {
                 return Err(Stop::OutOfBudget.into());
             }
-            Ok(halves.result().is_none())
+            Ok(halves.result().is_none() && self.tours.work < work)
         };
-        let mut batches = 0..;
-        ordered::pages(&mut |_| Ok(batches.next()), fill, add, usize::MAX, workers, control)?;
-        halves.result().ok_or_else(|| Error::internal("the tours ended without an estimate").into())
+        // Threads make batches ahead, which a short estimate would not use.
+        let most = 1 + (predicted as u64 / size / BATCHES_A_THREAD) as usize;
+        ordered::pages(&mut |_| Ok(batches.next()), fill, add, most, workers, control)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::heatmap::{Heatmap, HeatmapReport, Mapped, Sampling};
-use super::method::{SamplingMethod, Wish};
+use super::method::SamplingMethod;
 use super::sampler::Samples;
 use crate::board::Board;
 use crate::board::square::Square;
@@ -105,7 +105,7 @@ impl HeatMapper {
             }
         }
         let seed = self.seed.map_or_else(entropy::draw, Ok)?;
-        let method = match SamplingMethod::choose(&puzzle, Wish::Speed, seed, &workers, &control)? {
+        let method = match SamplingMethod::choose(&puzzle, seed, &workers, &control)? {
             Ok(method) => method,
             Err(reason) => return Ok((Mapped::NoSolution(reason), None)),
         };

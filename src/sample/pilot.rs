@@ -6,7 +6,7 @@
 
 use super::moments::Moments;
 use super::streams::{Purpose, stream};
-use super::tours::plan::{Plan, Tuning};
+use super::tours::plan::{OVERPOPULATION, Plan, Tuning};
 use super::tours::tour::TourRunner;
 use crate::runtime::control::{Control, Halt};
 use crate::runtime::workers::Workers;
@@ -23,6 +23,9 @@ const FAVOUR: u64 = 4;
 /// Without a deadline, a survey gives up once it has had so much work, about a minute, and so many tours.
 const MOST_WORK: u64 = 20_000_000_000;
 const MOST_TOURS: u64 = 8000;
+/// It gives up after one of so many parts of both, if tours reach solutions so seldom that the rest would not bring so many hits.
+const PARTS: u64 = 20;
+const FEWEST_HITS: u64 = 100;
 
 pub(super) struct Pilot {
     pub(super) plan: Plan,
@@ -61,6 +64,8 @@ impl Pilot {
         let tours = (2 * self.latest.tours).max(2);
         let size = 1 << self.batch().min(tours).ilog2();
         self.plan.learn(self.contributions.drain(..).map(|contribution| contribution / self.latest.tours as f64));
+        // A plan that has learned little can be far off, and one tour could then take longer than all later rounds.
+        self.plan.overpopulation = OVERPOPULATION.min(tours as f64);
         let plan = &self.plan;
         let fill = |runner: &mut Option<TourRunner>, batch, page: &mut (Moments, Vec<f64>), control: &Control| {
             let runner = runner.get_or_insert_with(|| TourRunner::new(plan));
@@ -125,7 +130,16 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn take(mut self, at: usize) -> Pilot {
+        self.pilots[at].plan.overpopulation = OVERPOPULATION;
         self.pilots.swap_remove(at)
+    }
+
+    /// Whether no pilot is going to suffice within the budget. A deadline replaces that.
+    pub(super) fn is_hopeless(&self, control: &Control) -> bool {
+        let all = self.all();
+        let spent = (all.work as f64 / MOST_WORK as f64).min(all.tours as f64 / MOST_TOURS as f64);
+        let has_few_hits = spent * PARTS as f64 > 1.0 && (all.hits as f64) < spent * FEWEST_HITS as f64;
+        is_spent(&all, control) || control.deadline.is_none() && has_few_hits
     }
 
     /// A rough logarithm of the count, which is usually too low if it is wrong. It is minus infinity without a hit.

@@ -7,7 +7,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::method::rejection::Lengths;
-use super::method::{SamplingMethod, Uniformity, Wish};
+use super::method::{SamplingMethod, Uniformity};
 use super::pilot::BATCH;
 use super::streams::{Purpose, stream};
 use super::tours::tour::TourRunner;
@@ -185,7 +185,7 @@ impl Samples {
             Some(method) => &*method,
             none => {
                 let puzzle = Puzzle::new(board, Backend::best());
-                match SamplingMethod::choose(&puzzle, Wish::Exactness, *seed, workers, control)? {
+                match SamplingMethod::choose(&puzzle, *seed, workers, control)? {
                     Ok(method) => none.insert(method),
                     Err(reason) => return Ok(Some(End::NoSolution(reason))),
                 }

@@ -9,7 +9,6 @@ use rand::{RngExt, SeedableRng};
 use super::method::SamplingMethod;
 use super::method::rejection::TourRejection;
 use super::method::swaps::Swaps;
-use super::method::tickets::Tickets;
 use super::moments::Moments;
 use super::pilot::Pilot;
 use super::tours::plan::{Plan, Tuning};
@@ -179,19 +178,6 @@ fn the_range_holds_the_count_for_200_seeds_on_boards_of_every_kind() {
     }
 }
 
-#[test]
-fn each_solution_has_exactly_one_ticket() {
-    for seed in 0..40 {
-        let board = if seed < 8 { empty(1 + seed as u32) } else { mixed(5 + seed as u32 % 5, seed) };
-        let most_listed = [0, 100, 1 << 20][seed as usize % 3];
-        let tickets = Tickets::new(&puzzle(&board), most_listed, &Control::default()).unwrap().unwrap();
-        let winners = (0..tickets.len()).filter_map(|ticket| tickets.winner(ticket));
-        let mut found: Vec<_> = winners.map(|queens| puzzle(&board).columns_with(queens).unwrap().to_vec()).collect();
-        found.sort();
-        assert_eq!(found, all(&board), "{board:?}");
-    }
-}
-
 fn rejection(board: &Board, tuning: Tuning) -> TourRejection {
     let workers = Workers::new(Some(1)).unwrap();
     let mut pilot = Pilot::new(&puzzle(board), tuning, &workers, &Control::default()).unwrap();
@@ -204,16 +190,14 @@ fn rejection(board: &Board, tuning: Tuning) -> TourRejection {
 }
 
 #[test]
-fn tickets_and_tours_pass_a_chi_squared_test() {
+fn tours_pass_a_chi_squared_test() {
     for (at, board) in [empty(9), empty(10), mixed(12, 3), corner(11, 4)].into_iter().enumerate() {
         let solutions = all(&board);
         assert!(solutions.len() > 20, "{at}");
-        let tickets = Tickets::new(&puzzle(&board), 1000, &Control::default()).unwrap().unwrap();
         let tours = rejection(&board, with_last_rows([Tuning::quick(12), Tuning::THOROUGH][at % 2], 4));
-        for method in [SamplingMethod::Tickets(Box::new(tickets), 1e4), SamplingMethod::Tours(Box::new(tours))] {
-            let excess = chi_squared(&board, method, &solutions, (5000 / solutions.len()).max(5));
-            assert!(excess.abs() < 4.0, "{excess} on board {at}");
-        }
+        let excess =
+            chi_squared(&board, SamplingMethod::Tours(Box::new(tours)), &solutions, (5000 / solutions.len()).max(5));
+        assert!(excess.abs() < 4.0, "{excess} on board {at}");
     }
     // The solutions of a knot fall into clusters, one for each way to fill it.
     let board = knot(16, 4);
@@ -271,11 +255,37 @@ fn swaps_pass_a_chi_squared_test_on_the_solutions_that_they_can_reach() {
 }
 
 #[test]
-fn swaps_refuse_a_board_on_which_some_queens_cannot_move() {
-    for (board, mixes) in [(empty(200), true), (knot(200, 4), false)] {
+fn swaps_refuse_a_board_on_which_they_are_rare_or_some_queens_cannot_move() {
+    for (board, mixes) in [(empty(200), true), (knot(200, 4), false), (empty(36), false)] {
         let mut swaps = Swaps::new(&puzzle(&board), Buffer::Heap(solved(&board)), &Control::default()).unwrap();
         assert_eq!(swaps.burn_in(&mut rng(1), &Control::default()).unwrap(), mixes);
     }
+}
+
+#[test]
+fn swaps_forget_their_start_on_the_smallest_board_that_they_take() {
+    let (board, control) = (empty(56), Control::default());
+    let mut swaps = Swaps::new(&puzzle(&board), Buffer::Heap(solved(&board)), &control).unwrap();
+    assert!(swaps.burn_in(&mut rng(1), &control).unwrap());
+    // Each row's column is symmetric about the middle in uniform samples. A walk that stayed near its start would not be.
+    let mut on_the_left = [0.0; 56];
+    for seed in 0..4000 {
+        let columns = swaps.draw(&mut rng(seed), &control).unwrap();
+        on_the_left.iter_mut().zip(columns.iter()).for_each(|(sum, &column)| *sum += f64::from(column < 28));
+    }
+    let chi_squared: f64 = on_the_left.iter().map(|sum| (sum - 2000.0).powi(2) / 1000.0).sum();
+    assert!(chi_squared < 56.0 + 4.0 * 112f64.sqrt(), "{chi_squared}");
+}
+
+#[test]
+fn the_first_tours_of_a_pilot_stay_short_where_the_plan_is_far_off() {
+    let (workers, control) = (Workers::new(Some(1)).unwrap(), Control::default());
+    let board = puzzle(&mixed(60, 1));
+    let mut pilot = Pilot::new(&board, Tuning::THOROUGH, &workers, &control).unwrap();
+    // Every board then seems to deserve as many copies as it can get.
+    pilot.plan.learn(std::iter::repeat(1e-30));
+    pilot.round(1, 0, &workers, &control).unwrap();
+    assert!(pilot.latest.hits == 2 && pilot.latest.work < 100_000_000, "{:?}", pilot.latest);
 }
 
 #[test]

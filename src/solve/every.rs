@@ -28,6 +28,9 @@ use crate::search::puzzle::Puzzle;
 
 /// The most work of a team between two deliveries: some milliseconds. It starts small, so the first come at once.
 const LONGEST_STRETCH: u64 = 5_000_000;
+/// All teams together add at most half to the work so far in one stretch. So a caller that needs only some solutions
+/// pays little for the stretch in which it gets them, on any number of threads. A team joins once each can get this much.
+const SHORTEST_SHARE: u64 = 1_000_000;
 /// A team also ends its stretch when it holds this many columns.
 const MOST_COLUMNS: usize = 1 << 18;
 /// The random racers are dropped once the complete search has given this many more solutions than they have, or when
@@ -40,8 +43,9 @@ pub(crate) struct Every {
     workers: Vec<Worker>,
     stretch: u64,
     given: Given,
-    /// [`LEAD`], unless a test lowers it.
+    /// [`LEAD`] and [`SHORTEST_SHARE`], unless a test lowers them.
     pub(super) lead: u64,
+    pub(super) shortest_share: u64,
     /// Once the list is at its end: why there is nothing more.
     pub(crate) end: Option<Reason>,
 }
@@ -78,7 +82,15 @@ impl Every {
         memory::require(Strategy::Race.bytes(&puzzle.board))?;
         // One seed for all calls, so that on one thread the order repeats.
         let setup = Setup::new(puzzle, goal, 0);
-        Ok(Every { setup, workers: Vec::new(), stretch: OPENING / 16, given: Given::default(), lead: LEAD, end: None })
+        Ok(Every {
+            setup,
+            workers: Vec::new(),
+            stretch: OPENING / 16,
+            given: Given::default(),
+            lead: LEAD,
+            shortest_share: SHORTEST_SHARE,
+            end: None,
+        })
     }
 
     /// The work of all racers so far.
@@ -88,8 +100,9 @@ impl Every {
 
     /// Searches for a stretch, and returns the new solutions, unchecked. There may be none, however many are left.
     pub(crate) fn advance(&mut self, workers: &Workers, control: &Control) -> Result<Vec<Buffer<u32>>, Halt> {
-        let is_opening = self.workers.first().is_none_or(|first| first.team.spent < self.setup.opening());
-        let wanted = if is_opening || !self.setup.has_team_per_worker() { 1 } else { workers.threads() };
+        let for_all = self.work() / 2;
+        let earned = (for_all / self.shortest_share) as usize;
+        let wanted = if earned > 1 && self.setup.has_team_per_worker() { earned.min(workers.threads()) } else { 1 };
         for worker in self.workers.len()..wanted {
             let team = Team::new(&self.setup, Strategy::Race, worker);
             self.workers.push(Worker { team, found: Vec::new(), end: None });
@@ -97,7 +110,7 @@ impl Every {
         if self.given.is_closed {
             self.workers.iter_mut().for_each(|worker| worker.team.keep_only(|role| role == RacerRole::Complete));
         }
-        let stretch = self.stretch;
+        let stretch = if wanted > 1 { self.stretch.min(for_all / wanted as u64) } else { self.stretch };
         workers.share(self.workers.iter_mut(), control, |worker, control| worker.search(stretch, workers, control))?;
         self.stretch = (2 * stretch).min(LONGEST_STRETCH);
 

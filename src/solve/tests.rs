@@ -227,6 +227,7 @@ fn any_order_gives_every_solution_once_on_any_threads() {
         if at % 4 < 2 {
             every.lead = 20;
         }
+        every.shortest_share = 50_000;
         let workers = Workers::new(Some(1 + at % 3)).unwrap();
         let mut found = BTreeSet::new();
         while every.end.is_none() {
@@ -236,6 +237,19 @@ fn any_order_gives_every_solution_once_on_any_threads() {
         }
         assert_eq!(found.len() as u128, count_plainly(&board), "{board:?}");
     }
+}
+
+#[test]
+fn the_first_solutions_take_little_more_work_on_many_threads() {
+    let work = |threads| {
+        let mut every = Every::new(puzzle_of(&Board::new(200).unwrap())).unwrap();
+        let (workers, mut found) = (Workers::new(Some(threads)).unwrap(), 0);
+        while found < 1000 {
+            found += every.advance(&workers, &Control::default()).unwrap().len();
+        }
+        every.work()
+    };
+    assert!(work(256) < 2 * work(1), "{} {}", work(256), work(1));
 }
 
 #[test]

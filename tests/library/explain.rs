@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use n_queens::explain::{Core, Finding, Squares, pigeonhole};
+use n_queens::format::{ExplanationFormat, Illustrator};
 use n_queens::{Board, CancelToken, Explainer, Outcome, Solver, Square, Stop};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -90,6 +91,18 @@ fn a_small_cause_is_found_on_a_large_board() {
         other => panic!("{other:?} for {name}"),
     };
     assert_eq!([lines("knot 300 3 1"), lines("hall 300 40 1 1")], [3, 40]);
+}
+
+#[test]
+fn a_board_that_fails_as_a_whole_is_said_to() {
+    let explanation = Explainer::new().explain(&families::board("sparse 50 72 3")).unwrap();
+    let Finding::NoSolution(core) = &explanation.finding else { panic!("{explanation:?}") };
+    assert!(!core.minimal && explanation.stopped.is_none() && core.rows.len().max(core.columns.len()) > 40);
+    let mut text = Vec::new();
+    Illustrator::new().explanation(&mut text, &explanation, ExplanationFormat::Text).unwrap();
+    assert!(text.starts_with(
+        b"No solution: the board fails as a whole, and no small part of it was found to be the cause.\n\n"
+    ));
 }
 
 #[test]

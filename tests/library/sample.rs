@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use n_queens::sample::{Approximate, Approximation, Uniformity};
-use n_queens::{Approximator, Board, CancelToken, ErrorKind, Progress, Sampler, Solver, Stop, verify};
+use n_queens::{Approximator, Board, CancelToken, Counter, ErrorKind, Progress, Sampler, Solver, Stop, verify};
 
-use crate::{brute, empty, families, published, random_board, solved};
+use crate::{brute, counted, empty, families, published, random_board, solved};
 
 fn estimated(approximator: Approximator, board: &Board) -> Approximation {
     match approximator.approximate(board).unwrap().outcome {
@@ -56,6 +56,26 @@ fn a_quick_count_is_exact_and_only_a_refuted_board_gets_0() {
 }
 
 #[test]
+fn a_count_that_is_quicker_than_tours_is_exact_for_every_seed_and_on_any_threads() {
+    let tight = "first 45 0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 28 30 0";
+    for board in ["planted 26 8 1", "planted 40 7 1", "keep 800 97 1", tight].map(families::board) {
+        let exact = Approximate::Exact(counted(&Counter::new(), &board).total);
+        for seed in 0..3 {
+            let approximator = Approximator::new().precision(0.05).seed(seed).threads(1 + 2 * seed as usize);
+            assert_eq!(approximator.approximate(&board).unwrap().outcome, exact, "{board:?}");
+        }
+    }
+}
+
+#[test]
+fn tours_give_up_long_before_their_budget_where_they_reach_no_solution() {
+    let report = Approximator::new().seed(1).approximate(&families::board("planted 100 10 1")).unwrap();
+    assert_eq!(report.outcome, Approximate::GaveUp(Stop::OutOfBudget));
+    // The whole budget is over a million tours.
+    assert!(report.samples < 300_000, "{report:?}");
+}
+
+#[test]
 fn one_seed_gives_one_estimate_and_one_list_of_samples_on_any_number_of_threads() {
     let approximator = Approximator::new().precision(0.05).seed(3);
     let on = |threads| estimated(approximator.clone().threads(threads), &empty(60));
@@ -66,7 +86,7 @@ fn one_seed_gives_one_estimate_and_one_list_of_samples_on_any_number_of_threads(
     for (at, (board, count)) in boards.into_iter().enumerate() {
         let on = |seed, threads, count| drawn(Sampler::new().seed(seed).threads(threads), &board, count);
         let (samples, uniformity) = on(1, 1, count);
-        assert_eq!(uniformity, if at < 3 { Uniformity::Exact } else { Uniformity::Near }, "{at}");
+        assert_eq!(uniformity, if at < 2 { Uniformity::Exact } else { Uniformity::Near }, "{at}");
         assert!(on(1, 5, count - 3).0 == samples[..count as usize - 3] && on(2, 2, count).0 != samples, "{at}");
     }
 }
@@ -95,17 +115,20 @@ fn samples_pass_a_chi_squared_test_that_the_answers_of_solve_fail() {
 
 #[test]
 fn swaps_and_tours_agree_on_how_many_queens_stand_in_the_corners() {
-    // A row with nine blocked squares leaves the board to tours.
-    let mut blocked = empty(130);
-    blocked.block_squares((60..69).map(|column| (65, column))).unwrap();
-    let share = |board: &Board| {
-        let is_near_edge = |line: u32| !(26..104).contains(&line);
-        let (samples, _) = drawn(Sampler::new().seed(2), board, 500);
-        let queens = samples.iter().flat_map(|columns| (0..).zip(columns));
-        queens.filter(|&(row, &column)| is_near_edge(row) && is_near_edge(column)).count() as f64 / (500.0 * 130.0)
-    };
-    let (by_swaps, by_tours) = (share(&empty(130)), share(&blocked));
-    assert!((by_swaps - by_tours).abs() < 0.004 && (by_swaps - 0.129).abs() < 0.004, "{by_swaps} {by_tours}");
+    for (n, samples) in [(60, 2000), (130, 500)] {
+        // A row with nine blocked squares leaves the board to tours.
+        let mut blocked = empty(n);
+        blocked.block_squares((n / 2 - 4..n / 2 + 5).map(|column| (n / 2, column))).unwrap();
+        let share = |board: &Board| {
+            let is_near_edge = |line: u32| !(n / 5..n - n / 5).contains(&line);
+            let (samples, _) = drawn(Sampler::new().seed(2), board, samples);
+            let queens = samples.iter().flat_map(|columns| (0..).zip(columns));
+            let in_corners = queens.filter(|&(row, &column)| is_near_edge(row) && is_near_edge(column)).count();
+            in_corners as f64 / (samples.len() as f64 * f64::from(n))
+        };
+        let (by_swaps, by_tours) = (share(&empty(n)), share(&blocked));
+        assert!((by_swaps - by_tours).abs() < 0.004 && (by_swaps - 0.129).abs() < 0.004, "{by_swaps} {by_tours}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use n_queens::support::{Maybe, parse_whole, plural};
 use n_queens::{Approximator, Board, Stop};
 
 use crate::board::BoardOptions;
-use crate::exit::{self, Exit, Result};
+use crate::exit::{self, Exit, Result, WITHOUT_TOURS};
 use crate::options::{LimitOptions, Remarks, in_words, percent};
 use crate::watch::Watch;
 
@@ -87,6 +87,9 @@ impl ApproximateOptions {
                 let samples = plural(report.samples, "sample");
                 remarks.say(format!("estimated from {samples} in {time} ({threads}, seed {})", report.seed));
                 estimate.to_string()
+            }
+            Approximate::GaveUp(why @ Stop::OutOfBudget) => {
+                return Err(Exit::stopped(why, &format!("{} {WITHOUT_TOURS}", why_no_range(&report))));
             }
             Approximate::GaveUp(why) => return Err(Exit::stopped(why, &why_no_range(&report))),
             other => return Err(exit::unknown(other).into()),

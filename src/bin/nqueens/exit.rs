@@ -18,6 +18,10 @@ pub const STATUSES: &str = "Exit status:
   129       stopped by SIGHUP
   130, 143  stopped by SIGINT, SIGTERM";
 
+/// What is left to try on a board whose solutions tours cannot reach.
+pub const WITHOUT_TOURS: &str = "`count --limit K` can still give a lower bound, and `list --order any` solutions that are \
+    not drawn fairly. With a --timeout, it tries for that long.";
+
 pub type Result<T = ()> = std::result::Result<T, Exit>;
 
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use n_queens::support::{Maybe, parse_size, parse_whole, plural};
 use n_queens::{HeatMapper, Stop};
 
 use crate::board::BoardOptions;
-use crate::exit::{self, Exit, Result};
+use crate::exit::{self, Exit, Result, WITHOUT_TOURS};
 use crate::extension;
 use crate::options::{LimitOptions, Remarks, in_words, one_of, percent};
 use crate::output::Output;
@@ -57,7 +57,8 @@ impl Heatmap {
             (Mapped::NoSolution(reason), _) => return Err(Exit::negative(self.board.no_solution(&board, &reason))),
             (Mapped::Heatmap(map), None | Some(Stop::TimedOut | Stop::Cancelled)) => map,
             (_, Some(why @ Stop::OutOfBudget)) => {
-                return Err(Exit::stopped(why, "No method draws samples near uniform on this board."));
+                let advice = format!("No method draws samples near uniform on this board. {WITHOUT_TOURS}");
+                return Err(Exit::stopped(why, &advice));
             }
             (_, Some(why)) => return Err(Exit::stopped(why, "")),
             (other, None) => return Err(exit::unknown(other).into()),

@@ -6,7 +6,7 @@ use n_queens::support::{Maybe, parse_size, parse_whole, plural};
 use n_queens::{Sampler, Stop};
 
 use crate::board::BoardOptions;
-use crate::exit::{Exit, Result};
+use crate::exit::{Exit, Result, WITHOUT_TOURS};
 use crate::list::ListOutput;
 use crate::options::{LimitOptions, Remarks};
 use crate::signals::Signals;
@@ -53,7 +53,7 @@ impl Sample {
         if let Some(why) = samples.stopped() {
             let advice = match why {
                 Stop::OutOfBudget if written == 0 => {
-                    "No method gets near uniform on this board. `solve` may find a solution, but not a fair one.".into()
+                    format!("No method gets near uniform on this board. {WITHOUT_TOURS}")
                 }
                 Stop::OutOfBudget => {
                     format!("After {drawn}, it found that they are not near uniform: do not use them.")

@@ -20,7 +20,7 @@ const ENOUGH_UNITS: u64 = 1 << 12;
 
 pub(crate) struct Prefix {
     puzzle: Arc<Puzzle>,
-    reduction: Reduction,
+    pub(crate) reduction: Reduction,
     /// The open squares of each row that a unit fixes.
     digits: Vec<Vec<Choice>>,
     /// The turns under which unchanged solutions are counted as well.
@@ -58,7 +58,8 @@ impl Prefix {
         Ok(Prefix { puzzle, reduction, digits, symmetries })
     }
 
-    fn path(&self, mut unit: u64) -> Option<Vec<Choice>> {
+    /// `None` if a row has no open square.
+    pub(crate) fn path(&self, mut unit: u64) -> Option<Vec<Choice>> {
         let choose = |choices: &Vec<Choice>| {
             let choice = choices[unit.checked_rem(choices.len() as u64)? as usize];
             unit /= choices.len() as u64;

@@ -109,13 +109,12 @@ fn cause(core: &Core, board: &Board, labels: Labels) -> String {
     let columns = named("column", "", core.columns.iter().map(|&column| labels.column(column)));
     let lines = named("row", "", rows.into_iter()).into_iter().chain(columns).collect::<Vec<_>>().join(", and ");
     let with = queens.as_ref().map_or_else(String::new, |queens| format!("with {queens}, "));
-    let free = board.n() as usize - core.queens.len().min(board.n() as usize);
     match (core.rows.len(), core.columns.len(), queens.unwrap_or_default()) {
         (0, 0, queen) if core.queens.len() == 1 => format!("{queen} stands on a blocked square"),
         (0, 0, queens) => format!("{queens} attack each other"),
         (1, 0, _) | (0, 1, _) => format!("{with}{lines} has no open square"),
-        (rows, columns, _) if rows.max(columns) == free && free > MOST_NAMED => {
-            format!("{with}the {free} free rows cannot all get a queen")
+        _ if core.is_most_of_board(board.n()) => {
+            format!("{with}the board fails as a whole, and no small part of it was found to be the cause")
         }
         (1, 1, _) => format!("{with}{} cannot both get a queen", lines.replace(", and", " and")),
         (2, 0, _) | (0, 2, _) => format!("{with}{lines} cannot both get a queen"),
@@ -157,7 +156,7 @@ fn sentences(explanation: &Explanation, labels: Labels) -> Vec<String> {
         Finding::NoSolution(core) => {
             let cause = format!("No solution: {}.", cause(core, &explanation.board, labels));
             let caveat = format!("That is proven, but it may not be minimal ({stop}).");
-            [cause].into_iter().chain((!core.minimal).then_some(caveat)).collect()
+            [cause].into_iter().chain((!core.minimal && explanation.stopped.is_some()).then_some(caveat)).collect()
         }
         Finding::GaveUp(why) => vec![format!("It is not known whether the board has a solution ({why}).")],
     }

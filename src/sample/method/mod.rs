@@ -1,22 +1,20 @@
-//! The four methods of sampling, and the choice among them. It depends on the board and the seed alone.
+//! The three methods of sampling, and the choice among them. It depends on the board and the seed alone.
 //!
 //! | method | samples | for |
 //! | --- | --- | --- |
 //! | [`table`] | exact | up to a million solutions, if they are listed within a second or so |
-//! | [`tickets`] | exact | up to two billion solutions of a small and loose board |
 //! | [`swaps`] | nearly uniform | a large board with few constraints |
 //! | [`rejection`] from tours | nearly uniform | any other board on which tours are not too noisy |
 
 pub(super) mod rejection;
 pub(super) mod swaps;
 pub(super) mod table;
-pub(super) mod tickets;
 
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::pilot::{Survey, is_spent};
+use super::pilot::Survey;
 use super::streams::{Purpose, stream};
 use super::tours::{self, tour::TourRunner};
 use crate::runtime::control::{Control, Halt, Stop};
@@ -29,17 +27,11 @@ use crate::solve::{Reason, refute};
 use rejection::{Lengths, TourRejection};
 use swaps::Swaps;
 use table::{Filling, Table};
-use tickets::Tickets;
 
 /// A loose board with no more free rows has at most 365,596 solutions, which are listed in a twentieth of a second.
 const MOST_ROWS_IN_ORDER: usize = 14;
 /// The work that the race gets to list all solutions, or to find the first: about a second.
 const LISTING: u64 = 1_000_000_000;
-/// The count up to which tickets are tried, and the most of them for each solution.
-const MOST_FOR_TICKETS: f64 = 2e9;
-const MOST_LOSERS: f64 = 4e5;
-/// So many tours have to reach a solution before their count is believed.
-const HITS_TO_JUDGE: u64 = 100;
 
 /// How near samples are to uniform.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,17 +44,8 @@ pub enum Uniformity {
     Near,
 }
 
-/// What matters more where tickets and tours can both draw samples. Tours are up to a thousand times as quick.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wish {
-    Exactness,
-    Speed,
-}
-
 pub(super) enum SamplingMethod {
     Table(Table),
-    /// With the work of a sample.
-    Tickets(Box<Tickets>, f64),
     Swaps(Swaps),
     Tours(Box<TourRejection>),
 }
@@ -71,7 +54,6 @@ impl SamplingMethod {
     /// The inner error says why the board has no solution. [`Stop::OutOfBudget`] means that no method suits it.
     pub(super) fn choose(
         puzzle: &Arc<Puzzle>,
-        wish: Wish,
         seed: u64,
         workers: &Workers,
         control: &Control,
@@ -92,7 +74,7 @@ impl SamplingMethod {
             let end = filling.advance(10 * LISTING, table::MOST_SOLUTIONS, control)?;
             return Ok(from_table(filling.table, end.ok_or(Stop::OutOfBudget)?));
         }
-        Self::by_survey(puzzle, filling, wish, seed, workers, control)
+        Self::by_survey(puzzle, filling, seed, workers, control)
     }
 
     /// `None` if the board does not suit them.
@@ -114,17 +96,15 @@ impl SamplingMethod {
         Ok(swaps.burn_in(rng, control)?.then_some(swaps))
     }
 
-    /// Chooses among the table, tickets and tours, by what pilot tours make of the count.
+    /// Chooses between the table and tours, by what pilot tours make of the count.
     fn by_survey(
         puzzle: &Arc<Puzzle>,
         mut filling: Filling,
-        wish: Wish,
         seed: u64,
         workers: &Workers,
         control: &Control,
     ) -> Result<Result<Self, Reason>, Halt> {
         let mut survey = Survey::new(puzzle, seed, workers, control)?;
-        let mut has_tried_tickets = puzzle.free() > tickets::MOST_ROWS;
         loop {
             survey.advance(workers, control)?;
             let best = survey.best(TourRejection::can_start);
@@ -137,21 +117,10 @@ impl SamplingMethod {
             {
                 return Ok(from_table(filling.table, end));
             }
-            let is_past_listing = count > table::MOST_SOLUTIONS as f64 && all.hits >= HITS_TO_JUDGE || best.is_some();
-            let are_tickets_due = wish == Wish::Exactness || best.is_none() && is_spent(&all, control);
-            if is_past_listing && are_tickets_due && count <= MOST_FOR_TICKETS && !has_tried_tickets {
-                has_tried_tickets = true;
-                if let Some(tickets) = Tickets::new(puzzle, tickets::MOST_LISTED, control)?
-                    && tickets.len() as f64 <= MOST_LOSERS * count
-                {
-                    let work = 200.0 * tickets.len() as f64 / count;
-                    return Ok(Ok(Self::Tickets(Box::new(tickets), work)));
-                }
-            }
             if let Some(best) = best {
                 return Ok(Ok(Self::Tours(Box::new(TourRejection::new(survey.take(best))))));
             }
-            if is_spent(&all, control) {
+            if survey.is_hopeless(control) {
                 return Err(Stop::OutOfBudget.into());
             }
         }
@@ -159,7 +128,7 @@ impl SamplingMethod {
 
     pub(super) fn uniformity(&self) -> Uniformity {
         match self {
-            Self::Table(_) | Self::Tickets(..) => Uniformity::Exact,
+            Self::Table(_) => Uniformity::Exact,
             Self::Swaps(_) | Self::Tours(_) => Uniformity::Near,
         }
     }
@@ -168,7 +137,6 @@ impl SamplingMethod {
     pub(super) fn work_a_sample(&self) -> f64 {
         match self {
             Self::Table(_) => 100.0,
-            Self::Tickets(_, work) => *work,
             Self::Swaps(swaps) => swaps.work_a_sample(),
             Self::Tours(rejection) => rejection.work_a_sample(),
         }
@@ -184,7 +152,6 @@ impl SamplingMethod {
     ) -> Result<Buffer<u32>, Halt> {
         match self {
             Self::Table(table) => Ok(table.draw(rng)?),
-            Self::Tickets(tickets, _) => tickets.draw(rng, control),
             Self::Swaps(swaps) => swaps.draw(rng, control),
             Self::Tours(rejection) => Ok(Buffer::Heap(rejection.draw(runner, lengths, rng, control)?)),
         }

@@ -7,8 +7,10 @@
 //! column, and only that tenth is looked at.
 //!
 //! Random swaps mix a permutation at about the time when each element has moved. So a burn-in measures how many steps
-//! that takes, and each sample walks twice as many, from the solution at which the burn-in has ended.
+//! that takes, and each sample walks twice as many, from the solution at which the burn-in has ended. Where a solution
+//! allows only few swaps, the walk often undoes its own, so it is longer still.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -22,9 +24,13 @@ use crate::search::puzzle::Puzzle;
 use crate::search::taken::TakenDiagonals;
 use crate::simd::{ones, with_simd};
 
-/// With fewer free rows, a solution has few swaps, and the walk may not reach all of them.
-const FEWEST_ROWS: usize = 128;
-/// So it may if more than one in so many squares of a line are blocked.
+/// The walk may not reach all solutions unless they allow so many swaps on average. On an open board they allow about
+/// the square of its free rows over 200, so it is not even tried with fewer rows than these.
+const FEWEST_SWAPS: f64 = 10.0;
+const FEWEST_ROWS: usize = 56;
+/// With fewer swaps than this, the walk is longer in proportion.
+const AMPLE_SWAPS: f64 = 80.0;
+/// The walk is not tried either if more than one in so many squares of a line are blocked.
 const RARELY_BLOCKED: usize = 16;
 /// On an open board, each queen has moved after 5 to 30 steps for each. With more than this, the board is not open.
 const MOST_STEPS_A_QUEEN: u64 = 60;
@@ -80,7 +86,7 @@ impl Swaps {
         Ok(Swaps { puzzle: puzzle.clone(), free_rows, windows, start, steps: 0 })
     }
 
-    /// False if some queens hardly move, so that the walk would stay near its start.
+    /// False if swaps are rare, or if some queens hardly move, so that the walk would stay near its start.
     pub(crate) fn burn_in(&mut self, rng: &mut Xoshiro256PlusPlus, control: &Control) -> Result<bool, Halt> {
         let mut walker = self.walker()?;
         // The steps that try each queen against 64 others. Given rows thin out both sides of a step.
@@ -88,17 +94,26 @@ impl Swaps {
         let a_queen = rows * rows / self.free_rows.len() as u64;
         let mut has_moved = memory::zeroed_vec::<u64>(self.start.len().div_ceil(64))?;
         let mut steps = 0;
+        let mut moves = 0u64;
         while self.windows.iter().any(|window| has_moved[window.first as usize / 64] != window.free) {
             if steps >= MOST_STEPS_A_QUEEN * a_queen {
                 return Ok(false);
             }
-            let note = |row: u32| has_moved[row as usize / 64] |= 1 << (row % 64);
+            let note = |row: u32| {
+                has_moved[row as usize / 64] |= 1 << (row % 64);
+                moves += 1;
+            };
             self.walk(&mut walker, a_queen, note, rng, control)?;
             steps += a_queen;
         }
-        self.steps = (2 * steps).max(FEWEST_STEPS_A_QUEEN * a_queen);
+        // A swap moves two queens, and the mean number of swaps is the pairs of free rows times the chance of a try.
+        let free = self.free_rows.len() as f64;
+        let tries = 64.0 * free * (steps / a_queen) as f64;
+        let swaps = free * free / 2.0 * (moves / 2) as f64 / tries;
+        let steps = (2 * steps).max(FEWEST_STEPS_A_QUEEN * a_queen);
+        self.steps = (steps as f64 * (AMPLE_SWAPS / swaps).max(1.0)) as u64;
         self.start = walker.columns;
-        Ok(true)
+        Ok(swaps >= FEWEST_SWAPS)
     }
 
     pub(super) fn work_a_sample(&self) -> f64 {
@@ -133,6 +148,13 @@ impl Swaps {
                 control.check_at(pair as usize)?;
                 // These choices need not be exactly uniform, as long as they do not depend on the solution.
                 let [own, other] = [(); 2].map(|()| self.windows[rng.random_range(0..self.windows.len())]);
+                // These plain reads fetch both windows side by side. The steps would wait for one cache line at a time.
+                let column_at = |row: u32| walker.columns.get(row as usize).copied().unwrap_or(0);
+                black_box(
+                    (0..64)
+                        .step_by(16)
+                        .fold(0, |all, at| all | column_at(own.first + at) | column_at(other.first + at)),
+                );
                 let mut bits = rng.next_u64();
                 for _ in 0..STEPS_A_PAIR {
                     if own.free >> (bits % 64) & 1 == 1 {

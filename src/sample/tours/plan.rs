@@ -21,6 +21,8 @@ const LOPSIDED: f32 = 2.0;
 /// On a larger board, tours do not split until the plan has learned the mean contributions. They would make far too
 /// many copies.
 const MOST_ROWS_TO_SPLIT_AT_ONCE: usize = 64;
+/// Population control: the copies are thinned out once a stage has had this many times its target population.
+pub(crate) const OVERPOPULATION: f64 = 100.0;
 
 /// The settings that trade the work of a tour against its variance.
 #[derive(Debug, Clone, Copy)]
@@ -64,6 +66,8 @@ pub(crate) struct Plan {
     pub(crate) unit: f64,
     /// False while tours only prune.
     pub(super) may_split: bool,
+    /// [`OVERPOPULATION`], or less in a pilot's first rounds.
+    pub(crate) overpopulation: f64,
 }
 
 pub(super) struct Stage {
@@ -109,6 +113,7 @@ impl Plan {
             stages,
             unit: log_importance,
             may_split: free <= MOST_ROWS_TO_SPLIT_AT_ONCE,
+            overpopulation: OVERPOPULATION,
         })
     }
 

@@ -21,8 +21,6 @@ use crate::simd::with_simd;
 /// Limits on the expected copies of a board. Its importance may be wrong, so no board is pruned for certain.
 const FEWEST_COPIES: f64 = 0.05;
 const MOST_COPIES: f64 = 32.0;
-/// Population control: the copies are halved once a stage has had this many times its target population.
-const OVERPOPULATION: f64 = 100.0;
 /// The work between two polls.
 const POLL: u64 = 100_000;
 
@@ -107,7 +105,7 @@ impl TourRunner {
         }
         let contribution = (log_weight + log_importance - stage.log_mean).min(300.0).exp();
         self.contributions[at] += contribution;
-        let thinning = 1.0 + self.populations[at] / (OVERPOPULATION * stage.population);
+        let thinning = (self.populations[at] / (plan.overpopulation * stage.population)).max(1.0).powi(2);
         let mut copies = (contribution * stage.population).clamp(FEWEST_COPIES, MOST_COPIES) / thinning;
         // At the last stage, the exact count of a copy would be the same.
         if at + 1 == plan.stages.len() || !plan.may_split {
