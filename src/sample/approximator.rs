@@ -22,7 +22,7 @@ use crate::solve::{Reason, refute};
 /// With no more free rows, any board is counted within milliseconds.
 const MOST_ALWAYS_COUNTED: usize = 14;
 /// The exact count may have so many times the work that tours have had, and this much more. Tours then go on until
-/// they have had about twice as much. So whichever ends first, the call takes about two and a half times as long at most.
+/// they have had about twice as much. So the call takes at most about 2.5 times as long as the quicker of the two.
 const LEAD: f64 = 1.5;
 const HEAD_START: f64 = 5e6;
 /// A run whose tail is heavy gives up only after this many times the tours that its pilot has predicted.

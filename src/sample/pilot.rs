@@ -23,7 +23,8 @@ const FAVOUR: u64 = 4;
 /// Without a deadline, a survey gives up once it has had so much work, about a minute, and so many tours.
 const MOST_WORK: u64 = 20_000_000_000;
 const MOST_TOURS: u64 = 8000;
-/// It gives up after one of so many parts of both, if tours reach solutions so seldom that the rest would not bring so many hits.
+/// From the first of so many parts of that budget on, it also gives up if the whole budget is not going to bring so
+/// many hits.
 const PARTS: u64 = 20;
 const FEWEST_HITS: u64 = 100;
 

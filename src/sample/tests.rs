@@ -267,7 +267,7 @@ fn swaps_forget_their_start_on_the_smallest_board_that_they_take() {
     let (board, control) = (empty(56), Control::default());
     let mut swaps = Swaps::new(&puzzle(&board), Buffer::Heap(solved(&board)), &control).unwrap();
     assert!(swaps.burn_in(&mut rng(1), &control).unwrap());
-    // Each row's column is symmetric about the middle in uniform samples. A walk that stayed near its start would not be.
+    // In uniform samples, each queen is as often on the left as on the right. Near one start, she would not be.
     let mut on_the_left = [0.0; 56];
     for seed in 0..4000 {
         let columns = swaps.draw(&mut rng(seed), &control).unwrap();

@@ -29,8 +29,10 @@ use crate::search::puzzle::Puzzle;
 /// The most work of a team between two deliveries: some milliseconds. It starts small, so the first come at once.
 const LONGEST_STRETCH: u64 = 5_000_000;
 /// All teams together add at most half to the work so far in one stretch. So a caller that needs only some solutions
-/// pays little for the stretch in which it gets them, on any number of threads. A team joins once each can get this much.
-const SHORTEST_SHARE: u64 = 1_000_000;
+/// pays little for the stretch in which it gets them, on any number of threads. A team joins once each can get a share
+/// that is worth its start: so much work for each pair of a free row and a free column, within these bounds.
+const SHARE_A_SQUARE: u64 = 300;
+const SHARE_BOUNDS: [u64; 2] = [1_000_000, 10_000_000];
 /// A team also ends its stretch when it holds this many columns.
 const MOST_COLUMNS: usize = 1 << 18;
 /// The random racers are dropped once the complete search has given this many more solutions than they have, or when
@@ -43,8 +45,9 @@ pub(crate) struct Every {
     workers: Vec<Worker>,
     stretch: u64,
     given: Given,
-    /// [`LEAD`] and [`SHORTEST_SHARE`], unless a test lowers them.
+    /// [`LEAD`], unless a test lowers it.
     pub(super) lead: u64,
+    /// The work that each team must be able to get in a stretch before another joins.
     pub(super) shortest_share: u64,
     /// Once the list is at its end: why there is nothing more.
     pub(crate) end: Option<Reason>,
@@ -80,6 +83,8 @@ impl Every {
 
     fn with_goal(puzzle: Arc<Puzzle>, goal: Goal) -> Result<Self> {
         memory::require(Strategy::Race.bytes(&puzzle.board))?;
+        let [least, most] = SHARE_BOUNDS;
+        let shortest_share = (puzzle.free() as u64).pow(2).saturating_mul(SHARE_A_SQUARE).clamp(least, most);
         // One seed for all calls, so that on one thread the order repeats.
         let setup = Setup::new(puzzle, goal, 0);
         Ok(Every {
@@ -88,7 +93,7 @@ impl Every {
             stretch: OPENING / 16,
             given: Given::default(),
             lead: LEAD,
-            shortest_share: SHORTEST_SHARE,
+            shortest_share,
             end: None,
         })
     }

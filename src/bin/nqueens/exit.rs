@@ -19,8 +19,8 @@ pub const STATUSES: &str = "Exit status:
   130, 143  stopped by SIGINT, SIGTERM";
 
 /// What is left to try on a board whose solutions tours cannot reach.
-pub const WITHOUT_TOURS: &str = "`count --limit K` can still give a lower bound, and `list --order any` solutions that are \
-    not drawn fairly. With a --timeout, it tries for that long.";
+pub const WITHOUT_TOURS: &str = "`count --limit K` can still give a lower bound, and `list --order any` solutions, \
+    though not fair ones. With a --timeout, it tries for that long.";
 
 pub type Result<T = ()> = std::result::Result<T, Exit>;
 

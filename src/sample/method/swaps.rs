@@ -149,12 +149,9 @@ impl Swaps {
                 // These choices need not be exactly uniform, as long as they do not depend on the solution.
                 let [own, other] = [(); 2].map(|()| self.windows[rng.random_range(0..self.windows.len())]);
                 // These plain reads fetch both windows side by side. The steps would wait for one cache line at a time.
-                let column_at = |row: u32| walker.columns.get(row as usize).copied().unwrap_or(0);
-                black_box(
-                    (0..64)
-                        .step_by(16)
-                        .fold(0, |all, at| all | column_at(own.first + at) | column_at(other.first + at)),
-                );
+                for at in (0..64).step_by(16) {
+                    black_box([own, other].map(|window| walker.columns.get((window.first + at) as usize).copied()));
+                }
                 let mut bits = rng.next_u64();
                 for _ in 0..STEPS_A_PAIR {
                     if own.free >> (bits % 64) & 1 == 1 {
