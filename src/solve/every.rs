@@ -84,7 +84,11 @@ impl Every {
     fn with_goal(puzzle: Arc<Puzzle>, goal: Goal) -> Result<Self> {
         memory::require(Strategy::Race.bytes(&puzzle.board))?;
         let [least, most] = SHARE_BOUNDS;
-        let shortest_share = (puzzle.free() as u64).pow(2).saturating_mul(SHARE_A_SQUARE).clamp(least, most);
+        let shortest_share = match goal {
+            // Most prefixes are searched to the end, so no team's work is in vain.
+            Goal::EveryOfPrefix => OPENING / 4,
+            _ => (puzzle.free() as u64).pow(2).saturating_mul(SHARE_A_SQUARE).clamp(least, most),
+        };
         // One seed for all calls, so that on one thread the order repeats.
         let setup = Setup::new(puzzle, goal, 0);
         Ok(Every {

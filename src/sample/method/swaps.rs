@@ -39,6 +39,9 @@ const FEWEST_STEPS_A_QUEEN: u64 = 16;
 /// So many steps in a row are between the same two windows, whose columns and diagonals are then in the cache.
 /// Each takes six bits of one random word.
 const STEPS_A_PAIR: u64 = 10;
+/// So many pairs of windows are fetched into the cache at once.
+const PAIRS_A_GROUP: usize = 4;
+const STEPS_A_GROUP: u64 = PAIRS_A_GROUP as u64 * STEPS_A_PAIR;
 
 pub(crate) struct Swaps {
     puzzle: Arc<Puzzle>,
@@ -90,8 +93,9 @@ impl Swaps {
     pub(crate) fn burn_in(&mut self, rng: &mut Xoshiro256PlusPlus, control: &Control) -> Result<bool, Halt> {
         let mut walker = self.walker()?;
         // The steps that try each queen against 64 others. Given rows thin out both sides of a step.
-        let rows = 64 * self.windows.len() as u64;
-        let a_queen = rows * rows / self.free_rows.len() as u64;
+        let (free, rows) = (self.free_rows.len() as u64, 64 * self.windows.len() as u64);
+        let a_queen = rows * rows / free;
+        let round = a_queen.next_multiple_of(STEPS_A_GROUP);
         let mut has_moved = memory::zeroed_vec::<u64>(self.start.len().div_ceil(64))?;
         let mut steps = 0;
         let mut moves = 0u64;
@@ -103,13 +107,12 @@ impl Swaps {
                 has_moved[row as usize / 64] |= 1 << (row % 64);
                 moves += 1;
             };
-            self.walk(&mut walker, a_queen, note, rng, control)?;
-            steps += a_queen;
+            self.walk(&mut walker, round, note, rng, control)?;
+            steps += round;
         }
         // A swap moves two queens, and the mean number of swaps is the pairs of free rows times the chance of a try.
-        let free = self.free_rows.len() as f64;
-        let tries = 64.0 * free * (steps / a_queen) as f64;
-        let swaps = free * free / 2.0 * (moves / 2) as f64 / tries;
+        let tries = 64.0 * free as f64 * steps as f64 / a_queen as f64;
+        let swaps = (free * free / 2) as f64 * (moves / 2) as f64 / tries;
         let steps = (2 * steps).max(FEWEST_STEPS_A_QUEEN * a_queen);
         self.steps = (steps as f64 * (AMPLE_SWAPS / swaps).max(1.0)) as u64;
         self.start = walker.columns;
@@ -117,7 +120,9 @@ impl Swaps {
     }
 
     pub(super) fn work_a_sample(&self) -> f64 {
-        30.0 * self.steps as f64 * self.free_rows.len() as f64 / (64 * self.windows.len()) as f64
+        // A step takes no time unless its row is free, and less where the other window reaches past the board.
+        let rows = (64 * self.windows.len()) as f64;
+        30.0 * self.steps as f64 * self.free_rows.len() as f64 / rows * (f64::from(self.puzzle.n()) / rows).min(1.0)
     }
 
     pub(crate) fn draw(&self, rng: &mut Xoshiro256PlusPlus, control: &Control) -> Result<Buffer<u32>, Halt> {
@@ -144,20 +149,22 @@ impl Swaps {
     ) -> Result<(), Halt> {
         control.check()?;
         with_simd!(self.puzzle.backend, |_simd| {
-            for pair in 0..steps.div_ceil(STEPS_A_PAIR) {
-                control.check_at(pair as usize)?;
+            for group in 0..steps.div_ceil(STEPS_A_GROUP) {
+                control.check_at(group as usize)?;
                 // These choices need not be exactly uniform, as long as they do not depend on the solution.
-                let [own, other] = [(); 2].map(|()| self.windows[rng.random_range(0..self.windows.len())]);
-                // These plain reads fetch both windows side by side. The steps would wait for one cache line at a time.
-                for at in (0..64).step_by(16) {
-                    black_box([own, other].map(|window| walker.columns.get((window.first + at) as usize).copied()));
-                }
-                let mut bits = rng.next_u64();
-                for _ in 0..STEPS_A_PAIR {
-                    if own.free >> (bits % 64) & 1 == 1 {
-                        self.step(walker, own.first + (bits % 64) as u32, other, &mut moved);
+                let mut any_window = || self.windows[rng.random_range(0..self.windows.len())];
+                let pairs = [(); PAIRS_A_GROUP].map(|()| [any_window(), any_window()]);
+                // These plain reads fetch the windows side by side. The steps would wait for one cache line at a time.
+                let rows = pairs.as_flattened().iter().flat_map(|window| (window.first..window.first + 64).step_by(16));
+                black_box(rows.filter_map(|row| walker.columns.get(row as usize)).fold(0, |all, column| all | column));
+                for [own, other] in pairs {
+                    let mut bits = rng.next_u64();
+                    for _ in 0..STEPS_A_PAIR {
+                        if own.free >> (bits % 64) & 1 == 1 {
+                            self.step(walker, own.first + (bits % 64) as u32, other, &mut moved);
+                        }
+                        bits /= 64;
                     }
-                    bits /= 64;
                 }
             }
             Ok(())
