@@ -14,7 +14,7 @@ mod limit;
 mod method;
 mod products;
 mod report;
-mod rival;
+pub(crate) mod rival;
 mod scheme;
 mod settings;
 mod setup;
@@ -46,7 +46,6 @@ pub use job::supervisor::GpuUse;
 pub use method::engine::{Count, GpuDevice};
 pub use method::plain::count_plainly;
 pub use report::{CountOutcome, CountReport, SecondOpinion, Way};
-pub(crate) use rival::Rival;
 pub use scheme::{Method, Scheme};
 
 /// Counts the solutions of `n` rows, on all cores.
