@@ -11,7 +11,7 @@ use std::time::Instant;
 use super::method::engine::Engine;
 use super::method::prefix::Prefix;
 use super::{CountOutcome, Counter, predict};
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::runtime::control::{Control, Halt, Limits};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
@@ -91,23 +91,6 @@ impl Rival {
         workers: &Workers,
         control: &Control,
     ) -> Result<Option<u128>, Halt> {
-        match self.search(budget, limits, workers, &control.without_progress()) {
-            // The other work may still have its result.
-            Err(Halt::Error(error)) if error.kind() == ErrorKind::Memory => {
-                self.state = State::Retired;
-                Ok(None)
-            }
-            searched => searched,
-        }
-    }
-
-    fn search(
-        &mut self,
-        budget: u64,
-        limits: &Limits,
-        workers: &Workers,
-        control: &Control,
-    ) -> Result<Option<u128>, Halt> {
         let Rival { puzzle, state } = self;
         match state {
             State::Forecast(_) => {
@@ -129,7 +112,7 @@ impl Rival {
                     let reducing = Reducing { prefix, searchers: Vec::new(), next_unit: 0.into(), work: 0.into() };
                     State::Reducing(reducing.into())
                 };
-                self.search(budget, limits, workers, control)
+                self.advance(budget, limits, workers, control)
             }
             State::Reducing(reducing) => reducing.advance(budget, workers, control),
             State::Racing(every, solutions) => {

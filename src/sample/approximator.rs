@@ -12,7 +12,7 @@ use super::tours::tour::TourRunner;
 use crate::board::Board;
 use crate::count::rival::Rival;
 use crate::count::{CountOutcome, Counter};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::Workers;
 use crate::runtime::{entropy, memory, ordered};
@@ -197,7 +197,15 @@ impl Call<'_> {
         if budget < rival.least_budget(logarithm) {
             return Ok(None);
         }
-        let total = rival.advance(budget as u64, &self.settings.limits, &self.workers, &self.control)?;
+        let control = self.control.without_progress();
+        let total = match rival.advance(budget as u64, &self.settings.limits, &self.workers, &control) {
+            // Tours may still have their result.
+            Err(Halt::Error(error)) if error.kind() == ErrorKind::Memory => {
+                self.rival = None;
+                None
+            }
+            total => total?,
+        };
         self.reason = (total == Some(0)).then_some(Reason::Exhausted);
         Ok(total)
     }
