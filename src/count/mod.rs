@@ -58,10 +58,7 @@ pub use scheme::{Method, Scheme};
 /// # Errors
 /// Unless `n` is from 1 to 32.
 pub fn count(n: u32) -> Result<u128> {
-    match Counter::new().count(&Board::new(n)?)?.outcome {
-        CountOutcome::Counted(count) => Ok(count.total),
-        other => Err(Error::internal(format!("a count without limits ended as {other:?}"))),
-    }
+    Halt::unlimited(Counter::new().count(&Board::new(n)?)?.outcome.total())
 }
 
 /// The GPU with this number, or else the one that a count would take.

@@ -11,8 +11,9 @@ use super::job::shard::Shard;
 use super::job::supervisor::GpuUse;
 use super::method::engine::Count;
 use super::scheme::Scheme;
+use crate::error::Error;
 use crate::json::{as_seconds, as_text};
-use crate::runtime::control::Stop;
+use crate::runtime::control::{Halt, Stop};
 use crate::simd::Kernel;
 use crate::solve::Reason;
 
@@ -28,6 +29,17 @@ pub enum CountOutcome {
     GaveUp(Stop),
     /// The count reached its limit, which is this number of solutions, or of classes if those were asked for.
     AtLeast(u128),
+}
+
+impl CountOutcome {
+    /// The total of a count that had no shard and no limit on its solutions.
+    pub(crate) fn total(self) -> Result<u128, Halt> {
+        match self {
+            CountOutcome::Counted(count) => Ok(count.total),
+            CountOutcome::GaveUp(why) => Err(why.into()),
+            other => Err(Error::internal(format!("a plain count ended as {other:?}")).into()),
+        }
+    }
 }
 
 impl Serialize for CountOutcome {

@@ -10,8 +10,7 @@ use std::time::Instant;
 
 use super::method::engine::Engine;
 use super::method::prefix::Prefix;
-use super::{CountOutcome, Counter, predict};
-use crate::error::Error;
+use super::{Counter, predict};
 use crate::runtime::control::{Control, Halt, Limits};
 use crate::runtime::workers::Workers;
 use crate::search::puzzle::Puzzle;
@@ -98,11 +97,8 @@ impl Rival {
                 // Half of the time that is left stays for the other work.
                 let timeout = control.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2);
                 let limits = Limits { timeout, progress: None, ..limits.clone() };
-                match Counter::new().limits(limits).count(&puzzle.board)?.outcome {
-                    CountOutcome::Counted(count) => Ok(Some(count.total)),
-                    CountOutcome::GaveUp(_) => Ok(None),
-                    other => Err(Error::internal(format!("a plain count ended as {other:?}")).into()),
-                }
+                let report = Counter::new().limits(limits).count(&puzzle.board)?;
+                Ok(Halt::split(report.outcome.total())?.ok())
             }
             State::Unstarted => {
                 *state = if is_tight(puzzle, control)? {
@@ -174,8 +170,8 @@ impl Searcher {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Board;
     use crate::simd::Backend;
+    use crate::{Board, CountOutcome};
 
     #[test]
     fn the_count_is_right_and_needs_the_same_budget_on_any_number_of_threads() {

@@ -10,8 +10,8 @@ use super::streams::{Purpose, stream};
 use super::tours::MOST_ROWS;
 use super::tours::tour::TourRunner;
 use crate::board::Board;
+use crate::count::Counter;
 use crate::count::rival::Rival;
-use crate::count::{CountOutcome, Counter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::Workers;
@@ -181,11 +181,7 @@ impl Call<'_> {
         let limits = Limits { deadline: self.control.deadline, progress: None, ..self.settings.limits.clone() };
         let report = Counter::new().limits(limits).count(self.board)?;
         self.reason = report.reason;
-        match report.outcome {
-            CountOutcome::Counted(count) => Ok(count.total),
-            CountOutcome::GaveUp(why) => Err(why.into()),
-            other => Err(Error::internal(format!("a plain count ended as {other:?}")).into()),
-        }
+        report.outcome.total()
     }
 
     /// Gives the exact count its turn, if the count has about this `logarithm`. Tours have had so much `work`, and are

@@ -15,7 +15,7 @@ use super::sampler::Samples;
 use crate::board::Board;
 use crate::board::square::Square;
 use crate::board::symmetry::Symmetry;
-use crate::count::{CountOutcome, Counter, predict};
+use crate::count::{Counter, predict};
 use crate::error::{Error, Result};
 use crate::runtime::control::{Control, Halt, Limits, Stop, limit_setters};
 use crate::runtime::workers::{Workers, lock};
@@ -193,11 +193,8 @@ impl Tally {
         control.progress.start(0, squares.len() as u64);
         let counted = Mutex::new(Vec::new());
         workers.share(squares.into_iter(), control, |(square, board), control| {
-            match Counter::new().limits(control.for_one_thread()).count(&board)?.outcome {
-                CountOutcome::Counted(count) => lock(&counted).push((square, count.total as u64)),
-                CountOutcome::GaveUp(why) => return Err(why.into()),
-                other => return Err(Error::internal(format!("a plain count ended as {other:?}")).into()),
-            }
+            let total = Counter::new().limits(control.for_one_thread()).count(&board)?.outcome.total()?;
+            lock(&counted).push((square, total as u64));
             control.progress.advance(1);
             Ok(())
         })?;
